@@ -1,0 +1,164 @@
+package world
+
+import (
+	"strings"
+)
+
+// Shape is the kind of geometry that draws a block.
+type Shape uint8
+
+// The shapes.
+const (
+	ShapeNone  Shape = iota // Nothing is drawn.
+	ShapeCube               // A cube, as high as its cell's Fill.
+	ShapeCross              // The two diagonal planes of a plant.
+	ShapeBoxes              // The parts listed in BlockInfo.Boxes.
+)
+
+// RGB is a colour or a light in linear units, where 1 is white or a torch-bright lamp.
+type RGB [3]float32
+
+// BlockInfo describes one row of the block table. It is shared: do not change it.
+type BlockInfo struct {
+	Layer Layer
+	Shape Shape
+	// Occludes is set for a cube that cannot be seen through, as high as its cell's Fill.
+	Occludes bool
+	// Solid blocks stop the player: a cube up to its Fill, and otherwise by its Boxes.
+	Solid bool
+	// Liquid blocks can be swum in.
+	Liquid bool
+	// Replaceable blocks give way to one that is placed in their cell.
+	Replaceable bool
+	// Flooded blocks always stand in water, as kelp does.
+	Flooded bool
+	// Fill is the height of the block at level 0: half for a slab, an eighth for thin snow.
+	Fill Fill
+	// Tinted names the colours that the cell's Tint picks from.
+	Tinted TintClass
+	// Far is the full cube that stands for the block in a coarse cell, or Air
+	// for something too slight to be seen from there.
+	Far Block
+	// Boxes lists the parts of a ShapeBoxes block. A box may have no thickness.
+	Boxes []BoxID
+	// Emission is the light that the block gives off.
+	Emission RGB
+	// Roughness and Metal describe the surface, each from 0 to 1.
+	Roughness, Metal float32
+	// Textures names each side's picture, as in a Minecraft resource pack. A
+	// name that ends in TurnedSuffix is that picture after a quarter turn.
+	Textures [SideCount]string
+
+	name, state string
+}
+
+// TurnedSuffix marks a texture that lies on its side, like a fallen log's bark.
+const TurnedSuffix = "@turned"
+
+// Info describes the block. A value beyond the table is described as air.
+func (b Block) Info() *BlockInfo { return &blockTable.rows[b&(MaxBlocks-1)] }
+
+// Name returns the block's Minecraft name, without a namespace or a state.
+func (b Block) Name() string { return b.Info().name }
+
+// State returns the name with the properties that pick this row, such as
+// "oak_log[axis=x]". CellForState turns it back into the same block.
+func (b Block) State() string { return b.Name() + b.Info().state }
+
+func (b Block) String() string { return b.State() }
+
+// Cell returns the level-0 cell that holds b, with its own fill and flooding.
+func (b Block) Cell() Cell {
+	info := b.Info()
+	cell := CellOf(b).WithFill(info.Fill)
+	if info.Flooded {
+		return cell.WithFlood()
+	}
+	return cell
+}
+
+// BlockCount returns the number of rows in the block table.
+func BlockCount() int { return blockTable.count }
+
+// Boxes returns the table that a BoxID indexes. Do not change it.
+func Boxes() []Box { return blockTable.boxes }
+
+// Palette returns the blocks offered for building, in the order to show them. Do not change it.
+func Palette() []Block { return blockTable.palette }
+
+// BlockByName returns the named block in its default state. The name may have
+// upper case and "minecraft:". For an unknown name it returns the stand-in and false.
+func BlockByName(name string) (Block, bool) {
+	kind, known := blockTable.kind(name)
+	return kind.first, known
+}
+
+// MustBlock returns the block for a name or state written in the program, and
+// panics if there is none.
+func MustBlock(state string) Block {
+	cell, known := CellForState(state)
+	if !known {
+		panic("world: no block is called " + state)
+	}
+	return cell.Block()
+}
+
+// CellForState returns the level-0 cell for a state such as
+// "oak_stairs[facing=east,half=top]". Properties that do not change the look
+// are ignored. For an unknown name it returns the stand-in and false.
+func CellForState(state string) (cell Cell, known bool) {
+	name, list, _ := strings.Cut(strings.ToLower(state), "[")
+	kind, known := blockTable.kind(name)
+	given := parseProperties(strings.TrimSuffix(strings.TrimSpace(list), "]"))
+	cell = (kind.first + kind.form.variantFor(given)).Cell()
+	if given["waterlogged"] == "true" {
+		cell = cell.WithFlood()
+	}
+	return cell, known
+}
+
+// SuggestBlock returns the known name that is most like name, or "" if none is close.
+func SuggestBlock(name string) string {
+	name, _, _ = strings.Cut(plainName(name), "[")
+	name = strings.NewReplacer(" ", "_", "-", "_").Replace(name)
+	const longestName = 64
+	if name == "" || len(name) > longestName {
+		return ""
+	}
+	best, bestCost := "", len(name)/3+2
+	for _, candidate := range blockTable.names {
+		cost := editDistance(name, candidate)
+		if len(name) > 2 && strings.Contains("_"+candidate+"_", "_"+name+"_") {
+			cost = min(cost, 1+strings.Count(candidate, "_")/2) // "gold" means a block of it.
+		}
+		if cost < bestCost {
+			best, bestCost = candidate, cost
+		}
+	}
+	return best
+}
+
+func plainName(name string) string {
+	return strings.TrimPrefix(strings.ToLower(strings.TrimSpace(name)), "minecraft:")
+}
+
+// editDistance counts the insertions, deletions and changes that turn a into b.
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			change := diagonal
+			if a[i] != b[j] {
+				change++
+			}
+			diagonal = row[j+1]
+			row[j+1] = min(change, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
