@@ -1,0 +1,47 @@
+// The visibility buffer: a uvec2 a pixel, row by row, for the nearest solid
+// surface, and then as many again for the nearest water surface. y holds the
+// bits of the depth and x what was hit. The rasteriser keeps the 64-bit maximum,
+// so the picture cannot depend on the order of drawing.
+#ifndef VISIBILITY_GLSL
+#define VISIBILITY_GLSL
+
+const uint EAST = 0u, WEST = 1u, UP = 2u, DOWN = 3u, SOUTH = 4u, NORTH = 5u, DIAGONAL = 6u, ANTI_DIAGONAL = 7u;
+
+struct Hit {
+    float depth;     // 0 where nothing was drawn.
+    uint block;
+    uint tint;
+    uint face;       // Water and diagonals are also hit from behind.
+    uint level;
+    float occlusion; // 0 open to 1 closed.
+};
+
+// The face is highest, so that of two at one depth a cap's upright side loses to a top.
+uint packHit(uint block, uint tint, uint face, uint level) {
+    return (face ^ 5u) << 29 | level << 25 | block << 13 | tint << 5;
+}
+
+const float OCCLUSION_STEPS = 31.0;
+
+Hit unpackHit(uvec2 pixel) {
+    uint w = pixel.x;
+    return Hit(uintBitsToFloat(pixel.y), w >> 13 & 4095u, w >> 5 & 255u, (w >> 29) ^ 5u, w >> 25 & 15u,
+               float(w & 31u) / OCCLUSION_STEPS);
+}
+
+// Water behind a solid surface may or may not have been culled, so read it only through this.
+Hit unpackWater(uvec2 water, uvec2 solid) { return unpackHit(water.y > solid.y ? water : uvec2(0u)); }
+
+vec3 faceNormal(uint face) {
+    if (face >= DIAGONAL) return vec3(0.70710678, 0.0, face == DIAGONAL ? -0.70710678 : 0.70710678);
+    return vec3(equal(uvec3(face >> 1), uvec3(0u, 1u, 2u))) * ((face & 1u) == 0u ? 1.0 : -1.0);
+}
+
+// Texture coordinates, with v = 0 at the top of an upright face. It is linear in p, a position
+// from any block's corner; its fraction is the texel that the rasteriser tests for a cut-out.
+vec2 faceUV(uint face, vec3 p) {
+    uint axis = face >> 1;
+    return axis == 1u ? p.xz : vec2(axis == 0u ? p.z : p.x, -p.y);
+}
+
+#endif

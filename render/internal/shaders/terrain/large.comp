@@ -1,0 +1,44 @@
+#version 460
+// Rasterises the tiles that small.comp left, a workgroup a tile.
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_EXT_shader_atomic_int64 : require
+#define DECODES_QUADS
+#define WRITES_PIXELS
+#include "terrain/rect.glsl"
+#include "terrain/tile.glsl"
+
+// One batch of the device's threads, so that a quad is decoded once.
+layout(local_size_x_id = 0) in;
+
+layout(std430, binding = 5) readonly buffer Tiles { Tally tileTally; Tile tiles[]; };
+
+// Reports whether the tile's four corners all lie beyond one edge of the rectangle.
+// A long quad seen aslant leaves most of its bounding box empty.
+bool misses(View v, Rect r, Rays rays, vec2 low, vec2 high) {
+    if (isOrthographic(v)) return false;
+    vec4 x = vec4(low.x, high.x, low.x, high.x), y = vec4(low.yy, high.yy);
+    vec4 normal = rays.corner.x + x * rays.stepX.x + y * rays.stepY.x;
+    vec4 u = (rays.corner.y + x * rays.stepX.y + y * rays.stepY.y) * abs(r.plane);
+    vec4 w = (rays.corner.z + x * rays.stepX.z + y * rays.stepY.z) * abs(r.plane);
+    normal *= sign(r.plane);
+    return all(lessThan(u, r.low.x * normal)) || all(greaterThan(u, r.high.x * normal)) ||
+           all(lessThan(w, r.low.y * normal)) || all(greaterThan(w, r.high.y * normal));
+}
+
+void main() {
+    View v = view;
+    uint count = min(tileTally.count, uint(tiles.length()));
+    for (uint i = gl_WorkGroupID.x; i < count; i += MAX_GROUPS) {
+        Tile tile = tiles[i];
+        Rect r = decode(v, tile.quad, tile.owner);
+        Rays rays = raysFor(v, r);
+        uint mask = maskOf(r);
+        uvec2 corner = uvec2(tile.corner & 0xffffu, tile.corner >> 16), size = uvec2(tile.size & 0xffffu, tile.size >> 16);
+        uint pixels = misses(v, r, rays, vec2(corner), vec2(corner + size)) ? 0u : size.x * size.y;
+        float perRow = 1.0 / float(size.x);
+        for (uint p = gl_LocalInvocationIndex; p < pixels; p += gl_WorkGroupSize.x) {
+            uint row = uint((float(p) + 0.5) * perRow);
+            drawPixel(v, r, rays, mask, corner + uvec2(p - row * size.x, row));
+        }
+    }
+}
