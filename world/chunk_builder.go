@@ -1,0 +1,225 @@
+package world
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/yonder/yonder/world/internal/grid"
+)
+
+const (
+	recentBits = 10
+	everyByte  = 0x0101010101010101
+	columnMask = 1<<grid.Side - 1
+)
+
+// Builder makes chunks, one after another, and leaves no garbage. The zero
+// value holds air. Coordinates run from -1 to ChunkSize. It is about 90 KB, and
+// belongs to one goroutine.
+type Builder struct {
+	low, high grid.Bytes // high is all zero unless the palette is wide.
+	palette   []uint32   // Entry 0 is air.
+	indices   map[Cell]uint16
+	// recent is a direct-mapped cache of indices. An empty slot is right as it
+	// stands, because it says that air has index 0.
+	recent [1 << recentBits]paletteEntry
+}
+
+type paletteEntry struct {
+	cell  Cell
+	index uint16
+}
+
+func recentSlot(c Cell) uint32 { return uint32(c) * 0x9e3779b1 >> (32 - recentBits) }
+
+// Reset fills the builder with air.
+func (b *Builder) Reset() {
+	clear(b.low[:])
+	if b.wide() {
+		clear(b.high[:])
+	}
+	b.resetPalette()
+}
+
+// Fill makes every cell c.
+func (b *Builder) Fill(c Cell) {
+	b.Reset()
+	b.low[0] = byte(b.index(c))
+	for done := 1; done < grid.Cells; done *= 2 {
+		copy(b.low[done:grid.Cells], b.low[:done])
+	}
+}
+
+// Load replaces the builder's cells with a chunk's.
+func (b *Builder) Load(c *Chunk) {
+	if cell, uniform := c.Uniform(); uniform {
+		b.Fill(cell)
+		return
+	}
+	b.adopt(c.grid())
+}
+
+// At returns one cell.
+func (b *Builder) At(x, y, z int) Cell {
+	offset := grid.Offset(x, y, z)
+	index := int(b.low[offset])
+	if b.wide() {
+		index |= int(b.high[offset]) << 8
+	}
+	if index == 0 {
+		return 0
+	}
+	return Cell(b.palette[index])
+}
+
+// Set changes one cell.
+func (b *Builder) Set(x, y, z int, c Cell) {
+	offset, index := grid.Offset(x, y, z), b.index(c)
+	b.low[offset] = byte(index)
+	if b.wide() {
+		b.high[offset] = byte(index >> 8)
+	}
+}
+
+// Run sets the cells of a column with y0 <= y < y1. It clips the range to the
+// column, so the caller need not.
+func (b *Builder) Run(x, z, y0, y1 int, c Cell) {
+	y0, y1 = max(y0, -1), min(y1, ChunkSize+1)
+	if y0 >= y1 {
+		return
+	}
+	entry := b.recent[recentSlot(c)]
+	if entry.cell != c {
+		entry.index = b.intern(c)
+	}
+	offset := grid.Offset(x, y0, z)
+	fillRun(b.low[offset:offset+y1-y0], byte(entry.index))
+	if b.wide() {
+		fillRun(b.high[offset:offset+y1-y0], byte(entry.index>>8))
+	}
+}
+
+// SetMasked sets the cells of a column whose bits are in mask: bit y+1 stands
+// for y. Higher bits than the column's are ignored.
+func (b *Builder) SetMasked(x, z int, mask uint64, c Cell) {
+	if mask &= columnMask; mask == 0 {
+		return
+	}
+	offset, index := grid.Offset(x, -1, z), b.index(c)
+	fillMasked((*[40]byte)(b.low[offset:]), mask, byte(index))
+	if b.wide() {
+		fillMasked((*[40]byte)(b.high[offset:]), mask, byte(index>>8))
+	}
+}
+
+// Build returns a chunk of the builder's cells, and leaves them as they are.
+func (b *Builder) Build() *Chunk {
+	if b.wide() {
+		b.dropUnused()
+	}
+	var high *grid.Bytes
+	if b.wide() {
+		high = (*grid.Bytes)(bytes.Clone(b.high[:]))
+	} else if bytes.Equal(b.low[:grid.Cells-1], b.low[1:grid.Cells]) {
+		return UniformChunk(b.At(0, 0, 0))
+	}
+	return (*Chunk)(grid.New(slices.Clone(b.palette), (*grid.Bytes)(bytes.Clone(b.low[:])), high))
+}
+
+func (b *Builder) wide() bool { return len(b.palette) > grid.NarrowPalette }
+
+func (b *Builder) index(c Cell) uint16 {
+	if entry := b.recent[recentSlot(c)]; entry.cell == c {
+		return entry.index
+	}
+	return b.intern(c)
+}
+
+// intern returns c's index, adding it to the palette if need be.
+func (b *Builder) intern(c Cell) uint16 {
+	if b.indices == nil {
+		b.resetPalette()
+	}
+	if len(b.palette) == math.MaxUint16 {
+		b.dropUnused()
+	}
+	index, known := b.indices[c]
+	if !known {
+		index = uint16(len(b.palette))
+		b.palette = append(b.palette, uint32(c))
+		b.indices[c] = index
+	}
+	b.recent[recentSlot(c)] = paletteEntry{c, index}
+	return index
+}
+
+func (b *Builder) resetPalette() {
+	for _, cell := range b.palette {
+		b.recent[recentSlot(Cell(cell))] = paletteEntry{}
+	}
+	if b.indices == nil {
+		b.indices = map[Cell]uint16{}
+	}
+	clear(b.indices)
+	b.indices[0] = 0
+	b.palette = append(b.palette[:0], 0)
+}
+
+// dropUnused shortens the palette to the cells that are still in use.
+func (b *Builder) dropUnused() {
+	b.adopt(grid.New(slices.Clone(b.palette), &b.low, &b.high))
+}
+
+// adopt copies a grid's cells, which may be the builder's own, giving palette
+// entries only to those in use.
+func (b *Builder) adopt(g *grid.Grid) {
+	b.resetPalette()
+	from, to := -1, uint16(0)
+	for offset := range grid.Cells {
+		if index := g.Index(offset); index != from {
+			from, to = index, b.index(Cell(g.Palette()[index]))
+		}
+		b.low[offset], b.high[offset] = byte(to), byte(to>>8)
+	}
+}
+
+// fillRun fills 1 to 40 bytes with overlapping stores, as a loop over so few
+// would spend its time on a mispredicted exit.
+func fillRun(run []byte, value byte) {
+	word, n := uint64(value)*everyByte, len(run)
+	switch {
+	case n >= 8:
+		last := n - 8
+		binary.LittleEndian.PutUint64(run, word)
+		binary.LittleEndian.PutUint64(run[min(8, last):], word)
+		binary.LittleEndian.PutUint64(run[min(16, last):], word)
+		binary.LittleEndian.PutUint64(run[min(24, last):], word)
+		binary.LittleEndian.PutUint64(run[last:], word)
+	case n >= 4:
+		binary.LittleEndian.PutUint32(run, uint32(word))
+		binary.LittleEndian.PutUint32(run[n-4:], uint32(word))
+	default:
+		run[0], run[n>>1], run[n-1] = value, value, value
+	}
+}
+
+// byteMasks widens each bit of its index to a byte.
+var byteMasks = func() (masks [256]uint64) {
+	for bits := range masks {
+		for bit := range 8 {
+			masks[bits] |= uint64(bits>>bit&1) * 0xff << (8 * bit)
+		}
+	}
+	return masks
+}()
+
+func fillMasked(column *[40]byte, mask uint64, value byte) {
+	word := uint64(value) * everyByte
+	for i := 0; i <= len(column)-8; i += 8 {
+		old := binary.LittleEndian.Uint64(column[i:])
+		binary.LittleEndian.PutUint64(column[i:], old^(old^word)&byteMasks[byte(mask)])
+		mask >>= 8
+	}
+}

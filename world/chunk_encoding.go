@@ -1,0 +1,59 @@
+package world
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/yonder/yonder/world/internal/grid"
+)
+
+// ErrDamagedChunk is wrapped by every error from DecodeChunk.
+var ErrDamagedChunk = errors.New("damaged chunk encoding")
+
+// MaxChunkEncodingBytes bounds what AppendBinary appends.
+const MaxChunkEncodingBytes = 2 + 4*grid.Cells + 2*grid.Cells
+
+// AppendBinary appends the chunk, uncompressed, to dst. It never fails. Blocks
+// are written by number, so the bytes are only for a cache that is dropped
+// when the block table changes.
+func (c *Chunk) AppendBinary(dst []byte) ([]byte, error) {
+	g := c.grid()
+	dst = binary.LittleEndian.AppendUint16(dst, uint16(len(g.Palette())))
+	for _, cell := range g.Palette() {
+		dst = binary.LittleEndian.AppendUint32(dst, cell)
+	}
+	for _, plane := range [...]*grid.Bytes{g.Low(), g.High()} {
+		if plane != nil {
+			dst = append(dst, plane[:grid.Cells]...)
+		}
+	}
+	return dst, nil
+}
+
+// DecodeChunk reads what AppendBinary wrote. It keeps no reference to data.
+func DecodeChunk(data []byte) (*Chunk, error) {
+	if len(data) < 2 {
+		return nil, fmt.Errorf("%w: no palette", ErrDamagedChunk)
+	}
+	length := int(binary.LittleEndian.Uint16(data))
+	if want := 2 + 4*length + planesFor(length)*grid.Cells; length == 0 || length > grid.Cells || len(data) != want {
+		return nil, fmt.Errorf("%w: %d bytes with a palette of %d", ErrDamagedChunk, len(data), length)
+	}
+	palette := make([]uint32, length)
+	for i := range palette {
+		palette[i] = binary.LittleEndian.Uint32(data[2+4*i:])
+	}
+	var planes [2]*grid.Bytes
+	for i := range planesFor(length) {
+		planes[i] = new(grid.Bytes)
+		copy(planes[i][:grid.Cells], data[2+4*length+i*grid.Cells:])
+	}
+	g := grid.New(palette, planes[0], planes[1])
+	for offset := 0; length > 1 && offset < grid.Cells; offset++ {
+		if g.Index(offset) >= length {
+			return nil, fmt.Errorf("%w: cell %d is outside the palette", ErrDamagedChunk, offset)
+		}
+	}
+	return (*Chunk)(g), nil
+}

@@ -1,0 +1,68 @@
+package world
+
+import (
+	"iter"
+	"maps"
+)
+
+// Nearby holds the level-0 chunks round the player, for physics, picking and
+// light. The zero value is empty. It belongs to one goroutine, even for reading.
+type Nearby struct {
+	chunks   map[ChunkKey]*Chunk
+	revision uint64
+	// Look-ups come in runs within one chunk, so the last one is remembered.
+	lastKey   ChunkKey
+	lastChunk *Chunk
+}
+
+// Put adds a level-0 chunk, or replaces it.
+func (n *Nearby) Put(key ChunkKey, chunk *Chunk) {
+	if n.chunks == nil {
+		n.chunks = map[ChunkKey]*Chunk{}
+	}
+	n.chunks[key] = chunk
+	n.changed()
+}
+
+// Drop forgets a chunk, if it is held.
+func (n *Nearby) Drop(key ChunkKey) {
+	if n.chunks[key] != nil {
+		delete(n.chunks, key)
+		n.changed()
+	}
+}
+
+func (n *Nearby) changed() {
+	n.revision++
+	n.lastChunk = nil
+}
+
+// Chunk returns a chunk, or nil if it is not held. A changed chunk is a new pointer.
+func (n *Nearby) Chunk(key ChunkKey) *Chunk {
+	if n.lastChunk == nil || key != n.lastKey {
+		n.lastKey, n.lastChunk = key, n.chunks[key]
+	}
+	return n.lastChunk
+}
+
+// Cell returns the cell at p. Above and below the world's limits lies air,
+// which is always loaded.
+func (n *Nearby) Cell(p Pos) (cell Cell, loaded bool) {
+	if p.Y < MinY || p.Y > MaxY {
+		return 0, true
+	}
+	chunk := n.Chunk(p.Chunk(0))
+	if chunk == nil {
+		return 0, false
+	}
+	return chunk.At(p.Cell(0)), true
+}
+
+// All yields every chunk held, in no order. The loop may drop chunks.
+func (n *Nearby) All() iter.Seq2[ChunkKey, *Chunk] { return maps.All(n.chunks) }
+
+// Len returns the number of chunks held.
+func (n *Nearby) Len() int { return len(n.chunks) }
+
+// Revision returns a number that rises with every change.
+func (n *Nearby) Revision() uint64 { return n.revision }
