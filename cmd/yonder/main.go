@@ -1,0 +1,18 @@
+// Yonder is a voxel world that reaches to a far horizon. This command opens its
+// client, and also renders, measures, edits and imports worlds with no display.
+package main
+
+import (
+	"os"
+	"runtime"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+)
+
+// The window system must be called from the thread that started the process.
+func init() { runtime.LockOSThread() }
+
+func main() {
+	app := cli.NewApp(os.Stdout, os.Stderr)
+	os.Exit(app.Execute(newRootCommand(app), os.Args[1:]))
+}
