@@ -41,7 +41,7 @@ vec3 faceNormal(uint face) {
 // from any block's corner; its fraction is the texel that the rasteriser tests for a cut-out.
 vec2 faceUV(uint face, vec3 p) {
     uint axis = face >> 1;
-    return axis == 1u ? p.xz : vec2(axis == 0u ? p.z : p.x, -p.y);
+    return axis == 1u ? p.xz : vec2((axis == 0u ? p.z : p.x) * (face == EAST || face == NORTH ? -1.0 : 1.0), -p.y);
 }
 
 #endif

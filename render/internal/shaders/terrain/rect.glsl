@@ -110,7 +110,8 @@ uint maskOf(Rect r) { return rectLayer(r) == CUTOUT ? masks[(r.hit >> 13 & 4095u
 bool isHole(uint mask, uint face, vec2 inCell, float blocksPerPixel) {
     // Holes much smaller than a pixel only sparkle, so a leafy mask closes, as it does at coarser levels.
     if (mask >= MASK_IS_DENSE && blocksPerPixel > 0.15) return false;
-    uvec2 texel = min(uvec2(vec2(inCell.x, face >> 1 == 1u ? inCell.y : 1.0 - inCell.y) * float(MASK_SIZE)), MASK_SIZE - 1u);
+    vec2 uv = mix(inCell, 1.0 - inCell, bvec2(face == EAST || face == NORTH, face >> 1 != 1u));
+    uvec2 texel = min(uvec2(uv * float(MASK_SIZE)), MASK_SIZE - 1u);
     return (masks[(mask & ~MASK_IS_DENSE) + texel.y] >> texel.x & 1u) == 0u;
 }
 

@@ -1,0 +1,71 @@
+package gpu
+
+import (
+	"slices"
+
+	"github.com/yonder/yonder/rhi"
+)
+
+// Readback brings a buffer's contents to the CPU a few frames late, with no wait.
+type Readback struct {
+	slots [FramesInFlight + 2]struct {
+		buffer *Buffer
+		serial rhi.Serial
+	}
+	next int
+}
+
+// Readback makes a readback of the given size.
+func (s *Scope) Readback(label string, sizeBytes int64) *Readback {
+	r := &Readback{}
+	for i := range r.slots {
+		r.slots[i].buffer = s.buffer(rhi.BufferDesc{Label: label, SizeBytes: sizeBytes, Memory: rhi.MemoryReadback})
+	}
+	return r
+}
+
+// Request copies the start of src. It may be called once a frame.
+func (r *Readback) Request(f *Frame, src *Buffer) {
+	slot := &r.slots[r.next]
+	r.next = (r.next + 1) % len(r.slots)
+	slot.serial = f.Serial()
+	f.Copy(slot.buffer, 0, src, 0, slot.buffer.sizeBytes)
+}
+
+// Latest returns the newest copy that has arrived and the serial that made it,
+// or nil. The bytes last until the next Submit.
+func (r *Readback) Latest(f *Frame) (data []byte, serial rhi.Serial) {
+	for _, slot := range r.slots {
+		if slot.serial > serial && slot.serial <= f.completed {
+			data, serial = slot.buffer.mapped(), slot.serial
+		}
+	}
+	return data, serial
+}
+
+// ReadBuffer submits the frame, waits on its fence and returns a buffer's contents.
+func (f *Frame) ReadBuffer(src *Buffer) ([]byte, error) {
+	return f.readNow(src.sizeBytes, func(dst *Buffer) { f.Copy(dst, 0, src, 0, src.sizeBytes) })
+}
+
+// ReadTexture submits the frame, waits on its fence and returns a texture's first mip level.
+func (f *Frame) ReadTexture(src *Texture) ([]byte, error) {
+	sizeBytes := src.desc.Width * src.desc.Height * max(src.desc.Depth, 1) * src.desc.Format.TexelBytes()
+	return f.readNow(int64(sizeBytes), func(dst *Buffer) {
+		f.order(use{&src.usage, reads})
+		f.commands.CopyFromTexture(dst.handle, 0, src.handle, rhi.Region{})
+	})
+}
+
+func (f *Frame) readNow(sizeBytes int64, copyTo func(*Buffer)) ([]byte, error) {
+	dst := f.scope.buffer(rhi.BufferDesc{Label: "capture", SizeBytes: sizeBytes, Memory: rhi.MemoryReadback})
+	defer dst.Retire()
+	copyTo(dst)
+	if err := f.Submit(); err != nil {
+		return nil, err
+	}
+	if err := f.Finish(); err != nil {
+		return nil, err
+	}
+	return slices.Clone(dst.mapped()), nil
+}
