@@ -17,7 +17,7 @@ const (
 	NarrowPalette = 256
 
 	// Word and vector accesses run a little past the last cell.
-	padding = 120
+	padding = 184
 )
 
 // Bytes holds one byte of every cell's palette index.

@@ -1,0 +1,108 @@
+// Package meshtest makes chunks for testing and timing a mesher.
+package meshtest
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/yonder/yonder/world"
+)
+
+// Hills returns the level-0 chunks of a 256 by 64 by 256 box of hills and caves,
+// made by a formula so that other meshers can be timed on the same voxels.
+func Hills() (chunks []*world.Chunk) {
+	layers := [3]world.Cell{world.MustBlock("grass_block").Cell(), world.MustBlock("dirt").Cell(), world.MustBlock("stone").Cell()}
+	b := new(world.Builder)
+	for i := range int32(8 * 2 * 8) {
+		origin := world.ChunkKey{X: i >> 1 & 7, Y: i & 1, Z: i >> 4}.Origin()
+		b.Reset()
+		eachColumn(func(x, z int) {
+			fx, fz := float64(int(origin.X)+x), float64(int(origin.Z)+z)
+			top := int(math.Floor(32+12*math.Sin(0.11*fx)*math.Cos(0.07*fz)+5*math.Sin(0.31*fx+0.23*fz))) - int(origin.Y)
+			b.Run(x, z, -1, top-4, layers[2])
+			b.Run(x, z, top-4, top-1, layers[1])
+			b.Run(x, z, top-1, top, layers[0])
+			sinX, sinZ := math.Sin(0.2*fx), math.Sin(0.2*fz)
+			for y := -1; y < min(top, world.ChunkSize+1); y++ {
+				if sinX*math.Sin(0.25*float64(int(origin.Y)+y))*sinZ > 0.55 {
+					b.Set(x, y, z, 0)
+				}
+			}
+		})
+		chunks = append(chunks, b.Build())
+	}
+	return chunks
+}
+
+func eachColumn(visit func(x, z int)) {
+	for z := -1; z <= world.ChunkSize; z++ {
+		for x := -1; x <= world.ChunkSize; x++ {
+			visit(x, z)
+		}
+	}
+}
+
+// Count returns the number of a mesh's quads, caps and plugs aside, and their area in faces.
+func Count(mesh *world.Mesh) (quads, faces int) {
+	drawn := mesh.Quads[:mesh.Ends[world.CapGroup(0)-1]]
+	for _, quad := range drawn {
+		width, height := quad.Size()
+		faces += width * height
+	}
+	return len(drawn), faces
+}
+
+var states = []string{
+	"air", "air", "air", "stone", "stone", "dirt", "water", "water", "oak_leaves", "glass",
+	"short_grass", "lily_pad",
+}
+
+// RandomChunk returns a chunk of boxes and specks of every kind of cell, at a
+// random level. It is usually the chunk that holds the sea's surface, and now
+// and then has more than 256 kinds of cell.
+func RandomChunk(rng *rand.Rand) (world.ChunkKey, *world.Chunk) {
+	level := []int{0, 0, 0, 0, 1, 2, 5, 6, 7, world.MaxLevel}[rng.IntN(10)]
+	key := world.Pos{Y: world.SeaLevel - 1}.Chunk(level)
+	key.Y -= int32(rng.IntN(5) / 4)
+	tints, partialShare := []int{1, 1, 3, 256}[rng.IntN(4)], rng.IntN(3)
+	cells := make([]world.Cell, []int{2, 5, 40, 3000}[rng.IntN(4)])
+	for i := range cells {
+		cells[i] = world.MustBlock(states[rng.IntN(len(states))]).Cell().WithTint(world.Tint(rng.IntN(tints)))
+		if rng.IntN(3) < partialShare {
+			cells[i] = cells[i].WithFill(world.Fill(rng.IntN(16)))
+		}
+		if rng.IntN(5) == 0 {
+			cells[i] = cells[i].WithFlood()
+		}
+	}
+	b := new(world.Builder)
+	set := func(x, y, z int, cell world.Cell) {
+		share := cell.Fill().HeightBlocks(level, key.Origin().Y+int32(y)<<level) / float64(key.CellBlocks())
+		if share <= 0 || share > 1 { // A fixed height lies in another row.
+			cell = cell.WithFill(world.Full)
+		}
+		b.Set(x, y, z, cell)
+	}
+	for _, longest := range []int{60, 12, 1} {
+		for range rng.IntN(1 + 3000/(longest*longest)*rng.IntN(3) + 8) {
+			paintBox(rng, longest, cells[rng.IntN(len(cells))], set)
+		}
+	}
+	return key, b.Build()
+}
+
+func paintBox(rng *rand.Rand, longest int, cell world.Cell, set func(x, y, z int, cell world.Cell)) {
+	var low, high [3]int
+	for axis := range low {
+		length := 1 + rng.IntN(longest)
+		start := rng.IntN(world.ChunkSize+1+length) - length
+		low[axis], high[axis] = max(start, -1), min(start+length, world.ChunkSize+1)
+	}
+	for z := low[2]; z < high[2]; z++ {
+		for x := low[0]; x < high[0]; x++ {
+			for y := low[1]; y < high[1]; y++ {
+				set(x, y, z, cell)
+			}
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package mesh
+
+import (
+	"math/bits"
+
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/internal/grid"
+	"github.com/yonder/yonder/world/mesh/internal/planes"
+)
+
+// waterAt returns the cell that the water of a wet cell is drawn with.
+func (s *source) waterAt(column, bit int) world.Cell {
+	k := s.at(column*grid.Side + bit)
+	if k.class&flooded != 0 && bit-1 == s.seaRow {
+		return k.water.WithFill(world.FillSea)
+	}
+	return k.water
+}
+
+func (s *source) waterHeight(column, bit int) int32 {
+	return fillHeight(s.waterAt(column, bit).Fill(), s.level)
+}
+
+// addWater writes the faces between water and anything dry that does not hide
+// it. Only a stream's steps have faces towards other water.
+func (m *Mesher) addWater(side world.Face) {
+	step, hider := outward(side), m.full
+	if side == world.Up {
+		hider = &m.cells // Whether ground above hides a top depends on its fill.
+	}
+	found := m.without(&m.merge.Faces, &m.own, m.cells.At(step), m.cells.At(step), hider.At(step))
+	if m.source.classes&flowing != 0 && step.Y == 0 {
+		m.exposeSteps(step)
+	} else if !found {
+		return
+	}
+	m.hideWaterBehindGround(side)
+	run, join := mergeAxes(side)
+	m.findSameWater(&m.alike[0], run)
+	m.findSameWater(&m.alike[1], join)
+	quads := m.mergeFaces(side, &m.alike[0], &m.alike[1])
+	for i, quad := range quads {
+		x, y, z := world.Quad(quad).At()
+		if _, height := world.Quad(quad).Size(); run == axisY {
+			y += height - 1
+		}
+		quads[i] = uint64(uint32(quad)) | uint64(m.source.waterAt(grid.Column(x, z), y+1))<<32
+	}
+}
+
+// exposeSteps adds the faces where water stands above flowing water one step away.
+func (m *Mesher) exposeSteps(step planes.Step) {
+	s, lower := &m.source, &m.alike[0]
+	m.mark(lower, flowing)
+	for column, own := range m.own.Words() {
+		for near := own & lower.At(step).Word(column); near != 0; near &= near - 1 {
+			bit := bits.TrailingZeros64(near)
+			if s.waterHeight(column, bit) > s.waterHeight(column+step.Columns, bit) {
+				m.merge.Faces.Words()[column] |= 1 << bit
+			}
+		}
+	}
+}
+
+// hideWaterBehindGround drops the faces that solid ground covers, in their own
+// cell or the next.
+func (m *Mesher) hideWaterBehindGround(side world.Face) {
+	s, faces, step := &m.source, m.merge.Faces.Words(), outward(side)
+	neighbours := m.solid.At(step)
+	for column, word := range faces {
+		for near := word & (m.solid.Words()[column] | neighbours.Word(column)); near != 0; near &= near - 1 {
+			bit := bits.TrailingZeros64(near)
+			offset := column*grid.Side + bit
+			water := s.waterHeight(column, bit)
+			own, next := s.at(offset).height, s.at(offset+step.Cells()).height
+			hidden := max(own, next) >= water
+			switch side {
+			case world.Up:
+				hidden = own >= water || next > 0 && water == cellHeight(s.level)
+			case world.Down:
+				hidden = true
+			}
+			if hidden {
+				faces[column] &^= 1 << bit
+			}
+		}
+	}
+}
+
+// findSameWater marks the faces whose water equals that of the next cell along
+// an axis, so that the sea merges over a bed of many kinds.
+func (m *Mesher) findSameWater(dst *planes.Plane, axis int) {
+	s, step := &m.source, axes[axis]
+	nextFaces := m.merge.Faces.At(step)
+	for column, faces := range m.merge.Faces.Words() {
+		same := m.same[axis].Words()[column]
+		if axis == axisY {
+			same = 0 // Equal cells differ in the sea's row, and only full water links upward.
+		}
+		for pairs := faces & nextFaces.Word(column) &^ same; pairs != 0; pairs &= pairs - 1 {
+			bit := bits.TrailingZeros64(pairs)
+			water := s.waterAt(column, bit)
+			if water == s.waterAt(column+step.Columns, bit+step.Y) && (axis != axisY || water.Fill() == world.Full) {
+				same |= 1 << bit
+			}
+		}
+		dst.Words()[column] = same
+	}
+}
