@@ -1,0 +1,75 @@
+// Package gen makes the terrain of a seed: any chunk, at any level, with no
+// need of its neighbours or of finer chunks. A version of the generator gives
+// the same blocks for ever, on every CPU.
+package gen
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/yonder/yonder/world/gen/internal/land"
+	"github.com/yonder/yonder/world/internal/noise"
+)
+
+// LatestVersion is the version of the terrain that new worlds get.
+const LatestVersion = 1
+
+// Options chooses a generator.
+type Options struct {
+	Seed    int64
+	Version int  // Zero means LatestVersion.
+	NoSIMD  bool // Slower, with the same result.
+}
+
+// Generator is the terrain of one world. Any number of goroutines may share it.
+type Generator struct {
+	options Options
+	path    noise.Path
+	plan    *land.Plan
+	// Each use of chance has a seed of its own.
+	treeSeed, plantSeed, caveSeed, oreSeed noise.Seed
+
+	spawn func() Spawn
+}
+
+// New returns a generator, or an *Error for a version that this build does not have.
+func New(options Options) (*Generator, error) {
+	if options.Version == 0 {
+		options.Version = LatestVersion
+	}
+	if options.Version != LatestVersion {
+		return nil, &Error{Version: options.Version}
+	}
+	seed := noise.Seed(options.Seed)
+	g := &Generator{
+		options: options, path: noise.Fastest(), plan: land.NewPlan(seed.With(0)),
+		treeSeed: seed.With(1), plantSeed: seed.With(2), caveSeed: seed.With(3), oreSeed: seed.With(4),
+	}
+	if options.NoSIMD {
+		g.path = noise.Portable
+	}
+	g.spawn = sync.OnceValue(g.findSpawn)
+	return g, nil
+}
+
+// Seed returns the world's seed.
+func (g *Generator) Seed() int64 { return g.options.Seed }
+
+// Version returns the version of the terrain.
+func (g *Generator) Version() int { return g.options.Version }
+
+// SIMD names the instructions that noise is made with: "avx2" or "off".
+func (g *Generator) SIMD() string { return g.path.String() }
+
+// Error reports a generator version that this build does not have.
+type Error struct {
+	Version int `json:"version"`
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("there is no generator version %d", e.Version) }
+
+// Problem explains the error to a user.
+func (e *Error) Problem() (code, expected, hint string, badInput bool) {
+	return "unknown-generator", fmt.Sprintf("a generator version from 1 to %d", LatestVersion),
+		"open this world with the newer Yonder that made it", true
+}

@@ -1,0 +1,149 @@
+package noise
+
+import "slices"
+
+// Volume is one octave of 3D gradient noise. Its values stay within about ±Amplitude.
+type Volume struct {
+	Seed Seed
+	// WavelengthBlocks is the lattice's spacing along x, y and z.
+	WavelengthBlocks [3]int32
+	Amplitude        float32
+}
+
+// Box is a regular grid of places.
+type Box struct {
+	Origin     [3]int32
+	Count      [3]int
+	StepBlocks int32
+}
+
+// station is a place along one axis: its lattice cell, counted from the box's
+// first, and the weights of the corners before and after it.
+type station struct {
+	cell                  int
+	before, after         float32
+	beforeRamp, afterRamp float32 // The weights times the offset from each corner.
+}
+
+// Grid samples a Volume over a Box, one level plane at a time. Gradient noise
+// is linear in its corners, so the grid blends them along x once a lattice
+// line, along z once a lattice plane, and is left with four products a point.
+// The zero value is ready for Start, and keeps its memory from box to box.
+type Grid struct {
+	path     Path
+	volume   Volume
+	first    [3]int32 // The lattice cell of the box's origin.
+	stations [3][]station
+	// sheets holds the two lattice planes last used, by the parity of their index.
+	sheets [2]sheet
+	// lines holds a lattice plane's lines along x: their value, y gradient and z gradient.
+	lines [3][]float32
+}
+
+// sheet is the noise on a lattice plane and its rate of change with height.
+type sheet struct {
+	index       int
+	value, rise []float32
+}
+
+// Start prepares to sample v over box.
+func (g *Grid) Start(path Path, v Volume, box Box) {
+	g.path, g.volume = path, v
+	for axis, wavelength := range v.WavelengthBlocks {
+		// The offset keeps the zeros of different volumes apart, and makes every position positive.
+		start := int64(box.Origin[axis]) + 1<<32 + int64(v.Seed.With(int64(axis))>>40)
+		g.first[axis] = int32(start / int64(wavelength))
+		within, cell := int32(start%int64(wavelength)), 0
+		g.stations[axis] = g.stations[axis][:0]
+		for range box.Count[axis] {
+			t := float32(within) / float32(wavelength)
+			after := Mul(Mul(Mul(t, t), t), Mul(Mul(t, 6)-15, t)+10)
+			g.stations[axis] = append(g.stations[axis], station{cell, 1 - after, after, Mul(1-after, t), Mul(after, t-1)})
+			for within += box.StepBlocks; within >= wavelength; within -= wavelength {
+				cell++
+			}
+		}
+	}
+	g.sheets[0].index, g.sheets[1].index = -1, -1
+}
+
+// Plane writes the noise at the box's yth height, as rows along x. out needs Padded capacity.
+func (g *Grid) Plane(y int, out []float32) {
+	s := g.stations[1][y]
+	below, above := g.sheet(s.cell), g.sheet(s.cell+1)
+	args := blendArgs{out, below.value, below.rise, above.value, above.rise, s.before, s.beforeRamp, s.after, s.afterRamp}
+	args.run(g.path, len(g.stations[0])*len(g.stations[2]))
+}
+
+func resized(row []float32, count int) []float32 { return slices.Grow(row[:0], count)[:count] }
+
+func (g *Grid) sheet(index int) *sheet {
+	s := &g.sheets[index&1]
+	if s.index == index {
+		return s
+	}
+	width, depth := len(g.stations[0]), len(g.stations[2])
+	// A row's last vector runs into the next row, which is written after it.
+	s.index, s.value, s.rise = index, resized(s.value, width*depth+laneCount), resized(s.rise, width*depth+laneCount)
+	g.blendLines(index)
+	value, rise, lean := g.lines[0], g.lines[1], g.lines[2]
+	for z, at := range g.stations[2] {
+		near, far := at.cell*width, (at.cell+1)*width
+		args := blendArgs{s.value[z*width:], value[near:], lean[near:], value[far:], lean[far:], at.before, at.beforeRamp, at.after, at.afterRamp}
+		args.run(g.path, width)
+		args = blendArgs{s.rise[z*width:], rise[near:], rise[near:], rise[far:], rise[far:], at.before, 0, at.after, 0}
+		args.run(g.path, width)
+	}
+	return s
+}
+
+// blendLines fills lines for one lattice plane.
+func (g *Grid) blendLines(index int) {
+	width, lineCount := len(g.stations[0]), g.stations[2][len(g.stations[2])-1].cell+2
+	for i := range g.lines {
+		g.lines[i] = resized(g.lines[i], width*lineCount+laneCount)
+	}
+	plane := g.volume.Seed.With(int64(g.first[1]) + int64(index))
+	for line := range lineCount {
+		value, rise, lean := g.lines[0][line*width:], g.lines[1][line*width:], g.lines[2][line*width:]
+		cell := -1
+		var before, after [3]float32
+		for x, at := range g.stations[0] {
+			if at.cell != cell {
+				cell = at.cell
+				cornerX, cornerZ := g.first[0]+int32(cell), g.first[2]+int32(line)
+				before, after = g.gradient(plane.At(cornerX, cornerZ)), g.gradient(plane.At(cornerX+1, cornerZ))
+			}
+			value[x] = Mul(before[0], at.beforeRamp) + Mul(after[0], at.afterRamp)
+			rise[x] = Mul(before[1], at.before) + Mul(after[1], at.after)
+			lean[x] = Mul(before[2], at.before) + Mul(after[2], at.after)
+		}
+	}
+}
+
+// gradient returns the direction to one of a cube's twelve edges.
+func (g *Grid) gradient(corner Seed) [3]float32 {
+	a := g.volume.Amplitude
+	signed := [2]float32{a, -a}
+	gradient := [3]float32{signed[corner&1], signed[corner>>1&1], signed[corner>>2&1]}
+	gradient[corner>>32*3>>32] = 0
+	return gradient
+}
+
+// Hollows turns planes of noise into caves. A tunnel runs where First and
+// Second are both near zero, a hall opens where Hall is high, and Rough
+// roughens the walls of both. Each field is a row with one value a column.
+type Hollows struct {
+	First, Second, Hall, Rough []float32
+	// Roof is the height at which tunnels have narrowed to nothing. Halls stay well below it.
+	Roof []float32
+	// Bore is a tunnel's radius, in units of noise.
+	Bore float32
+}
+
+// Mark shifts each column's bits up, and sets the lowest where there is a cave
+// at height y. There, halls are where the noise is above hallFloor.
+func (h *Hollows) Mark(path Path, bits []int32, y, hallFloor float32) {
+	args := hollowArgs{bits, h.First, h.Second, h.Hall, h.Rough, h.Roof, y, Mul(h.Bore, h.Bore), hallFloor}
+	args.run(path, len(bits))
+}
