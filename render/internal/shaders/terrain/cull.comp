@@ -25,8 +25,8 @@ layout(std430, binding = 7) buffer Levels { Counts counts[]; };
 layout(push_constant) uniform Push {
     uint slots;
     uint phase;
-    uint layers;   // A bit for each layer to draw.
-    uint counting; // Whether this view feeds the counters.
+    uint water;
+    float reachBlocks;
 };
 
 vec3 unpackCells(uint bytes) { return vec3(uvec3(bytes) >> uvec3(0u, 8u, 16u) & 255u); }
@@ -35,12 +35,10 @@ vec3 unpackCells(uint bytes) { return vec3(uvec3(bytes) >> uvec3(0u, 8u, 16u) & 
 float reach(vec4 f, vec3 low, vec3 high) { return dot(f.xyz, mix(low, high, greaterThan(f.xyz, vec3(0.0)))) + f.w; }
 
 bool inFrustum(View v, vec3 low, vec3 high) {
-    bool ortho = isOrthographic(v);
-    vec4 w = ortho ? vec4(0.0, 0.0, 0.0, 1.0) : vec4(v.forward, 0.0);
-    vec4 depth = ortho ? vec4(-v.forward * v.depthScale, 1.0) : w;
+    vec4 w = isOrthographic(v) ? vec4(0.0, 0.0, 0.0, 1.0) : vec4(v.forward, 0.0);
     return min(min(min(reach(v.toPixelX, low, high), reach(w * float(v.width) - v.toPixelX, low, high)),
                    min(reach(v.toPixelY, low, high), reach(w * float(v.height) - v.toPixelY, low, high))),
-               reach(depth, low, high)) >= 0.0;
+               min(reach(w, low, high), reach(vec4(-v.forward, reachBlocks), low, high))) >= 0.0;
 }
 
 bool occluded(View v, vec3 low, vec3 high) {
@@ -106,7 +104,7 @@ void main() {
     uint slot = gl_GlobalInvocationID.x;
     if (slot >= slots) return;
     uint flags = chunks[slot].flags, level = chunks[slot].level;
-    bool counted = counting != 0u && phase != EARLY;
+    bool counted = phase == LATE;
     bool drawnEarly = phase != ONLY && seen[slot] != 0u;
     if ((flags & RESIDENT) == 0u || (phase == EARLY && !drawnEarly)) return;
     if (counted) atomicAdd(counts[level].resident, 1u);
@@ -128,7 +126,7 @@ void main() {
     if (visible) {
         uint sides = facing(v, low, high);
         uint inward = (sides & 0x15u) << 1 | (sides & 0x2au) >> 1;
-        uint faces = sides | ((layers & 1u << CUTOUT) != 0u ? sides << 7 : 0u) | ((layers & 1u << WATER) != 0u ? 127u << 14 : 0u);
+        uint faces = sides | sides << GROUPS_PER_LAYER | (water != 0u ? 127u << WATER * GROUPS_PER_LAYER : 0u);
         quads = listGroups(slot, uvec2(faces, flags & (sides & 63u | inward << 6)), phase == LATE ? !hidden && !drawnEarly : true);
     }
     if (!counted) return;

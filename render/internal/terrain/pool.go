@@ -1,0 +1,155 @@
+package terrain
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/rhi"
+)
+
+var (
+	// ErrNoRoom says that the geometry budget, or the driver's memory, is used up.
+	ErrNoRoom = errors.New("no room for more geometry")
+	// ErrRoomPending says that there is no room now, but that some waits only for a fence.
+	ErrRoomPending = errors.New("room for geometry is waiting for a frame to finish")
+)
+
+const (
+	quadBytes = 8
+	// maxPages bounds the dispatches in a frame, however much is loaded. It is MAX_PAGES in cull.comp.
+	maxPages     = 32
+	usualPages   = 16
+	minPageBytes = 1 << 20
+	// maxPageBytes is the least range that Vulkan lets one binding cover.
+	maxPageBytes = 128 << 20
+	// MinBudgetBytes and MaxBudgetBytes bound the geometry budget.
+	MinBudgetBytes, MaxBudgetBytes = minPageBytes, maxPages * maxPageBytes
+
+	// granuleQuads rounds sizes up, so that no gap is too small ever to be used.
+	granuleQuads = 8
+	// idlePageFrames keeps an empty page for a while, as streaming is likely to want it again.
+	idlePageFrames = 120
+)
+
+type page struct {
+	buffer *gpu.Buffer // nil if the device does not hold it.
+	arena  arena
+	spans  int // The most that its published meshes can list.
+	// emptyAt is the serial at which it became empty, and freedAt the one after which the device has it back.
+	emptyAt, freedAt rhi.Serial
+}
+
+// place is where a mesh's quads lie.
+type place struct {
+	page int
+	extent
+}
+
+type retiredPlace struct {
+	place
+	after rhi.Serial
+}
+
+// pool holds quads in pages of one size. It grows by adding a page, so nothing is copied or waited for.
+type pool struct {
+	scope     *gpu.Scope
+	pageQuads int
+	pages     []page
+	retired   []retiredPlace // Oldest first.
+
+	usedQuads, retiredQuads int
+	peakBytes               int64
+}
+
+func newPool(scope *gpu.Scope, budgetBytes int64) pool {
+	pages := min(max(budgetBytes/minPageBytes, 1), usualPages)
+	if budgetBytes > usualPages*maxPageBytes {
+		pages = maxPages
+	}
+	pageQuads := int(budgetBytes/pages/quadBytes) / granuleQuads * granuleQuads
+	return pool{scope: scope, pageQuads: pageQuads, pages: make([]page, pages)}
+}
+
+// take prefers the lowest page, so that the highest drain and can go back to the device.
+func (p *pool) take(quads int) (place, error) {
+	if quads == 0 {
+		return place{}, nil
+	}
+	quads = (quads + granuleQuads - 1) / granuleQuads * granuleQuads
+	if quads > p.pageQuads {
+		return place{}, ErrNoRoom
+	}
+	for i := range p.pages {
+		if p.pages[i].buffer == nil {
+			continue
+		}
+		if e, ok := p.pages[i].arena.take(quads); ok {
+			p.usedQuads += quads
+			return place{i, e}, nil
+		}
+	}
+	if err := p.grow(); err != nil {
+		return place{}, err
+	}
+	return p.take(quads)
+}
+
+func (p *pool) grow() error {
+	completed := p.scope.Frame().Completed()
+	i := slices.IndexFunc(p.pages, func(pg page) bool { return pg.buffer == nil && pg.freedAt <= completed })
+	if i < 0 {
+		if len(p.retired) > 0 || slices.ContainsFunc(p.pages, func(pg page) bool { return pg.buffer == nil }) {
+			return ErrRoomPending
+		}
+		return ErrNoRoom
+	}
+	buffer, err := p.scope.TryBuffer(rhi.BufferDesc{Label: "quad page", SizeBytes: int64(p.pageQuads) * quadBytes})
+	if rhi.CodeOf(err) == rhi.CodeOutOfMemory {
+		return ErrNoRoom
+	} else if err != nil {
+		return err
+	}
+	p.pages[i] = page{buffer: buffer, arena: newArena(p.pageQuads)}
+	p.peakBytes = max(p.peakBytes, p.heldBytes())
+	return nil
+}
+
+// heldBytes returns the size of the pages on the device, with those that wait to be freed.
+func (p *pool) heldBytes() (total int64) {
+	for i := range p.pages {
+		if pg := &p.pages[i]; pg.buffer != nil || pg.freedAt > p.scope.Frame().Completed() {
+			total += int64(p.pageQuads) * quadBytes
+		}
+	}
+	return total
+}
+
+// give makes a place free once the frames that may draw from it have finished.
+func (p *pool) give(at place) {
+	if at.count > 0 {
+		p.usedQuads -= at.count
+		p.retiredQuads += at.count
+		p.retired = append(p.retired, retiredPlace{at, p.scope.Frame().Serial()})
+	}
+}
+
+// collect frees a bounded number of places whose grace period is over, and idle pages.
+func (p *pool) collect() {
+	const mostAFrame = 2048
+	f := p.scope.Frame()
+	done := 0
+	for ; done < min(len(p.retired), mostAFrame) && p.retired[done].after <= f.Completed(); done++ {
+		at := p.retired[done].place
+		p.pages[at.page].arena.give(at.extent)
+		p.pages[at.page].emptyAt = f.Serial()
+		p.retiredQuads -= at.count
+	}
+	p.retired = slices.Delete(p.retired, 0, done)
+	for i := range p.pages {
+		if pg := &p.pages[i]; pg.buffer != nil && pg.arena.used == 0 && f.Serial() > pg.emptyAt+idlePageFrames {
+			pg.buffer.Retire()
+			*pg = page{freedAt: f.Serial()}
+		}
+	}
+}
