@@ -1,0 +1,42 @@
+# The "vulkan" tag keeps GLFW from linking OpenGL.
+GO_FLAGS := -trimpath -tags=vulkan
+# scripts/setup puts Go and golangci-lint here when the machine has none.
+export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/local/go/bin
+
+.PHONY: run build test lint soak bench shaders clean
+
+run: ## Open the client, or with no display render a picture.
+	@scripts/setup run
+	@$(MAKE) --no-print-directory build
+	@if [ -n "$$DISPLAY" ]; then bin/yonder play $(ARGS); \
+	else bin/yonder shot --out yonder.png $(ARGS) && echo "There is no display, so the picture is in $(CURDIR)/yonder.png"; fi
+
+build: ## Write bin/yonder.
+	@scripts/setup build
+	go build $(GO_FLAGS) -o bin/yonder ./cmd/yonder
+
+test: ## Run every test, the actors' under the race detector.
+	@scripts/setup test
+	go test $(GO_FLAGS) -timeout 14m $$(go list $(GO_FLAGS) ./... | grep -v /actors)
+	go test $(GO_FLAGS) -timeout 14m -race ./actors/...
+
+lint:
+	@scripts/setup lint
+	golangci-lint run ./...
+	go vet $(GO_FLAGS) ./...
+
+soak: ## Run the long forms of the tests, among them a 30-minute flight.
+	@scripts/setup test
+	YONDER_SOAK=1 go test $(GO_FLAGS) -p 1 -count 1 -timeout 4h -run Soak -v ./...
+
+bench: build ## Print the figures of docs/performance.md for this machine.
+	@scripts/bench
+
+shaders: ## Compile the GLSL that has changed.
+	@scripts/setup test
+	go generate ./render/internal/shaders
+
+clean:
+	rm -rf bin dist yonder.png
+
+-include packaging/*.mk
