@@ -36,14 +36,16 @@ func Var[T any](flags *pflag.FlagSet, target *T, name string, parse func(string)
 
 // ChoiceVar declares a flag that takes one of a few words. The target's value is its default.
 func ChoiceVar(flags *pflag.FlagSet, target *string, name, usage string, choices ...string) {
-	parse := func(text string) (string, error) {
-		if word := strings.ToLower(text); slices.Contains(choices, word) {
-			return word, nil
-		}
-		return "", problem.BadFlag("--"+name, text, "one of "+strings.Join(choices, ", "), fmt.Sprintf("try --%s %s", name, choices[0]))
-	}
+	parse := func(text string) (string, error) { return parseChoice(name, text, choices...) }
 	usage = fmt.Sprintf("%s (`%s`)", usage, strings.Join(choices, "|"))
 	flags.Var(&parsed[string]{target: target, parse: parse, text: *target}, name, usage)
+}
+
+func parseChoice(flag, text string, choices ...string) (string, error) {
+	if word := strings.ToLower(text); slices.Contains(choices, word) {
+		return word, nil
+	}
+	return "", problem.BadFlag("--"+flag, text, "one of "+strings.Join(choices, ", "), fmt.Sprintf("try --%s %s", flag, choices[0]))
 }
 
 // parseSeed reads base ten only, where pflag would take a leading zero for octal.

@@ -37,7 +37,6 @@ func (c Choices) Resolve(devicePreset string) Settings {
 	}
 	s := c.over(Defaults(chosen))
 	s.Preset = chosen
-	s.DetailBlocks = min(s.DetailBlocks, s.HorizonBlocks)
 	return s
 }
 
@@ -56,15 +55,4 @@ func (c Choices) With(top Choices) Choices {
 	maps.Copy(both, c)
 	maps.Copy(both, top)
 	return both
-}
-
-// Changes returns the choices that turn before into after.
-func Changes(before, after Settings) Choices {
-	changes, old := Choices{}, before.keys()
-	for i, k := range after.keys() {
-		if text := k.get(); text != old[i].get() {
-			changes[k.name] = text
-		}
-	}
-	return changes
 }

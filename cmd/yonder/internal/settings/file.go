@@ -24,6 +24,7 @@ type document struct {
 	text    []byte
 	choices Choices
 	values  map[string]unstable.Range // Where each value is written.
+	lines   map[string][2]int         // Where the lines of each entry start and end, unless it shares them.
 	tables  map[string]int            // Where each table's header starts.
 }
 
@@ -71,7 +72,7 @@ func parseDocument(text []byte) (*document, *problem.Error) {
 	if err := toml.Unmarshal(text, new(map[string]any)); err != nil {
 		return nil, syntaxError(text, err)
 	}
-	doc := &document{text: text, choices: Choices{}, values: map[string]unstable.Range{}, tables: map[string]int{}}
+	doc := &document{text: text, choices: Choices{}, values: map[string]unstable.Range{}, lines: map[string][2]int{}, tables: map[string]int{}}
 	var parser unstable.Parser
 	parser.Reset(text)
 	table := ""
@@ -80,19 +81,19 @@ func parseDocument(text []byte) (*document, *problem.Error) {
 		if node.Kind != unstable.KeyValue {
 			name, offset := dottedName(node)
 			doc.tables[name], table = offset, name+"."
-		} else if err := doc.add(table, node); err != nil {
+		} else if err := doc.add(table, node, false); err != nil {
 			return nil, err
 		}
 	}
 	return doc, nil
 }
 
-func (d *document) add(table string, entry *unstable.Node) *problem.Error {
+func (d *document) add(table string, entry *unstable.Node, inline bool) *problem.Error {
 	name, offset := dottedName(entry)
 	name, value := table+name, entry.Value()
 	if value.Kind == unstable.InlineTable {
 		for children := value.Children(); children.Next(); {
-			if err := d.add(name+".", children.Node()); err != nil {
+			if err := d.add(name+".", children.Node(), true); err != nil {
 				return err
 			}
 		}
@@ -110,6 +111,9 @@ func (d *document) add(table string, entry *unstable.Node) *problem.Error {
 		return err
 	}
 	d.choices[name], d.values[name] = text, value.Raw
+	if !inline {
+		d.lines[name] = [2]int{lineStart(d.text, offset), lineEnd(d.text, int(value.Raw.Offset+value.Raw.Length))}
+	}
 	return nil
 }
 
@@ -139,4 +143,14 @@ func syntaxError(text []byte, cause error) *problem.Error {
 		}
 	}
 	return err
+}
+
+func lineStart(text []byte, offset int) int { return bytes.LastIndexByte(text[:offset], '\n') + 1 }
+
+func lineEnd(text []byte, offset int) int {
+	rest, _, found := bytes.Cut(text[offset:], []byte("\n"))
+	if !found {
+		return len(text)
+	}
+	return offset + len(rest) + 1
 }

@@ -2,14 +2,13 @@ package settings
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/yonder/yonder/cmd/yonder/internal/input"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
+	"github.com/yonder/yonder/lod"
+	"github.com/yonder/yonder/render"
 )
 
 // key is one setting, bound to its field in a Settings.
@@ -23,23 +22,60 @@ type key struct {
 
 // keys is the table of every setting, with its limits.
 func (s *Settings) keys() []key {
-	return []key{
+	keys := []key{
 		choice("preset", &s.Preset, Auto, Low, Medium, High),
-		whole("horizon", &s.HorizonBlocks, 256, 1_048_576, "blocks"),
-		whole("detail", &s.DetailBlocks, 32, 2048, "blocks"),
-		size("gpu_memory", &s.GPUMemoryBytes, 1, 16*giB),
-		size("upload_budget", &s.UploadBudgetBytes, 4*kiB, 256*miB),
+		whole("horizon", &s.HorizonBlocks, lod.MinHorizonBlocks, lod.MaxHorizonBlocks, "blocks"),
+		whole("detail", &s.DetailBlocks, lod.MinDetailBlocks, lod.MaxDetailBlocks, "blocks"),
+		size("gpu_memory", &s.GPUMemoryBytes, 1, render.MaxGeometryBudgetBytes),
+		size("upload_budget", &s.UploadBudgetBytes, kiB, 256*miB),
 		size("cache_size", &s.CacheSizeBytes, 0, 1024*giB),
 		whole("threads", &s.Threads, 0, 256, "threads (0 is one for each core)"),
 		choice("simd", &s.SIMD, Auto, "off"),
-		choice("culling", &s.Culling, Auto, "gpu", "cpu", "off"),
+		named("culling", &s.Culling, "one of auto, gpu, cpu, off"),
+		named("raster", &s.Raster, "one of auto, compute, hardware"),
 		choice("mesher", &s.Mesher, "cpu", "gpu"),
+		path("texture_pack", &s.TexturePack),
 		number("fov", &s.FieldOfViewDegrees, 10, 120),
 		number("mouse_sensitivity", &s.MouseSensitivity, 0.05, 10),
 		toggle("invert_look", &s.InvertLook),
 		toggle("vsync", &s.VSync),
 		whole("frame_cap", &s.FrameCap, 0, 1000, "frames a second (0 is no cap)"),
 		toggle("fullscreen", &s.FullScreen),
+		toggle("raw_mouse", &s.RawMouse),
+		number("interface_scale", &s.InterfaceScale, 0.5, 3),
+		whole("day_minutes", &s.DayMinutes, 0, 1440, "minutes (0 stops the sun)"),
+		toggle("show_coordinates", &s.ShowCoordinates),
+		toggle("show_hint", &s.ShowHint),
+	}
+	keys = append(keys, effectKeys(&s.Effects)...)
+	for action := range input.ActionCount {
+		keys = append(keys, named("keys."+action.String(), &s.Keys[action], "a key as a US keyboard names it, such as w, space, left-shift, f5, mouse-left or none"))
+	}
+	return keys
+}
+
+func effectKeys(e *render.Effects) []key {
+	const qualities = "one of off, low, medium, high"
+	return []key{
+		toggle("effects.textures", &e.Textures),
+		toggle("effects.ambient_occlusion", &e.AmbientOcclusion),
+		toggle("effects.haze", &e.Haze),
+		named("effects.clouds", &e.Clouds, qualities),
+		named("effects.light_volume", &e.LightVolume, qualities),
+		toggle("effects.waves", &e.Waves),
+		path("effects.lamp_cookie", &e.LampCookie),
+		number("effects.brightness", &e.Brightness, -4, 4),
+		toggle("effects.hdr", &e.HDR),
+		named("effects.shadows", &e.Shadows, qualities),
+		named("effects.far_shadows", &e.FarShadows, qualities),
+		named("effects.point_lights", &e.PointLights, "one of off, auto, direct, clustered"),
+		toggle("effects.refraction", &e.Refraction),
+		toggle("effects.reflections", &e.Reflections),
+		toggle("effects.probe", &e.Probe),
+		toggle("effects.taa", &e.TAA),
+		toggle("effects.bloom", &e.Bloom),
+		toggle("effects.auto_exposure", &e.AutoExposure),
+		toggle("effects.motion_blur", &e.MotionBlur),
 	}
 }
 
@@ -71,14 +107,25 @@ func (s *Settings) set(name, text string) *problem.Error {
 
 func unknownKey(name string) *problem.Error {
 	name = problem.Clip(name)
-	hint := "remove it, or use one of the names above"
+	hint := "remove it, or find its name in docs/settings.md"
 	if nearest := nearestName(name); nearest != "" {
 		hint = "did you mean " + nearest + "?"
 	}
 	return &problem.Error{
 		Code: "unknown-setting", Message: fmt.Sprintf("there is no setting %q", name),
-		Expected: "one of " + strings.Join(Names(), ", "), Hint: hint, BadInput: true, Key: name,
+		Expected: "one of " + strings.Join(namesBeside(name), ", "), Hint: hint, BadInput: true, Key: name,
 	}
+}
+
+// namesBeside lists the settings in the same table as name, and the other tables.
+func namesBeside(name string) []string {
+	names := Names()
+	for i, known := range names {
+		if table, _, inTable := strings.Cut(known, "."); inTable && !strings.HasPrefix(name, table+".") {
+			names[i] = table + ".*"
+		}
+	}
+	return slices.Compact(names)
 }
 
 // nearestName returns the setting that shares most pairs of letters with a
@@ -87,6 +134,9 @@ func nearestName(typed string) string {
 	typed = strings.ToLower(typed)
 	nearest, best := "", 0.5
 	for _, name := range Names() {
+		if strings.HasSuffix(name, "."+typed) {
+			return name
+		}
 		shared := 0
 		for i := range len(name) - 1 {
 			if strings.Contains(typed, name[i:i+2]) {
@@ -98,79 +148,4 @@ func nearestName(typed string) string {
 		}
 	}
 	return nearest
-}
-
-func choice(name string, field *string, choices ...string) key {
-	return key{
-		name: name, expected: "one of " + strings.Join(choices, ", "), quoted: true,
-		get: func() string { return *field },
-		set: func(text string) bool {
-			*field = strings.ToLower(text)
-			return slices.Contains(choices, *field)
-		},
-	}
-}
-
-func toggle(name string, field *bool) key {
-	return key{
-		name: name, expected: "true or false",
-		get: func() string { return strconv.FormatBool(*field) },
-		set: func(text string) bool {
-			text = strings.ToLower(text)
-			*field = slices.Contains([]string{"true", "on", "yes", "1"}, text)
-			return *field || slices.Contains([]string{"false", "off", "no", "0"}, text)
-		},
-	}
-}
-
-// parseWithin reads a number, which may have TOML's underscores. NaN is within no range.
-func parseWithin(text string, least, most float64) (float64, bool) {
-	value, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
-	return value, err == nil && value >= least && value <= most
-}
-
-func whole(name string, field *int, least, most int, unit string) key {
-	return key{
-		name: name, expected: fmt.Sprintf("a whole number from %d to %d %s", least, most, unit),
-		get: func() string { return strconv.Itoa(*field) },
-		set: func(text string) bool {
-			value, ok := parseWithin(text, float64(least), float64(most))
-			*field = int(value)
-			return ok && value == math.Trunc(value)
-		},
-	}
-}
-
-func number(name string, field *float64, least, most float64) key {
-	return key{
-		name: name, expected: fmt.Sprintf("a number from %g to %g", least, most),
-		get: func() string { return strconv.FormatFloat(*field, 'g', 6, 64) },
-		set: func(text string) (ok bool) {
-			*field, ok = parseWithin(text, least, most)
-			return ok
-		},
-	}
-}
-
-func size(name string, field *int64, least, most int64) key {
-	return key{
-		name: name, quoted: true,
-		expected: fmt.Sprintf("a size such as 64MiB, from %s to %s", FormatSize(least), FormatSize(most)),
-		get:      func() string { return FormatSize(*field) },
-		set: func(text string) bool {
-			bytes, err := humanize.ParseBytes(strings.ReplaceAll(text, "_", ""))
-			*field = int64(bytes)
-			// ParseBytes drops commas, and would read 1,5GiB as 15 GiB.
-			return err == nil && !strings.Contains(text, ",") && bytes >= uint64(least) && bytes <= uint64(most)
-		},
-	}
-}
-
-// FormatSize spells a size exactly, in the largest unit that divides it.
-func FormatSize(bytes int64) string {
-	units := []string{"B", "KiB", "MiB", "GiB"}
-	for len(units) > 1 && bytes != 0 && bytes%kiB == 0 {
-		units, bytes = units[1:], bytes/kiB
-	}
-	return strconv.FormatInt(bytes, 10) + units[0]
 }

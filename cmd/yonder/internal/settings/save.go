@@ -7,15 +7,16 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 )
 
-// Save writes changes into a settings file, which it makes if need be. All
-// else in the file stays as it is. A file with an error in it is not touched.
-func Save(path string, changes Choices) error {
+// Save records, in a file that it makes if need be, the settings that differ
+// between before and after. One that is back at its default is taken out, so
+// that it follows the preset again. All else in the file stays as it is, and a
+// file with an error in it is not touched.
+func Save(path string, before, after Settings) error {
 	doc, err := readDocument(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		doc, err = &document{}, nil
@@ -23,16 +24,15 @@ func Save(path string, changes Choices) error {
 	if err != nil {
 		return err
 	}
-	for _, k := range new(Settings).keys() {
-		text, changed := changes[k.name]
-		if !changed {
+	defaults := Defaults(after.Preset)
+	defaults.Preset = Auto
+	old, usual := before.keys(), defaults.keys()
+	for i, k := range after.keys() {
+		if k.get() == old[i].get() {
 			continue
 		}
-		if k.quoted {
-			text = strconv.Quote(text)
-		}
 		var fault *problem.Error
-		if doc, fault = parseDocument(doc.with(k.name, text)); fault != nil {
+		if doc, fault = parseDocument(doc.recording(k, k.get() == usual[i].get())); fault != nil {
 			fault.Path = path
 			return fault
 		}
@@ -41,6 +41,18 @@ func Save(path string, changes Choices) error {
 		return problem.Unwritable(path, err)
 	}
 	return nil
+}
+
+// recording returns the document's text once it agrees with k.
+func (d *document) recording(k key, isDefault bool) []byte {
+	_, present := d.values[k.name]
+	if lines, ownLines := d.lines[k.name]; isDefault && (ownLines || !present) {
+		return slices.Concat(d.text[:lines[0]], d.text[lines[1]:])
+	}
+	if k.quoted {
+		return d.with(k.name, `"`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(k.get())+`"`)
+	}
+	return d.with(k.name, k.get())
 }
 
 // with returns the document's text with one entry set to a TOML value.
@@ -58,10 +70,10 @@ func (d *document) with(name, value string) []byte {
 	at := len(text)
 	table, inner, _ := strings.Cut(name, ".")
 	if header, ok := d.tables[table]; ok {
-		at, name = header+bytes.IndexByte(text[header:], '\n')+1, inner
+		at, name = lineEnd(text, header), inner
 	} else {
 		for _, header := range d.tables { // Entries outside a table come before the first one.
-			at = min(at, bytes.LastIndexByte(text[:header], '\n')+1)
+			at = min(at, lineStart(text, header))
 		}
 	}
 	return slices.Concat(text[:at], []byte(name+" = "+value+newline), text[at:])

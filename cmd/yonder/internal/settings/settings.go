@@ -2,7 +2,13 @@
 // their limits, the presets, and the TOML file that keeps them.
 package settings
 
-import "runtime"
+import (
+	"runtime"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/input"
+	"github.com/yonder/yonder/lod"
+	"github.com/yonder/yonder/render"
+)
 
 const (
 	kiB = 1 << 10
@@ -31,8 +37,11 @@ type Settings struct {
 	CacheSizeBytes    int64
 	Threads           int // Zero means one for each core; see Workers.
 	SIMD              string
-	Culling           string
+	Culling           render.Culling
+	Raster            render.Raster
 	Mesher            string
+	TexturePack       string
+	Effects           render.Effects
 
 	FieldOfViewDegrees float64
 	MouseSensitivity   float64
@@ -40,6 +49,17 @@ type Settings struct {
 	VSync              bool
 	FrameCap           int // Frames a second; zero means none.
 	FullScreen         bool
+	RawMouse           bool
+	InterfaceScale     float64
+	DayMinutes         int // How long a day and a night last; zero stops the sun.
+	ShowCoordinates    bool
+	ShowHint           bool
+	Keys               input.Bindings
+}
+
+// Distances returns how far the levels reach.
+func (s Settings) Distances() lod.Distances {
+	return lod.Distances{DetailBlocks: min(s.DetailBlocks, s.HorizonBlocks), HorizonBlocks: s.HorizonBlocks}
 }
 
 // Workers returns the number of worker threads.
@@ -56,17 +76,27 @@ func (s Settings) NoSIMD() bool { return s.SIMD == "off" }
 // Defaults returns the settings of one of Presets.
 func Defaults(preset string) Settings {
 	s := Settings{
-		Preset: preset, UploadBudgetBytes: 8 * miB, CacheSizeBytes: 512 * miB,
-		SIMD: Auto, Culling: Auto, Mesher: "cpu",
-		FieldOfViewDegrees: 70, MouseSensitivity: 1, VSync: true,
+		UploadBudgetBytes: 8 * miB, CacheSizeBytes: 512 * miB,
+		SIMD: Auto, Mesher: "cpu",
+		FieldOfViewDegrees: 70, MouseSensitivity: 1, VSync: true, RawMouse: true,
+		InterfaceScale: 1, DayMinutes: 40, ShowCoordinates: true, ShowHint: true, Keys: input.DefaultBindings(),
 	}
+	s.UsePreset(preset)
+	return s
+}
+
+// UsePreset sets all that a preset decides.
+func (s *Settings) UsePreset(preset string) {
+	s.Preset = preset
 	switch preset {
 	case Low:
 		s.DetailBlocks, s.HorizonBlocks, s.GPUMemoryBytes = 128, 16_384, 128*miB
+		s.Effects = render.LowEffects()
 	case Medium:
 		s.DetailBlocks, s.HorizonBlocks, s.GPUMemoryBytes = 256, 65_536, 256*miB
+		s.Effects = render.MediumEffects()
 	case High:
 		s.DetailBlocks, s.HorizonBlocks, s.GPUMemoryBytes = 512, 262_144, 512*miB
+		s.Effects = render.HighEffects()
 	}
-	return s
 }

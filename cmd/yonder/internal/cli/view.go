@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"fmt"
+	"image"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/spf13/pflag"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/coords"
+	"github.com/yonder/yonder/cmd/yonder/internal/problem"
+	"github.com/yonder/yonder/render"
+)
+
+// ViewFlags are the flags of a command that draws. One that was not given is zero or nil.
+type ViewFlags struct {
+	Size      image.Point
+	Pos, Look *mgl64.Vec3
+	TimeOfDay *time.Duration
+	view      string
+}
+
+// AddFlags declares the flags.
+func (v *ViewFlags) AddFlags(flags *pflag.FlagSet) {
+	Var(flags, &v.Size, "size", parseSize, "the picture's size in pixels, as `WxH` (default 1280x720)")
+	Var(flags, &v.Pos, "pos", placeParser("--pos"), "the eye, as `X,Y,Z` with Y up (default a fine view from the spawn)")
+	Var(flags, &v.Look, "look", placeParser("--look"), "the point looked at, as `X,Y,Z`")
+	Var(flags, &v.TimeOfDay, "time", parseTimeOfDay, "the time of day, as `HH:MM`")
+	parseView := func(text string) (string, error) {
+		return parseChoice("view", strings.Replace(text, "color", "colour", 1), "colour", "level")
+	}
+	Var(flags, &v.view, "view", parseView, "level paints each level one flat colour (`colour|level`)")
+}
+
+// LevelView reports whether each level is to be painted one flat colour.
+func (v *ViewFlags) LevelView() bool { return v.view == "level" }
+
+func parseSize(text string) (image.Point, error) {
+	width, height, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", " ", "").Replace(text), "x")
+	x, errX := strconv.Atoi(width)
+	y, errY := strconv.Atoi(height)
+	if errX != nil || errY != nil || min(x, y) < 1 || max(x, y) > render.MaxPictureSide {
+		return image.Point{}, problem.BadFlag("--size", text, fmt.Sprintf("WxH, each from 1 to %d pixels", render.MaxPictureSide), "try --size 1280x720")
+	}
+	return image.Pt(x, y), nil
+}
+
+func placeParser(flag string) func(string) (*mgl64.Vec3, error) {
+	return func(text string) (*mgl64.Vec3, error) {
+		numbers := coords.Numbers(text)
+		if len(numbers) != 3 || !coords.Within(mgl64.Vec3(numbers)) {
+			return nil, problem.BadFlag(flag, text, "three numbers X,Y,Z, with "+coords.Limits, "try "+flag+" 0,200,0")
+		}
+		return (*mgl64.Vec3)(numbers), nil
+	}
+}
+
+func parseTimeOfDay(text string) (*time.Duration, error) {
+	timeOfDay, ok := coords.ParseTime(text)
+	if !ok {
+		return nil, problem.BadFlag("--time", text, "HH:MM, from 00:00 to 24:00", "try --time 18:30")
+	}
+	return &timeOfDay, nil
+}

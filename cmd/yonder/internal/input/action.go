@@ -1,0 +1,91 @@
+package input
+
+// Action is something that a player does with a key.
+type Action int
+
+// The actions, in the order that menus list them.
+const (
+	Forward Action = iota
+	Back
+	StrafeLeft
+	StrafeRight
+	Jump
+	Sneak
+	Sprint
+	Fly
+	Faster
+	Slower
+	Break
+	Place
+	Pick
+	Undo
+	Redo
+	Palette
+	Map
+	Lamp
+	Zoom
+	HideInterface
+	Screenshot
+	Timings
+	Record
+	LoseDevice
+	FullScreen
+	ActionCount
+)
+
+var actions = [ActionCount]struct{ name, title, key string }{
+	Forward:       {"forward", "Forward", "w"},
+	Back:          {"back", "Back", "s"},
+	StrafeLeft:    {"left", "Left", "a"},
+	StrafeRight:   {"right", "Right", "d"},
+	Jump:          {"jump", "Jump, swim or rise", "space"},
+	Sneak:         {"sneak", "Sneak or sink", "left-shift"},
+	Sprint:        {"sprint", "Sprint", "left-ctrl"},
+	Fly:           {"fly", "Fly or walk", "f"},
+	Faster:        {"faster", "Fly faster", "equal"},
+	Slower:        {"slower", "Fly slower", "minus"},
+	Break:         {"break", "Break a block", "mouse-left"},
+	Place:         {"place", "Place a block", "mouse-right"},
+	Pick:          {"pick", "Pick a block", "mouse-middle"},
+	Undo:          {"undo", "Undo", "z"},
+	Redo:          {"redo", "Redo", "y"},
+	Palette:       {"palette", "Block palette", "e"},
+	Map:           {"map", "Map and go to", "m"},
+	Lamp:          {"lamp", "Hand lamp", "l"},
+	Zoom:          {"zoom", "Spyglass (hold)", "c"},
+	HideInterface: {"hide_interface", "Hide the interface", "f1"},
+	Screenshot:    {"screenshot", "Screenshot", "f2"},
+	Timings:       {"timings", "Timing overlay", "f3"},
+	Record:        {"record", "Save the flight recorder", "f8"},
+	LoseDevice:    {"lose_device", "Force a device loss", "f9"},
+	FullScreen:    {"fullscreen", "Full screen", "f11"},
+}
+
+// String returns the action's name in the settings file.
+func (a Action) String() string { return actions[a].name }
+
+// Title describes the action in a menu.
+func (a Action) Title() string { return actions[a].title }
+
+// Bindings holds the key of each action.
+type Bindings [ActionCount]Key
+
+// DefaultBindings returns the keys that a new player has.
+func DefaultBindings() (b Bindings) {
+	for action := range ActionCount {
+		if err := b[action].UnmarshalText([]byte(actions[action].key)); err != nil {
+			panic(err)
+		}
+	}
+	return b
+}
+
+// Rebind gives an action a key. An action that had that key takes the other's old one, so none is left without.
+func (b *Bindings) Rebind(action Action, key Key) {
+	for other := range b {
+		if key != NoKey && b[other] == key {
+			b[other] = b[action]
+		}
+	}
+	b[action] = key
+}
