@@ -6,6 +6,8 @@
 package messages
 
 import (
+	"time"
+
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/world"
 )
@@ -86,6 +88,7 @@ type KeptChunk struct {
 	Stamp  uint64
 	Chunk  *world.Chunk
 	Survey lod.Survey
+	Cost   time.Duration // How long it took to make.
 }
 
 // ChunkKey returns the chunk's key.

@@ -1,0 +1,155 @@
+// Package packer is the upload actor as a plain type: it packs finished meshes
+// into batches that keep every frame within a byte budget.
+package packer
+
+import (
+	"slices"
+
+	"github.com/yonder/yonder/messages"
+	"github.com/yonder/yonder/world"
+)
+
+// BatchCredits is how many Batches may wait in the render actor's mailbox.
+const BatchCredits = 32
+
+const (
+	quadBytes = 8
+	// Ordinary meshes leave this share of the budget free, so that an edit finds
+	// room in the very next frame.
+	reservedShare = 16
+)
+
+// Packer never has more than one frame's budget on its way to the render
+// actor, which returns the credit once a frame. It belongs to one goroutine.
+type Packer struct {
+	budgetBytes  int64
+	creditBytes  int64
+	batchCredits int
+	generation   uint64
+
+	urgent, ordinary line
+	unpublished      map[world.ChunkKey]*entry
+	drops            []messages.Drop
+}
+
+// line is first come, first served, so nothing in it starves.
+type line struct {
+	waiting []*entry
+	held    []*entry // Sent, and to be published with the next.
+}
+
+type entry struct {
+	messages.UploadItem
+	sentQuads int
+	withdrawn bool
+}
+
+// New returns a packer for a budget of at least two quads.
+func New(budgetBytes int64) *Packer {
+	return &Packer{
+		budgetBytes: budgetBytes, creditBytes: budgetBytes, batchCredits: BatchCredits,
+		unpublished: map[world.ChunkKey]*entry{},
+	}
+}
+
+// Add takes in what the coordinator sent.
+func (p *Packer) Add(m *messages.Upload) {
+	if m.Generation != p.generation {
+		p.generation, p.urgent, p.ordinary = m.Generation, line{}, line{}
+		clear(p.unpublished)
+	}
+	for _, drop := range m.Drops {
+		p.withdraw(drop.Key)
+	}
+	p.drops = append(p.drops, m.Drops...)
+	entries := make([]entry, len(m.Items))
+	for i, item := range m.Items {
+		p.withdraw(item.Key)
+		entries[i].UploadItem = item
+		p.unpublished[item.Key] = &entries[i]
+		l := &p.ordinary
+		if item.Urgent {
+			l = &p.urgent
+		}
+		l.waiting = append(l.waiting, &entries[i])
+	}
+	if len(p.ordinary.waiting) > 2*len(p.unpublished) {
+		p.ordinary.waiting = slices.DeleteFunc(p.ordinary.waiting, func(e *entry) bool { return e.withdrawn })
+	}
+}
+
+// withdraw leaves the entry in its line, as it may be the one that ends a group.
+func (p *Packer) withdraw(key world.ChunkKey) {
+	if e := p.unpublished[key]; e != nil {
+		e.withdrawn, e.Mesh, e.Cells = true, nil, nil
+		delete(p.unpublished, key)
+	}
+}
+
+// Credit takes back what a frame used.
+func (p *Packer) Credit(m *messages.BatchesDone) {
+	p.creditBytes += m.SizeBytes
+	p.batchCredits += m.Batches
+}
+
+// Next returns a batch of all that can be sent now, or nil.
+func (p *Packer) Next() *messages.Batch {
+	// The last credit is kept for an edit.
+	if p.batchCredits == 0 || p.batchCredits == 1 && len(p.urgent.waiting) == 0 {
+		return nil
+	}
+	batch := messages.Batch{Generation: p.generation, Drops: p.drops}
+	// While both lines wait, each gets a share, so that a stream of edits cannot stop all else.
+	keepBytes := int64(0)
+	if len(p.ordinary.waiting) > 0 {
+		keepBytes = p.budgetBytes / reservedShare
+	}
+	p.pack(&p.urgent, &batch, keepBytes)
+	keepBytes = p.budgetBytes / reservedShare
+	if len(batch.Parts) > 0 {
+		keepBytes = 0
+	}
+	p.pack(&p.ordinary, &batch, keepBytes)
+	if len(batch.Drops)+len(batch.Parts)+len(batch.Publishes) == 0 {
+		return nil
+	}
+	p.drops = nil
+	p.batchCredits--
+	sent := batch
+	return &sent
+}
+
+// pack moves what it can of a line into the batch, leaving keepBytes of credit.
+func (p *Packer) pack(l *line, batch *messages.Batch, keepBytes int64) {
+	for len(l.waiting) > 0 {
+		e := l.waiting[0]
+		if e.Mesh != nil && !p.sendPart(e, batch, keepBytes) {
+			return
+		}
+		l.waiting[0], l.waiting = nil, l.waiting[1:]
+		l.held = append(l.held, e)
+		if e.WithNext {
+			continue
+		}
+		for _, done := range l.held {
+			if !done.withdrawn {
+				batch.Publishes = append(batch.Publishes, done.UploadItem)
+				p.withdraw(done.Key)
+			}
+		}
+		l.held = l.held[:0]
+	}
+}
+
+// sendPart sends as much of a mesh as the credit allows, and reports whether that was the rest.
+func (p *Packer) sendPart(e *entry, batch *messages.Batch, keepBytes int64) bool {
+	left := len(e.Mesh.Quads) - e.sentQuads
+	quads := min(left, int(max(0, p.creditBytes-keepBytes)/quadBytes))
+	if quads > 0 {
+		batch.Parts = append(batch.Parts, messages.Part{Job: e.Job, Mesh: e.Mesh, FirstQuad: e.sentQuads, QuadCount: quads})
+		e.sentQuads += quads
+		batch.SizeBytes += int64(quads) * quadBytes
+		p.creditBytes -= int64(quads) * quadBytes
+	}
+	return quads == left
+}

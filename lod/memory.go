@@ -1,0 +1,127 @@
+package lod
+
+import (
+	"fmt"
+	"math"
+)
+
+const (
+	// Meshes may fill this share of the budget. The rest is for the gaps between
+	// them, and for those that frames in flight still use.
+	usableEighths = 7
+	// Detail halves in this many steps, each of which frees about an eighth.
+	stepsPerHalving = 10
+	// Below this reach only the cover is left.
+	leastDetailBlocks = 4
+	// Detail rises again when the next step is likely to fit, and the eye has
+	// moved since one did not.
+	relaxBelowShare  = 0.8
+	relaxAfterBlocks = 32
+	// A limit that the driver imposed is tried again after this much travel.
+	ceilingBlocks = 4096
+)
+
+// memoryLimit trades detail for memory, in steps. A step is taken only once
+// the meshes already made overflow the one before. So the planner comes to rest
+// on the first step that fits, in whatever order the meshes arrive.
+type memoryLimit struct {
+	budgetBytes  int64
+	ceilingBytes int64 // What the wanted meshes may take.
+	wantedBytes  int64
+	step         int
+	scale        float64
+	// The odometer when a step last overflowed, and when the driver last refused.
+	tightenedAt, refusedAt float64
+}
+
+func newMemoryLimit(budgetBytes int64) memoryLimit {
+	m := memoryLimit{budgetBytes: budgetBytes, scale: 1}
+	m.liftCeiling()
+	return m
+}
+
+func (m *memoryLimit) liftCeiling() {
+	m.ceilingBytes = math.MaxInt64
+	if m.budgetBytes > 0 {
+		m.ceilingBytes = m.budgetBytes / 8 * usableEighths
+	}
+}
+
+func (m *memoryLimit) setStep(step int) {
+	m.step, m.scale = step, math.Exp2(-float64(step)/stepsPerHalving)
+}
+
+// keepDetail holds the reach in force across a change of the setting, if memory
+// was what limited it, and lets it rise from there.
+func (m *memoryLimit) keepDetail(oldBlocks, newBlocks int) {
+	if m.step > 0 {
+		m.setStep(max(0, m.step+int(math.Round(stepsPerHalving*math.Log2(float64(newBlocks)/float64(oldBlocks))))))
+		m.tightenedAt = math.Inf(-1)
+	}
+}
+
+// detailBlocks returns the reach of level 0 that is in force.
+func (p *Planner) detailBlocks() float64 {
+	if blocks := float64(p.distances.DetailBlocks) * p.memory.scale; blocks >= leastDetailBlocks {
+		return blocks
+	}
+	return 0
+}
+
+// tightenMemory drops a step of detail if the wanted meshes do not fit.
+func (p *Planner) tightenMemory() bool {
+	m := &p.memory
+	if m.wantedBytes <= m.ceilingBytes || p.detailBlocks() == 0 {
+		return false
+	}
+	m.setStep(m.step + 1)
+	m.tightenedAt, p.strict = p.odometer, true
+	return true
+}
+
+// relaxMemory takes back a step of detail if there seems to be room.
+func (p *Planner) relaxMemory() {
+	m := &p.memory
+	if p.odometer-m.refusedAt > ceilingBlocks {
+		m.liftCeiling()
+	}
+	// A chunk that is not meshed yet is guessed at a typical size.
+	const typicalMeshBytes = 8 << 10
+	expected := float64(m.wantedBytes + int64(p.unmeshed)*typicalMeshBytes)
+	if m.step > 0 && p.odometer-m.tightenedAt > relaxAfterBlocks && expected < relaxBelowShare*float64(m.ceilingBytes) {
+		m.setStep(m.step - 1)
+		p.strict = true
+	}
+}
+
+// NoRoom tells the planner that the device keeps refusing meshes although they
+// are within the budget. It then makes do with a little less than is resident.
+func (p *Planner) NoRoom() {
+	var residentBytes int64
+	for _, root := range p.roots {
+		root.each(func(n *node) {
+			if !n.pending {
+				residentBytes += int64(n.sizeBytes)
+			}
+		})
+	}
+	m := &p.memory
+	m.ceilingBytes, m.refusedAt = min(m.ceilingBytes, residentBytes/16*15), p.odometer
+}
+
+// CheckBudget returns a *PlanError once it is known that not even the cover fits.
+func (p *Planner) CheckBudget() error {
+	m := &p.memory
+	const mebibyte = 1 << 20
+	needed := (m.wantedBytes + usableEighths - 1) / usableEighths * 8
+	if p.detailBlocks() > 0 || p.unmeshed > 0 || m.budgetBytes == 0 || needed <= m.budgetBytes {
+		return nil
+	}
+	const kibibyte = 1 << 10
+	least := (needed + kibibyte - 1) / kibibyte
+	return &PlanError{
+		Code: CodeBudgetTooSmall, Setting: "gpu_memory", Got: m.budgetBytes, Least: least * kibibyte,
+		Expected: fmt.Sprintf("at least %dKiB, to hold the coarsest cover of the horizon", least),
+		Hint:     fmt.Sprintf("try --set gpu_memory=%dMiB", needed/mebibyte+1),
+	}
+}
