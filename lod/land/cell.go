@@ -1,0 +1,42 @@
+// Package land turns Minecraft's chunks into the stored land of every level,
+// and stored land into chunks to draw. Land stands in for generated terrain:
+// edits are laid over it in the same way.
+package land
+
+import (
+	"github.com/yonder/yonder/lod/patch"
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/save"
+)
+
+// The Shape of a coarse entry holds a world.Fill and, above it, this flag.
+const floodedShape = 1 << 4
+
+// cellOf returns how an entry is drawn, without its tint.
+func cellOf(e save.Entry, level int32) world.Cell {
+	if e.State == nil {
+		return 0
+	}
+	if level == 0 {
+		return e.State.Cell
+	}
+	cell := world.CellOf(e.State.Cell.Block()).WithFill(world.Fill(e.Shape))
+	if e.Shape&floodedShape != 0 {
+		return cell.WithFlood()
+	}
+	return cell
+}
+
+// Assemble cuts a chunk and its apron from the land round it. It uses b as scratch.
+func Assemble(b *world.Builder, level int32, grids *patch.Neighbourhood) *world.Chunk {
+	const mask = world.ChunkSize - 1
+	b.Reset()
+	grids.EachSpan(func(s patch.Span, e save.Entry, g *save.Grid) {
+		cell := cellOf(e, level)
+		if g.Tints != nil && (cell.Flooded() || cell.Block().Info().Tinted != world.TintNone) {
+			cell = cell.WithTint(g.Tints[s.Z&mask*world.ChunkSize+s.X&mask])
+		}
+		b.Run(s.X, s.Z, s.Y0, s.Y1, cell)
+	})
+	return b.Build()
+}

@@ -1,0 +1,104 @@
+package save
+
+import (
+	"database/sql"
+	"errors"
+	"slices"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+// Record is one chunk to store.
+type Record struct {
+	Key Key
+	// Data is from Grid.Encode. Nil removes the chunk.
+	Data []byte
+}
+
+// Batch is a set of changes that reach the disk together or not at all.
+type Batch struct {
+	Records []Record
+	Columns []Column
+	Tiles   []Tile
+	Player  *Player
+	Spawn   *Spawn
+}
+
+// ReadOnly reports whether the save was opened without the right to commit.
+func (s *Save) ReadOnly() bool { return s.writer == nil }
+
+// FailCommits makes the given commits, counted from 1, find the disk full.
+func (s *Save) FailCommits(numbers []int) { s.diskFullAt = numbers }
+
+// Commit stores a batch, and returns once it would survive a power cut. After
+// an error the same batch may be committed again.
+func (s *Save) Commit(b *Batch) error {
+	if s.ReadOnly() {
+		return diskError(s.info.Dir, errors.New("the world is open for reading only"))
+	}
+	s.commits++
+	tx, err := s.writer.Begin()
+	if err != nil {
+		return diskError(s.info.Dir, err)
+	}
+	err = b.write(tx)
+	if slices.Contains(s.diskFullAt, s.commits) {
+		err = sqlite3.Error{Code: sqlite3.ErrFull}
+	}
+	if err != nil {
+		_ = tx.Rollback() // SQLite may have rolled back already.
+		return diskError(s.info.Dir, err)
+	}
+	return diskError(s.info.Dir, tx.Commit())
+}
+
+func (b *Batch) write(tx *sql.Tx) error {
+	w := rowWriter{tx: tx, statements: map[string]*sql.Stmt{}}
+	for _, r := range b.Records {
+		k := r.Key
+		if r.Data == nil {
+			w.run(`DELETE FROM chunks WHERE layer=? AND level=? AND x=? AND z=? AND y=?`, int64(k.Layer), k.Level, k.X, k.Z, k.Y)
+		} else {
+			w.run(`REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)`, int64(k.Layer), k.Level, k.X, k.Z, k.Y, k.checksum(r.Data), r.Data)
+		}
+	}
+	for _, c := range b.Columns {
+		if c.Top < c.Bottom {
+			w.run(`DELETE FROM columns WHERE level=? AND x=? AND z=?`, c.Level, c.X, c.Z)
+		} else {
+			w.run(`REPLACE INTO columns VALUES (?, ?, ?, ?, ?, ?, ?)`, c.Level, c.X, c.Z, c.Bottom, c.Ground, c.Top, c.checksum())
+		}
+	}
+	for _, t := range b.Tiles {
+		w.note(tileNote(t.X, t.Z), t.Fingerprints)
+	}
+	if b.Player != nil {
+		w.note(playerNote, b.Player)
+	}
+	if b.Spawn != nil {
+		w.note(spawnNote, b.Spawn)
+	}
+	return w.err
+}
+
+// rowWriter prepares each statement once, and does nothing after an error.
+type rowWriter struct {
+	tx         *sql.Tx
+	statements map[string]*sql.Stmt
+	err        error
+}
+
+func (w *rowWriter) run(query string, args ...any) {
+	if w.err == nil && w.statements[query] == nil {
+		w.statements[query], w.err = w.tx.Prepare(query)
+	}
+	if w.err == nil {
+		_, w.err = w.statements[query].Exec(args...)
+	}
+}
+
+func (w *rowWriter) note(name string, value any) {
+	if w.err == nil {
+		w.err = putNote(w.tx, name, value)
+	}
+}

@@ -1,0 +1,168 @@
+package save
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/yonder/yonder/world"
+)
+
+// A note is a small named record, in JSON.
+const (
+	originNote = "origin"
+	playerNote = "player"
+	spawnNote  = "spawn"
+)
+
+// origin is what a world was made from. It never changes.
+type origin struct {
+	ID               string `json:"id"`
+	Seed             int64  `json:"seed"`
+	GeneratorVersion int    `json:"generator_version"`
+	Dimension        string `json:"dimension,omitempty"`
+}
+
+// Info describes a world.
+type Info struct {
+	// Name is the folder's, and Dir its absolute path.
+	Name, Dir string
+	// ID tells worlds apart. A backup has its original's.
+	ID            string
+	FormatVersion int
+	// Seed and GeneratorVersion give the terrain, unless it is Imported.
+	Seed             int64
+	GeneratorVersion int
+	// Imported is set for land from one Dimension of a Minecraft world.
+	Imported  bool
+	Dimension string
+	// Spawn is where an imported world starts; nil for a generated one.
+	Spawn *Spawn
+	// Played is when the save was last written.
+	Played time.Time
+}
+
+// Spawn is a place to stand, and a fine view.
+type Spawn struct{ Feet, Eye, Look world.Pos }
+
+// Player is what play resumes from.
+type Player struct {
+	Feet       world.Point
+	Yaw, Pitch float64
+	Flying     bool
+	// DayFraction is the time of day, from 0 at midnight to 1.
+	DayFraction float64
+	// Hotbar holds block states, and Slot is the one in hand.
+	Hotbar []string
+	Slot   int
+}
+
+// Info describes the world as it was when it was opened.
+func (s *Save) Info() Info { return s.info }
+
+// Player returns the saved player. It reports false if there is none or it is
+// damaged, which Check reports: play then starts from the spawn.
+func (s *Save) Player() (Player, bool) {
+	var player Player
+	found, err := s.note(playerNote, &player)
+	return player, found && err == nil
+}
+
+func (s *Save) loadInfo() error {
+	var o origin
+	found, err := s.note(originNote, &o)
+	if err != nil {
+		return err
+	}
+	if !found {
+		return damagedSave(s.info.Dir, "it does not say what it was made from")
+	}
+	i := &s.info
+	i.ID, i.Seed, i.GeneratorVersion, i.Dimension, i.Imported = o.ID, o.Seed, o.GeneratorVersion, o.Dimension, o.Dimension != ""
+	if i.Imported {
+		i.Spawn = new(Spawn)
+		if found, err := s.note(spawnNote, i.Spawn); !found || err != nil { // A world plays without it.
+			above := world.Pos{Y: 256}
+			*i.Spawn = Spawn{Feet: above, Eye: above, Look: world.Pos{X: 256, Y: world.SeaLevel}}
+		}
+	}
+	for _, name := range []string{databaseName, databaseName + "-wal"} {
+		if stat, err := os.Stat(s.path(name)); err == nil && stat.Size() > 0 && stat.ModTime().After(i.Played) {
+			i.Played = stat.ModTime()
+		}
+	}
+	return nil
+}
+
+func (i *Info) agreeWith(opts Options) error {
+	mismatch := func(cause, expected, hint string) error {
+		return &Error{Code: CodeMismatch, Dir: i.Dir, Cause: cause, Expected: expected, Hint: hint}
+	}
+	switch {
+	case opts.Dimension != "" && !i.Imported:
+		return mismatch("the world has generated terrain, which an import cannot join",
+			"a new folder, or a world made by an earlier import", "import into a new folder")
+	case opts.Dimension != "" && opts.Dimension != i.Dimension:
+		return mismatch(fmt.Sprintf("the world holds the dimension %s, not %s", i.Dimension, opts.Dimension),
+			"one dimension to a world", "import into a new folder")
+	case opts.Seed != nil && i.Imported:
+		return mismatch("the world was imported, and has no seed", "no seed", "leave out --seed")
+	case opts.Seed != nil && *opts.Seed != i.Seed:
+		return mismatch(fmt.Sprintf("the world has seed %d, not %d", i.Seed, *opts.Seed),
+			fmt.Sprintf("seed %d", i.Seed), "leave out --seed, or name a new folder")
+	case opts.GeneratorVersion != 0 && i.GeneratorVersion > opts.GeneratorVersion:
+		return &Error{Code: CodeNewerVersion, Dir: i.Dir,
+			Cause:    fmt.Sprintf("the terrain has generator version %d, from a newer Yonder", i.GeneratorVersion),
+			Expected: fmt.Sprintf("generator version %d or lower", opts.GeneratorVersion), Hint: "update Yonder"}
+	}
+	return nil
+}
+
+func (s *Save) note(name string, value any) (found bool, err error) {
+	var data []byte
+	var sum int64
+	err = s.readers.QueryRow(`SELECT data, checksum FROM notes WHERE name=?`, name).Scan(&data, &sum)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return false, nil
+	case err != nil:
+		return false, diskError(s.info.Dir, err)
+	case sum != checksum(data) || json.Unmarshal(data, value) != nil:
+		return false, damagedSave(s.info.Dir, fmt.Sprintf("the record %q fails its checksum", name))
+	}
+	return true, nil
+}
+
+type executor interface {
+	Exec(query string, args ...any) (sql.Result, error)
+}
+
+func putNote(db executor, name string, value any) error {
+	data, err := json.Marshal(value)
+	if err == nil {
+		_, err = db.Exec(`REPLACE INTO notes VALUES (?, ?, ?)`, name, data, checksum(data))
+	}
+	return err
+}
+
+// Tile records which Minecraft chunks one square of the land was imported from.
+type Tile struct {
+	X, Z int32
+	// Fingerprints is the importer's own record of each chunk.
+	Fingerprints []byte
+}
+
+func tileNote(x, z int32) string { return fmt.Sprintf("tile %d %d", x, z) }
+
+// Tile returns what was imported into a square. It has no fingerprints if
+// nothing was, or if the record is damaged, so that it is imported again.
+func (s *Save) Tile(x, z int32) (Tile, error) {
+	tile := Tile{X: x, Z: z}
+	if _, err := s.note(tileNote(x, z), &tile.Fingerprints); err != nil && !HasCode(err, CodeDamagedSave) {
+		return tile, err
+	}
+	return tile, nil
+}

@@ -1,0 +1,259 @@
+// Package save keeps a world on disk, in one SQLite file: what it was made
+// from, its imported land, the player's edits and the player. It stores block
+// names, never rows of the block table. docs/saves.md describes the format.
+package save
+
+import (
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	// FormatVersion is the newest format that this release reads, and the one it writes.
+	FormatVersion = 1
+
+	applicationID = 0x596f6e64 // "Yond"
+	databaseName  = "world.db"
+	draftName     = databaseName + ".new"
+	lockName      = "world.lock"
+)
+
+const schema = `
+PRAGMA page_size = 8192;
+PRAGMA application_id = %d;
+PRAGMA user_version = %d;
+CREATE TABLE notes (name TEXT PRIMARY KEY, data BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE chunks (layer INTEGER, level INTEGER, x INTEGER, z INTEGER, y INTEGER,
+	checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (layer, level, x, z, y));
+CREATE TABLE columns (level INTEGER, x INTEGER, z INTEGER, bottom INTEGER NOT NULL, ground INTEGER NOT NULL,
+	top INTEGER NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (level, x, z)) WITHOUT ROWID;`
+
+// Options says how to open a save. The zero value opens an existing one for writing.
+type Options struct {
+	// Create makes the world if the folder is missing or empty.
+	Create bool
+	// ReadOnly takes no lock, so it works while the world is being played.
+	ReadOnly bool
+	// Seed is the seed that the user asked for, if any. An existing world must have it.
+	Seed *int64
+	// DefaultSeed and GeneratorVersion are for a new world.
+	DefaultSeed      int64
+	GeneratorVersion int
+	// Dimension, if set, asks for an imported world of that Minecraft dimension.
+	Dimension string
+}
+
+// Open opens the world in dir. A world that it refuses is left untouched.
+func Open(dir string, opts Options) (*Save, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, diskError(dir, err)
+	}
+	s := &Save{info: Info{Dir: absolute, Name: filepath.Base(absolute)}}
+	if err := s.open(opts); err != nil {
+		_ = s.Close() // The first error is the one to report.
+		return nil, diskError(dir, err)
+	}
+	return s, nil
+}
+
+func (s *Save) open(opts Options) error {
+	if err := checkFolder(s.info.Dir, opts.Create); err != nil {
+		return err
+	}
+	if !s.exists() {
+		if err := s.create(opts); err != nil {
+			return err
+		}
+	}
+	if err := s.openReaders(); err != nil {
+		return err
+	}
+	if err := s.info.agreeWith(opts); err != nil || opts.ReadOnly {
+		return err
+	}
+	if err := s.takeLock(); err != nil {
+		return err
+	}
+	return s.openWriter()
+}
+
+func (s *Save) path(name string) string { return filepath.Join(s.info.Dir, name) }
+
+func (s *Save) exists() bool {
+	_, err := os.Stat(s.path(databaseName))
+	return err == nil
+}
+
+// checkFolder accepts a world, and if create is set a place where one may be made.
+func checkFolder(dir string, create bool) error {
+	stat, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && create:
+		return nil
+	case errors.Is(err, fs.ErrNotExist):
+		return notAWorld(dir, "there is no such folder")
+	case err != nil:
+		return err
+	case !stat.IsDir():
+		return notAWorld(dir, "it is a file, not a folder")
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	foreign := ""
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case name == databaseName:
+			return nil
+		case name != lockName && !strings.HasPrefix(name, draftName): // Left by a creation that was cut short.
+			foreign = name
+		}
+	}
+	switch {
+	case foreign != "":
+		return notAWorld(dir, fmt.Sprintf("it holds other files, such as %q, and no %s", foreign, databaseName))
+	case !create:
+		return notAWorld(dir, "the folder is empty")
+	}
+	return nil
+}
+
+func (s *Save) takeLock() error {
+	if s.lock != nil {
+		return nil
+	}
+	lock := flock.New(s.path(lockName))
+	taken, err := lock.TryLock()
+	if err != nil {
+		return err
+	}
+	if !taken {
+		return &Error{Code: CodeInUse, Dir: s.info.Dir, Cause: "the world is in use by another Yonder",
+			Expected: "a world with one writer", Hint: "close the game or wait for the other command to end"}
+	}
+	s.lock = lock
+	return nil
+}
+
+// create builds the database under another name and then renames it, so that
+// a world is either whole or absent.
+func (s *Save) create(opts Options) error {
+	if err := os.MkdirAll(s.info.Dir, 0o755); err != nil {
+		return err
+	}
+	if err := s.takeLock(); err != nil || s.exists() {
+		return err
+	}
+	draft := s.path(draftName)
+	if err := os.RemoveAll(draft); err != nil {
+		return err
+	}
+	origin := origin{ID: rand.Text(), Dimension: opts.Dimension}
+	if opts.Dimension == "" {
+		origin.Seed, origin.GeneratorVersion = opts.DefaultSeed, opts.GeneratorVersion
+		if opts.Seed != nil {
+			origin.Seed = *opts.Seed
+		}
+	}
+	db := connect(draft, "mode=rwc&_journal_mode=OFF&_synchronous=OFF", 1)
+	_, err := db.Exec(fmt.Sprintf(schema, applicationID, FormatVersion))
+	if err == nil {
+		err = putNote(db, originNote, origin)
+	}
+	if err = errors.Join(err, db.Close()); err != nil {
+		return err
+	}
+	return publish(draft, s.path(databaseName))
+}
+
+// publish gives a finished file its name, durably.
+func publish(draft, path string) error {
+	if err := syncPath(draft); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil || runtime.GOOS == "windows" { // Windows cannot sync a folder.
+		return err
+	}
+	dir := filepath.Dir(path)
+	return errors.Join(syncPath(dir), syncPath(filepath.Dir(dir)))
+}
+
+func syncPath(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
+func connect(path, parameters string, connections int) *sql.DB {
+	source := url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: parameters + "&_busy_timeout=5000"}
+	db, _ := sql.Open("sqlite3", source.String()) // It fails only for an unknown driver.
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db
+}
+
+// openReaders also checks the format and loads what the world was made from.
+// The readers open the file for writing, although they cannot write, so that
+// the last to close may fold the log into it.
+func (s *Save) openReaders() error {
+	const connections = 8
+	s.readers = connect(s.path(databaseName), "mode=rw&_query_only=true&_synchronous=FULL", connections)
+	var application int
+	err := s.readers.QueryRow(`SELECT * FROM pragma_application_id, pragma_user_version`).Scan(&application, &s.info.FormatVersion)
+	switch {
+	case err != nil:
+		return err
+	case application != applicationID:
+		return notAWorld(s.info.Dir, "its "+databaseName+" was not written by Yonder")
+	case s.info.FormatVersion > FormatVersion:
+		return &Error{Code: CodeNewerVersion, Dir: s.info.Dir,
+			Cause:    fmt.Sprintf("the save has format version %d, from a newer Yonder", s.info.FormatVersion),
+			Expected: fmt.Sprintf("format version %d or lower", FormatVersion), Hint: "update Yonder"}
+	}
+	if s.readChunk, err = s.readers.Prepare(`SELECT data, checksum FROM chunks WHERE layer=? AND level=? AND x=? AND z=? AND y=?`); err != nil {
+		return err
+	}
+	return s.loadInfo()
+}
+
+func (s *Save) openWriter() error {
+	s.writer = connect(s.path(databaseName), "mode=rw&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate", 1)
+	var journal string
+	var synchronous int
+	if err := s.writer.QueryRow(`SELECT * FROM pragma_journal_mode, pragma_synchronous`).Scan(&journal, &synchronous); err != nil {
+		return err
+	}
+	const full = 2
+	if journal != "wal" || synchronous != full {
+		return fmt.Errorf("cannot make writes durable here: journal mode %s, synchronous %d", journal, synchronous)
+	}
+	return nil
+}
+
+// Close releases the save. No read or commit may be in flight.
+func (s *Save) Close() error {
+	var err error
+	for _, db := range []*sql.DB{s.readers, s.writer} {
+		if db != nil {
+			err = errors.Join(err, db.Close())
+		}
+	}
+	if s.lock != nil {
+		err = errors.Join(err, s.lock.Unlock())
+	}
+	return diskError(s.info.Dir, err)
+}
