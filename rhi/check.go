@@ -139,7 +139,7 @@ func (c *checker) transfer(cmd *op.Command) {
 	case op.Present:
 		c.require(!c.presents, target.label, "one Present in a list")
 		c.require(target.texture.Format == RGBA8 && target.texture.Kind == Texture2D, target.label, "a 2D RGBA8 texture to present")
-		c.presents = true
+		c.listState = listState{presents: true}
 	}
 }
 
@@ -171,6 +171,7 @@ func (c *checker) bind(cmd *op.Command) {
 	}
 	// A compiler may strip the last bindings of a shader, so extra ones are gaps too.
 	cmd.Args[1] = uint32(len(p.Bindings))
+	clear(bindings[min(len(p.Bindings), len(bindings)):])
 	for i := 0; i < len(p.Bindings) && c.err == nil; i++ {
 		if c.binding(p.Bindings[i], &bindings[i]); c.err != nil {
 			c.err = fmt.Errorf("binding %d of %s, a %v: %w", i, p.Label, p.Bindings[i], c.err)

@@ -175,6 +175,7 @@ func (c *Commands) Timestamp() int {
 }
 
 // Present shows an RGBA8 texture, already sRGB-encoded, in the window, scaled
-// to fit. It brings its own barrier and may come once in a list. The swapchain
-// follows the window's size by itself, and a minimised window is skipped.
+// to fit. It brings its own barrier, unbinds everything and may come once in a
+// list. The swapchain follows the window's size by itself, and a minimised
+// window is skipped.
 func (c *Commands) Present(t Texture) { c.add(op.Present, t.h, 0) }

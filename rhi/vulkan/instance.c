@@ -1,0 +1,166 @@
+#include <dlfcn.h>
+#include <string.h>
+
+#include "_cgo_export.h"
+#include "backend.h"
+
+// Weak, so that a headless program links without GLFW. One that has a window has GLFW.
+extern const char **glfwGetRequiredInstanceExtensions(uint32_t *count) __attribute__((weak));
+extern VkResult glfwCreateWindowSurface(VkInstance, void *window, const VkAllocationCallbacks *, VkSurfaceKHR *)
+    __attribute__((weak));
+extern int glfwGetPhysicalDevicePresentationSupport(VkInstance, VkPhysicalDevice, uint32_t family) __attribute__((weak));
+
+static PFN_vkGetInstanceProcAddr get_function;
+
+bool yv_load(void) {
+    void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+    get_function = loader ? (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr") : NULL;
+    return get_function != NULL;
+}
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                 VkDebugUtilsMessageTypeFlagsEXT type,
+                                                 const VkDebugUtilsMessengerCallbackDataEXT *data, void *reporter) {
+    // A window can be resized between asking for its extent and making the
+    // swapchain. No program can prevent that, and the next acquire mends it.
+    const char *resize_race = "VUID-VkSwapchainCreateInfoKHR-imageExtent-01274";
+    if (!data->pMessageIdName || strcmp(data->pMessageIdName, resize_race) != 0) {
+        yvReport((uintptr_t)reporter, (char *)data->pMessage);
+    }
+    return VK_FALSE;
+}
+
+static VkResult create_instance(yv_instance *in, bool validate) {
+    const char *extensions[8];
+    uint32_t count = 0;
+    if (in->window) {
+        const char **needed = glfwGetRequiredInstanceExtensions ? glfwGetRequiredInstanceExtensions(&count) : NULL;
+        if (!needed || count > 6) return VK_ERROR_EXTENSION_NOT_PRESENT;
+        memcpy(extensions, needed, count * sizeof *needed);
+    }
+    if (validate) {
+        extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+        extensions[count++] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
+    }
+    const char *layer = "VK_LAYER_KHRONOS_validation";
+    VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    // The layer's cache of checked shaders is a file that parallel runs would fight over.
+    VkValidationFeatureDisableEXT shader_cache = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT;
+    VkValidationFeaturesEXT checks = {
+        .sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
+        .enabledValidationFeatureCount = 1,
+        .pEnabledValidationFeatures = &synchronisation,
+        .disabledValidationFeatureCount = 1,
+        .pDisabledValidationFeatures = &shader_cache,
+    };
+    VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+        .pApplicationName = "Yonder",
+        .pEngineName = "Yonder",
+        .apiVersion = VK_API_VERSION_1_3,
+    };
+    VkInstanceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pNext = validate ? &checks : NULL,
+        .pApplicationInfo = &application,
+        .enabledLayerCount = validate,
+        .ppEnabledLayerNames = &layer,
+        .enabledExtensionCount = count,
+        .ppEnabledExtensionNames = extensions,
+    };
+    return ((PFN_vkCreateInstance)get_function(NULL, "vkCreateInstance"))(&info, NULL, &in->handle);
+}
+
+VkResult yv_new_instance(yv_instance *in, bool validate, uintptr_t reporter) {
+    TRY(create_instance(in, validate));
+#define LOAD(name) in->name = (PFN_vk##name)get_function(in->handle, "vk" #name);
+    YV_INSTANCE_FUNCTIONS(LOAD)
+    if (!validate) return VK_SUCCESS;
+
+    VkDebugUtilsMessengerCreateInfoEXT info = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+        .pfnUserCallback = on_message,
+        .pUserData = (void *)reporter,
+    };
+    VkResult result = in->CreateDebugUtilsMessengerEXT(in->handle, &info, NULL, &in->messenger);
+    if (result < 0) in->DestroyInstance(in->handle, NULL);
+    return result;
+}
+
+void yv_destroy_instance(yv_instance *in) {
+    if (in->messenger) in->DestroyDebugUtilsMessengerEXT(in->handle, in->messenger, NULL);
+    in->DestroyInstance(in->handle, NULL);
+}
+
+VkResult yv_window_surface(yv_instance *in, VkSurfaceKHR *surface) {
+    return glfwCreateWindowSurface(in->handle, in->window, NULL, surface);
+}
+
+static bool has_extension(yv_instance *in, VkPhysicalDevice adapter, const char *name) {
+    uint32_t count = 0;
+    in->EnumerateDeviceExtensionProperties(adapter, NULL, &count, NULL);
+    VkExtensionProperties *extensions = calloc(count, sizeof *extensions);
+    bool found = false;
+    if (extensions && in->EnumerateDeviceExtensionProperties(adapter, NULL, &count, extensions) >= 0) {
+        for (uint32_t i = 0; i < count; i++) found |= strcmp(extensions[i].extensionName, name) == 0;
+    }
+    free(extensions);
+    return found;
+}
+
+// Takes the first family that draws and computes, preferring one that also presents.
+static void choose_queue(yv_instance *in, yv_adapter *a) {
+    VkQueueFamilyProperties families[32];
+    uint32_t count = sizeof families / sizeof *families;
+    in->GetPhysicalDeviceQueueFamilyProperties(a->handle, &count, families);
+    bool swapchains = in->window && has_extension(in, a->handle, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    for (uint32_t i = 0; i < count && !a->presents; i++) {
+        if ((families[i].queueFlags & needed) != needed) continue;
+        a->presents = swapchains && glfwGetPhysicalDevicePresentationSupport(in->handle, a->handle, i);
+        if (!a->core || a->presents) {
+            a->core = true;
+            a->queue_family = i;
+            a->timestamp_bits = families[i].timestampValidBits;
+        }
+    }
+}
+
+static void describe(yv_instance *in, yv_adapter *a) {
+    in->GetPhysicalDeviceProperties(a->handle, &a->properties);
+    in->GetPhysicalDeviceMemoryProperties(a->handle, &a->memory);
+    if (a->properties.apiVersion < VK_API_VERSION_1_3) return;
+
+    a->driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES;
+    VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &a->driver};
+    in->GetPhysicalDeviceProperties2(a->handle, &properties);
+
+    a->features = (VkPhysicalDeviceFeatures2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &a->features11};
+    a->features11 = (VkPhysicalDeviceVulkan11Features){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &a->features12};
+    a->features12 = (VkPhysicalDeviceVulkan12Features){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &a->features13};
+    a->features13 = (VkPhysicalDeviceVulkan13Features){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+    in->GetPhysicalDeviceFeatures2(a->handle, &a->features);
+    a->features.pNext = a->features11.pNext = a->features12.pNext = NULL;  // The adapter is copied by value.
+
+    a->push_descriptors = has_extension(in, a->handle, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
+    choose_queue(in, a);
+}
+
+VkResult yv_adapters(yv_instance *in, yv_adapter *adapters, uint32_t *count) {
+    VkPhysicalDevice handles[*count];
+    TRY(in->EnumeratePhysicalDevices(in->handle, count, handles));
+    for (uint32_t i = 0; i < *count; i++) {
+        yv_adapter adapter = {.handle = handles[i]};
+        describe(in, &adapter);
+        adapters[i] = adapter;
+    }
+    return VK_SUCCESS;
+}
+
+VkFormatFeatureFlags yv_format_features(yv_instance *in, VkPhysicalDevice adapter, VkFormat format) {
+    VkFormatProperties properties;
+    in->GetPhysicalDeviceFormatProperties(adapter, format, &properties);
+    return properties.optimalTilingFeatures;
+}
