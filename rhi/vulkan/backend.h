@@ -86,7 +86,6 @@ typedef struct {
     VkSurfaceKHR handle;
     yv_swapchain *current, *retired;
     VkExtent2D source_extent;  // Of the texture last presented.
-    uint64_t last_serial;
     uint32_t image;
     bool outdated, no_vsync;
 } yv_surface;

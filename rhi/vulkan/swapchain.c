@@ -39,10 +39,20 @@ static void retire(yv_device *d) {
     s->current = NULL;
 }
 
+// A window allows one surface, so this one cannot be left to retire.
+static void await_last_present(yv_device *d) {
+    VkFence fence;
+    if (d->CreateFence(d->handle, &(VkFenceCreateInfo){VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, NULL, &fence) < 0) return;
+    if (d->QueueSubmit(d->queue, 1, &(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO}, fence) >= 0) {
+        d->WaitForFences(d->handle, 1, &fence, VK_TRUE, UINT64_MAX);
+    }
+    d->DestroyFence(d->handle, fence, NULL);
+}
+
 void yv_close_surface(yv_device *d) {
     yv_surface *s = &d->surface;
     retire(d);
-    yv_wait(d, s->last_serial);
+    if (s->retired) await_last_present(d);
     sweep(d, UINT64_MAX);
     d->instance->DestroySurfaceKHR(d->instance->handle, s->handle, NULL);
     *s = (yv_surface){.no_vsync = s->no_vsync};
@@ -189,7 +199,6 @@ VkResult yv_present(yv_device *d) {
         .pSwapchains = &s->current->handle,
         .pImageIndices = &s->image,
     };
-    s->last_serial = d->submitted;
     VkResult result = d->QueuePresentKHR(d->queue, &info);
     if (result != VK_SUBOPTIMAL_KHR && result != VK_ERROR_OUT_OF_DATE_KHR) return result;
     s->outdated = true;
