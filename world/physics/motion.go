@@ -37,7 +37,7 @@ const (
 
 func (p *Player) step(nearby *world.Nearby, in Input) {
 	if s := p.space(nearby); s.inside(p.body()) == solid {
-		p.feet = p.feet.Add(s.escape(p.body()))
+		p.shift(s.escape(p.body()))
 		p.velocity[1], p.dip = 0, 0
 	}
 	p.lastEye = p.eye()
@@ -167,7 +167,18 @@ func (p *Player) move(s space, sneaking bool) {
 		}
 		p.waiting = p.waiting || stop == unloaded
 	}
-	p.feet = p.feet.Add(moved)
+	p.shift(moved)
+}
+
+// shift moves the feet to a fine grid, so that rounding never leaves them a
+// hair inside the block that they stand on.
+func (p *Player) shift(by mgl64.Vec3) {
+	const divisions = 1 << 32
+	to := p.feet.Frac.Add(by)
+	for axis := range to {
+		to[axis] = math.Round(to[axis]*divisions) / divisions
+	}
+	p.feet = world.Point{Block: p.feet.Block}.Add(to)
 }
 
 // keepOnLedge drops each part of a move that would leave nothing to stand on.
