@@ -140,7 +140,8 @@ func rubble(x, y, z int) world.Cell {
 	case dice < 5 && y < 2:
 		return stone.WithFill(world.Fill(1 + (x+z)&3))
 	case dice == 5:
-		return world.MustBlock("lily_pad").Cell()
+		stairs, _ := world.CellForState("oak_stairs")
+		return stairs
 	}
 	return where(x > 8 && y < 4, water)
 }
