@@ -46,7 +46,8 @@ type BlockInfo struct {
 	// Roughness and Metal describe the surface, each from 0 to 1.
 	Roughness, Metal float32
 	// Textures names each side's picture, as in a Minecraft resource pack. A
-	// name that ends in TurnedSuffix is that picture after a quarter turn.
+	// name that ends in TurnedSuffix is that picture after a quarter turn
+	// clockwise, once for each time that the suffix is repeated.
 	Textures [SideCount]string
 
 	name, state string
@@ -125,11 +126,14 @@ func SuggestBlock(name string) string {
 	if name == "" || len(name) > longestName {
 		return ""
 	}
+	if _, ok := blockTable.kinds[name+"_block"]; ok {
+		return name + "_block"
+	}
 	best, bestCost := "", len(name)/3+2
 	for _, candidate := range blockTable.names {
 		cost := editDistance(name, candidate)
 		if len(name) > 2 && strings.Contains("_"+candidate+"_", "_"+name+"_") {
-			cost = min(cost, 1+strings.Count(candidate, "_")/2) // "gold" means a block of it.
+			cost = min(cost, 1+strings.Count(candidate, "_")/2) // A whole word is a better clue than a like spelling.
 		}
 		if cost < bestCost {
 			best, bestCost = candidate, cost

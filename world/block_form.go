@@ -29,22 +29,20 @@ const (
 	topSlot
 	bottomSlot
 	frontSlot
-	turned slot = 0x80
+	// turned is added to a slot once for each quarter turn, clockwise.
+	turned slot = 0x10
 )
 
 // texture returns the slot's name. A missing bottom is the top, and anything else the side.
 func (s slot) texture(listed []string) string {
-	i := int(s &^ turned)
+	i := int(s % turned)
 	if i == int(bottomSlot) && i >= len(listed) {
 		i = int(topSlot)
 	}
 	if i >= len(listed) {
 		i = 0
 	}
-	if s&turned != 0 {
-		return listed[i] + TurnedSuffix
-	}
-	return listed[i]
+	return listed[i] + strings.Repeat(TurnedSuffix, int(s/turned))
 }
 
 var upright = [SideCount]slot{Up: topSlot, Down: bottomSlot}
@@ -87,8 +85,8 @@ type form struct {
 	byState    []Block // For each combination of values, its variant.
 }
 
-func newForm(spec string, boxID func(Box) BoxID) *form {
-	f := &form{formSpec: formSpecFor(spec)}
+func newForm(spec formSpec, boxID func(Box) BoxID) *form {
+	f := &form{formSpec: spec}
 	combinations := 1
 	for field := range strings.FieldsSeq(f.states) {
 		key, values, _ := strings.Cut(field, "=")

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"math"
@@ -12,7 +13,10 @@ import (
 //go:embed data/blocks.txt
 var blockData string
 
-var blockTable = loadBlocks(blockData)
+//go:embed data/shapes.txt
+var shapeData string
+
+var blockTable = loadBlocks(shapeData + blockData)
 
 // blockKind is every row that shares a name: they follow first, one for each variant of the form.
 type blockKind struct {
@@ -59,6 +63,10 @@ func loadBlocks(text string) *table {
 		case len(fields) == 0 || fields[0][0] == '#':
 		case fields[0][0] == '@':
 			l.lists[fields[0]] = strings.Join(l.members(strings.Join(fields[1:], ",")), ",")
+		case fields[0] == "shape":
+			l.forms[fields[1]] = newForm(parseShape(fields[2:]), l.boxID)
+		case fields[0] == "alias":
+			l.kinds[fields[1]] = l.kinds[fields[2]]
 		case fields[0] == "palette":
 			l.addToPalette(fields[1:])
 		default:
@@ -115,22 +123,28 @@ func (l *tableLoader) addLine(name, member string, columns []string) {
 	if len(columns) > 1 {
 		textures, flags = columns[1], columns[2:]
 	}
-	textures = strings.ReplaceAll(strings.ReplaceAll(textures, "~", name), "$", member)
+	plain := strings.TrimPrefix(strings.TrimPrefix(name, "waxed_"), "infested_")
+	textures = strings.ReplaceAll(strings.ReplaceAll(textures, "~", plain), "$", member)
 	suffixes, isFamily := strings.CutPrefix(columns[0], "+")
 	if !isFamily {
 		l.addKind(name, l.form(columns[0]), strings.Split(textures, "/"), flags)
 		return
 	}
-	for suffix := range strings.SplitSeq(suffixes, "+") {
-		l.addKind(name+"_"+suffix, l.form(suffix), strings.Split(textures, "/"), flags)
+	for entry := range strings.SplitSeq(suffixes, "+") {
+		suffix, formName, _ := strings.Cut(entry, ":")
+		l.addKind(name+"_"+suffix, l.form(cmp.Or(formName, suffix)), strings.Split(textures, "/"), flags)
 	}
 }
 
-func (l *tableLoader) form(spec string) *form {
-	if l.forms[spec] == nil {
-		l.forms[spec] = newForm(spec, l.boxID)
+func (l *tableLoader) form(name string) *form {
+	if l.forms[name] == nil {
+		spec, ok := codedForms[name]
+		if !ok {
+			panic("world: no form is called " + name)
+		}
+		l.forms[name] = newForm(spec, l.boxID)
 	}
-	return l.forms[spec]
+	return l.forms[name]
 }
 
 func (l *tableLoader) boxID(box Box) BoxID {
@@ -190,7 +204,7 @@ func (l *tableLoader) findFarCubes() {
 		if !ok {
 			cube.Shape, cube.Boxes, cube.Fill, cube.Flooded = ShapeCube, nil, Full, false
 			cube.Occludes, cube.Far = cube.Layer == Opaque, Block(l.count)
-			cube.name, cube.state = cube.name+"_far", ""
+			cube.name, cube.state = "far_"+cube.name, ""
 			far = l.addRow(cube)
 			l.cubes[cube.Textures], l.kinds[cube.name] = far, blockKind{far, l.form("cube")}
 		}

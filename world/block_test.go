@@ -1,11 +1,132 @@
 package world
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+)
 
 func TestEveryRowComesBackFromItsState(t *testing.T) {
+	t.Logf("%d rows, %d names, %d boxes", BlockCount(), len(blockTable.names), len(Boxes()))
 	for b := range Block(BlockCount()) {
 		if cell, known := CellForState(b.State()); !known || cell != b.Cell() {
 			t.Errorf("%s gives %s, known %t", b, cell.Block(), known)
 		}
+	}
+}
+
+func TestEveryRowIsConsistent(t *testing.T) {
+	for b := range Block(BlockCount()) {
+		info := b.Info()
+		if (info.Shape == ShapeBoxes) != (len(info.Boxes) > 0) {
+			t.Errorf("%s has shape %d and %d boxes", b, info.Shape, len(info.Boxes))
+		}
+		if far := info.Far.Info(); info.Far != Air && (far.Shape != ShapeCube || far.Fill != Full || far.Far != info.Far) {
+			t.Errorf("%s is %s from far away, which is not a full cube", b, info.Far)
+		}
+		if info.Shape != ShapeNone && slices.Contains(info.Textures[:], "") {
+			t.Errorf("%s lacks a texture", b)
+		}
+	}
+	for _, box := range Boxes() {
+		for axis := range 3 {
+			if box.Min[axis] > box.Max[axis] || box.Max[axis] > 16 {
+				t.Errorf("%v is not within a block", box)
+			}
+		}
+	}
+}
+
+func TestSlightThingsAreNotCubes(t *testing.T) {
+	for _, name := range blockTable.names {
+		last := name[strings.LastIndex(name, "_")+1:]
+		slight := slices.Contains(strings.Fields("torch slab stairs fence gate wall pane door trapdoor rail carpet sapling tulip sign button"), last)
+		if info := MustBlock(name).Info(); slight && info.Shape == ShapeCube && info.Fill == Full {
+			t.Errorf("%s is a full cube", name)
+		}
+	}
+}
+
+func TestStatesPlaceTheirBoxes(t *testing.T) {
+	for state, want := range map[string]Box{
+		"oak_stairs[facing=east]":                               box(8, 8, 0, 16, 16, 16),
+		"oak_stairs[facing=south,half=top]":                     box(0, 0, 8, 16, 8, 16),
+		"oak_stairs[facing=north,shape=outer_right]":            box(8, 8, 0, 16, 16, 8),
+		"oak_door[facing=east]":                                 box(0, 0, 0, 3, 16, 16),
+		"oak_door[facing=east,open=true,hinge=left]":            box(0, 0, 0, 16, 16, 3),
+		"oak_door[facing=east,open=true,hinge=right]":           box(0, 0, 13, 16, 16, 16),
+		"oak_fence[west=true]":                                  box(0, 6, 7, 6, 9, 9),
+		"cobblestone_wall[east=low,west=tall,north=none]":       box(0, 0, 5, 16, 16, 11),
+		"red_stained_glass_pane[north=true]":                    box(7, 0, 0, 9, 16, 16),
+		"ladder[facing=west]":                                   box(15, 0, 0, 15, 16, 16),
+		"stone_button[face=wall,facing=north]":                  box(6, 6, 14, 10, 10, 16),
+		"vine[south=true]":                                      box(0, 0, 15, 16, 16, 15),
+		"minecraft:Stone_Slab[ type = top , waterlogged=false]": box(0, 8, 0, 16, 16, 16),
+	} {
+		if !slices.ContainsFunc(MustBlock(state).Info().Boxes, func(id BoxID) bool { return Boxes()[id] == want }) {
+			t.Errorf("%s lacks the box %v", state, want)
+		}
+	}
+}
+
+func TestStatesSetFillAndFlood(t *testing.T) {
+	for state, want := range map[string]struct {
+		fill    Fill
+		flooded bool
+	}{
+		"snow[layers=3]": {3, false}, "snow[layers=8]": {Full, false}, "oak_slab[waterlogged=true]": {4, true},
+		"kelp[age=9]": {Full, true}, "water[level=2]": {6, false}, "water[level=8]": {Full, false},
+	} {
+		if cell, _ := CellForState(state); cell.Fill() != want.fill || cell.Flooded() != want.flooded {
+			t.Errorf("%s has fill %d and flooding %t", state, cell.Fill(), cell.Flooded())
+		}
+	}
+}
+
+func TestNames(t *testing.T) {
+	for given, want := range map[string]string{"grass": "short_grass", " MINECRAFT:Gold_Block ": "gold_block", "mod:stone": "unknown", "": "unknown"} {
+		if b, known := BlockByName(given); b.Name() != want || known != (want != "unknown") {
+			t.Errorf("%q is %s, known %t; want %s", given, b, known, want)
+		}
+	}
+	for given, want := range map[string]string{"stoen": "stone", "gold": "gold_block", "oak plank": "oak_planks", "grey_wool": "gray_wool", "qqqqqqqqq": ""} {
+		if got := SuggestBlock(given); got != want {
+			t.Errorf("%q suggests %q, want %q", given, got, want)
+		}
+	}
+}
+
+func TestPaletteOffersGlassAndLamps(t *testing.T) {
+	if len(Palette()) < 60 || !slices.Contains(Palette(), MustBlock("glass")) || !slices.Contains(Palette(), MustBlock("blue_lamp")) {
+		t.Errorf("the palette is %v", Palette())
+	}
+	if light := MustBlock("blue_lamp").Info().Emission; light[2] < 4*light[0] {
+		t.Errorf("a blue lamp gives %v", light)
+	}
+}
+
+func TestBiomesTintGrass(t *testing.T) {
+	redness := func(biome string) float32 {
+		c := TintGrass.Colour(TintForBiome(biome))
+		return c[0] / c[1]
+	}
+	if savanna, plains, jungle := redness("minecraft:savanna_plateau"), redness("plains"), redness("mod:deep/bamboo_jungle"); savanna <= plains || plains <= jungle {
+		t.Errorf("red over green is %.2f in savanna, %.2f on plains and %.2f in jungle", savanna, plains, jungle)
+	}
+}
+
+func FuzzCellForState(f *testing.F) {
+	f.Add("oak_stairs[facing=east,half=top]")
+	f.Add("snow[layers=99,,=]]")
+	f.Fuzz(func(t *testing.T, state string) {
+		if cell, _ := CellForState(state); int(cell.Block()) >= BlockCount() {
+			t.Fatalf("%q gives row %d", state, cell.Block())
+		}
+	})
+}
+
+func BenchmarkLoadBlocks(b *testing.B) {
+	for b.Loop() {
+		loadBlocks(shapeData + blockData)
 	}
 }
