@@ -2,6 +2,7 @@ package terrain
 
 import (
 	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/textures"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
@@ -11,6 +12,7 @@ const tileBytes = 24 // Tile in terrain/tile.glsl.
 // raster turns lists of spans into pixels, in compute or with the fixed-function rasteriser.
 type raster struct {
 	boxes, masks *gpu.Buffer
+	cutouts      *textures.Set // What masks was made from.
 
 	small, large *gpu.Pipeline
 	tiles        *gpu.Buffer
@@ -29,7 +31,6 @@ func (r *raster) open(scope *gpu.Scope) {
 		}
 	}
 	r.boxes = scope.BufferOf("block boxes", rhi.SliceBytes(boxes))
-	r.masks = scope.BufferOf("cut-out masks", make([]byte, 4*8*world.MaxBlocks))
 }
 
 func (r *raster) choose(scope *gpu.Scope, hardware bool) {

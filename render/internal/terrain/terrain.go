@@ -54,6 +54,7 @@ type Counts struct {
 }
 
 // New returns an empty terrain whose pages will not pass budgetBytes.
+// It needs SetCutouts before it draws.
 func New(scope *gpu.Scope, budgetBytes int64, lanes Lanes) *Terrain {
 	t := &Terrain{scope: scope, pool: newPool(scope, budgetBytes), chunks: map[world.ChunkKey]chunk{}}
 	t.lists.open(scope)
