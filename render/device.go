@@ -7,6 +7,7 @@ import (
 	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/render/internal/overlay"
 	"github.com/yonder/yonder/render/internal/terrain"
+	"github.com/yonder/yonder/render/internal/textures"
 	"github.com/yonder/yonder/rhi"
 )
 
@@ -51,6 +52,7 @@ func (d *deviceState) configure(c *Config) {
 	d.device.SetVSync(c.VSync)
 	d.lanes = chooseLanes(c.Settings, d.device.Adapter())
 	d.terrain.SetLanes(d.lanes.terrain())
+	d.terrain.SetCutouts(textures.Builtin())
 	d.shading.configure(&c.Settings)
 }
 

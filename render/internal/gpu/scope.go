@@ -23,6 +23,7 @@ type Scope struct {
 	retired           []retiree              // The deletion queue, oldest first.
 	retiredBytes      int64
 	created, released int
+	reserve           *Buffer
 
 	pipelines []*Pipeline
 	frame     Frame
@@ -94,11 +95,28 @@ func (s *Scope) destroy(r rhi.Resource) {
 	s.released++
 }
 
+// Reserve sets device memory aside, unless some already is. Whoever would take
+// all that the driver has calls it first, so that tables and targets can still grow.
+func (s *Scope) Reserve(sizeBytes int64) error {
+	if s.reserve != nil {
+		return nil
+	}
+	reserve, err := s.TryBuffer(rhi.BufferDesc{Label: "reserve", SizeBytes: sizeBytes})
+	if err == nil {
+		s.reserve = reserve
+	}
+	return err
+}
+
 // insist tries an allocation that the picture cannot do without. If memory is
-// short it frees what has been retired, and tries once more.
+// short it frees the reserve and what has been retired, and tries once more.
 func (s *Scope) insist(allocate func() error) {
 	err := allocate()
 	if rhi.CodeOf(err) == rhi.CodeOutOfMemory {
+		if s.reserve != nil {
+			s.destroy(s.reserve.handle)
+			s.reserve = nil
+		}
 		if err = s.frame.Finish(); err == nil {
 			err = allocate()
 		}

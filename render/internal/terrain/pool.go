@@ -26,6 +26,8 @@ const (
 	// MinBudgetBytes and MaxBudgetBytes bound the geometry budget.
 	MinBudgetBytes, MaxBudgetBytes = minPageBytes, maxPages * maxPageBytes
 
+	maxReserveBytes = 32 << 20
+
 	// granuleQuads rounds sizes up, so that no gap is too small ever to be used.
 	granuleQuads = 8
 	// idlePageFrames keeps an empty page for a while, as streaming is likely to want it again.
@@ -104,7 +106,7 @@ func (p *pool) grow() error {
 		}
 		return ErrNoRoom
 	}
-	buffer, err := p.scope.TryBuffer(rhi.BufferDesc{Label: "quad page", SizeBytes: int64(p.pageQuads) * quadBytes})
+	buffer, err := p.newPage(i)
 	if rhi.CodeOf(err) == rhi.CodeOutOfMemory {
 		return ErrNoRoom
 	} else if err != nil {
@@ -113,6 +115,16 @@ func (p *pool) grow() error {
 	p.pages[i] = page{buffer: buffer, arena: newArena(p.pageQuads)}
 	p.peakBytes = max(p.peakBytes, p.heldBytes())
 	return nil
+}
+
+func (p *pool) newPage(i int) (*gpu.Buffer, error) {
+	pageBytes := int64(p.pageQuads) * quadBytes
+	if i > 0 { // The first page holds the coarsest cover, which comes before any reserve.
+		if err := p.scope.Reserve(min(pageBytes, maxReserveBytes)); err != nil {
+			return nil, err
+		}
+	}
+	return p.scope.TryBuffer(rhi.BufferDesc{Label: "quad page", SizeBytes: pageBytes})
 }
 
 // heldBytes returns the size of the pages on the device, with those that wait to be freed.

@@ -113,7 +113,7 @@ func TestPoolGrowsWithFramesInFlightUpToItsBudgetAndShrinksAgain(t *testing.T) {
 }
 
 func TestDriverOutOfMemoryIsNoRoomAndDrawingGoesOn(t *testing.T) {
-	terrain := newTerrain(gputest.Null(t, 24<<20), 64<<20, Lanes{})
+	terrain := newTerrain(gputest.Null(t, 28<<20), 64<<20, Lanes{})
 	idle(t, terrain, 1)
 	var err error
 	for x := int32(0); err == nil; x++ {

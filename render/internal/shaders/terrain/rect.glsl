@@ -122,7 +122,7 @@ void drawPixel(View v, Rect r, Rays rays, uint mask, uvec2 pixel) {
     vec3 from = ortho ? varying_ : vec3(0.0), along = ortho ? rays.forward : varying_;
     precise float dist = (r.plane - from.x) / along.x;
     precise vec2 at = from.yz + dist * along.yz;
-    precise float slack = ortho ? v.pixelSize * 0.004 : dist * TOLERANCE;
+    precise float slack = TOLERANCE * (ortho ? abs(dist) + v.pixelSize * float(v.width) : dist);
     // What lies before an orthographic view's near plane still casts a shadow.
     precise float depth = ortho ? min(1.0 - dist * v.depthScale, 1.0) : NEAR / dist;
     if (!(all(greaterThanEqual(at, r.low - slack)) && all(lessThanEqual(at, r.high + slack)) && depth > 0.0 && depth <= 1.0)) return;
