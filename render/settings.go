@@ -40,6 +40,8 @@ type Settings struct {
 	// LevelView paints each level one flat colour and all else black, with no effects or overlay.
 	LevelView bool
 	VSync     bool
+	// Textures is the pack that blocks are drawn with. Nil means the built-in one.
+	Textures *TexturePack
 }
 
 // Culling is who decides what to draw. Every choice gives the same pixels.

@@ -140,6 +140,17 @@ func disc(c *canvas, a arguments) {
 	})
 }
 
+// halo PAINT blends towards the paint in the middle, as a bulb does behind frosted glass.
+func halo(c *canvas, a arguments) {
+	heart := a.paint(0)
+	eachInOval(0, 0, canvasSize-1, canvasSize-1, func(x, y int, dx, dy float32) {
+		share, p := stepped(0.85*(1-root(dx*dx+dy*dy))+0.05, 0.17), &c.paints[index(x, y)]
+		for i, v := range p.rgb {
+			p.rgb[i] = uint8(float32(v) + (float32(heart.rgb[i])-float32(v))*share)
+		}
+	})
+}
+
 // art X Y ROWS PAINT... stamps rows that are split by slashes. The letters a, b
 // and c are the first paint dark, plain and light, d to f the second, and so on.
 func art(c *canvas, a arguments) {

@@ -57,9 +57,9 @@ func needles(c *canvas, a arguments) {
 func blades(c *canvas, a arguments) {
 	p, count, shortest, tallest, lean := a.paint(0), a.whole(1, 0), a.whole(2, 0), a.whole(3, 0), a.share(4, 30)
 	for n := range count {
-		place := (float32(n*7%count)+0.5)/float32(count)*2 - 1
+		place := (float32(n)+0.5)/float32(count)*2 - 1
 		height := shortest + int(float32(tallest-shortest+1)*(1-place*place*0.7)*(0.35+0.65*c.unit()))
-		x, bend, tone := 8+place*(7.5-lean*8), place*lean*2+c.jitter(lean*0.7), c.jitter(0.1)
+		x, bend, tone := 8+place*(7.9-lean*5), place*lean*1.4+c.jitter(lean), c.jitter(0.1)
 		for i := range height {
 			along, blade := float32(i)/float32(height), p
 			if len(a) > 5 && i >= height-3 {

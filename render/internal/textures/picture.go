@@ -29,14 +29,8 @@ type picture struct {
 
 func newPicture(size int) *picture { return &picture{size: size, texels: make([]texel, size*size)} }
 
-// scaled enlarges by repeating texels, so that pixel art stays crisp, and shrinks by averaging.
-func (p *picture) scaled(size int) *picture {
-	for p.size > size {
-		p = p.halved()
-	}
-	if p.size == size {
-		return p
-	}
+// enlarged repeats texels, so that pixel art stays crisp.
+func (p *picture) enlarged(size int) *picture {
 	return p.resampled(size, func(x, y int) texel { return p.texels[y*p.size/size*p.size+x*p.size/size] })
 }
 

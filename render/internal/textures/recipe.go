@@ -132,7 +132,7 @@ var brushes = map[string]func(*canvas, arguments){
 	"patches": patches, "cracks": cracks, "fringe": fringe, "ripples": ripples, "bark": bark, "rings": rings,
 
 	"bricks": bricks, "planks": planks, "rect": rect, "frame": frame, "bevel": bevel, "lines": lines, "line": line,
-	"disc": disc, "art": art, "weave": weave, "books": books, "kaleidoscope": kaleidoscope, "flip": flip, "shrink": shrink,
+	"disc": disc, "halo": halo, "art": art, "weave": weave, "books": books, "kaleidoscope": kaleidoscope, "flip": flip, "shrink": shrink,
 	"loose": func(c *canvas, _ arguments) { c.loose = true },
 
 	"turf": turf, "leaves": leaves, "needles": needles, "blades": blades, "fronds": fronds, "clump": clump,

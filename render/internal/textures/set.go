@@ -79,7 +79,7 @@ func newSet(size int, draw func(name string) *picture) *Set {
 		group.Go(func() {
 			for i := first; i < len(s.Layers); i += workers {
 				name := s.Layers[i].Name
-				p := draw(strings.ReplaceAll(name, world.TurnedSuffix, "")).scaled(size)
+				p := draw(strings.ReplaceAll(name, world.TurnedSuffix, ""))
 				for range strings.Count(name, world.TurnedSuffix) {
 					p = p.turned()
 				}

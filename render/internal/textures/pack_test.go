@@ -1,0 +1,150 @@
+package textures
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/yonder/yonder/world"
+)
+
+const blockFolder = "assets/minecraft/textures/block/"
+
+// pngFile is one colour in its top rows, and another below.
+func pngFile(width, height, topRows int, top, rest color.NRGBA) *fstest.MapFile {
+	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
+	draw.Draw(picture, picture.Rect, image.NewUniform(rest), image.Point{}, draw.Src)
+	draw.Draw(picture, image.Rect(0, 0, width, topRows), image.NewUniform(top), image.Point{}, draw.Src)
+	var encoded bytes.Buffer
+	_ = png.Encode(&encoded, picture) // A buffer does not fail.
+	return &fstest.MapFile{Data: encoded.Bytes()}
+}
+
+func plainFile(size int, c color.NRGBA) *fstest.MapFile { return pngFile(size, size, 0, c, c) }
+
+var magenta, grey, brown = color.NRGBA{200, 0, 200, 255}, color.NRGBA{150, 150, 150, 255}, color.NRGBA{120, 80, 40, 255}
+
+func asFolder(t *testing.T, files fstest.MapFS) string {
+	folder := filepath.Join(t.TempDir(), "my pack [é]")
+	if err := os.CopyFS(folder, files); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
+func asZip(t *testing.T, files fstest.MapFS) string {
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	path := filepath.Join(t.TempDir(), "pack.zip")
+	if err := errors.Join(w.AddFS(files), w.Close(), os.WriteFile(path, archive.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func mustLoad(t *testing.T, path string) (*Set, []error) {
+	t.Helper()
+	set, skipped, err := LoadPack(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set, skipped
+}
+
+func meanOf(s *Set, name string) [3]uint8 { return s.Materials[world.MustBlock(name)].Mean }
+
+func TestPackReplacesOnlyWhatItHas(t *testing.T) {
+	stone := plainFile(16, magenta)
+	for form, path := range map[string]string{
+		"folder":     asFolder(t, fstest.MapFS{blockFolder + "stone.png": stone}),
+		"zip":        asZip(t, fstest.MapFS{blockFolder + "stone.png": stone}),
+		"old layout": asZip(t, fstest.MapFS{"assets/minecraft/textures/blocks/Stone.PNG": stone}),
+		"zip of the folder": asZip(t, fstest.MapFS{
+			"Pack/" + blockFolder + "stone.png": stone, "__MACOSX/" + blockFolder + "._stone.png": {Data: []byte("fork")},
+		}),
+	} {
+		set, skipped := mustLoad(t, path)
+		if got := meanOf(set, "stone_stairs"); got != [3]uint8{200, 0, 200} || len(skipped) > 0 {
+			t.Errorf("%s: stone is %v, and %v was skipped", form, got, skipped)
+		}
+		if !bytes.Equal(layerOf(set, "dirt", world.Up).Colour, layerOf(Builtin(), "dirt", world.Up).Colour) {
+			t.Errorf("%s: dirt is not the built-in one", form)
+		}
+	}
+}
+
+func TestBadImagesAreNamedAndTheRestLoad(t *testing.T) {
+	whole := plainFile(16, magenta).Data
+	set, skipped := mustLoad(t, asZip(t, fstest.MapFS{
+		blockFolder + "stone.png":   plainFile(16, magenta),
+		blockFolder + "dirt.png":    {Data: []byte("not a picture")},
+		blockFolder + "gravel.png":  pngFile(MaxImageWidth+1, 1, 0, grey, grey),
+		blockFolder + "oak_log.png": {Data: whole[:len(whole)-30]},
+		blockFolder + "sand.png":    pngFile(16, 20, 0, grey, grey),
+		blockFolder + "tuff.png":    {Data: make([]byte, MaxImageBytes+1)},
+	}))
+	var named []string
+	for _, err := range skipped {
+		var bad *PackError
+		if errors.As(err, &bad) && strings.Contains(err.Error(), bad.Image) {
+			named = append(named, strings.TrimPrefix(bad.Image, blockFolder))
+		}
+	}
+	if want := []string{"dirt.png", "gravel.png", "oak_log.png", "sand.png", "tuff.png"}; !slices.Equal(named, want) {
+		t.Errorf("skipped %v, want %v", skipped, want)
+	}
+	if meanOf(set, "stone") == meanOf(Builtin(), "stone") || meanOf(set, "sand") != meanOf(Builtin(), "sand") {
+		t.Error("stone should be the pack's and sand built in")
+	}
+}
+
+func TestSharpAndAnimatedImages(t *testing.T) {
+	for width, wantSize := range map[int]int{8: 16, 24: 32, 256: MaxSize} {
+		set, _ := mustLoad(t, asFolder(t, fstest.MapFS{blockFolder + "lava_still.png": pngFile(width, 3*width, width, magenta, grey)}))
+		if _, end, edge := set.MipRange(set.MipCount - 1); set.Size != wantSize || edge != 1 || len(set.Layers[0].Colour) != end {
+			t.Errorf("a pack %d wide gives layers of %d, want %d", width, set.Size, wantSize)
+		}
+		if got := meanOf(set, "lava"); got != [3]uint8{200, 0, 200} || layerOf(set, "lava", world.Up).Surface[1] == 0 {
+			t.Errorf("lava %d wide is %v, want its first frame, glowing", width, got)
+		}
+	}
+}
+
+func TestPackGrassIsTinted(t *testing.T) {
+	set, _ := mustLoad(t, asFolder(t, fstest.MapFS{
+		blockFolder + "grass_block_side.png":         plainFile(16, brown),
+		blockFolder + "grass_block_side_overlay.png": pngFile(16, 16, 4, grey, color.NRGBA{}),
+		blockFolder + "grass.png":                    pngFile(16, 16, 8, color.NRGBA{}, grey),
+	}))
+	grass := world.MustBlock("grass_block")
+	turf, _ := set.texelAt(grass, world.North, 0.5, 0.1)
+	soil, _ := set.texelAt(grass, world.North, 0.5, 0.9)
+	if turf[1] < 1.5*turf[0] || encodeSRGB(soil[0]) != brown.R {
+		t.Errorf("the turf is %v and the soil %v", turf, soil)
+	}
+	if got := coverage(set, layerOf(set, "short_grass", world.North), 0); got != 0.5 {
+		t.Errorf("short_grass, under its old name, covers %v", got)
+	}
+}
+
+func TestWhatIsNoPackIsRefused(t *testing.T) {
+	folder := asFolder(t, fstest.MapFS{"notes.txt": {Data: []byte("hello")}})
+	for path, want := range map[string]string{
+		folder: "no block textures", filepath.Join(folder, "notes.txt"): "not a valid zip", filepath.Join(folder, "gone"): "no such file",
+	} {
+		var refusal *PackError
+		if _, _, err := LoadPack(path); !errors.As(err, &refusal) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %q", path, err, want)
+		}
+	}
+}

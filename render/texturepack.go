@@ -1,0 +1,25 @@
+package render
+
+import "github.com/yonder/yonder/render/internal/textures"
+
+// TexturePack is a look for every block. It is immutable, and nil stands for the built-in one.
+type TexturePack struct{ loaded *textures.Set }
+
+// LoadTexturePack reads a Minecraft Java resource pack from a folder or a zip,
+// for Settings.Textures. A texture that the pack lacks stays built in. So does
+// one that is broken or too large, and skipped names each of those. A sharp
+// pack takes a second or two, so call it off the main thread.
+func LoadTexturePack(path string) (pack *TexturePack, skipped []error, err error) {
+	set, skipped, err := textures.LoadPack(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return &TexturePack{set}, skipped, nil
+}
+
+func (p *TexturePack) set() *textures.Set {
+	if p == nil {
+		return textures.Builtin()
+	}
+	return p.loaded
+}
