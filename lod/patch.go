@@ -1,16 +1,6 @@
 package lod
 
-import "github.com/yonder/yonder/world"
+import "github.com/yonder/yonder/lod/patch"
 
-// Patches is what has been saved in and round one chunk.
-type Patches []func(*world.Builder)
-
-// Empty reports whether nothing is saved there.
-func (p Patches) Empty() bool { return len(p) == 0 }
-
-// Apply lays the patches over a generated chunk.
-func (p Patches) Apply(b *world.Builder) {
-	for _, patch := range p {
-		patch(b)
-	}
-}
+// Patches is the edits in and round one chunk; nil if there are none.
+type Patches = *patch.Patch

@@ -28,7 +28,7 @@ const (
 	MinDiskBytes = 256 << 10
 	// A chunk is also compressed and written once, and may never be read, so it
 	// must cost this many reads to make.
-	worthReads = 3
+	worthReads = 2
 	// firstReadCost stands until reads have been timed.
 	firstReadCost = 60 * time.Microsecond
 )
@@ -55,7 +55,7 @@ type Disk struct {
 // Made is a freshly generated chunk.
 type Made struct {
 	Key   world.ChunkKey
-	Chunk *world.Chunk
+	Surveyed
 }
 
 // OpenDisk opens the cache in dir for one world, making or remaking its file.
@@ -138,8 +138,8 @@ func checksum(id, data []byte) int64 {
 // Worth reports whether a chunk that took so long to make is quicker to read.
 func (d *Disk) Worth(cost time.Duration) bool { return int64(cost) > worthReads*d.readCost.Load() }
 
-// Get returns a chunk, or nil.
-func (d *Disk) Get(key world.ChunkKey) *world.Chunk {
+// Get returns a chunk, or the zero value.
+func (d *Disk) Get(key world.ChunkKey) (found Surveyed) {
 	id := d.id(key)
 	var sum int64
 	var data []byte
@@ -150,20 +150,30 @@ func (d *Disk) Get(key world.ChunkKey) *world.Chunk {
 	}
 	d.file.RUnlock()
 	if d.failed(err) || sum != checksum(id, data) {
-		return nil
+		return Surveyed{}
 	}
-	plain, err := d.decoder.DecodeAll(data, nil)
-	if err != nil {
-		return nil
+	size, err := binary.Decode(data, binary.LittleEndian, &found.Survey)
+	if err == nil {
+		found.Chunk, err = d.decodeChunk(data[size:])
 	}
-	chunk, err := world.DecodeChunk(plain)
 	if err != nil {
-		return nil
+		return Surveyed{}
 	}
 	// Step towards the median, which a read that was descheduled cannot move far.
 	cost := d.readCost.Load()
 	d.readCost.Store(cost + min(max(int64(time.Since(start))-cost, -cost/32), cost/32))
-	return chunk
+	return found
+}
+
+var plainBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (d *Disk) decodeChunk(packed []byte) (_ *world.Chunk, err error) {
+	plain := plainBuffers.Get().(*[]byte)
+	defer plainBuffers.Put(plain)
+	if *plain, err = d.decoder.DecodeAll(packed, (*plain)[:0]); err != nil {
+		return nil, err
+	}
+	return world.DecodeChunk(*plain)
 }
 
 // failed notes whether an error means that the file must be replaced.
@@ -183,8 +193,10 @@ func (d *Disk) Put(chunks []Made) {
 	var plain []byte
 	var pages int64
 	for _, made := range chunks {
-		plain, _ = made.Chunk.AppendBinary(plain[:0]) // It never fails.
-		row := diskRow{d.id(made.Key), d.encoder.EncodeAll(plain, nil)}
+		// Neither can fail.
+		plain, _ = made.Chunk.AppendBinary(plain[:0])
+		survey, _ := binary.Append(nil, binary.LittleEndian, made.Survey)
+		row := diskRow{d.id(made.Key), d.encoder.EncodeAll(plain, survey)}
 		if pages += int64(len(row.data))/pageBytes + 2; pages > d.limitPages/4 {
 			break
 		}

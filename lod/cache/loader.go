@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/lod/land"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
@@ -15,35 +16,7 @@ type Loader struct {
 	// Disk is nil if there is no disk cache.
 	Disk *Disk
 	// Land is nil for a generated world.
-	Land patch.Columns
-}
-
-// Loaded is what the disk has of a chunk.
-type Loaded struct {
-	// Chunk is the finished chunk. If it is nil the terrain must be generated,
-	// and Patch, unless that is nil too, laid over it.
-	Chunk *world.Chunk
-	Patch *patch.Patch
-	// Faults lists the stored chunks that could not be read, and were left out.
-	Faults []error
-}
-
-// ReadLand returns the heights of an imported world's land, or nil for a generated world.
-func ReadLand(s *save.Save) (patch.Columns, error) {
-	if !s.Info().Imported {
-		return nil, nil
-	}
-	all := patch.Columns{}
-	for level := range world.MaxLevel + 1 {
-		columns, err := s.Columns(level)
-		if err != nil {
-			return nil, err
-		}
-		for _, column := range columns {
-			all[column.ColumnKey] = column
-		}
-	}
-	return all, nil
+	Land land.Columns
 }
 
 // Edits returns one revision of a chunk of edits, or a later one: the disk has
@@ -67,35 +40,78 @@ func (l *Loader) grid(key save.Key, revision uint64) (*save.Grid, error) {
 	return grid, err
 }
 
-// Load reads a chunk that the given edits reach into. It uses b as scratch.
-func (l *Loader) Load(b *world.Builder, key world.ChunkKey, edits []patch.Ref) (loaded Loaded) {
+// Load reads what the disk has of a chunk. Stored chunks that cannot be read
+// are left out, and returned as faults. It uses b as scratch.
+func (l *Loader) Load(b *world.Builder, q Query) (a Answer, faults []error) {
 	keep := func(grid *save.Grid, err error) *save.Grid {
 		if err != nil {
-			loaded.Faults = append(loaded.Faults, err)
+			faults = append(faults, err)
 		}
 		return grid
+	}
+	if len(q.Edits) > 0 {
+		a.Patch = &patch.Patch{Key: q.Key}
+		for _, ref := range q.Edits {
+			a.Patch.Grids.Put(q.Key, ref.Key, keep(l.Edits(ref)))
+		}
 	}
 	switch {
 	case l.Land != nil:
 		var grids patch.Neighbourhood
 		for slot := range grids {
-			if near := patch.NeighbourAt(key, slot); l.Land.Holds(near) {
+			if near := patch.NeighbourAt(q.Key, slot); l.Land.Holds(near) {
 				grids[slot] = keep(l.grid(save.Key{ChunkKey: near, Layer: save.Land}, 0))
 			}
 		}
-		loaded.Chunk = land.Assemble(b, key.Level, &grids)
-	case l.Disk != nil:
-		loaded.Chunk = l.Disk.Get(key)
+		land.Assemble(b, q.Key.Level, &grids)
+		a.Survey = l.Land.Survey(q.Key)
+		if a.Patch != nil {
+			a.Patch.Apply(b)
+			a.Survey.Kind, a.Survey.Finer = lod.Surface, true
+		}
+		a.Chunk, a.Patch = b.Build(), nil
+	case l.Disk != nil && a.Patch == nil:
+		a.Surveyed = l.Disk.Get(q.Key)
 	}
-	if len(edits) == 0 {
-		return loaded
+	if a.Chunk != nil && len(faults) == 0 {
+		l.Memory.PutChunk(q.Key, q.Revision, a.Surveyed)
 	}
-	loaded.Patch = &patch.Patch{Key: key}
-	for _, ref := range edits {
-		loaded.Patch.Grids.Put(key, ref.Key, keep(l.Edits(ref)))
+	return a, faults
+}
+
+// Surveyed is a finished chunk, and where it lies against the ground.
+type Surveyed struct {
+	Chunk  *world.Chunk
+	Survey lod.Survey
+}
+
+// Query asks for a chunk as it is at one revision of the edits that reach into it.
+type Query struct {
+	Key      world.ChunkKey
+	Edits    []patch.Ref
+	Revision uint64
+}
+
+// Answer is a finished chunk. If it has none the terrain must be generated,
+// and Patch, unless that is nil too, laid over it.
+type Answer struct {
+	Surveyed
+	Patch *patch.Patch
+}
+
+// Peek answers a query from memory, or reports false if it needs Load.
+func (l *Loader) Peek(q Query) (a Answer, answered bool) {
+	if l.Land != nil && len(q.Edits) == 0 {
+		if survey := l.Land.Survey(q.Key); survey.Kind == lod.Air {
+			return Answer{Surveyed: Surveyed{world.UniformChunk(0), survey}}, true
+		}
 	}
-	if loaded.Chunk != nil {
-		loaded.Chunk, loaded.Patch = loaded.Patch.Apply(b, loaded.Chunk), nil
+	if a.Surveyed = l.Memory.Chunk(q.Key, q.Revision); a.Chunk != nil {
+		return a, true
 	}
-	return loaded
+	if l.Land == nil && len(q.Edits) > 0 {
+		a.Patch = l.Memory.Patch(q.Key, q.Edits)
+		return a, a.Patch != nil
+	}
+	return a, l.Land == nil && l.Disk == nil
 }

@@ -20,7 +20,7 @@ type Memory struct {
 }
 
 type item struct {
-	chunk *world.Chunk
+	chunk Surveyed
 	grid  *save.Grid
 }
 
@@ -44,15 +44,15 @@ func memoryKey(layer save.Layer, key world.ChunkKey, revision uint64) []byte {
 	return binary.LittleEndian.AppendUint64(id, revision)
 }
 
-// Chunk returns a chunk with the edits of one revision, or nil.
-func (m *Memory) Chunk(key world.ChunkKey, revision uint64) *world.Chunk {
+// Chunk returns a chunk with the edits of one revision, or the zero value.
+func (m *Memory) Chunk(key world.ChunkKey, revision uint64) Surveyed {
 	found, _ := m.items.Get(memoryKey(finishedChunks, key, revision))
 	return found.chunk
 }
 
 // PutChunk offers a chunk, which the cache may decline.
-func (m *Memory) PutChunk(key world.ChunkKey, revision uint64, chunk *world.Chunk) {
-	m.items.Set(memoryKey(finishedChunks, key, revision), item{chunk: chunk}, chunk.SizeBytes())
+func (m *Memory) PutChunk(key world.ChunkKey, revision uint64, chunk Surveyed) {
+	m.items.Set(memoryKey(finishedChunks, key, revision), item{chunk: chunk}, chunk.Chunk.SizeBytes())
 }
 
 func (m *Memory) grid(key save.Key, revision uint64) *save.Grid {

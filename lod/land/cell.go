@@ -27,8 +27,8 @@ func cellOf(e save.Entry, level int32) world.Cell {
 	return cell
 }
 
-// Assemble cuts a chunk and its apron from the land round it. It uses b as scratch.
-func Assemble(b *world.Builder, level int32, grids *patch.Neighbourhood) *world.Chunk {
+// Assemble fills b with a chunk and its apron, cut from the land round it.
+func Assemble(b *world.Builder, level int32, grids *patch.Neighbourhood) {
 	const mask = world.ChunkSize - 1
 	b.Reset()
 	grids.EachSpan(func(s patch.Span, e save.Entry, g *save.Grid) {
@@ -38,5 +38,4 @@ func Assemble(b *world.Builder, level int32, grids *patch.Neighbourhood) *world.
 		}
 		b.Run(s.X, s.Z, s.Y0, s.Y1, cell)
 	})
-	return b.Build()
 }

@@ -13,36 +13,30 @@ type Patch struct {
 	Grids Neighbourhood
 }
 
-// Apply returns the terrain with the edits laid over it. It uses b as scratch.
-func (p *Patch) Apply(b *world.Builder, terrain *world.Chunk) *world.Chunk {
-	loaded := false
+// Empty reports whether p is nil, which stands for no edits.
+func (p *Patch) Empty() bool { return p == nil }
+
+// Apply lays the edits over the terrain that b holds.
+func (p *Patch) Apply(b *world.Builder) {
 	bottom, width := p.Key.Origin().Y, p.Key.CellBlocks()
 	p.Grids.EachSpan(func(s Span, e save.Entry, _ *save.Grid) {
-		if !loaded {
-			b.Load(terrain)
-			loaded = true
-		}
 		if p.Key.Level == 0 && e.State != nil {
-			b.Run(s.X, s.Z, s.Y0, s.Y1, tinted(e.State.Cell, terrain, s))
+			b.Run(s.X, s.Z, s.Y0, s.Y1, tinted(e.State.Cell, b, s))
 			return
 		}
 		m := markOf(e, p.Key.Level)
 		for y := s.Y0; y < s.Y1; y++ {
-			before := terrain.At(s.X, y, s.Z)
+			before := b.At(s.X, y, s.Z)
 			if after := m.over(before, p.Key.Level, bottom+int32(y)*width); after != before {
-				b.Set(s.X, y, s.Z, tinted(after, terrain, s))
+				b.Set(s.X, y, s.Z, tinted(after, b, s))
 			}
 		}
 	})
-	if !loaded {
-		return terrain
-	}
-	return b.Build()
 }
 
 // tinted gives a placed block the climate of the terrain in its column.
-func tinted(c world.Cell, terrain *world.Chunk, s Span) world.Cell {
-	if c.Tint() != 0 || c.Block().Info().Tinted == world.TintNone {
+func tinted(c world.Cell, terrain *world.Builder, s Span) world.Cell {
+	if c.Tint() != 0 || !c.Flooded() && c.Block().Info().Tinted == world.TintNone {
 		return c
 	}
 	for y := world.ChunkSize; y >= -1; y-- {
