@@ -150,6 +150,9 @@ func (p *Planner) Plan() Plan {
 	return plan
 }
 
+// HoldsBack reports whether the next Plan will give up chunks that the last one could not.
+func (p *Planner) HoldsBack() bool { return len(p.plan.Unwants) > 0 }
+
 func (p *Planner) claimed(c Claim) *node {
 	if n := p.roots.find(c.Key); n != nil && n.ticket == c.Ticket && c.Ticket != 0 {
 		return n

@@ -9,8 +9,7 @@ import (
 // Explain asks the coordinator about one chunk. It passes the question on to
 // the streamer, which sends the finished Story back.
 type Explain struct {
-	Serial uint64
-	Key    world.ChunkKey
+	Key world.ChunkKey
 }
 
 // Keys yields the chunk asked about.
@@ -18,10 +17,9 @@ func (m *Explain) Keys(yield func(world.ChunkKey) bool) { yield(m.Key) }
 
 // Story is what has happened to a chunk, and why it is or is not on screen.
 type Story struct {
-	Serial uint64
-	Key    world.ChunkKey
-	Known  bool // The coordinator holds the chunk.
-	State  State
+	Key   world.ChunkKey
+	Known bool // The coordinator holds the chunk.
+	State State
 	// Waiting says what a chunk that is on its way waits for.
 	Waiting string
 	// Plan says what the planner makes of the chunk.
@@ -43,14 +41,12 @@ type Step struct {
 // ListChunks asks the coordinator for a ChunkList.
 type ListChunks struct {
 	NoKeys
-	Serial uint64
 }
 
 // ChunkList is every chunk that the coordinator holds, in no order, apart from
 // finished ones with no mesh.
 type ChunkList struct {
 	NoKeys
-	Serial uint64
 	Chunks []ChunkState
 }
 

@@ -19,6 +19,7 @@ type Camera struct {
 // Plan tells the coordinator what the streamer wants and no longer wants.
 type Plan struct {
 	lod.Plan
+	Serial        uint64 // Rises with each Plan that changes anything.
 	CameraSerial  uint64
 	AnswersReport bool // Returns the credit for a Report.
 }
@@ -37,9 +38,9 @@ type Report struct {
 	Resident   []lod.Claim
 	// NoRoom says that the device keeps refusing meshes.
 	NoRoom bool
-	// Idle says that no chunk is on its way, as of the Plan of CameraSerial.
-	Idle         bool
-	CameraSerial uint64
+	// Idle says that no chunk is on its way, as of the Plan with these serials.
+	Idle                     bool
+	PlanSerial, CameraSerial uint64
 }
 
 // Keys yields the chunks reported on.

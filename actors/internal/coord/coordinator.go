@@ -137,7 +137,7 @@ func (co *Coordinator) Handle(message messages.Message, now time.Duration) {
 	case *messages.Explain:
 		co.Send(Streamer, 0, co.story(m))
 	case *messages.ListChunks:
-		co.Send(Inspector, 0, co.list(m))
+		co.Send(Inspector, 0, co.list())
 	}
 	co.dispatch()
 }

@@ -52,7 +52,8 @@ func (co *Coordinator) sendNews() {
 
 	r, last := &co.report, &co.reported
 	r.Idle = co.tally.Pending == 0 && len(co.drops) == 0
-	changed := r.CameraSerial != last.CameraSerial || r.Generation != last.Generation || r.Idle != last.Idle && r.CameraSerial > 0
+	changed := r.CameraSerial != last.CameraSerial || r.Generation != last.Generation ||
+		r.CameraSerial > 0 && (r.Idle != last.Idle || r.Idle && r.PlanSerial != last.PlanSerial)
 	if co.mayReport && (changed || r.NoRoom || len(r.Outcomes)+len(r.Resident) > 0) {
 		report := *r
 		co.Send(Streamer, 0, &report)

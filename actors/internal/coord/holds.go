@@ -10,7 +10,7 @@ import (
 
 func (co *Coordinator) plan(m *messages.Plan) {
 	co.mayReport = co.mayReport || m.AnswersReport
-	co.report.CameraSerial = m.CameraSerial
+	co.report.PlanSerial, co.report.CameraSerial = m.Serial, m.CameraSerial
 	for _, want := range m.Wants {
 		c := co.chunkAt(want.Key)
 		c.planPriority = want.Priority

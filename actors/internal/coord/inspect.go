@@ -8,7 +8,7 @@ import (
 )
 
 func (co *Coordinator) story(m *messages.Explain) *messages.Story {
-	story := &messages.Story{Serial: m.Serial, Key: m.Key}
+	story := &messages.Story{Key: m.Key}
 	c := co.chunks[m.Key]
 	if c == nil {
 		return story
@@ -61,8 +61,8 @@ func (q *queue) ahead(c *chunk) int {
 	return count
 }
 
-func (co *Coordinator) list(m *messages.ListChunks) *messages.ChunkList {
-	list := &messages.ChunkList{Serial: m.Serial}
+func (co *Coordinator) list() *messages.ChunkList {
+	list := &messages.ChunkList{}
 	for key, c := range co.chunks {
 		if c.state != messages.Renderable || c.sizeBytes > 0 {
 			list.Chunks = append(list.Chunks, messages.ChunkState{Key: key, State: c.state})

@@ -92,6 +92,11 @@ func (p *Packer) Credit(m *messages.BatchesDone) {
 	p.batchCredits += m.Batches
 }
 
+// Blocked reports whether anything waits for the next frame's credit.
+func (p *Packer) Blocked() bool {
+	return len(p.urgent.waiting)+len(p.ordinary.waiting)+len(p.drops) > 0
+}
+
 // Next returns a batch of all that can be sent now, or nil.
 func (p *Packer) Next() *messages.Batch {
 	// The last credit is kept for an edit.

@@ -1,0 +1,220 @@
+package actors
+
+import (
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+
+	"github.com/yonder/yonder/messages"
+)
+
+// receiver is the part of an actor that is particular to it.
+type receiver interface {
+	receive(m messages.Message)
+}
+
+type receiverFunc func(m messages.Message)
+
+func (f receiverFunc) receive(m messages.Message) { f(m) }
+
+// onPanic is what becomes of the message in hand when an actor panics.
+type onPanic uint8
+
+const (
+	// redeliver hands it to the restarted actor ahead of the mailbox, a few times.
+	redeliver onPanic = iota
+	// returnWork gives it back to the coordinator, which tries its chunks one by one.
+	returnWork
+	// failEngine is for actors whose state a panic may have left broken.
+	failEngine
+)
+
+const mostRedeliveries = 8
+
+// stationSpec describes an actor.
+type stationSpec struct {
+	name    string
+	stage   Stage // The faults that apply to it, if any.
+	bound   int   // The most messages that credits let into its mailbox.
+	onPanic onPanic
+	// make is called at the start and after each panic.
+	make    func(self *station) receiver
+	mailbox actor.Mailbox // Nil means one that runs on goroutines of its own.
+}
+
+// station is an actor's address and counters, which outlive its restarts.
+type station struct {
+	stationSpec
+	system  *system
+	pid     *actor.PID
+	closed  atomic.Bool
+	stopped chan struct{}
+
+	depth, maxDepth   atomic.Int64
+	handled, restarts atomic.Int64
+
+	// Only the actor itself and its supervisor, in turn, touch these.
+	inHand       messages.Message
+	redeliveries int
+}
+
+// system is a Proto.Actor system, with the supervision of all its actors.
+type system struct {
+	root    *actor.RootContext
+	log     *slog.Logger
+	faults  *faultPlan
+	closing chan struct{}
+	// lostWork is where a crashed actor's jobs go back to.
+	lostWork    *station
+	failure     atomic.Pointer[Error]
+	restarts    atomic.Int64
+	deadLetters atomic.Int64
+
+	mu       sync.Mutex
+	stations []*station
+}
+
+func newSystem(log *slog.Logger, faults []Fault) *system {
+	proto := actor.NewActorSystem(
+		actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }),
+		// The first dead letter starts a goroutine that sleeps this long.
+		actor.WithDeadLetterThrottleInterval(time.Millisecond),
+	)
+	s := &system{root: proto.Root, log: log, faults: newFaultPlan(faults), closing: make(chan struct{})}
+	proto.EventStream.Subscribe(func(event any) {
+		if _, ok := event.(*actor.DeadLetterEvent); ok {
+			s.deadLetters.Add(1)
+		}
+	})
+	return s
+}
+
+// outside returns a sender for code that is no actor.
+func (s *system) outside(name string) *station {
+	return &station{stationSpec: stationSpec{name: name}, system: s}
+}
+
+// spawn starts an actor. Every actor is started here.
+func (s *system) spawn(spec stationSpec) *station {
+	st := &station{stationSpec: spec, system: s, stopped: make(chan struct{})}
+	options := []actor.PropsOption{actor.WithGuardian(s)}
+	if spec.mailbox != nil {
+		options = append(options, actor.WithMailbox(func() actor.Mailbox { return spec.mailbox }))
+	}
+	st.pid = s.root.SpawnPrefix(actor.PropsFromProducer(func() actor.Actor { return &shell{station: st} }, options...), spec.name)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stations = append(s.stations, st)
+	return st
+}
+
+// send posts a message. Every message is sent here.
+func (st *station) send(to *station, m messages.Message) {
+	if to.closed.Load() {
+		st.system.deadLetters.Add(1)
+		return
+	}
+	depth := to.depth.Add(1)
+	for most := to.maxDepth.Load(); depth > most && !to.maxDepth.CompareAndSwap(most, depth); {
+		most = to.maxDepth.Load()
+	}
+	st.system.root.Send(to.pid, m)
+}
+
+// stop lets the actor finish what is in its mailbox, and waits for it to end.
+func (st *station) stop() {
+	st.beginStop()
+	st.awaitStop()
+}
+
+func (st *station) beginStop() {
+	if !st.closed.Swap(true) {
+		st.system.root.Poison(st.pid)
+	}
+}
+
+func (st *station) awaitStop() {
+	<-st.stopped
+	s := st.system
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stations = slices.DeleteFunc(s.stations, func(other *station) bool { return other == st })
+}
+
+// shell is one incarnation of an actor.
+type shell struct {
+	*station
+	receiver receiver
+}
+
+// Receive implements actor.Actor.
+func (a *shell) Receive(ctx actor.Context) {
+	switch m := ctx.Message().(type) {
+	case messages.Message:
+		a.depth.Add(-1)
+		a.redeliveries = 0
+		a.handle(m)
+	case *actor.Started:
+		if a.inHand != nil {
+			a.handle(a.inHand)
+		}
+	case *actor.Stopped:
+		close(a.stopped)
+	}
+}
+
+// crash is a panic on its way to the supervisor.
+type crash struct {
+	station *station
+	reason  string
+	stack   []byte
+}
+
+func (a *shell) handle(m messages.Message) {
+	defer func() {
+		if reason := recover(); reason != nil {
+			panic(&crash{a.station, fmt.Sprint(reason), debug.Stack()})
+		}
+	}()
+	a.inHand = m
+	if a.receiver == nil {
+		a.receiver = a.make(a.station)
+	}
+	a.system.faults.apply(a.stage, a.system.closing)
+	a.receiver.receive(m)
+	a.inHand = nil
+	a.handled.Add(1)
+}
+
+// HandleFailure implements actor.SupervisorStrategy. It runs while the failed
+// actor is suspended, and always restarts it.
+func (s *system) HandleFailure(_ *actor.ActorSystem, supervisor actor.Supervisor, child *actor.PID, _ *actor.RestartStatistics, reason, _ any) {
+	if c, ok := reason.(*crash); ok {
+		s.crashed(c)
+	}
+	supervisor.RestartChildren(child)
+}
+
+func (s *system) crashed(c *crash) {
+	st := c.station
+	st.restarts.Add(1)
+	s.restarts.Add(1)
+	s.log.Warn("an actor panicked, and is restarted", "actor", st.name, "reason", c.reason)
+	s.log.Debug("the panic's stack", "actor", st.name, "stack", string(c.stack))
+	if st.redeliveries++; st.onPanic == redeliver && st.redeliveries <= mostRedeliveries {
+		return
+	}
+	lost := st.inHand
+	st.inHand = nil
+	if _, isLoad := lost.(*messages.Load); st.onPanic == returnWork || isLoad {
+		st.send(s.lostWork, &messages.Crashed{Lost: lost, Reason: c.reason})
+		return
+	}
+	s.failure.CompareAndSwap(nil, actorFailed(st.name, c.reason, c.stack))
+}
