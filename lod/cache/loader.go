@@ -29,6 +29,11 @@ func (l *Loader) Edits(ref patch.Ref) (*save.Grid, error) {
 	return l.grid(save.Key{ChunkKey: ref.Key, Layer: save.Edits}, ref.Revision)
 }
 
+// LandGrid returns a chunk of imported land.
+func (l *Loader) LandGrid(key world.ChunkKey) (*save.Grid, error) {
+	return l.grid(save.Key{ChunkKey: key, Layer: save.Land}, 0)
+}
+
 func (l *Loader) grid(key save.Key, revision uint64) (*save.Grid, error) {
 	if grid := l.Memory.grid(key, revision); grid != nil {
 		return grid, nil
@@ -60,7 +65,7 @@ func (l *Loader) Load(b *world.Builder, q Query) (a Answer, faults []error) {
 		var grids patch.Neighbourhood
 		for slot := range grids {
 			if near := patch.NeighbourAt(q.Key, slot); l.Land.Holds(near) {
-				grids[slot] = keep(l.grid(save.Key{ChunkKey: near, Layer: save.Land}, 0))
+				grids[slot] = keep(l.LandGrid(near))
 			}
 		}
 		land.Assemble(b, q.Key.Level, &grids)

@@ -69,6 +69,9 @@ func (x *Index) Record(changed ...Ref) {
 	}
 }
 
+// UnsavedCount returns the length of Unsaved.
+func (x *Index) UnsavedCount() int { return len(x.unsaved) }
+
 // Unsaved lists the chunks that the disk does not have.
 func (x *Index) Unsaved() []Ref {
 	refs := make([]Ref, 0, len(x.unsaved))

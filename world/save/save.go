@@ -153,3 +153,11 @@ func (s *Save) columns(condition string, args ...any) (columns []Column, err err
 	})
 	return columns, err
 }
+
+// Heights lists the Y of each chunk that either layer has in a column, highest first.
+func (s *Save) Heights(c ColumnKey) (heights []int32, err error) {
+	var y int32
+	err = s.each(`SELECT DISTINCT y FROM chunks WHERE layer IN (?, ?) AND level=? AND x=? AND z=? ORDER BY y DESC`,
+		[]any{Land, Edits, c.Level, c.X, c.Z}, []any{&y}, func() { heights = append(heights, y) })
+	return heights, err
+}
