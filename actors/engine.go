@@ -148,7 +148,7 @@ const (
 	uploaderBound = coord.UploadCredits + packer.BatchCredits
 	renderBound   = packer.BatchCredits + 1 + storageBound
 	// storageBound is the share of a mailbox that is kept for news of edits.
-	storageBound = 1024
+	storageBound = 2*editCredits + 64
 )
 
 func (e *Engine) coordinatorBound() int {

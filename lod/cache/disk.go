@@ -54,7 +54,7 @@ type Disk struct {
 
 // Made is a freshly generated chunk.
 type Made struct {
-	Key   world.ChunkKey
+	Key world.ChunkKey
 	Surveyed
 }
 

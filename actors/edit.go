@@ -1,0 +1,87 @@
+package actors
+
+import (
+	"slices"
+
+	"github.com/yonder/yonder/lod/cache"
+	"github.com/yonder/yonder/lod/patch"
+	"github.com/yonder/yonder/messages"
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/save"
+)
+
+// Edit sets a block to a state such as "oak_log[axis=x]" or "air", as one step
+// that can be undone. It reports false, and does nothing, if no block can be at
+// pos or too many edits are waiting for frames. Any goroutine may call it, and
+// the other methods of this file, until Shutdown.
+func (e *Engine) Edit(pos world.Pos, state string) bool {
+	if !pos.Valid() || state == "" || len(state) > save.MaxStateBytes {
+		return false
+	}
+	return e.sendEdit(&messages.Edit{Change: patch.Change{Pos: pos, State: save.StateOf(state)}})
+}
+
+// Undo takes back the last edit of this run. It reports false if too many edits are waiting.
+func (e *Engine) Undo() bool { return e.sendEdit(&messages.Undo{}) }
+
+// Redo makes the last undone edit again. It reports false if too many edits are waiting.
+func (e *Engine) Redo() bool { return e.sendEdit(&messages.Redo{}) }
+
+func (e *Engine) sendEdit(m messages.Message) bool {
+	if e.storage.editsInFlight.Add(1) > editCredits {
+		e.storage.editsInFlight.Add(-1)
+		return false
+	}
+	e.main.send(e.storage.editor, m)
+	return true
+}
+
+// SavePlayer stores the player, unless it is unchanged. Call it about once a
+// second, and before Shutdown.
+func (e *Engine) SavePlayer(player save.Player) {
+	player.Hotbar = slices.Clone(player.Hotbar)
+	e.main.send(e.storage.editor, &messages.SavePlayer{Player: player})
+}
+
+// SaveStatus says how safe the player's work is.
+type SaveStatus struct {
+	// Unsaved counts the chunks, at all levels, that wait for the disk.
+	Unsaved int
+	// Warning is for the player to read. It is empty while all is well.
+	Warning string
+}
+
+// SaveStatus returns the state of the save.
+func (e *Engine) SaveStatus() SaveStatus {
+	status := SaveStatus{Unsaved: int(e.storage.unsavedChunks.Load())}
+	if text := e.storage.writeWarning.Load(); text != nil {
+		status.Warning = *text
+	} else if text := e.storage.readWarning.Load(); text != nil {
+		status.Warning = *text
+	}
+	return status
+}
+
+// CacheStats counts the answers of cache I/O.
+type CacheStats struct {
+	// DiskHits came from the disk cache or from imported land. Misses were left to the generator.
+	MemoryHits, DiskHits, Misses int64
+	// MemoryBytes is the present size of the cache in memory.
+	MemoryBytes int64
+}
+
+// CacheStats returns the counts since Start.
+func (e *Engine) CacheStats() CacheStats {
+	s := e.storage
+	return CacheStats{s.memoryHits.Load(), s.diskHits.Load(), s.misses.Load(), s.loader.Memory.SizeBytes()}
+}
+
+// SavedTops returns the imported and placed blocks of one column of chunks, seen
+// from above, or nil if it has none. It waits for the disk, so call it away
+// from the main thread.
+func (e *Engine) SavedTops(level int, chunkX, chunkZ int32) (*cache.Tops, error) {
+	if e.storage.loader.Save == nil {
+		return nil, nil
+	}
+	return cache.SavedTops(e.storage.loader.Save, save.ColumnKey{X: chunkX, Z: chunkZ, Level: int32(level)})
+}
