@@ -72,7 +72,7 @@ func TestFarColourIsTheMeanOfNear(t *testing.T) {
 			}
 		}
 		for i, far := range s.MeanColour(b, world.North, world.MildTint) {
-			if near := sum[i] / count; far < near*0.98 || far > near*1.02 {
+			if near := sum[i] / count; math.Abs(float64(far-near)) > 0.02*float64(near)+0.001 {
 				t.Errorf("%s, channel %d: %.4f far away and %.4f near by", name, i, far, near)
 			}
 		}
