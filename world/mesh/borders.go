@@ -10,10 +10,6 @@ import (
 
 const last = world.ChunkSize - 1
 
-// sheet holds a bit for each cell on one side of the chunk: a word for each
-// step along a quad's width, and a bit for each along its height.
-type sheet [world.ChunkSize]uint32
-
 // sheetCell returns the cell at u and v on a side, depth cells out from the border.
 func sheetCell(side world.Face, u, v, depth int) (x, y, z int) {
 	across := last + depth
@@ -30,43 +26,30 @@ func sheetCell(side world.Face, u, v, depth int) (x, y, z int) {
 	}
 }
 
-// cut returns the bits of a plane that lie on one side of the chunk.
-func cut(p *planes.Plane, side world.Face) (s sheet) {
+// cut returns the bits that lie on one side of the chunk.
+func (m *Mesher) cut(words *planes.Words, side world.Face) (sheet planes.Sheet) {
 	x, y, z := sheetCell(side, 0, 0, 0)
-	if run, join := mergeAxes(side); run == axisY {
-		for u := range s {
-			s[u] = uint32(p.Words()[grid.Column(x, z)+u*axes[join].Columns] >> 1)
-		}
-		return s
+	switch side >> 1 {
+	case axisY:
+		return m.kernels.Level(words, y)
+	case axisZ:
+		return planes.Sheet(words[grid.Column(x, z):])
 	}
-	bit := uint64(2) << y
-	for u := range s {
-		var word uint64
-		column := p.Words()[grid.Column(u, 0):]
-		for v := last; v >= 0; v-- {
-			word = word*2 + column[v*grid.Side]&bit
-		}
-		s[u] = uint32(word >> (y + 1))
+	for u := range sheet {
+		sheet[u] = words[grid.Column(x, u)]
 	}
-	return s
+	return sheet
 }
 
 // findCaps notes which cells of a side have a face, while m.merge holds them.
-func (m *Mesher) findCaps(side world.Face) { m.exposed[side] = cut(&m.merge.Faces, side) }
+func (m *Mesher) findCaps(side world.Face) { m.exposed[side] = m.cut(m.merge.Faces.Words(), side) }
 
 // addBorders writes the caps and plugs, and returns the open sides.
 func (m *Mesher) addBorders() (open world.Sides) {
-	var closed [world.SideCount]sheet
+	var closed [world.SideCount]planes.Sheet
 	for side := range world.Face(world.SideCount) {
-		closed[side] = cut(m.full, side)
-		caps := closed[side]
-		if m.source.hasPartial {
-			caps = cut(m.solid, side)
-		}
-		for u := range caps {
-			caps[u] &^= m.exposed[side][u]
-		}
-		m.addCaps(side, &caps, &closed[side])
+		closed[side] = m.cut(m.full.Words(), side)
+		m.addCaps(side, &closed[side])
 		m.endGroup(world.CapGroup(side))
 	}
 	for side := range world.Face(world.SideCount) {
@@ -78,67 +61,68 @@ func (m *Mesher) addBorders() (open world.Sides) {
 	return open
 }
 
-// capRun describes a run of hidden faces on a side.
-type capRun struct {
-	look   world.Cell
-	buried bool // Its look matters little, as it shows only in a cave.
-}
-
 // addCaps merges a side's hidden faces whatever their blocks. A cap shows only
 // within a few cells of the surface, so a run takes the look of its end there.
-func (m *Mesher) addCaps(side world.Face, caps, closed *sheet) {
-	var links, joined sheet
-	for u, word := range caps {
-		links[u] = word & (word >> 1)
-		if side>>1 != axisY {
-			links[u] &= closed[u]
-		}
+func (m *Mesher) addCaps(side world.Face, closed *planes.Sheet) {
+	caps, links, joins := m.mergeCaps(side, closed)
+	var occlusion uint8
+	if m.occlusion && side != world.Up {
+		occlusion = stepOcclusion
 	}
+	var joined uint32
 	for u, word := range caps {
-		for starts := word &^ (links[u] << 1) &^ joined[u]; starts != 0; starts &= starts - 1 {
-			v0 := bits.TrailingZeros32(starts)
-			v1 := v0 + bits.TrailingZeros32(^(links[u] >> v0))
-			cells := uint32(uint64(2)<<v1 - uint64(1)<<v0)
-			first, end := m.source.capRun(side, u, v0, v1), u+1
-			for before := first; end < len(caps); end++ {
-				if caps[end]&cells != cells || (links[end]^links[u])&(cells|cells>>1) != 0 {
-					break
-				}
-				next := m.source.capRun(side, end, v0, v1)
-				if next.look != before.look && (!next.buried || !before.buried) {
-					break
-				}
-				joined[end] |= 1 << v0
-				before = next
+		for tops := word &^ links[u] &^ joined; tops != 0; tops &= tops - 1 {
+			top, width := bits.TrailingZeros32(tops), 1
+			for joins[u+width-1]>>top&1 != 0 {
+				width++
 			}
-			x, y, z := sheetCell(side, u, v0, 0)
-			m.add(world.NewQuad(x, y, z, end-u, v1-v0+1, side, first.look, m.capOcclusion(side)))
+			bottom := bits.Len32(^links[u] & (1<<top - 1))
+			x, y, z := sheetCell(side, u, bottom, 0)
+			m.add(world.NewQuad(x, y, z, width, top-bottom+1, side, m.source.capLook(side, u, bottom, top), occlusion))
 		}
+		joined = joins[u]
 	}
 }
 
-func (s *source) capRun(side world.Face, u, v0, v1 int) capRun {
+// mergeCaps returns a side's hidden faces, those whose run goes on, and the tops
+// of the runs that the next repeats. Upright runs that reach the surface join
+// only if their tops are equal.
+func (m *Mesher) mergeCaps(side world.Face, closed *planes.Sheet) (caps, links, joins planes.Sheet) {
+	caps = m.cut(m.solid.Words(), side)
+	for u := range caps {
+		caps[u] &^= m.exposed[side][u]
+		links[u] = caps[u] & (caps[u] >> 1)
+	}
+	var unlike planes.Sheet
+	if run, join := mergeAxes(side); run == axisY {
+		covered, same := m.cut(m.solid.At(planes.Y), side), m.cut(m.same[join].Words(), side)
+		for u := range caps {
+			links[u] &= closed[u]
+			covered[u] &= closed[u]
+		}
+		for u := range last {
+			unlike[u] = ^(same[u] | covered[u]&covered[u+1])
+		}
+	}
+	for u := range last {
+		joins[u] = planes.Joins(caps[u], links[u], caps[u+1], links[u+1]) &^ unlike[u]
+	}
+	return caps, links, joins
+}
+
+func (s *source) capLook(side world.Face, u, bottom, top int) world.Cell {
 	if side>>1 != axisY {
-		top := grid.Offset(sheetCell(side, u, v1, 0))
-		return capRun{s.at(top).look, s.at(top).class&full != 0 && s.at(top+1).class&solid != 0}
+		return s.at(grid.Offset(sheetCell(side, u, top, 0))).look
 	}
 	// A flat run meets the surface at an end that is not the chunk's edge.
-	v := v0
-	if v0 == 0 {
-		v = v1
+	if bottom == 0 {
+		bottom = top
 	}
-	return capRun{s.at(grid.Offset(sheetCell(side, u, v, 1))).look.WithFill(world.Full), true}
-}
-
-func (m *Mesher) capOcclusion(side world.Face) uint8 {
-	if !m.occlusion || side == world.Up {
-		return 0
-	}
-	return stepOcclusion
+	return s.at(grid.Offset(sheetCell(side, u, bottom, 1))).look.WithFill(world.Full)
 }
 
 // addPlug writes one wall over all of a side's openings, and reports whether it has any.
-func (m *Mesher) addPlug(side world.Face, closed *sheet) bool {
+func (m *Mesher) addPlug(side world.Face, closed *planes.Sheet) bool {
 	var alongU, alongV uint32
 	for u, word := range closed {
 		if ^word != 0 {
@@ -157,19 +141,19 @@ func (m *Mesher) addPlug(side world.Face, closed *sheet) bool {
 
 // bounds returns the box round the cells that have a face.
 func (m *Mesher) bounds() (low, high [3]uint8) {
-	var byX [world.ChunkSize]uint64
+	var byX planes.Sheet
 	var used [3]uint32
 	for z := range world.ChunkSize {
-		var row uint64
-		for x, word := range (*[world.ChunkSize]uint64)(m.merge.Seen.Words()[grid.Column(0, z):]) {
+		var row uint32
+		for x, word := range (*planes.Sheet)(m.merge.Seen.Words()[grid.Column(0, z):]) {
 			byX[x] |= word
 			row |= word
 		}
-		used[axisY] |= uint32(row >> 1)
-		used[axisZ] |= uint32(-row>>63) << z
+		used[axisY] |= row
+		used[axisZ] |= min(row, 1) << z
 	}
 	for x, word := range byX {
-		used[axisX] |= uint32(-word>>63) << x
+		used[axisX] |= min(word, 1) << x
 	}
 	for axis, cells := range used {
 		low[axis], high[axis] = uint8(bits.TrailingZeros32(cells)%world.ChunkSize), uint8(bits.Len32(cells))

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/internal/grid"
 	"github.com/yonder/yonder/world/mesh/internal/planes"
 )
 
@@ -12,7 +11,7 @@ func (m *Mesher) beginOpaque() bool {
 	if m.source.hasPartial {
 		m.linkPartialCells()
 	}
-	return m.without(&m.own, m.solid, apron.At(here))
+	return m.keepOwn(m.solid)
 }
 
 // linkPartialCells makes a partial cell the top of its run, as a quad's fill
@@ -23,7 +22,7 @@ func (m *Mesher) linkPartialCells() {
 		partial := m.solid.Words()[column] &^ fullCells
 		sameUp[column] &^= partial
 		for bases := partial >> 1 & fullCells; bases != 0; bases &= bases - 1 {
-			offset := column*grid.Side + bits.TrailingZeros64(bases)
+			offset := offsetOf(column, bits.TrailingZeros32(bases))
 			if s.at(offset).look == s.at(offset+1).look.WithFill(world.Full) {
 				sameUp[column] |= bases & -bases
 			}
@@ -31,12 +30,16 @@ func (m *Mesher) linkPartialCells() {
 	}
 }
 
-func (m *Mesher) addOpaque(side world.Face) {
-	hider := m.full
+// hiders shows the cells whose neighbour covers the whole of a side.
+func (m *Mesher) hiders(side world.Face) *planes.Words {
 	if side == world.Up {
-		hider = m.solid
+		return m.solid.At(planes.Y)
 	}
-	found := m.without(&m.merge.Faces, &m.own, hider.At(outward(side)))
+	return m.full.At(outward(side))
+}
+
+func (m *Mesher) addOpaque(side world.Face) {
+	found := m.kernels.Without(&m.merge.Faces, m.own.Words(), m.hiders(side), nil, nil)
 	switch {
 	case m.source.hasPartial && side == world.Up:
 		found = true
@@ -62,30 +65,30 @@ func (m *Mesher) hideLowerSides(side world.Face) {
 	s, faces, step := &m.source, m.merge.Faces.Words(), outward(side)
 	neighbours, same, next := m.solid.At(step), m.sameAsNeighbour(side), step.Cells()
 	for column, word := range faces {
-		word &^= same.Word(column)
-		for pairs := word & neighbours.Word(column); pairs != 0; pairs &= pairs - 1 {
-			offset := column*grid.Side + bits.TrailingZeros64(pairs)
-			hidden := int64(s.at(offset).height-s.at(offset+next).height-1) >> 63
-			word &^= pairs & -pairs & uint64(hidden)
+		word &^= same[column]
+		for pairs := word & neighbours[column]; pairs != 0; pairs &= pairs - 1 {
+			offset := offsetOf(column, bits.TrailingZeros32(pairs))
+			hidden := (s.at(offset).height - s.at(offset+next).height - 1) >> 31
+			word &^= pairs & -pairs & uint32(hidden)
 		}
 		faces[column] = word
 	}
 }
 
 func (m *Mesher) addCutout(side world.Face) {
-	hider := m.full
-	if side == world.Up {
-		hider = m.solid
-	}
 	same := m.sameAsNeighbour(side)
-	if m.without(&m.merge.Faces, &m.own, hider.At(outward(side)), same, same) {
+	if m.kernels.Without(&m.merge.Faces, m.own.Words(), m.hiders(side), same, same) {
 		m.addCubeFaces(side)
 	}
 }
 
 // sameAsNeighbour shows the cells that equal the one beyond a side.
-func (m *Mesher) sameAsNeighbour(side world.Face) planes.View {
-	return m.same[side>>1].At(outward(side).Times(int(side & 1)))
+func (m *Mesher) sameAsNeighbour(side world.Face) *planes.Words {
+	if side == world.Down {
+		m.markSame(&m.alike[0], outward(side))
+		return m.alike[0].Words()
+	}
+	return m.same[side>>1].Beside(min(outward(side).Columns, 0))
 }
 
 // addCubeFaces merges and shades the faces in m.merge.

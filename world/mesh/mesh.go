@@ -3,6 +3,7 @@
 package mesh
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -19,21 +20,22 @@ type Options struct {
 
 // Mesher holds the scratch memory for meshing, about a megabyte. It belongs to one goroutine.
 type Mesher struct {
-	merge                        planes.Merge
-	fullCells, solidCells, cells planes.Plane
-	shadingCells, own            planes.Plane
-	same, changes                [3]planes.Plane // By axis.
-	alike                        [2]planes.Plane // Stand in for same where more or less may merge.
+	merge                               planes.Merge
+	fullCells, solidCells, shadingCells planes.Volume
+	cells                               planes.Volume    // Those of the layer at hand.
+	own                                 planes.Plane     // Those of them that are not in the apron.
+	same                                [3]planes.Plane  // By axis: the cell equals the next.
+	changes                             [3]planes.Volume // By axis: the next cell is shaded differently.
+	alike                               [2]planes.Plane  // These stand in for same where more or less may merge.
 
 	kernels   planes.Kernels
 	occlusion bool
 	source    source
 	// These point at the planes above. Classes that are the same in this chunk share one.
-	full, solid, shade *planes.Plane
+	full, solid, shade *planes.Volume
 	brush              planes.Brush
-	views              [3]planes.View
 	set                planes.Set
-	exposed            [world.SideCount]sheet // The opaque faces on each side of the chunk.
+	exposed            [world.SideCount]planes.Sheet // The opaque faces on each side of the chunk.
 	parts              [world.Water][world.SideCount + 1][]uint64
 	quads              []uint64
 	ends               [world.GroupCount]uint32
@@ -59,7 +61,7 @@ func (m *Mesher) Mesh(key world.ChunkKey, chunk *world.Chunk) *world.Mesh {
 	if m.source.empty() {
 		return &world.Mesh{Open: everySide}
 	}
-	m.quads, m.exposed = m.quads[:0], [world.SideCount]sheet{}
+	m.quads, m.exposed = m.quads[:0], [world.SideCount]planes.Sheet{}
 	m.classify()
 	m.findParts()
 	m.addLayer(world.Opaque, m.beginOpaque(), (*Mesher).addOpaque)
@@ -118,24 +120,24 @@ func (m *Mesher) mergeFaces(side world.Face, sameRun, sameJoin *planes.Plane) []
 	return m.quads[first:]
 }
 
-// without sets dst to the bits of src that the views lack, and reports whether there are any.
-func (m *Mesher) without(dst, src *planes.Plane, views ...planes.View) bool {
-	// The copy keeps the arguments from escaping through the interface.
-	return m.kernels.Without(dst, src, m.views[:copy(m.views[:], views)])
+// keepOwn puts the cells that are not in the apron in m.own, and reports whether there are any.
+func (m *Mesher) keepOwn(cells *planes.Volume) bool {
+	return m.kernels.Without(&m.own, cells.Words(), apron.Words(), nil, nil)
 }
 
-// apron marks the cells that belong to the chunk's neighbours.
+// apron marks the columns that belong to the chunk's neighbours, and all beyond them.
 var apron = func() *planes.Plane {
 	p := new(planes.Plane)
-	for column := range p.Words() {
-		p.Words()[column] = planes.ColumnBits
+	for _, words := range []*planes.Words{p.Words(), p.Beside(grid.Side)} {
+		for column := range words {
+			words[column] = math.MaxUint32
+		}
 	}
 	for z := range world.ChunkSize {
-		for x := range world.ChunkSize {
-			p.Words()[grid.Column(x, z)] &^= planes.InnerBits
-		}
+		clear(p.Words()[grid.Column(0, z):][:world.ChunkSize])
 	}
 	return p
 }()
 
-var here planes.Step
+// offsetOf returns the offset of the cell at y in a column.
+func offsetOf(column, y int) int { return column*grid.Side + y + 1 }

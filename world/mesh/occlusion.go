@@ -13,8 +13,15 @@ func (m *Mesher) findShade() {
 		m.shade = &m.shadingCells
 		m.mark(m.shade, shading)
 	}
-	for axis, step := range axes {
-		m.kernels.Changes(&m.changes[axis], m.shade, step)
+	// A face's shade differs from the next one's if the cells in front of it change
+	// anywhere from one step back to two on.
+	shade, up := m.shade, m.shade.At(planes.Y)
+	m.kernels.Differ(&m.changes[axisY][1], shade.Words(), shade.At(planes.Y.Times(-1)), up, up, 1)
+	for _, axis := range [...]int{axisX, axisZ} {
+		for i := range shade {
+			p, step := &shade[i], axes[axis].Columns
+			m.kernels.Differ(&m.changes[axis][i], p.Words(), p.Beside(-step), p.Beside(step), p.Beside(2*step), 0)
+		}
 	}
 }
 
@@ -25,12 +32,12 @@ func (m *Mesher) addShadedFaces(side world.Face) {
 	run, join := mergeAxes(side)
 	for i, pair := range [2][2]int{{run, join}, {join, run}} {
 		changes, across := &m.changes[pair[0]], axes[pair[1]]
-		m.without(&m.alike[i], &m.same[pair[0]],
+		m.kernels.Without(&m.alike[i], m.same[pair[0]].Words(),
 			changes.At(front.Plus(across.Times(-1))), changes.At(front), changes.At(front.Plus(across)))
 	}
-	m.brush.Shade = m.shade.At(front)
+	m.brush.Shade, m.brush.Front = m.shade, front
 	m.mergeFaces(side, &m.alike[0], &m.alike[1])
-	m.brush.Shade = planes.View{}
+	m.brush.Shade = nil
 }
 
 // A step one block high has a mean occlusion of one at level 0.

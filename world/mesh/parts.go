@@ -63,15 +63,15 @@ func (m *Mesher) findParts() {
 	}
 	for column, word := range m.own.Words() {
 		for ; word != 0; word &= word - 1 {
-			m.findCellParts(column, bits.TrailingZeros64(word))
+			m.findCellParts(column, bits.TrailingZeros32(word))
 		}
 	}
 }
 
-func (m *Mesher) findCellParts(column, bit int) {
-	offset := column*grid.Side + bit
+func (m *Mesher) findCellParts(column, y int) {
+	offset := offsetOf(column, y)
 	look := m.source.at(offset).look
-	place := world.NewQuad(column%grid.Side-1, bit-1, column/grid.Side-1, 1, 1, 0, look, 0)
+	place := world.NewQuad(column%grid.Side-1, y, column/grid.Side-1, 1, 1, 0, look, 0)
 	groups := &m.parts[partLayer(look.Block())]
 	for _, p := range partsOf()[look.Block()] {
 		face := min(p.quad.Face(), world.Diagonal)
@@ -79,6 +79,6 @@ func (m *Mesher) findCellParts(column, bit int) {
 			continue
 		}
 		groups[face] = append(groups[face], uint64(place|p.quad))
-		m.merge.Seen.Words()[column] |= 1 << bit
+		m.merge.Seen.Words()[column] |= 1 << y
 	}
 }

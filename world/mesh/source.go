@@ -51,7 +51,7 @@ func (s *source) at(offset int) *kind {
 }
 
 // mark sets the cells of one class in dst.
-func (m *Mesher) mark(dst *planes.Plane, c class) {
+func (m *Mesher) mark(dst *planes.Volume, c class) {
 	s := &m.source
 	if s.high == nil {
 		m.set = planes.Set{}
@@ -68,7 +68,20 @@ func (m *Mesher) mark(dst *planes.Plane, c class) {
 		for bit := range grid.Side {
 			word |= -uint64(s.at(column*grid.Side+bit).class&c) >> 63 << bit
 		}
-		dst.Words()[column] = word
+		for i := range dst {
+			dst[i].Words()[column] = uint32(word >> i)
+		}
+	}
+}
+
+// markSame sets the cells that equal the one a step away. It spoils m.alike[1].
+func (m *Mesher) markSame(dst *planes.Plane, step planes.Step) {
+	m.kernels.Equal(dst, m.source.low, step)
+	if m.source.high != nil {
+		m.kernels.Equal(&m.alike[1], m.source.high, step)
+		for column, word := range m.alike[1].Words() {
+			dst.Words()[column] &= word
+		}
 	}
 }
 
@@ -84,13 +97,7 @@ func (m *Mesher) classify() {
 		m.mark(m.solid, solid)
 	}
 	for axis, step := range axes {
-		m.kernels.Equal(&m.same[axis], s.low, step)
-		if s.high != nil {
-			m.kernels.Equal(&m.cells, s.high, step)
-			for column, word := range m.cells.Words() {
-				m.same[axis].Words()[column] &= word
-			}
-		}
+		m.markSame(&m.same[axis], step)
 	}
 	if m.occlusion && s.level == 0 {
 		m.findShade()
@@ -104,5 +111,5 @@ func (m *Mesher) begin(c class) bool {
 		return false
 	}
 	m.mark(&m.cells, c)
-	return m.without(&m.own, &m.cells, apron.At(here))
+	return m.keepOwn(&m.cells)
 }

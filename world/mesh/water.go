@@ -9,16 +9,16 @@ import (
 )
 
 // waterAt returns the cell that the water of a wet cell is drawn with.
-func (s *source) waterAt(column, bit int) world.Cell {
-	k := s.at(column*grid.Side + bit)
-	if k.class&flooded != 0 && bit-1 == s.seaRow {
+func (s *source) waterAt(column, y int) world.Cell {
+	k := s.at(offsetOf(column, y))
+	if k.class&flooded != 0 && y == s.seaRow {
 		return k.water.WithFill(world.FillSea)
 	}
 	return k.water
 }
 
-func (s *source) waterHeight(column, bit int) int32 {
-	return fillHeight(s.waterAt(column, bit).Fill(), s.level)
+func (s *source) waterHeight(column, y int) int32 {
+	return fillHeight(s.waterAt(column, y).Fill(), s.level)
 }
 
 // addWater writes the faces between water and anything dry that does not hide
@@ -28,7 +28,7 @@ func (m *Mesher) addWater(side world.Face) {
 	if side == world.Up {
 		hider = &m.cells // Whether ground above hides a top depends on its fill.
 	}
-	found := m.without(&m.merge.Faces, &m.own, m.cells.At(step), m.cells.At(step), hider.At(step))
+	found := m.kernels.Without(&m.merge.Faces, m.own.Words(), m.cells.At(step), m.cells.At(step), hider.At(step))
 	if m.source.classes&flowing != 0 && step.Y == 0 {
 		m.exposeSteps(step)
 	} else if !found {
@@ -44,19 +44,19 @@ func (m *Mesher) addWater(side world.Face) {
 		if _, height := world.Quad(quad).Size(); run == axisY {
 			y += height - 1
 		}
-		quads[i] = uint64(uint32(quad)) | uint64(m.source.waterAt(grid.Column(x, z), y+1))<<32
+		quads[i] = uint64(uint32(quad)) | uint64(m.source.waterAt(grid.Column(x, z), y))<<32
 	}
 }
 
 // exposeSteps adds the faces where water stands above flowing water one step away.
 func (m *Mesher) exposeSteps(step planes.Step) {
-	s, lower := &m.source, &m.alike[0]
+	s, lower := &m.source, &m.shadingCells // Water is last, and has no shade.
 	m.mark(lower, flowing)
 	for column, own := range m.own.Words() {
-		for near := own & lower.At(step).Word(column); near != 0; near &= near - 1 {
-			bit := bits.TrailingZeros64(near)
-			if s.waterHeight(column, bit) > s.waterHeight(column+step.Columns, bit) {
-				m.merge.Faces.Words()[column] |= 1 << bit
+		for near := own & lower.At(step)[column]; near != 0; near &= near - 1 {
+			y := bits.TrailingZeros32(near)
+			if s.waterHeight(column, y) > s.waterHeight(column+step.Columns, y) {
+				m.merge.Faces.Words()[column] |= 1 << y
 			}
 		}
 	}
@@ -68,10 +68,10 @@ func (m *Mesher) hideWaterBehindGround(side world.Face) {
 	s, faces, step := &m.source, m.merge.Faces.Words(), outward(side)
 	neighbours := m.solid.At(step)
 	for column, word := range faces {
-		for near := word & (m.solid.Words()[column] | neighbours.Word(column)); near != 0; near &= near - 1 {
-			bit := bits.TrailingZeros64(near)
-			offset := column*grid.Side + bit
-			water := s.waterHeight(column, bit)
+		for near := word & (m.solid.Words()[column] | neighbours[column]); near != 0; near &= near - 1 {
+			y := bits.TrailingZeros32(near)
+			offset := offsetOf(column, y)
+			water := s.waterHeight(column, y)
 			own, next := s.at(offset).height, s.at(offset+step.Cells()).height
 			hidden := max(own, next) >= water
 			switch side {
@@ -81,7 +81,7 @@ func (m *Mesher) hideWaterBehindGround(side world.Face) {
 				hidden = true
 			}
 			if hidden {
-				faces[column] &^= 1 << bit
+				faces[column] &^= 1 << y
 			}
 		}
 	}
@@ -91,17 +91,17 @@ func (m *Mesher) hideWaterBehindGround(side world.Face) {
 // an axis, so that the sea merges over a bed of many kinds.
 func (m *Mesher) findSameWater(dst *planes.Plane, axis int) {
 	s, step := &m.source, axes[axis]
-	nextFaces := m.merge.Faces.At(step)
+	nextFaces := m.merge.Faces.Beside(step.Columns)
 	for column, faces := range m.merge.Faces.Words() {
 		same := m.same[axis].Words()[column]
 		if axis == axisY {
 			same = 0 // Equal cells differ in the sea's row, and only full water links upward.
 		}
-		for pairs := faces & nextFaces.Word(column) &^ same; pairs != 0; pairs &= pairs - 1 {
-			bit := bits.TrailingZeros64(pairs)
-			water := s.waterAt(column, bit)
-			if water == s.waterAt(column+step.Columns, bit+step.Y) && (axis != axisY || water.Fill() == world.Full) {
-				same |= 1 << bit
+		for pairs := faces & (nextFaces[column] >> step.Y) &^ same; pairs != 0; pairs &= pairs - 1 {
+			y := bits.TrailingZeros32(pairs)
+			water := s.waterAt(column, y)
+			if water == s.waterAt(column+step.Columns, y+step.Y) && (axis != axisY || water.Fill() == world.Full) {
+				same |= 1 << y
 			}
 		}
 		dst.Words()[column] = same

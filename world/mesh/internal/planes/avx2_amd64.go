@@ -1,6 +1,8 @@
 package planes
 
 import (
+	"unsafe"
+
 	"golang.org/x/sys/cpu"
 
 	"github.com/yonder/yonder/world/internal/grid"
@@ -23,59 +25,80 @@ type avx2 struct {
 
 func (*avx2) Name() string { return "avx2" }
 
-func (k *avx2) Members(dst *Plane, cells *grid.Bytes, set *Set) {
+func (k *avx2) Members(dst *Volume, cells *grid.Bytes, set *Set) {
 	packMembers(&k.packed[0], &cells[0], &set[0])
-	unpackColumns(&dst.Words()[0], &k.packed[0])
+	for i := range dst {
+		unpackColumns(&dst[i].Words()[0], &k.packed[0], uint64(i))
+	}
 }
 
 func (k *avx2) Equal(dst *Plane, cells *grid.Bytes, step Step) {
-	packEqual(&k.packed[0], &cells[0], &cells[step.Cells()])
-	unpackColumns(&dst.Words()[0], &k.packed[0])
-}
-
-func (*avx2) Changes(dst, src *Plane, step Step) {
-	a, b, c := src.At(step.Times(-1)), src.At(step), src.At(step.Times(2))
-	changes(&dst.Words()[0], &src.Words()[0], &a.words[0], a.shift, &b.words[0], b.shift, &c.words[0], c.shift)
-}
-
-func (*avx2) Without(dst, src *Plane, views []View) bool {
-	a := views[0]
-	if len(views) == 1 {
-		return withoutOne(&dst.Words()[0], &src.Words()[0], &a.words[0], a.shift)
+	firstCell := uint64(1)
+	if step.Y < 0 {
+		step, firstCell = Y, 0
 	}
-	b, c := views[1], views[2]
-	return withoutThree(&dst.Words()[0], &src.Words()[0], &a.words[0], a.shift, &b.words[0], b.shift, &c.words[0], c.shift)
+	packEqual(&k.packed[0], &cells[0], &cells[step.Cells()])
+	unpackColumns(&dst.Words()[0], &k.packed[0], firstCell)
+}
+
+func (*avx2) Differ(dst *Plane, src, a, b, c *Words, cShift uint) {
+	differ(&dst.Words()[0], &src[0], &a[0], &b[0], &c[0], uint64(cShift))
+}
+
+func (*avx2) Without(dst *Plane, src, a, b, c *Words) bool {
+	if b == nil {
+		return withoutOne(&dst.Words()[0], &src[0], &a[0])
+	}
+	return withoutThree(&dst.Words()[0], &src[0], &a[0], &b[0], &c[0])
+}
+
+func (*avx2) Level(src *Words, y int) (sheet Sheet) {
+	level(&sheet[0], &src[grid.Column(0, 0)], uint64(y))
+	return sheet
 }
 
 func (*avx2) Upright(dst []uint64, m *Merge, sameUp, sameAcross *Plane, across Step, brush *Brush) []uint64 {
 	faces, links, joins := &m.Faces.Words()[0], &m.links.Words()[0], &m.joins.Words()[0]
 	linkUpright(links, faces, &sameUp.Words()[0])
-	joinUpright(joins, faces, links, &sameAcross.Words()[0], &m.Faces.beside(across.Columns)[0], &m.links.beside(across.Columns)[0])
-	queued := queueHeads(&m.heads[0], &m.Seen.Words()[0], faces, links, &m.joins.beside(-across.Columns)[0], &labels[0])
+	joinUpright(joins, faces, links, &sameAcross.Words()[0], &m.Faces.Beside(across.Columns)[0], &m.links.Beside(across.Columns)[0])
+	queued := m.queue(links, &m.joins.Beside(-across.Columns)[0])
 	if brush.High != nil {
 		return writeUpright(dst, m, queued, across, brush)
 	}
+	emit := emitUprightAlongX
+	if across == Z {
+		emit = emitUprightAlongZ
+	}
 	room := dst[len(dst) : len(dst)+MaxQuads]
-	return dst[:len(dst)+emitUpright(&room[0], &m.heads[0], queued, links, joins,
-		&brush.Low[0], &brush.Looks[0], brush.Face, brush.shadeWords(), &occlusions[0], across.Columns*8)]
+	return dst[:len(dst)+emit(&room[0], &m.heads[0], queued, links, &brush.Low[0], &brush.Looks[0], brush.Face, brush.front(), &occlusions[0])]
 }
 
 func (*avx2) Flat(dst []uint64, m *Merge, sameZ, sameX *Plane, brush *Brush) []uint64 {
 	faces, links, joins := &m.Faces.Words()[0], &m.links.Words()[0], &m.joins.Words()[0]
 	linkFlat(links, faces, &sameZ.Words()[0])
 	joinFlat(joins, faces, links, &sameX.Words()[0])
-	queued := queueHeads(&m.heads[0], &m.Seen.Words()[0], faces, &m.links.beside(-grid.Side)[0], &m.joins.beside(-1)[0], &labels[0])
+	queued := m.queue(&m.links.Beside(-grid.Side)[0], &m.joins.Beside(-1)[0])
 	if brush.High != nil {
 		return writeFlat(dst, m, queued, brush)
 	}
 	room := dst[len(dst) : len(dst)+MaxQuads]
-	return dst[:len(dst)+emitFlat(&room[0], &m.heads[0], queued, links, joins,
-		&brush.Low[0], &brush.Looks[0], brush.Face, brush.shadeWords(), &occlusions[0], brush.Shade.shift)]
+	return dst[:len(dst)+emitFlat(&room[0], &m.heads[0], queued, links, &brush.Low[0], &brush.Looks[0], brush.Face, brush.front(), &occlusions[0])]
 }
 
-func (b *Brush) shadeWords() *uint64 {
-	if b.Shade.words == nil {
+func (m *Merge) queue(a, b *uint32) int {
+	return queueHeads(&m.heads[0], &m.Seen.Words()[0], &m.Faces.Words()[0], a, b, &labels.Words()[0])
+}
+
+func (b *Brush) front() *uint32 {
+	if b.Shade == nil {
 		return nil
 	}
-	return &b.Shade.words[0]
+	return &b.Shade.At(b.Front)[0]
 }
+
+// The assembly finds joins after links, and headLabels after heads, at the
+// distances that kernelgen states. These fail to compile if they change.
+var (
+	_ [5216]struct{}   = [unsafe.Offsetof(Merge{}.joins) - unsafe.Offsetof(Merge{}.links)]struct{}{}
+	_ [131872]struct{} = [unsafe.Offsetof(Merge{}.headLabels) - unsafe.Offsetof(Merge{}.heads)]struct{}{}
+)

@@ -11,34 +11,40 @@ func packMembers(dst *byte, cells *byte, set *byte)
 func packEqual(dst *byte, a *byte, b *byte)
 
 //go:noescape
-func unpackColumns(dst *uint64, packed *byte)
+func unpackColumns(dst *uint32, packed *byte, firstCell uint64)
 
 //go:noescape
-func changes(dst *uint64, src *uint64, a *uint64, aShift uint64, b *uint64, bShift uint64, c *uint64, cShift uint64)
+func differ(dst *uint32, src *uint32, a *uint32, b *uint32, c *uint32, cShift uint64)
 
 //go:noescape
-func withoutOne(dst *uint64, src *uint64, a *uint64, aShift uint64) bool
+func level(sheet *uint32, src *uint32, y uint64)
 
 //go:noescape
-func withoutThree(dst *uint64, src *uint64, a *uint64, aShift uint64, b *uint64, bShift uint64, c *uint64, cShift uint64) bool
+func withoutOne(dst *uint32, src *uint32, a *uint32) bool
 
 //go:noescape
-func linkUpright(links *uint64, faces *uint64, same *uint64)
+func withoutThree(dst *uint32, src *uint32, a *uint32, b *uint32, c *uint32) bool
 
 //go:noescape
-func joinUpright(joins *uint64, faces *uint64, links *uint64, same *uint64, nextFaces *uint64, nextLinks *uint64)
+func linkUpright(links *uint32, faces *uint32, same *uint32)
 
 //go:noescape
-func linkFlat(links *uint64, faces *uint64, same *uint64)
+func joinUpright(joins *uint32, faces *uint32, links *uint32, same *uint32, nextFaces *uint32, nextLinks *uint32)
 
 //go:noescape
-func joinFlat(joins *uint64, faces *uint64, links *uint64, same *uint64)
+func linkFlat(links *uint32, faces *uint32, same *uint32)
 
 //go:noescape
-func queueHeads(queue *uint64, seen *uint64, faces *uint64, a *uint64, b *uint64, labels *uint64) int
+func joinFlat(joins *uint32, faces *uint32, links *uint32, same *uint32)
 
 //go:noescape
-func emitUpright(dst *uint64, queue *uint64, queued int, links *uint64, joins *uint64, cells *byte, looks *uint32, face uint64, shade *uint64, occlusions *uint8, strideBytes int) int
+func queueHeads(queue *uint32, seen *uint32, faces *uint32, a *uint32, b *uint32, labels *uint32) int
 
 //go:noescape
-func emitFlat(dst *uint64, queue *uint64, queued int, links *uint64, joins *uint64, cells *byte, looks *uint32, face uint64, shade *uint64, occlusions *uint8, shadeShift uint64) int
+func emitUprightAlongX(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
+
+//go:noescape
+func emitUprightAlongZ(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
+
+//go:noescape
+func emitFlat(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int

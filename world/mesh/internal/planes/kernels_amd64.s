@@ -5,80 +5,85 @@
 #include "textflag.h"
 
 // func packMembers(dst *byte, cells *byte, set *byte)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·packMembers(SB), NOSPLIT, $0-24
 	MOVQ           cells+8(FP), AX
 	MOVQ           set+16(FP), CX
 	VBROADCASTI128 (CX), Y0
 	VBROADCASTI128 16(CX), Y1
-	VPBROADCASTQ   constant1<>+0(SB), Y2
-	VPBROADCASTQ   constant2<>+0(SB), Y3
+	VPBROADCASTD   constant1<>+0(SB), Y2
+	VPBROADCASTD   constant2<>+0(SB), Y3
 	VPBROADCASTQ   constant3<>+0(SB), Y4
 	MOVQ           dst+0(FP), CX
 	MOVQ           $+0, DX
 
 loop:
-	VMOVDQU   (AX)(DX*8), Y5
-	VPSHUFB   Y5, Y0, Y6
-	VPXOR     Y2, Y5, Y7
-	VPSHUFB   Y7, Y1, Y7
-	VPOR      Y7, Y6, Y6
-	VPSRLW    $0x04, Y5, Y5
-	VPAND     Y3, Y5, Y5
-	VPSHUFB   Y5, Y4, Y5
-	VPAND     Y5, Y6, Y6
-	VPCMPEQB  Y5, Y6, Y5
-	VPMOVMSKB Y5, BX
-	MOVL      BX, (CX)(DX*1)
-	VMOVDQU   32(AX)(DX*8), Y5
-	VPSHUFB   Y5, Y0, Y6
-	VPXOR     Y2, Y5, Y7
-	VPSHUFB   Y7, Y1, Y7
-	VPOR      Y7, Y6, Y6
-	VPSRLW    $0x04, Y5, Y5
-	VPAND     Y3, Y5, Y5
-	VPSHUFB   Y5, Y4, Y5
-	VPAND     Y5, Y6, Y6
-	VPCMPEQB  Y5, Y6, Y5
-	VPMOVMSKB Y5, BX
-	MOVL      BX, 4(CX)(DX*1)
-	VMOVDQU   64(AX)(DX*8), Y5
-	VPSHUFB   Y5, Y0, Y6
-	VPXOR     Y2, Y5, Y7
-	VPSHUFB   Y7, Y1, Y7
-	VPOR      Y7, Y6, Y6
-	VPSRLW    $0x04, Y5, Y5
-	VPAND     Y3, Y5, Y5
-	VPSHUFB   Y5, Y4, Y5
-	VPAND     Y5, Y6, Y6
-	VPCMPEQB  Y5, Y6, Y5
-	VPMOVMSKB Y5, BX
-	MOVL      BX, 8(CX)(DX*1)
-	VMOVDQU   96(AX)(DX*8), Y5
-	VPSHUFB   Y5, Y0, Y6
-	VPXOR     Y2, Y5, Y7
-	VPSHUFB   Y7, Y1, Y7
-	VPOR      Y7, Y6, Y6
-	VPSRLW    $0x04, Y5, Y5
-	VPAND     Y3, Y5, Y5
-	VPSHUFB   Y5, Y4, Y5
-	VPAND     Y5, Y6, Y6
-	VPCMPEQB  Y5, Y6, Y5
-	VPMOVMSKB Y5, BX
-	MOVL      BX, 12(CX)(DX*1)
-	ADDQ      $+16, DX
-	CMPQ      DX, $+4928
-	JNE       loop
+	VMOVDQU    (AX)(DX*8), Y5
+	PREFETCHT0 2048(AX)(DX*8)
+	VPSHUFB    Y5, Y0, Y6
+	VPXOR      Y2, Y5, Y7
+	VPSHUFB    Y7, Y1, Y7
+	VPOR       Y7, Y6, Y6
+	VPSRLW     $0x04, Y5, Y5
+	VPAND      Y3, Y5, Y5
+	VPSHUFB    Y5, Y4, Y5
+	VPAND      Y5, Y6, Y6
+	VPCMPEQB   Y5, Y6, Y5
+	VPMOVMSKB  Y5, BX
+	MOVL       BX, (CX)(DX*1)
+	VMOVDQU    32(AX)(DX*8), Y5
+	PREFETCHT0 2080(AX)(DX*8)
+	VPSHUFB    Y5, Y0, Y6
+	VPXOR      Y2, Y5, Y7
+	VPSHUFB    Y7, Y1, Y7
+	VPOR       Y7, Y6, Y6
+	VPSRLW     $0x04, Y5, Y5
+	VPAND      Y3, Y5, Y5
+	VPSHUFB    Y5, Y4, Y5
+	VPAND      Y5, Y6, Y6
+	VPCMPEQB   Y5, Y6, Y5
+	VPMOVMSKB  Y5, BX
+	MOVL       BX, 4(CX)(DX*1)
+	VMOVDQU    64(AX)(DX*8), Y5
+	PREFETCHT0 2112(AX)(DX*8)
+	VPSHUFB    Y5, Y0, Y6
+	VPXOR      Y2, Y5, Y7
+	VPSHUFB    Y7, Y1, Y7
+	VPOR       Y7, Y6, Y6
+	VPSRLW     $0x04, Y5, Y5
+	VPAND      Y3, Y5, Y5
+	VPSHUFB    Y5, Y4, Y5
+	VPAND      Y5, Y6, Y6
+	VPCMPEQB   Y5, Y6, Y5
+	VPMOVMSKB  Y5, BX
+	MOVL       BX, 8(CX)(DX*1)
+	VMOVDQU    96(AX)(DX*8), Y5
+	PREFETCHT0 2144(AX)(DX*8)
+	VPSHUFB    Y5, Y0, Y6
+	VPXOR      Y2, Y5, Y7
+	VPSHUFB    Y7, Y1, Y7
+	VPOR       Y7, Y6, Y6
+	VPSRLW     $0x04, Y5, Y5
+	VPAND      Y3, Y5, Y5
+	VPSHUFB    Y5, Y4, Y5
+	VPAND      Y5, Y6, Y6
+	VPCMPEQB   Y5, Y6, Y5
+	VPMOVMSKB  Y5, BX
+	MOVL       BX, 12(CX)(DX*1)
+	ADDQ       $+16, DX
+	CMPQ       DX, $+4928
+	JNE        loop
 	VZEROUPPER
 	RET
 
-DATA constant1<>+0(SB)/8, $0x8080808080808080
-GLOBL constant1<>(SB), RODATA|NOPTR, $8
+DATA constant1<>+0(SB)/4, $0x80808080
+GLOBL constant1<>(SB), RODATA|NOPTR, $4
 
-DATA constant2<>+0(SB)/8, $0x0707070707070707
-GLOBL constant2<>(SB), RODATA|NOPTR, $8
+DATA constant2<>+0(SB)/4, $0x07070707
+GLOBL constant2<>(SB), RODATA|NOPTR, $4
 
-DATA constant3<>+0(SB)/8, $0x8040201008040201
+DATA constant3<>+0(SB)/4, $0x08040201
+DATA constant3<>+4(SB)/4, $0x80402010
 GLOBL constant3<>(SB), RODATA|NOPTR, $8
 
 // func packEqual(dst *byte, a *byte, b *byte)
@@ -112,144 +117,273 @@ loop:
 	VZEROUPPER
 	RET
 
-// func unpackColumns(dst *uint64, packed *byte)
+// func unpackColumns(dst *uint32, packed *byte, firstCell uint64)
 // Requires: AVX, AVX2
-TEXT ·unpackColumns(SB), NOSPLIT, $0-16
+TEXT ·unpackColumns(SB), NOSPLIT, $0-24
 	MOVQ         dst+0(FP), AX
 	MOVQ         packed+8(FP), CX
-	VMOVDQU      constant4<>+0(SB), Y0
-	VMOVDQU      constant5<>+0(SB), Y1
-	VPBROADCASTQ constant6<>+0(SB), Y2
+	VPBROADCASTD firstCell+16(FP), Y0
+	VPADDD       constant4<>+0(SB), Y0, Y0
+	VPBROADCASTD constant5<>+0(SB), Y1
+	VPSUBD       Y0, Y1, Y1
 	MOVQ         $+0, DX
 
 loop:
-	VPERMD  (CX), Y0, Y3
-	VPSRLVQ Y1, Y3, Y3
-	VPAND   Y2, Y3, Y3
-	VMOVDQU Y3, (AX)(DX*1)
-	ADDQ    $0x11, CX
-	ADDQ    $+32, DX
-	CMPQ    DX, $+9248
+	VMOVDQU (CX), Y2
+	VMOVDQU 4(CX), Y3
+	VPSRLVD Y0, Y2, Y2
+	VPSLLVD Y1, Y3, Y3
+	VPOR    Y3, Y2, Y2
+	VMOVDQU Y2, (AX)(DX*1)
+	ADDQ    $0x22, CX
+	VMOVDQU (CX), Y2
+	VMOVDQU 4(CX), Y3
+	VPSRLVD Y0, Y2, Y2
+	VPSLLVD Y1, Y3, Y3
+	VPOR    Y3, Y2, Y2
+	VMOVDQU Y2, 32(AX)(DX*1)
+	ADDQ    $0x22, CX
+	VMOVDQU (CX), Y2
+	VMOVDQU 4(CX), Y3
+	VPSRLVD Y0, Y2, Y2
+	VPSLLVD Y1, Y3, Y3
+	VPOR    Y3, Y2, Y2
+	VMOVDQU Y2, 64(AX)(DX*1)
+	ADDQ    $0x22, CX
+	VMOVDQU (CX), Y2
+	VMOVDQU 4(CX), Y3
+	VPSRLVD Y0, Y2, Y2
+	VPSLLVD Y1, Y3, Y3
+	VPOR    Y3, Y2, Y2
+	VMOVDQU Y2, 96(AX)(DX*1)
+	ADDQ    $0x22, CX
+	VMOVDQU (CX), Y2
+	VMOVDQU 4(CX), Y3
+	VPSRLVD Y0, Y2, Y2
+	VPSLLVD Y1, Y3, Y3
+	VPOR    Y3, Y2, Y2
+	VMOVDQU Y2, 128(AX)(DX*1)
+	ADDQ    $0x22, CX
+	ADDQ    $+160, DX
+	CMPQ    DX, $+4640
 	JNE     loop
 	VZEROUPPER
 	RET
 
-DATA constant4<>+0(SB)/8, $0x0000000100000000
-DATA constant4<>+8(SB)/8, $0x0000000200000001
-DATA constant4<>+16(SB)/8, $0x0000000300000002
-DATA constant4<>+24(SB)/8, $0x0000000400000003
+DATA constant4<>+0(SB)/4, $0x00000000
+DATA constant4<>+4(SB)/4, $0x00000002
+DATA constant4<>+8(SB)/4, $0x00000004
+DATA constant4<>+12(SB)/4, $0x00000006
+DATA constant4<>+16(SB)/4, $0x00000008
+DATA constant4<>+20(SB)/4, $0x0000000a
+DATA constant4<>+24(SB)/4, $0x0000000c
+DATA constant4<>+28(SB)/4, $0x0000000e
 GLOBL constant4<>(SB), RODATA|NOPTR, $32
 
-DATA constant5<>+0(SB)/8, $0x0000000000000000
-DATA constant5<>+8(SB)/8, $0x0000000000000002
-DATA constant5<>+16(SB)/8, $0x0000000000000004
-DATA constant5<>+24(SB)/8, $0x0000000000000006
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
+DATA constant5<>+0(SB)/4, $0x00000020
+GLOBL constant5<>(SB), RODATA|NOPTR, $4
 
-DATA constant6<>+0(SB)/8, $0x00000003ffffffff
-GLOBL constant6<>(SB), RODATA|NOPTR, $8
-
-// func changes(dst *uint64, src *uint64, a *uint64, aShift uint64, b *uint64, bShift uint64, c *uint64, cShift uint64)
+// func differ(dst *uint32, src *uint32, a *uint32, b *uint32, c *uint32, cShift uint64)
 // Requires: AVX, AVX2
-TEXT ·changes(SB), NOSPLIT, $0-64
-	MOVQ         a+16(FP), AX
-	VPBROADCASTQ aShift+24(FP), Y0
-	MOVQ         b+32(FP), CX
-	VPBROADCASTQ bShift+40(FP), Y1
-	MOVQ         c+48(FP), DX
-	VPBROADCASTQ cShift+56(FP), Y2
-	MOVQ         dst+0(FP), BX
-	MOVQ         src+8(FP), SI
+TEXT ·differ(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         a+16(FP), DX
+	MOVQ         b+24(FP), BX
+	MOVQ         c+32(FP), SI
+	VPBROADCASTD cShift+40(FP), Y0
 	MOVQ         $+0, DI
 
 loop:
-	VMOVDQU (SI)(DI*1), Y3
-	VMOVDQU (AX)(DI*1), Y4
-	VPADDQ  Y4, Y4, Y4
-	VPSRLVQ Y0, Y4, Y4
-	VPXOR   Y4, Y3, Y4
-	VMOVDQU (CX)(DI*1), Y5
-	VPADDQ  Y5, Y5, Y5
-	VPSRLVQ Y1, Y5, Y5
-	VPXOR   Y5, Y3, Y5
-	VPOR    Y5, Y4, Y4
-	VMOVDQU (DX)(DI*1), Y5
-	VPADDQ  Y5, Y5, Y5
-	VPSRLVQ Y2, Y5, Y5
-	VPXOR   Y5, Y3, Y3
-	VPOR    Y3, Y4, Y3
-	VMOVDQU Y3, (BX)(DI*1)
-	ADDQ    $+32, DI
-	CMPQ    DI, $+9248
-	JNE     loop
-	VZEROUPPER
-	RET
-
-// func withoutOne(dst *uint64, src *uint64, a *uint64, aShift uint64) bool
-// Requires: AVX, AVX2
-TEXT ·withoutOne(SB), NOSPLIT, $0-33
-	MOVQ         a+16(FP), AX
-	VPBROADCASTQ aShift+24(FP), Y0
-	MOVQ         dst+0(FP), CX
-	MOVQ         src+8(FP), DX
-	VPXOR        Y1, Y1, Y1
-	MOVQ         $+0, BX
-
-loop:
-	VMOVDQU (AX)(BX*1), Y2
-	VPADDQ  Y2, Y2, Y2
-	VPSRLVQ Y0, Y2, Y2
-	VPANDN  (DX)(BX*1), Y2, Y2
-	VMOVDQU Y2, (CX)(BX*1)
+	VMOVDQU (CX)(DI*1), Y1
+	VMOVDQU (SI)(DI*1), Y2
+	VPSRLVD Y0, Y2, Y2
+	VPXOR   Y2, Y1, Y2
+	VPXOR   (DX)(DI*1), Y1, Y3
+	VPXOR   (BX)(DI*1), Y1, Y1
+	VPOR    Y1, Y3, Y1
 	VPOR    Y2, Y1, Y1
-	ADDQ    $+32, BX
-	CMPQ    BX, $+9248
+	VMOVDQU Y1, (AX)(DI*1)
+	VMOVDQU 32(CX)(DI*1), Y1
+	VMOVDQU 32(SI)(DI*1), Y2
+	VPSRLVD Y0, Y2, Y2
+	VPXOR   Y2, Y1, Y2
+	VPXOR   32(DX)(DI*1), Y1, Y3
+	VPXOR   32(BX)(DI*1), Y1, Y1
+	VPOR    Y1, Y3, Y1
+	VPOR    Y2, Y1, Y1
+	VMOVDQU Y1, 32(AX)(DI*1)
+	VMOVDQU 64(CX)(DI*1), Y1
+	VMOVDQU 64(SI)(DI*1), Y2
+	VPSRLVD Y0, Y2, Y2
+	VPXOR   Y2, Y1, Y2
+	VPXOR   64(DX)(DI*1), Y1, Y3
+	VPXOR   64(BX)(DI*1), Y1, Y1
+	VPOR    Y1, Y3, Y1
+	VPOR    Y2, Y1, Y1
+	VMOVDQU Y1, 64(AX)(DI*1)
+	VMOVDQU 96(CX)(DI*1), Y1
+	VMOVDQU 96(SI)(DI*1), Y2
+	VPSRLVD Y0, Y2, Y2
+	VPXOR   Y2, Y1, Y2
+	VPXOR   96(DX)(DI*1), Y1, Y3
+	VPXOR   96(BX)(DI*1), Y1, Y1
+	VPOR    Y1, Y3, Y1
+	VPOR    Y2, Y1, Y1
+	VMOVDQU Y1, 96(AX)(DI*1)
+	VMOVDQU 128(CX)(DI*1), Y1
+	VMOVDQU 128(SI)(DI*1), Y2
+	VPSRLVD Y0, Y2, Y2
+	VPXOR   Y2, Y1, Y2
+	VPXOR   128(DX)(DI*1), Y1, Y3
+	VPXOR   128(BX)(DI*1), Y1, Y1
+	VPOR    Y1, Y3, Y1
+	VPOR    Y2, Y1, Y1
+	VMOVDQU Y1, 128(AX)(DI*1)
+	ADDQ    $+160, DI
+	CMPQ    DI, $+4640
 	JNE     loop
-	VPTEST  Y1, Y1
-	SETNE   AL
-	MOVB    AL, ret+32(FP)
 	VZEROUPPER
 	RET
 
-// func withoutThree(dst *uint64, src *uint64, a *uint64, aShift uint64, b *uint64, bShift uint64, c *uint64, cShift uint64) bool
+// func level(sheet *uint32, src *uint32, y uint64)
 // Requires: AVX, AVX2
-TEXT ·withoutThree(SB), NOSPLIT, $0-65
-	MOVQ         a+16(FP), AX
-	VPBROADCASTQ aShift+24(FP), Y0
-	MOVQ         b+32(FP), CX
-	VPBROADCASTQ bShift+40(FP), Y1
-	MOVQ         c+48(FP), DX
-	VPBROADCASTQ cShift+56(FP), Y2
-	MOVQ         dst+0(FP), BX
-	MOVQ         src+8(FP), SI
+TEXT ·level(SB), NOSPLIT, $0-24
+	MOVQ         sheet+0(FP), AX
+	MOVQ         src+8(FP), CX
+	VPBROADCASTD y+16(FP), Y0
+	VPBROADCASTD constant6<>+0(SB), Y1
+	VPXOR        Y2, Y2, Y2
 	VPXOR        Y3, Y3, Y3
-	MOVQ         $+0, DI
+	VPXOR        Y4, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	MOVQ         $+4216, DX
 
 loop:
-	VMOVDQU (AX)(DI*1), Y4
-	VPADDQ  Y4, Y4, Y4
-	VPSRLVQ Y0, Y4, Y4
-	VMOVDQU (CX)(DI*1), Y5
-	VPADDQ  Y5, Y5, Y5
-	VPSRLVQ Y1, Y5, Y5
-	VPOR    Y5, Y4, Y4
-	VMOVDQU (DX)(DI*1), Y5
-	VPADDQ  Y5, Y5, Y5
-	VPSRLVQ Y2, Y5, Y5
-	VPOR    Y5, Y4, Y4
-	VPANDN  (SI)(DI*1), Y4, Y4
-	VMOVDQU Y4, (BX)(DI*1)
-	VPOR    Y4, Y3, Y3
-	ADDQ    $+32, DI
-	CMPQ    DI, $+9248
+	VMOVDQU (CX)(DX*1), Y6
+	VPSRLVD Y0, Y6, Y6
+	VPAND   Y1, Y6, Y6
+	VPADDD  Y2, Y2, Y2
+	VPOR    Y6, Y2, Y2
+	VMOVDQU 32(CX)(DX*1), Y6
+	VPSRLVD Y0, Y6, Y6
+	VPAND   Y1, Y6, Y6
+	VPADDD  Y3, Y3, Y3
+	VPOR    Y6, Y3, Y3
+	VMOVDQU 64(CX)(DX*1), Y6
+	VPSRLVD Y0, Y6, Y6
+	VPAND   Y1, Y6, Y6
+	VPADDD  Y4, Y4, Y4
+	VPOR    Y6, Y4, Y4
+	VMOVDQU 96(CX)(DX*1), Y6
+	VPSRLVD Y0, Y6, Y6
+	VPAND   Y1, Y6, Y6
+	VPADDD  Y5, Y5, Y5
+	VPOR    Y6, Y5, Y5
+	ADDQ    $-136, DX
+	CMPQ    DX, $-136
 	JNE     loop
-	VPTEST  Y3, Y3
-	SETNE   AL
-	MOVB    AL, ret+64(FP)
+	VMOVDQU Y2, (AX)
+	VMOVDQU Y3, 32(AX)
+	VMOVDQU Y4, 64(AX)
+	VMOVDQU Y5, 96(AX)
 	VZEROUPPER
 	RET
 
-// func linkUpright(links *uint64, faces *uint64, same *uint64)
+DATA constant6<>+0(SB)/4, $0x00000001
+GLOBL constant6<>(SB), RODATA|NOPTR, $4
+
+// func withoutOne(dst *uint32, src *uint32, a *uint32) bool
+// Requires: AVX, AVX2
+TEXT ·withoutOne(SB), NOSPLIT, $0-25
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  a+16(FP), DX
+	VPXOR Y0, Y0, Y0
+	MOVQ  $+0, BX
+
+loop:
+	VMOVDQU (DX)(BX*1), Y1
+	VPANDN  (CX)(BX*1), Y1, Y1
+	VMOVDQU Y1, (AX)(BX*1)
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 32(DX)(BX*1), Y1
+	VPANDN  32(CX)(BX*1), Y1, Y1
+	VMOVDQU Y1, 32(AX)(BX*1)
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 64(DX)(BX*1), Y1
+	VPANDN  64(CX)(BX*1), Y1, Y1
+	VMOVDQU Y1, 64(AX)(BX*1)
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 96(DX)(BX*1), Y1
+	VPANDN  96(CX)(BX*1), Y1, Y1
+	VMOVDQU Y1, 96(AX)(BX*1)
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 128(DX)(BX*1), Y1
+	VPANDN  128(CX)(BX*1), Y1, Y1
+	VMOVDQU Y1, 128(AX)(BX*1)
+	VPOR    Y1, Y0, Y0
+	ADDQ    $+160, BX
+	CMPQ    BX, $+4640
+	JNE     loop
+	VPTEST  Y0, Y0
+	SETNE   AL
+	MOVB    AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func withoutThree(dst *uint32, src *uint32, a *uint32, b *uint32, c *uint32) bool
+// Requires: AVX, AVX2
+TEXT ·withoutThree(SB), NOSPLIT, $0-41
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  a+16(FP), DX
+	MOVQ  b+24(FP), BX
+	MOVQ  c+32(FP), SI
+	VPXOR Y0, Y0, Y0
+	MOVQ  $+0, DI
+
+loop:
+	VMOVDQU (DX)(DI*1), Y1
+	VPOR    (BX)(DI*1), Y1, Y1
+	VPOR    (SI)(DI*1), Y1, Y1
+	VPANDN  (CX)(DI*1), Y1, Y1
+	VMOVDQU Y1, (AX)(DI*1)
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 32(DX)(DI*1), Y1
+	VPOR    32(BX)(DI*1), Y1, Y1
+	VPOR    32(SI)(DI*1), Y1, Y1
+	VPANDN  32(CX)(DI*1), Y1, Y1
+	VMOVDQU Y1, 32(AX)(DI*1)
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 64(DX)(DI*1), Y1
+	VPOR    64(BX)(DI*1), Y1, Y1
+	VPOR    64(SI)(DI*1), Y1, Y1
+	VPANDN  64(CX)(DI*1), Y1, Y1
+	VMOVDQU Y1, 64(AX)(DI*1)
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 96(DX)(DI*1), Y1
+	VPOR    96(BX)(DI*1), Y1, Y1
+	VPOR    96(SI)(DI*1), Y1, Y1
+	VPANDN  96(CX)(DI*1), Y1, Y1
+	VMOVDQU Y1, 96(AX)(DI*1)
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 128(DX)(DI*1), Y1
+	VPOR    128(BX)(DI*1), Y1, Y1
+	VPOR    128(SI)(DI*1), Y1, Y1
+	VPANDN  128(CX)(DI*1), Y1, Y1
+	VMOVDQU Y1, 128(AX)(DI*1)
+	VPOR    Y1, Y0, Y0
+	ADDQ    $+160, DI
+	CMPQ    DI, $+4640
+	JNE     loop
+	VPTEST  Y0, Y0
+	SETNE   AL
+	MOVB    AL, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func linkUpright(links *uint32, faces *uint32, same *uint32)
 // Requires: AVX, AVX2
 TEXT ·linkUpright(SB), NOSPLIT, $0-24
 	MOVQ links+0(FP), AX
@@ -260,16 +394,36 @@ TEXT ·linkUpright(SB), NOSPLIT, $0-24
 loop:
 	VMOVDQU (CX)(BX*1), Y0
 	VPAND   (DX)(BX*1), Y0, Y1
-	VPSRLQ  $0x01, Y0, Y0
+	VPSRLD  $0x01, Y0, Y0
 	VPAND   Y0, Y1, Y0
 	VMOVDQU Y0, (AX)(BX*1)
-	ADDQ    $+32, BX
-	CMPQ    BX, $+9248
+	VMOVDQU 32(CX)(BX*1), Y0
+	VPAND   32(DX)(BX*1), Y0, Y1
+	VPSRLD  $0x01, Y0, Y0
+	VPAND   Y0, Y1, Y0
+	VMOVDQU Y0, 32(AX)(BX*1)
+	VMOVDQU 64(CX)(BX*1), Y0
+	VPAND   64(DX)(BX*1), Y0, Y1
+	VPSRLD  $0x01, Y0, Y0
+	VPAND   Y0, Y1, Y0
+	VMOVDQU Y0, 64(AX)(BX*1)
+	VMOVDQU 96(CX)(BX*1), Y0
+	VPAND   96(DX)(BX*1), Y0, Y1
+	VPSRLD  $0x01, Y0, Y0
+	VPAND   Y0, Y1, Y0
+	VMOVDQU Y0, 96(AX)(BX*1)
+	VMOVDQU 128(CX)(BX*1), Y0
+	VPAND   128(DX)(BX*1), Y0, Y1
+	VPSRLD  $0x01, Y0, Y0
+	VPAND   Y0, Y1, Y0
+	VMOVDQU Y0, 128(AX)(BX*1)
+	ADDQ    $+160, BX
+	CMPQ    BX, $+4640
 	JNE     loop
 	VZEROUPPER
 	RET
 
-// func joinUpright(joins *uint64, faces *uint64, links *uint64, same *uint64, nextFaces *uint64, nextLinks *uint64)
+// func joinUpright(joins *uint32, faces *uint32, links *uint32, same *uint32, nextFaces *uint32, nextLinks *uint32)
 // Requires: AVX, AVX2
 TEXT ·joinUpright(SB), NOSPLIT, $0-48
 	MOVQ joins+0(FP), AX
@@ -284,25 +438,85 @@ loop:
 	VMOVDQU (CX)(R8*1), Y0
 	VMOVDQU (DX)(R8*1), Y1
 	VPXOR   (DI)(R8*1), Y1, Y2
-	VPADDQ  Y2, Y2, Y3
+	VPADDD  Y2, Y2, Y3
 	VPOR    Y3, Y2, Y2
 	VPAND   (SI)(R8*1), Y0, Y3
 	VPAND   (BX)(R8*1), Y3, Y3
 	VPANDN  Y3, Y2, Y2
 	VPAND   Y1, Y2, Y3
-	VPADDQ  Y1, Y1, Y4
+	VPADDD  Y1, Y1, Y4
 	VPANDN  Y0, Y4, Y0
-	VPADDQ  Y0, Y3, Y0
+	VPADDD  Y0, Y3, Y0
 	VPAND   Y2, Y0, Y0
 	VPANDN  Y0, Y1, Y0
 	VMOVDQU Y0, (AX)(R8*1)
-	ADDQ    $+32, R8
-	CMPQ    R8, $+9248
+	VMOVDQU 32(CX)(R8*1), Y0
+	VMOVDQU 32(DX)(R8*1), Y1
+	VPXOR   32(DI)(R8*1), Y1, Y2
+	VPADDD  Y2, Y2, Y3
+	VPOR    Y3, Y2, Y2
+	VPAND   32(SI)(R8*1), Y0, Y3
+	VPAND   32(BX)(R8*1), Y3, Y3
+	VPANDN  Y3, Y2, Y2
+	VPAND   Y1, Y2, Y3
+	VPADDD  Y1, Y1, Y4
+	VPANDN  Y0, Y4, Y0
+	VPADDD  Y0, Y3, Y0
+	VPAND   Y2, Y0, Y0
+	VPANDN  Y0, Y1, Y0
+	VMOVDQU Y0, 32(AX)(R8*1)
+	VMOVDQU 64(CX)(R8*1), Y0
+	VMOVDQU 64(DX)(R8*1), Y1
+	VPXOR   64(DI)(R8*1), Y1, Y2
+	VPADDD  Y2, Y2, Y3
+	VPOR    Y3, Y2, Y2
+	VPAND   64(SI)(R8*1), Y0, Y3
+	VPAND   64(BX)(R8*1), Y3, Y3
+	VPANDN  Y3, Y2, Y2
+	VPAND   Y1, Y2, Y3
+	VPADDD  Y1, Y1, Y4
+	VPANDN  Y0, Y4, Y0
+	VPADDD  Y0, Y3, Y0
+	VPAND   Y2, Y0, Y0
+	VPANDN  Y0, Y1, Y0
+	VMOVDQU Y0, 64(AX)(R8*1)
+	VMOVDQU 96(CX)(R8*1), Y0
+	VMOVDQU 96(DX)(R8*1), Y1
+	VPXOR   96(DI)(R8*1), Y1, Y2
+	VPADDD  Y2, Y2, Y3
+	VPOR    Y3, Y2, Y2
+	VPAND   96(SI)(R8*1), Y0, Y3
+	VPAND   96(BX)(R8*1), Y3, Y3
+	VPANDN  Y3, Y2, Y2
+	VPAND   Y1, Y2, Y3
+	VPADDD  Y1, Y1, Y4
+	VPANDN  Y0, Y4, Y0
+	VPADDD  Y0, Y3, Y0
+	VPAND   Y2, Y0, Y0
+	VPANDN  Y0, Y1, Y0
+	VMOVDQU Y0, 96(AX)(R8*1)
+	VMOVDQU 128(CX)(R8*1), Y0
+	VMOVDQU 128(DX)(R8*1), Y1
+	VPXOR   128(DI)(R8*1), Y1, Y2
+	VPADDD  Y2, Y2, Y3
+	VPOR    Y3, Y2, Y2
+	VPAND   128(SI)(R8*1), Y0, Y3
+	VPAND   128(BX)(R8*1), Y3, Y3
+	VPANDN  Y3, Y2, Y2
+	VPAND   Y1, Y2, Y3
+	VPADDD  Y1, Y1, Y4
+	VPANDN  Y0, Y4, Y0
+	VPADDD  Y0, Y3, Y0
+	VPAND   Y2, Y0, Y0
+	VPANDN  Y0, Y1, Y0
+	VMOVDQU Y0, 128(AX)(R8*1)
+	ADDQ    $+160, R8
+	CMPQ    R8, $+4640
 	JNE     loop
 	VZEROUPPER
 	RET
 
-// func linkFlat(links *uint64, faces *uint64, same *uint64)
+// func linkFlat(links *uint32, faces *uint32, same *uint32)
 // Requires: AVX, AVX2
 TEXT ·linkFlat(SB), NOSPLIT, $0-24
 	MOVQ links+0(FP), AX
@@ -313,459 +527,796 @@ TEXT ·linkFlat(SB), NOSPLIT, $0-24
 loop:
 	VMOVDQU (CX)(BX*1), Y0
 	VPAND   (DX)(BX*1), Y0, Y0
-	VPAND   272(CX)(BX*1), Y0, Y0
+	VPAND   136(CX)(BX*1), Y0, Y0
 	VMOVDQU Y0, (AX)(BX*1)
-	ADDQ    $+32, BX
-	CMPQ    BX, $+9248
+	VMOVDQU 32(CX)(BX*1), Y0
+	VPAND   32(DX)(BX*1), Y0, Y0
+	VPAND   168(CX)(BX*1), Y0, Y0
+	VMOVDQU Y0, 32(AX)(BX*1)
+	VMOVDQU 64(CX)(BX*1), Y0
+	VPAND   64(DX)(BX*1), Y0, Y0
+	VPAND   200(CX)(BX*1), Y0, Y0
+	VMOVDQU Y0, 64(AX)(BX*1)
+	VMOVDQU 96(CX)(BX*1), Y0
+	VPAND   96(DX)(BX*1), Y0, Y0
+	VPAND   232(CX)(BX*1), Y0, Y0
+	VMOVDQU Y0, 96(AX)(BX*1)
+	VMOVDQU 128(CX)(BX*1), Y0
+	VPAND   128(DX)(BX*1), Y0, Y0
+	VPAND   264(CX)(BX*1), Y0, Y0
+	VMOVDQU Y0, 128(AX)(BX*1)
+	ADDQ    $+160, BX
+	CMPQ    BX, $+4640
 	JNE     loop
 	VZEROUPPER
 	RET
 
-// func joinFlat(joins *uint64, faces *uint64, links *uint64, same *uint64)
+// func joinFlat(joins *uint32, faces *uint32, links *uint32, same *uint32)
 // Requires: AVX, AVX2
 TEXT ·joinFlat(SB), NOSPLIT, $0-32
-	MOVQ joins+0(FP), AX
-	MOVQ faces+8(FP), CX
-	MOVQ links+16(FP), DX
-	MOVQ same+24(FP), BX
-	MOVQ $+8712, SI
+	MOVQ  joins+0(FP), AX
+	MOVQ  faces+8(FP), CX
+	MOVQ  links+16(FP), DX
+	MOVQ  same+24(FP), BX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	MOVQ  $+4356, SI
 
 loop:
-	VMOVDQU (DX)(SI*1), Y0
-	VPXOR   8(DX)(SI*1), Y0, Y1
-	VMOVDQU -272(DX)(SI*1), Y2
-	VPXOR   -264(DX)(SI*1), Y2, Y2
-	VPOR    Y2, Y1, Y1
-	VMOVDQU (CX)(SI*1), Y2
-	VPAND   8(CX)(SI*1), Y2, Y2
-	VPAND   (BX)(SI*1), Y2, Y2
-	VPANDN  Y2, Y1, Y1
-	VMOVDQU 272(AX)(SI*1), Y2
-	VPANDN  Y0, Y2, Y0
-	VPANDN  Y1, Y0, Y0
+	VMOVDQU (DX)(SI*1), Y4
+	VPXOR   4(DX)(SI*1), Y4, Y5
+	VMOVDQU -136(DX)(SI*1), Y6
+	VPXOR   -132(DX)(SI*1), Y6, Y6
+	VPOR    Y6, Y5, Y5
+	VMOVDQU (CX)(SI*1), Y6
+	VPAND   4(CX)(SI*1), Y6, Y6
+	VPAND   (BX)(SI*1), Y6, Y6
+	VPANDN  Y6, Y5, Y5
+	VPANDN  Y4, Y0, Y0
+	VPANDN  Y5, Y0, Y0
 	VMOVDQU Y0, (AX)(SI*1)
-	VMOVDQU 32(DX)(SI*1), Y0
-	VPXOR   40(DX)(SI*1), Y0, Y1
-	VMOVDQU -240(DX)(SI*1), Y2
-	VPXOR   -232(DX)(SI*1), Y2, Y2
-	VPOR    Y2, Y1, Y1
-	VMOVDQU 32(CX)(SI*1), Y2
-	VPAND   40(CX)(SI*1), Y2, Y2
-	VPAND   32(BX)(SI*1), Y2, Y2
-	VPANDN  Y2, Y1, Y1
-	VMOVDQU 304(AX)(SI*1), Y2
-	VPANDN  Y0, Y2, Y0
-	VPANDN  Y1, Y0, Y0
-	VMOVDQU Y0, 32(AX)(SI*1)
-	VMOVDQU 64(DX)(SI*1), Y0
-	VPXOR   72(DX)(SI*1), Y0, Y1
-	VMOVDQU -208(DX)(SI*1), Y2
-	VPXOR   -200(DX)(SI*1), Y2, Y2
-	VPOR    Y2, Y1, Y1
-	VMOVDQU 64(CX)(SI*1), Y2
-	VPAND   72(CX)(SI*1), Y2, Y2
-	VPAND   64(BX)(SI*1), Y2, Y2
-	VPANDN  Y2, Y1, Y1
-	VMOVDQU 336(AX)(SI*1), Y2
-	VPANDN  Y0, Y2, Y0
-	VPANDN  Y1, Y0, Y0
-	VMOVDQU Y0, 64(AX)(SI*1)
-	VMOVDQU 96(DX)(SI*1), Y0
-	VPXOR   104(DX)(SI*1), Y0, Y1
-	VMOVDQU -176(DX)(SI*1), Y2
-	VPXOR   -168(DX)(SI*1), Y2, Y2
-	VPOR    Y2, Y1, Y1
-	VMOVDQU 96(CX)(SI*1), Y2
-	VPAND   104(CX)(SI*1), Y2, Y2
-	VPAND   96(BX)(SI*1), Y2, Y2
-	VPANDN  Y2, Y1, Y1
-	VMOVDQU 368(AX)(SI*1), Y2
-	VPANDN  Y0, Y2, Y0
-	VPANDN  Y1, Y0, Y0
-	VMOVDQU Y0, 96(AX)(SI*1)
-	VMOVDQU 128(DX)(SI*1), Y0
-	VPXOR   136(DX)(SI*1), Y0, Y1
-	VMOVDQU -144(DX)(SI*1), Y2
-	VPXOR   -136(DX)(SI*1), Y2, Y2
-	VPOR    Y2, Y1, Y1
-	VMOVDQU 128(CX)(SI*1), Y2
-	VPAND   136(CX)(SI*1), Y2, Y2
-	VPAND   128(BX)(SI*1), Y2, Y2
-	VPANDN  Y2, Y1, Y1
-	VMOVDQU 400(AX)(SI*1), Y2
-	VPANDN  Y0, Y2, Y0
-	VPANDN  Y1, Y0, Y0
-	VMOVDQU Y0, 128(AX)(SI*1)
-	VMOVDQU 160(DX)(SI*1), Y0
-	VPXOR   168(DX)(SI*1), Y0, Y1
-	VMOVDQU -112(DX)(SI*1), Y2
-	VPXOR   -104(DX)(SI*1), Y2, Y2
-	VPOR    Y2, Y1, Y1
-	VMOVDQU 160(CX)(SI*1), Y2
-	VPAND   168(CX)(SI*1), Y2, Y2
-	VPAND   160(BX)(SI*1), Y2, Y2
-	VPANDN  Y2, Y1, Y1
-	VMOVDQU 432(AX)(SI*1), Y2
-	VPANDN  Y0, Y2, Y0
-	VPANDN  Y1, Y0, Y0
-	VMOVDQU Y0, 160(AX)(SI*1)
-	VMOVDQU 192(DX)(SI*1), Y0
-	VPXOR   200(DX)(SI*1), Y0, Y1
-	VMOVDQU -80(DX)(SI*1), Y2
-	VPXOR   -72(DX)(SI*1), Y2, Y2
-	VPOR    Y2, Y1, Y1
-	VMOVDQU 192(CX)(SI*1), Y2
-	VPAND   200(CX)(SI*1), Y2, Y2
-	VPAND   192(BX)(SI*1), Y2, Y2
-	VPANDN  Y2, Y1, Y1
-	VMOVDQU 464(AX)(SI*1), Y2
-	VPANDN  Y0, Y2, Y0
-	VPANDN  Y1, Y0, Y0
-	VMOVDQU Y0, 192(AX)(SI*1)
-	VMOVDQU 224(DX)(SI*1), Y0
-	VPXOR   232(DX)(SI*1), Y0, Y1
-	VMOVDQU -48(DX)(SI*1), Y2
-	VPXOR   -40(DX)(SI*1), Y2, Y2
-	VPOR    Y2, Y1, Y1
-	VMOVDQU 224(CX)(SI*1), Y2
-	VPAND   232(CX)(SI*1), Y2, Y2
-	VPAND   224(BX)(SI*1), Y2, Y2
-	VPANDN  Y2, Y1, Y1
-	VMOVDQU 496(AX)(SI*1), Y2
-	VPANDN  Y0, Y2, Y0
-	VPANDN  Y1, Y0, Y0
-	VMOVDQU Y0, 224(AX)(SI*1)
-	ADDQ    $-272, SI
-	CMPQ    SI, $+8
+	VMOVDQU 32(DX)(SI*1), Y4
+	VPXOR   36(DX)(SI*1), Y4, Y5
+	VMOVDQU -104(DX)(SI*1), Y6
+	VPXOR   -100(DX)(SI*1), Y6, Y6
+	VPOR    Y6, Y5, Y5
+	VMOVDQU 32(CX)(SI*1), Y6
+	VPAND   36(CX)(SI*1), Y6, Y6
+	VPAND   32(BX)(SI*1), Y6, Y6
+	VPANDN  Y6, Y5, Y5
+	VPANDN  Y4, Y1, Y1
+	VPANDN  Y5, Y1, Y1
+	VMOVDQU Y1, 32(AX)(SI*1)
+	VMOVDQU 64(DX)(SI*1), Y4
+	VPXOR   68(DX)(SI*1), Y4, Y5
+	VMOVDQU -72(DX)(SI*1), Y6
+	VPXOR   -68(DX)(SI*1), Y6, Y6
+	VPOR    Y6, Y5, Y5
+	VMOVDQU 64(CX)(SI*1), Y6
+	VPAND   68(CX)(SI*1), Y6, Y6
+	VPAND   64(BX)(SI*1), Y6, Y6
+	VPANDN  Y6, Y5, Y5
+	VPANDN  Y4, Y2, Y2
+	VPANDN  Y5, Y2, Y2
+	VMOVDQU Y2, 64(AX)(SI*1)
+	VMOVDQU 96(DX)(SI*1), Y4
+	VPXOR   100(DX)(SI*1), Y4, Y5
+	VMOVDQU -40(DX)(SI*1), Y6
+	VPXOR   -36(DX)(SI*1), Y6, Y6
+	VPOR    Y6, Y5, Y5
+	VMOVDQU 96(CX)(SI*1), Y6
+	VPAND   100(CX)(SI*1), Y6, Y6
+	VPAND   96(BX)(SI*1), Y6, Y6
+	VPANDN  Y6, Y5, Y5
+	VPANDN  Y4, Y3, Y3
+	VPANDN  Y5, Y3, Y3
+	VMOVDQU Y3, 96(AX)(SI*1)
+	ADDQ    $-136, SI
+	CMPQ    SI, $+4
 	JNE     loop
 	VZEROUPPER
 	RET
 
-// func queueHeads(queue *uint64, seen *uint64, faces *uint64, a *uint64, b *uint64, labels *uint64) int
+// func queueHeads(queue *uint32, seen *uint32, faces *uint32, a *uint32, b *uint32, labels *uint32) int
 // Requires: AVX, AVX2, POPCNT
 TEXT ·queueHeads(SB), NOSPLIT, $0-56
-	MOVQ  queue+0(FP), AX
-	MOVQ  seen+8(FP), CX
-	MOVQ  faces+16(FP), DX
-	MOVQ  a+24(FP), BX
-	MOVQ  b+32(FP), SI
-	MOVQ  labels+40(FP), DI
-	VPXOR Y0, Y0, Y0
-	LEAQ  constant7<>+0(SB), R8
-	XORQ  R9, R9
-	MOVQ  $+0, R10
+	MOVQ    queue+0(FP), AX
+	MOVQ    seen+8(FP), CX
+	MOVQ    faces+16(FP), DX
+	MOVQ    a+24(FP), BX
+	MOVQ    b+32(FP), SI
+	MOVQ    labels+40(FP), DI
+	VPXOR   Y0, Y0, Y0
+	VMOVDQU constant7<>+0(SB), Y1
+	LEAQ    constant8<>+0(SB), R8
+	XORQ    R9, R9
+	MOVQ    $+0, R10
 
 loop:
-	VMOVDQU   (DX)(R10*1), Y1
-	VPOR      (CX)(R10*1), Y1, Y2
-	VMOVDQU   Y2, (CX)(R10*1)
-	VMOVDQU   (BX)(R10*1), Y2
-	VPOR      (SI)(R10*1), Y2, Y2
-	VPANDN    Y1, Y2, Y1
-	VPSRLQ    $0x01, Y1, Y1
-	VPCMPEQQ  Y0, Y1, Y2
-	VMOVMSKPD Y2, R11
-	SHLL      $0x05, R11
-	VMOVDQU   (R8)(R11*1), Y2
-	VPOR      (DI)(R10*1), Y1, Y1
-	VPERMD    Y1, Y2, Y1
-	VMOVDQU   Y1, (AX)(R9*8)
-	XORL      $0x000001e0, R11
-	POPCNTL   R11, R11
-	ADDQ      R11, R9
-	ADDQ      $+32, R10
-	CMPQ      R10, $+9248
-	JNE       loop
-	MOVQ      R9, ret+48(FP)
+	VMOVDQU      (DX)(R10*1), Y2
+	VPOR         (CX)(R10*1), Y2, Y3
+	VMOVDQU      Y3, (CX)(R10*1)
+	VMOVDQU      (BX)(R10*1), Y3
+	VPOR         (SI)(R10*1), Y3, Y3
+	VPANDN       Y2, Y3, Y2
+	VPCMPEQD     Y0, Y2, Y3
+	VMOVMSKPS    Y3, R11
+	XORL         $0x000000ff, R11
+	VPBROADCASTD (R8)(R11*4), Y3
+	VPSRLVD      Y1, Y3, Y3
+	VPERMD       Y2, Y3, Y2
+	VMOVDQU      Y2, (AX)(R9*4)
+	VPERMD       (DI)(R10*1), Y3, Y2
+	VMOVDQU      Y2, 131872(AX)(R9*4)
+	POPCNTL      R11, R11
+	ADDQ         R11, R9
+	VMOVDQU      32(DX)(R10*1), Y2
+	VPOR         32(CX)(R10*1), Y2, Y3
+	VMOVDQU      Y3, 32(CX)(R10*1)
+	VMOVDQU      32(BX)(R10*1), Y3
+	VPOR         32(SI)(R10*1), Y3, Y3
+	VPANDN       Y2, Y3, Y2
+	VPCMPEQD     Y0, Y2, Y3
+	VMOVMSKPS    Y3, R11
+	XORL         $0x000000ff, R11
+	VPBROADCASTD (R8)(R11*4), Y3
+	VPSRLVD      Y1, Y3, Y3
+	VPERMD       Y2, Y3, Y2
+	VMOVDQU      Y2, (AX)(R9*4)
+	VPERMD       32(DI)(R10*1), Y3, Y2
+	VMOVDQU      Y2, 131872(AX)(R9*4)
+	POPCNTL      R11, R11
+	ADDQ         R11, R9
+	VMOVDQU      64(DX)(R10*1), Y2
+	VPOR         64(CX)(R10*1), Y2, Y3
+	VMOVDQU      Y3, 64(CX)(R10*1)
+	VMOVDQU      64(BX)(R10*1), Y3
+	VPOR         64(SI)(R10*1), Y3, Y3
+	VPANDN       Y2, Y3, Y2
+	VPCMPEQD     Y0, Y2, Y3
+	VMOVMSKPS    Y3, R11
+	XORL         $0x000000ff, R11
+	VPBROADCASTD (R8)(R11*4), Y3
+	VPSRLVD      Y1, Y3, Y3
+	VPERMD       Y2, Y3, Y2
+	VMOVDQU      Y2, (AX)(R9*4)
+	VPERMD       64(DI)(R10*1), Y3, Y2
+	VMOVDQU      Y2, 131872(AX)(R9*4)
+	POPCNTL      R11, R11
+	ADDQ         R11, R9
+	VMOVDQU      96(DX)(R10*1), Y2
+	VPOR         96(CX)(R10*1), Y2, Y3
+	VMOVDQU      Y3, 96(CX)(R10*1)
+	VMOVDQU      96(BX)(R10*1), Y3
+	VPOR         96(SI)(R10*1), Y3, Y3
+	VPANDN       Y2, Y3, Y2
+	VPCMPEQD     Y0, Y2, Y3
+	VMOVMSKPS    Y3, R11
+	XORL         $0x000000ff, R11
+	VPBROADCASTD (R8)(R11*4), Y3
+	VPSRLVD      Y1, Y3, Y3
+	VPERMD       Y2, Y3, Y2
+	VMOVDQU      Y2, (AX)(R9*4)
+	VPERMD       96(DI)(R10*1), Y3, Y2
+	VMOVDQU      Y2, 131872(AX)(R9*4)
+	POPCNTL      R11, R11
+	ADDQ         R11, R9
+	VMOVDQU      128(DX)(R10*1), Y2
+	VPOR         128(CX)(R10*1), Y2, Y3
+	VMOVDQU      Y3, 128(CX)(R10*1)
+	VMOVDQU      128(BX)(R10*1), Y3
+	VPOR         128(SI)(R10*1), Y3, Y3
+	VPANDN       Y2, Y3, Y2
+	VPCMPEQD     Y0, Y2, Y3
+	VMOVMSKPS    Y3, R11
+	XORL         $0x000000ff, R11
+	VPBROADCASTD (R8)(R11*4), Y3
+	VPSRLVD      Y1, Y3, Y3
+	VPERMD       Y2, Y3, Y2
+	VMOVDQU      Y2, (AX)(R9*4)
+	VPERMD       128(DI)(R10*1), Y3, Y2
+	VMOVDQU      Y2, 131872(AX)(R9*4)
+	POPCNTL      R11, R11
+	ADDQ         R11, R9
+	ADDQ         $+160, R10
+	CMPQ         R10, $+4640
+	JNE          loop
+	MOVQ         R9, ret+48(FP)
 	VZEROUPPER
 	RET
 
-DATA constant7<>+0(SB)/8, $0x0000000100000000
-DATA constant7<>+8(SB)/8, $0x0000000300000002
-DATA constant7<>+16(SB)/8, $0x0000000500000004
-DATA constant7<>+24(SB)/8, $0x0000000700000006
-DATA constant7<>+32(SB)/8, $0x0000000300000002
-DATA constant7<>+40(SB)/8, $0x0000000500000004
-DATA constant7<>+48(SB)/8, $0x0000000700000006
-DATA constant7<>+56(SB)/8, $0x0000000000000000
-DATA constant7<>+64(SB)/8, $0x0000000100000000
-DATA constant7<>+72(SB)/8, $0x0000000500000004
-DATA constant7<>+80(SB)/8, $0x0000000700000006
-DATA constant7<>+88(SB)/8, $0x0000000000000000
-DATA constant7<>+96(SB)/8, $0x0000000500000004
-DATA constant7<>+104(SB)/8, $0x0000000700000006
-DATA constant7<>+112(SB)/8, $0x0000000000000000
-DATA constant7<>+120(SB)/8, $0x0000000000000000
-DATA constant7<>+128(SB)/8, $0x0000000100000000
-DATA constant7<>+136(SB)/8, $0x0000000300000002
-DATA constant7<>+144(SB)/8, $0x0000000700000006
-DATA constant7<>+152(SB)/8, $0x0000000000000000
-DATA constant7<>+160(SB)/8, $0x0000000300000002
-DATA constant7<>+168(SB)/8, $0x0000000700000006
-DATA constant7<>+176(SB)/8, $0x0000000000000000
-DATA constant7<>+184(SB)/8, $0x0000000000000000
-DATA constant7<>+192(SB)/8, $0x0000000100000000
-DATA constant7<>+200(SB)/8, $0x0000000700000006
-DATA constant7<>+208(SB)/8, $0x0000000000000000
-DATA constant7<>+216(SB)/8, $0x0000000000000000
-DATA constant7<>+224(SB)/8, $0x0000000700000006
-DATA constant7<>+232(SB)/8, $0x0000000000000000
-DATA constant7<>+240(SB)/8, $0x0000000000000000
-DATA constant7<>+248(SB)/8, $0x0000000000000000
-DATA constant7<>+256(SB)/8, $0x0000000100000000
-DATA constant7<>+264(SB)/8, $0x0000000300000002
-DATA constant7<>+272(SB)/8, $0x0000000500000004
-DATA constant7<>+280(SB)/8, $0x0000000000000000
-DATA constant7<>+288(SB)/8, $0x0000000300000002
-DATA constant7<>+296(SB)/8, $0x0000000500000004
-DATA constant7<>+304(SB)/8, $0x0000000000000000
-DATA constant7<>+312(SB)/8, $0x0000000000000000
-DATA constant7<>+320(SB)/8, $0x0000000100000000
-DATA constant7<>+328(SB)/8, $0x0000000500000004
-DATA constant7<>+336(SB)/8, $0x0000000000000000
-DATA constant7<>+344(SB)/8, $0x0000000000000000
-DATA constant7<>+352(SB)/8, $0x0000000500000004
-DATA constant7<>+360(SB)/8, $0x0000000000000000
-DATA constant7<>+368(SB)/8, $0x0000000000000000
-DATA constant7<>+376(SB)/8, $0x0000000000000000
-DATA constant7<>+384(SB)/8, $0x0000000100000000
-DATA constant7<>+392(SB)/8, $0x0000000300000002
-DATA constant7<>+400(SB)/8, $0x0000000000000000
-DATA constant7<>+408(SB)/8, $0x0000000000000000
-DATA constant7<>+416(SB)/8, $0x0000000300000002
-DATA constant7<>+424(SB)/8, $0x0000000000000000
-DATA constant7<>+432(SB)/8, $0x0000000000000000
-DATA constant7<>+440(SB)/8, $0x0000000000000000
-DATA constant7<>+448(SB)/8, $0x0000000100000000
-DATA constant7<>+456(SB)/8, $0x0000000000000000
-DATA constant7<>+464(SB)/8, $0x0000000000000000
-DATA constant7<>+472(SB)/8, $0x0000000000000000
-DATA constant7<>+480(SB)/8, $0x0000000000000000
-DATA constant7<>+488(SB)/8, $0x0000000000000000
-DATA constant7<>+496(SB)/8, $0x0000000000000000
-DATA constant7<>+504(SB)/8, $0x0000000000000000
-GLOBL constant7<>(SB), RODATA|NOPTR, $512
+DATA constant7<>+0(SB)/4, $0x00000000
+DATA constant7<>+4(SB)/4, $0x00000004
+DATA constant7<>+8(SB)/4, $0x00000008
+DATA constant7<>+12(SB)/4, $0x0000000c
+DATA constant7<>+16(SB)/4, $0x00000010
+DATA constant7<>+20(SB)/4, $0x00000014
+DATA constant7<>+24(SB)/4, $0x00000018
+DATA constant7<>+28(SB)/4, $0x0000001c
+GLOBL constant7<>(SB), RODATA|NOPTR, $32
 
-// func emitUpright(dst *uint64, queue *uint64, queued int, links *uint64, joins *uint64, cells *byte, looks *uint32, face uint64, shade *uint64, occlusions *uint8, strideBytes int) int
+DATA constant8<>+0(SB)/4, $0x00000000
+DATA constant8<>+4(SB)/4, $0x00000000
+DATA constant8<>+8(SB)/4, $0x00000001
+DATA constant8<>+12(SB)/4, $0x00000010
+DATA constant8<>+16(SB)/4, $0x00000002
+DATA constant8<>+20(SB)/4, $0x00000020
+DATA constant8<>+24(SB)/4, $0x00000021
+DATA constant8<>+28(SB)/4, $0x00000210
+DATA constant8<>+32(SB)/4, $0x00000003
+DATA constant8<>+36(SB)/4, $0x00000030
+DATA constant8<>+40(SB)/4, $0x00000031
+DATA constant8<>+44(SB)/4, $0x00000310
+DATA constant8<>+48(SB)/4, $0x00000032
+DATA constant8<>+52(SB)/4, $0x00000320
+DATA constant8<>+56(SB)/4, $0x00000321
+DATA constant8<>+60(SB)/4, $0x00003210
+DATA constant8<>+64(SB)/4, $0x00000004
+DATA constant8<>+68(SB)/4, $0x00000040
+DATA constant8<>+72(SB)/4, $0x00000041
+DATA constant8<>+76(SB)/4, $0x00000410
+DATA constant8<>+80(SB)/4, $0x00000042
+DATA constant8<>+84(SB)/4, $0x00000420
+DATA constant8<>+88(SB)/4, $0x00000421
+DATA constant8<>+92(SB)/4, $0x00004210
+DATA constant8<>+96(SB)/4, $0x00000043
+DATA constant8<>+100(SB)/4, $0x00000430
+DATA constant8<>+104(SB)/4, $0x00000431
+DATA constant8<>+108(SB)/4, $0x00004310
+DATA constant8<>+112(SB)/4, $0x00000432
+DATA constant8<>+116(SB)/4, $0x00004320
+DATA constant8<>+120(SB)/4, $0x00004321
+DATA constant8<>+124(SB)/4, $0x00043210
+DATA constant8<>+128(SB)/4, $0x00000005
+DATA constant8<>+132(SB)/4, $0x00000050
+DATA constant8<>+136(SB)/4, $0x00000051
+DATA constant8<>+140(SB)/4, $0x00000510
+DATA constant8<>+144(SB)/4, $0x00000052
+DATA constant8<>+148(SB)/4, $0x00000520
+DATA constant8<>+152(SB)/4, $0x00000521
+DATA constant8<>+156(SB)/4, $0x00005210
+DATA constant8<>+160(SB)/4, $0x00000053
+DATA constant8<>+164(SB)/4, $0x00000530
+DATA constant8<>+168(SB)/4, $0x00000531
+DATA constant8<>+172(SB)/4, $0x00005310
+DATA constant8<>+176(SB)/4, $0x00000532
+DATA constant8<>+180(SB)/4, $0x00005320
+DATA constant8<>+184(SB)/4, $0x00005321
+DATA constant8<>+188(SB)/4, $0x00053210
+DATA constant8<>+192(SB)/4, $0x00000054
+DATA constant8<>+196(SB)/4, $0x00000540
+DATA constant8<>+200(SB)/4, $0x00000541
+DATA constant8<>+204(SB)/4, $0x00005410
+DATA constant8<>+208(SB)/4, $0x00000542
+DATA constant8<>+212(SB)/4, $0x00005420
+DATA constant8<>+216(SB)/4, $0x00005421
+DATA constant8<>+220(SB)/4, $0x00054210
+DATA constant8<>+224(SB)/4, $0x00000543
+DATA constant8<>+228(SB)/4, $0x00005430
+DATA constant8<>+232(SB)/4, $0x00005431
+DATA constant8<>+236(SB)/4, $0x00054310
+DATA constant8<>+240(SB)/4, $0x00005432
+DATA constant8<>+244(SB)/4, $0x00054320
+DATA constant8<>+248(SB)/4, $0x00054321
+DATA constant8<>+252(SB)/4, $0x00543210
+DATA constant8<>+256(SB)/4, $0x00000006
+DATA constant8<>+260(SB)/4, $0x00000060
+DATA constant8<>+264(SB)/4, $0x00000061
+DATA constant8<>+268(SB)/4, $0x00000610
+DATA constant8<>+272(SB)/4, $0x00000062
+DATA constant8<>+276(SB)/4, $0x00000620
+DATA constant8<>+280(SB)/4, $0x00000621
+DATA constant8<>+284(SB)/4, $0x00006210
+DATA constant8<>+288(SB)/4, $0x00000063
+DATA constant8<>+292(SB)/4, $0x00000630
+DATA constant8<>+296(SB)/4, $0x00000631
+DATA constant8<>+300(SB)/4, $0x00006310
+DATA constant8<>+304(SB)/4, $0x00000632
+DATA constant8<>+308(SB)/4, $0x00006320
+DATA constant8<>+312(SB)/4, $0x00006321
+DATA constant8<>+316(SB)/4, $0x00063210
+DATA constant8<>+320(SB)/4, $0x00000064
+DATA constant8<>+324(SB)/4, $0x00000640
+DATA constant8<>+328(SB)/4, $0x00000641
+DATA constant8<>+332(SB)/4, $0x00006410
+DATA constant8<>+336(SB)/4, $0x00000642
+DATA constant8<>+340(SB)/4, $0x00006420
+DATA constant8<>+344(SB)/4, $0x00006421
+DATA constant8<>+348(SB)/4, $0x00064210
+DATA constant8<>+352(SB)/4, $0x00000643
+DATA constant8<>+356(SB)/4, $0x00006430
+DATA constant8<>+360(SB)/4, $0x00006431
+DATA constant8<>+364(SB)/4, $0x00064310
+DATA constant8<>+368(SB)/4, $0x00006432
+DATA constant8<>+372(SB)/4, $0x00064320
+DATA constant8<>+376(SB)/4, $0x00064321
+DATA constant8<>+380(SB)/4, $0x00643210
+DATA constant8<>+384(SB)/4, $0x00000065
+DATA constant8<>+388(SB)/4, $0x00000650
+DATA constant8<>+392(SB)/4, $0x00000651
+DATA constant8<>+396(SB)/4, $0x00006510
+DATA constant8<>+400(SB)/4, $0x00000652
+DATA constant8<>+404(SB)/4, $0x00006520
+DATA constant8<>+408(SB)/4, $0x00006521
+DATA constant8<>+412(SB)/4, $0x00065210
+DATA constant8<>+416(SB)/4, $0x00000653
+DATA constant8<>+420(SB)/4, $0x00006530
+DATA constant8<>+424(SB)/4, $0x00006531
+DATA constant8<>+428(SB)/4, $0x00065310
+DATA constant8<>+432(SB)/4, $0x00006532
+DATA constant8<>+436(SB)/4, $0x00065320
+DATA constant8<>+440(SB)/4, $0x00065321
+DATA constant8<>+444(SB)/4, $0x00653210
+DATA constant8<>+448(SB)/4, $0x00000654
+DATA constant8<>+452(SB)/4, $0x00006540
+DATA constant8<>+456(SB)/4, $0x00006541
+DATA constant8<>+460(SB)/4, $0x00065410
+DATA constant8<>+464(SB)/4, $0x00006542
+DATA constant8<>+468(SB)/4, $0x00065420
+DATA constant8<>+472(SB)/4, $0x00065421
+DATA constant8<>+476(SB)/4, $0x00654210
+DATA constant8<>+480(SB)/4, $0x00006543
+DATA constant8<>+484(SB)/4, $0x00065430
+DATA constant8<>+488(SB)/4, $0x00065431
+DATA constant8<>+492(SB)/4, $0x00654310
+DATA constant8<>+496(SB)/4, $0x00065432
+DATA constant8<>+500(SB)/4, $0x00654320
+DATA constant8<>+504(SB)/4, $0x00654321
+DATA constant8<>+508(SB)/4, $0x06543210
+DATA constant8<>+512(SB)/4, $0x00000007
+DATA constant8<>+516(SB)/4, $0x00000070
+DATA constant8<>+520(SB)/4, $0x00000071
+DATA constant8<>+524(SB)/4, $0x00000710
+DATA constant8<>+528(SB)/4, $0x00000072
+DATA constant8<>+532(SB)/4, $0x00000720
+DATA constant8<>+536(SB)/4, $0x00000721
+DATA constant8<>+540(SB)/4, $0x00007210
+DATA constant8<>+544(SB)/4, $0x00000073
+DATA constant8<>+548(SB)/4, $0x00000730
+DATA constant8<>+552(SB)/4, $0x00000731
+DATA constant8<>+556(SB)/4, $0x00007310
+DATA constant8<>+560(SB)/4, $0x00000732
+DATA constant8<>+564(SB)/4, $0x00007320
+DATA constant8<>+568(SB)/4, $0x00007321
+DATA constant8<>+572(SB)/4, $0x00073210
+DATA constant8<>+576(SB)/4, $0x00000074
+DATA constant8<>+580(SB)/4, $0x00000740
+DATA constant8<>+584(SB)/4, $0x00000741
+DATA constant8<>+588(SB)/4, $0x00007410
+DATA constant8<>+592(SB)/4, $0x00000742
+DATA constant8<>+596(SB)/4, $0x00007420
+DATA constant8<>+600(SB)/4, $0x00007421
+DATA constant8<>+604(SB)/4, $0x00074210
+DATA constant8<>+608(SB)/4, $0x00000743
+DATA constant8<>+612(SB)/4, $0x00007430
+DATA constant8<>+616(SB)/4, $0x00007431
+DATA constant8<>+620(SB)/4, $0x00074310
+DATA constant8<>+624(SB)/4, $0x00007432
+DATA constant8<>+628(SB)/4, $0x00074320
+DATA constant8<>+632(SB)/4, $0x00074321
+DATA constant8<>+636(SB)/4, $0x00743210
+DATA constant8<>+640(SB)/4, $0x00000075
+DATA constant8<>+644(SB)/4, $0x00000750
+DATA constant8<>+648(SB)/4, $0x00000751
+DATA constant8<>+652(SB)/4, $0x00007510
+DATA constant8<>+656(SB)/4, $0x00000752
+DATA constant8<>+660(SB)/4, $0x00007520
+DATA constant8<>+664(SB)/4, $0x00007521
+DATA constant8<>+668(SB)/4, $0x00075210
+DATA constant8<>+672(SB)/4, $0x00000753
+DATA constant8<>+676(SB)/4, $0x00007530
+DATA constant8<>+680(SB)/4, $0x00007531
+DATA constant8<>+684(SB)/4, $0x00075310
+DATA constant8<>+688(SB)/4, $0x00007532
+DATA constant8<>+692(SB)/4, $0x00075320
+DATA constant8<>+696(SB)/4, $0x00075321
+DATA constant8<>+700(SB)/4, $0x00753210
+DATA constant8<>+704(SB)/4, $0x00000754
+DATA constant8<>+708(SB)/4, $0x00007540
+DATA constant8<>+712(SB)/4, $0x00007541
+DATA constant8<>+716(SB)/4, $0x00075410
+DATA constant8<>+720(SB)/4, $0x00007542
+DATA constant8<>+724(SB)/4, $0x00075420
+DATA constant8<>+728(SB)/4, $0x00075421
+DATA constant8<>+732(SB)/4, $0x00754210
+DATA constant8<>+736(SB)/4, $0x00007543
+DATA constant8<>+740(SB)/4, $0x00075430
+DATA constant8<>+744(SB)/4, $0x00075431
+DATA constant8<>+748(SB)/4, $0x00754310
+DATA constant8<>+752(SB)/4, $0x00075432
+DATA constant8<>+756(SB)/4, $0x00754320
+DATA constant8<>+760(SB)/4, $0x00754321
+DATA constant8<>+764(SB)/4, $0x07543210
+DATA constant8<>+768(SB)/4, $0x00000076
+DATA constant8<>+772(SB)/4, $0x00000760
+DATA constant8<>+776(SB)/4, $0x00000761
+DATA constant8<>+780(SB)/4, $0x00007610
+DATA constant8<>+784(SB)/4, $0x00000762
+DATA constant8<>+788(SB)/4, $0x00007620
+DATA constant8<>+792(SB)/4, $0x00007621
+DATA constant8<>+796(SB)/4, $0x00076210
+DATA constant8<>+800(SB)/4, $0x00000763
+DATA constant8<>+804(SB)/4, $0x00007630
+DATA constant8<>+808(SB)/4, $0x00007631
+DATA constant8<>+812(SB)/4, $0x00076310
+DATA constant8<>+816(SB)/4, $0x00007632
+DATA constant8<>+820(SB)/4, $0x00076320
+DATA constant8<>+824(SB)/4, $0x00076321
+DATA constant8<>+828(SB)/4, $0x00763210
+DATA constant8<>+832(SB)/4, $0x00000764
+DATA constant8<>+836(SB)/4, $0x00007640
+DATA constant8<>+840(SB)/4, $0x00007641
+DATA constant8<>+844(SB)/4, $0x00076410
+DATA constant8<>+848(SB)/4, $0x00007642
+DATA constant8<>+852(SB)/4, $0x00076420
+DATA constant8<>+856(SB)/4, $0x00076421
+DATA constant8<>+860(SB)/4, $0x00764210
+DATA constant8<>+864(SB)/4, $0x00007643
+DATA constant8<>+868(SB)/4, $0x00076430
+DATA constant8<>+872(SB)/4, $0x00076431
+DATA constant8<>+876(SB)/4, $0x00764310
+DATA constant8<>+880(SB)/4, $0x00076432
+DATA constant8<>+884(SB)/4, $0x00764320
+DATA constant8<>+888(SB)/4, $0x00764321
+DATA constant8<>+892(SB)/4, $0x07643210
+DATA constant8<>+896(SB)/4, $0x00000765
+DATA constant8<>+900(SB)/4, $0x00007650
+DATA constant8<>+904(SB)/4, $0x00007651
+DATA constant8<>+908(SB)/4, $0x00076510
+DATA constant8<>+912(SB)/4, $0x00007652
+DATA constant8<>+916(SB)/4, $0x00076520
+DATA constant8<>+920(SB)/4, $0x00076521
+DATA constant8<>+924(SB)/4, $0x00765210
+DATA constant8<>+928(SB)/4, $0x00007653
+DATA constant8<>+932(SB)/4, $0x00076530
+DATA constant8<>+936(SB)/4, $0x00076531
+DATA constant8<>+940(SB)/4, $0x00765310
+DATA constant8<>+944(SB)/4, $0x00076532
+DATA constant8<>+948(SB)/4, $0x00765320
+DATA constant8<>+952(SB)/4, $0x00765321
+DATA constant8<>+956(SB)/4, $0x07653210
+DATA constant8<>+960(SB)/4, $0x00007654
+DATA constant8<>+964(SB)/4, $0x00076540
+DATA constant8<>+968(SB)/4, $0x00076541
+DATA constant8<>+972(SB)/4, $0x00765410
+DATA constant8<>+976(SB)/4, $0x00076542
+DATA constant8<>+980(SB)/4, $0x00765420
+DATA constant8<>+984(SB)/4, $0x00765421
+DATA constant8<>+988(SB)/4, $0x07654210
+DATA constant8<>+992(SB)/4, $0x00076543
+DATA constant8<>+996(SB)/4, $0x00765430
+DATA constant8<>+1000(SB)/4, $0x00765431
+DATA constant8<>+1004(SB)/4, $0x07654310
+DATA constant8<>+1008(SB)/4, $0x00765432
+DATA constant8<>+1012(SB)/4, $0x07654320
+DATA constant8<>+1016(SB)/4, $0x07654321
+DATA constant8<>+1020(SB)/4, $0x76543210
+GLOBL constant8<>(SB), RODATA|NOPTR, $1024
+
+// func emitUprightAlongX(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
 // Requires: BMI, BMI2, LZCNT
-TEXT ·emitUpright(SB), NOSPLIT, $0-96
+TEXT ·emitUprightAlongX(SB), NOSPLIT, $0-80
 	MOVQ dst+0(FP), AX
 	MOVQ queue+8(FP), CX
 	MOVQ queued+16(FP), DX
+	MOVQ links+24(FP), SI
+	MOVQ looks+40(FP), DI
 	XORQ BX, BX
+	ADDQ $0x40, face+48(FP)
 	JMP  next
 
 loop:
-	MOVQ    (CX)(BX*8), R8
-	BLSRQ   R8, SI
-	MOVQ    SI, (CX)(DX*8)
-	CMPL    SI, $0x01
+	MOVL    (CX)(BX*4), R8
+	MOVL    131872(CX)(BX*4), R10
+	BLSIL   R8, R11
+	TZCNTQ  R11, R9
+	XORL    R11, R8
+	MOVL    R8, (CX)(DX*4)
+	MOVL    R10, 131872(CX)(DX*4)
+	CMPL    R8, $0x01
 	SBBQ    $-1, DX
-	TZCNTQ  R8, DI
-	INCQ    DI
-	RORXQ   $0x20, R8, SI
-	ANDL    $0x000007ff, SI
-	SHRQ    $0x2e, R8
-	IMUL3Q  $0x22, SI, R9
-	ADDQ    cells+40(FP), R9
-	MOVBQZX (R9)(DI*1), R9
-	MOVQ    looks+48(FP), R10
-	MOVL    (R10)(R9*4), R9
-	SHLQ    $0x20, R9
-	ORQ     R9, R8
-	ORQ     face+56(FP), R8
-	LEAQ    (DI), R9
-	LEAQ    (DI), R10
-	NEGQ    R9
-	MOVQ    links+24(FP), R11
-	SHLXQ   R9, (R11)(SI*8), R9
-	NOTQ    R9
-	LZCNTQ  R9, R9
-	SUBQ    R9, R10
-	SHLQ    $0x06, R10
-	ORQ     R10, R8
-	SHLQ    $0x17, R9
-	ORQ     R9, R8
-	MOVQ    strideBytes+80(FP), R9
-	MOVQ    joins+32(FP), R10
-	LEAQ    (R10)(SI*8), R10
-	XORL    R12, R12
-	MOVL    $0x00000001, R11
-	SHLXQ   DI, R11, R11
+	MOVQ    R10, R8
+	ANDQ    $0x00003fff, R8
+	SHRQ    $0x0e, R10
+	IMUL3Q  $0x22, R8, R12
+	ADDQ    cells+32(FP), R12
+	MOVBQZX 1(R12)(R9*1), R12
+	MOVL    (DI)(R12*4), R12
+	SHLQ    $0x20, R12
+	ADDQ    R12, R10
+	ADDQ    face+48(FP), R10
+	MOVQ    R9, R13
+	MOVL    (SI)(R8*4), R12
+	LEAQ    (R12)(R12*1), R12
+	NOTQ    R13
+	SHLXQ   R13, R12, R12
+	NOTQ    R12
+	LZCNTQ  R12, R12
+	IMUL3Q  $0x007fffc0, R12, R12
+	ADDQ    R12, R10
+	MOVQ    R9, R12
+	SHLQ    $0x06, R12
+	ADDQ    R12, R10
+	MOVQ    R11, R12
+	LEAQ    (SI)(R8*4), R11
+	XORQ    R13, R13
 
-reach_joins:
-	ANDQ (R10), R11
-	LEAQ (R12)(R11*1), R12
-	ANDQ (R10)(R9*1), R11
-	LEAQ (R12)(R11*1), R12
-	ANDQ (R10)(R9*2), R11
-	LEAQ (R12)(R11*1), R12
-	JE   reached_joins
-	LEAQ (R10)(R9*2), R10
-	ADDQ R9, R10
-	JMP  reach_joins
-
-reached_joins:
-	SHRXQ   DI, R12, R12
-	SHLQ    $0x12, R12
-	ORQ     R12, R8
-	MOVQ    shade+64(FP), R9
-	TESTQ   R9, R9
+width:
+	ANDL    5216(R11), R12
+	ADDQ    R12, R13
+	ANDL    5220(R11), R12
+	ADDQ    R12, R13
+	ANDL    5224(R11), R12
+	ADDQ    R12, R13
+	ANDL    5228(R11), R12
+	ADDQ    R12, R13
+	ADDQ    $0x00000010, R11
+	TESTQ   R12, R12
+	JNE     width
+	SHRXQ   R9, R13, R13
+	SHLQ    $0x12, R13
+	ADDQ    R13, R10
+	MOVQ    shade+56(FP), R11
+	TESTQ   R11, R11
 	JE      store
-	LEAQ    (R9)(SI*8), R9
-	MOVQ    strideBytes+80(FP), SI
-	LEAQ    -1(DI), DI
-	MOVL    $0x00000000, R10
-	SUBQ    SI, R9
-	SHRXQ   DI, (R9)(SI*2), R11
-	ANDL    $0x07, R11
-	LEAQ    (R11)(R10*8), R10
-	SHRXQ   DI, (R9)(SI*1), SI
-	ANDL    $0x07, SI
-	LEAQ    (SI)(R10*8), R10
-	SHRXQ   DI, (R9), SI
-	ANDL    $0x07, SI
-	LEAQ    (SI)(R10*8), R10
-	MOVQ    occlusions+72(FP), SI
-	MOVBQZX (SI)(R10*1), R10
-	SHLQ    $0x38, R10
-	ORQ     R10, R8
+	XORQ    R12, R12
+	MOVL    -5212(R11)(R8*4), R13
+	MOVL    5220(R11)(R8*4), R14
+	SHLQ    $0x02, R14
+	ORQ     R13, R14
+	SHRXQ   R9, R14, R14
+	ANDQ    $0x07, R14
+	LEAQ    (R14)(R12*8), R12
+	MOVL    -5216(R11)(R8*4), R13
+	MOVL    5216(R11)(R8*4), R14
+	SHLQ    $0x02, R14
+	ORQ     R13, R14
+	SHRXQ   R9, R14, R14
+	ANDQ    $0x07, R14
+	LEAQ    (R14)(R12*8), R12
+	MOVL    -5220(R11)(R8*4), R13
+	MOVL    5212(R11)(R8*4), R8
+	SHLQ    $0x02, R8
+	ORQ     R13, R8
+	SHRXQ   R9, R8, R8
+	ANDQ    $0x07, R8
+	LEAQ    (R8)(R12*8), R12
+	MOVQ    occlusions+64(FP), R8
+	MOVBQZX (R8)(R12*1), R12
+	SHLQ    $0x38, R12
+	ADDQ    R12, R10
 
 store:
-	MOVQ R8, (AX)(BX*8)
+	MOVQ R10, (AX)(BX*8)
 	INCQ BX
 
 next:
 	CMPQ BX, DX
 	JLT  loop
-	MOVQ BX, ret+88(FP)
+	MOVQ BX, ret+72(FP)
 	RET
 
-// func emitFlat(dst *uint64, queue *uint64, queued int, links *uint64, joins *uint64, cells *byte, looks *uint32, face uint64, shade *uint64, occlusions *uint8, shadeShift uint64) int
-// Requires: BMI, BMI2
-TEXT ·emitFlat(SB), NOSPLIT, $0-96
+// func emitUprightAlongZ(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
+// Requires: BMI, BMI2, LZCNT
+TEXT ·emitUprightAlongZ(SB), NOSPLIT, $0-80
 	MOVQ dst+0(FP), AX
 	MOVQ queue+8(FP), CX
 	MOVQ queued+16(FP), DX
+	MOVQ links+24(FP), SI
+	MOVQ looks+40(FP), DI
 	XORQ BX, BX
+	ADDQ $0x40, face+48(FP)
 	JMP  next
 
 loop:
-	MOVQ    (CX)(BX*8), R8
-	BLSRQ   R8, SI
-	MOVQ    SI, (CX)(DX*8)
-	CMPL    SI, $0x01
+	MOVL    (CX)(BX*4), R8
+	MOVL    131872(CX)(BX*4), R10
+	BLSIL   R8, R11
+	TZCNTQ  R11, R9
+	XORL    R11, R8
+	MOVL    R8, (CX)(DX*4)
+	MOVL    R10, 131872(CX)(DX*4)
+	CMPL    R8, $0x01
 	SBBQ    $-1, DX
-	TZCNTQ  R8, DI
-	INCQ    DI
-	RORXQ   $0x20, R8, SI
-	ANDL    $0x000007ff, SI
-	SHRQ    $0x2e, R8
-	IMUL3Q  $0x22, SI, R9
-	ADDQ    cells+40(FP), R9
-	MOVBQZX (R9)(DI*1), R9
-	MOVQ    looks+48(FP), R10
-	MOVL    (R10)(R9*4), R9
-	SHLQ    $0x20, R9
-	ORQ     R9, R8
-	ORQ     face+56(FP), R8
-	LEAQ    (DI), R9
-	SHLQ    $0x06, R9
-	ORQ     R9, R8
-	MOVL    $0x00000008, R9
-	MOVQ    joins+32(FP), R10
-	LEAQ    (R10)(SI*8), R10
-	XORL    R12, R12
-	MOVL    $0x00000001, R11
-	SHLXQ   DI, R11, R11
+	MOVQ    R10, R8
+	ANDQ    $0x00003fff, R8
+	SHRQ    $0x0e, R10
+	IMUL3Q  $0x22, R8, R12
+	ADDQ    cells+32(FP), R12
+	MOVBQZX 1(R12)(R9*1), R12
+	MOVL    (DI)(R12*4), R12
+	SHLQ    $0x20, R12
+	ADDQ    R12, R10
+	ADDQ    face+48(FP), R10
+	MOVQ    R9, R13
+	MOVL    (SI)(R8*4), R12
+	LEAQ    (R12)(R12*1), R12
+	NOTQ    R13
+	SHLXQ   R13, R12, R12
+	NOTQ    R12
+	LZCNTQ  R12, R12
+	IMUL3Q  $0x007fffc0, R12, R12
+	ADDQ    R12, R10
+	MOVQ    R9, R12
+	SHLQ    $0x06, R12
+	ADDQ    R12, R10
+	MOVQ    R11, R12
+	LEAQ    (SI)(R8*4), R11
+	XORQ    R13, R13
 
-reach_joins:
-	ANDQ (R10), R11
-	LEAQ (R12)(R11*1), R12
-	ANDQ (R10)(R9*1), R11
-	LEAQ (R12)(R11*1), R12
-	ANDQ (R10)(R9*2), R11
-	LEAQ (R12)(R11*1), R12
-	JE   reached_joins
-	LEAQ (R10)(R9*2), R10
-	ADDQ R9, R10
-	JMP  reach_joins
-
-reached_joins:
-	SHRXQ DI, R12, R12
-	SHLQ  $0x12, R12
-	ORQ   R12, R8
-	MOVL  $0x00000110, R9
-	MOVQ  links+24(FP), R10
-	LEAQ  (R10)(SI*8), R10
-	XORL  R12, R12
-	MOVL  $0x00000001, R11
-	SHLXQ DI, R11, R11
-
-reach_links:
-	ANDQ (R10), R11
-	LEAQ (R12)(R11*1), R12
-	ANDQ (R10)(R9*1), R11
-	LEAQ (R12)(R11*1), R12
-	ANDQ (R10)(R9*2), R11
-	LEAQ (R12)(R11*1), R12
-	JE   reached_links
-	LEAQ (R10)(R9*2), R10
-	ADDQ R9, R10
-	JMP  reach_links
-
-reached_links:
-	SHRXQ   DI, R12, R12
-	SHLQ    $0x17, R12
-	ORQ     R12, R8
-	MOVQ    shade+64(FP), R9
-	TESTQ   R9, R9
+width:
+	ANDL    5216(R11), R12
+	ADDQ    R12, R13
+	ANDL    5352(R11), R12
+	ADDQ    R12, R13
+	ANDL    5488(R11), R12
+	ADDQ    R12, R13
+	ANDL    5624(R11), R12
+	ADDQ    R12, R13
+	ADDQ    $0x00000220, R11
+	TESTQ   R12, R12
+	JNE     width
+	SHRXQ   R9, R13, R13
+	SHLQ    $0x12, R13
+	ADDQ    R13, R10
+	MOVQ    shade+56(FP), R11
+	TESTQ   R11, R11
 	JE      store
-	LEAQ    (R9)(SI*8), R9
-	LEAQ    -1(DI), SI
-	MOVL    $0x00000001, DI
-	MOVL    $0x00000000, R10
-	ADDQ    shadeShift+80(FP), SI
-	SHLXQ   SI, DI, DI
-	MOVQ    280(R9), R11
-	ANDQ    DI, R11
-	LEAQ    (R11)(R10*2), R10
-	MOVQ    8(R9), R11
-	ANDQ    DI, R11
-	LEAQ    (R11)(R10*2), R10
-	MOVQ    -264(R9), R11
-	ANDQ    DI, R11
-	LEAQ    (R11)(R10*2), R10
-	MOVQ    272(R9), R11
-	ANDQ    DI, R11
-	LEAQ    (R11)(R10*2), R10
-	MOVQ    (R9), R11
-	ANDQ    DI, R11
-	LEAQ    (R11)(R10*2), R10
-	MOVQ    -272(R9), R11
-	ANDQ    DI, R11
-	LEAQ    (R11)(R10*2), R10
-	MOVQ    264(R9), R11
-	ANDQ    DI, R11
-	LEAQ    (R11)(R10*2), R10
-	MOVQ    -8(R9), R11
-	ANDQ    DI, R11
-	LEAQ    (R11)(R10*2), R10
-	MOVQ    -280(R9), R9
-	ANDQ    DI, R9
-	LEAQ    (R9)(R10*2), R10
-	SHRXQ   SI, R10, R10
-	MOVQ    occlusions+72(FP), SI
-	MOVBQZX (SI)(R10*1), R10
-	SHLQ    $0x38, R10
-	ORQ     R10, R8
+	XORQ    R12, R12
+	MOVL    -5080(R11)(R8*4), R13
+	MOVL    5352(R11)(R8*4), R14
+	SHLQ    $0x02, R14
+	ORQ     R13, R14
+	SHRXQ   R9, R14, R14
+	ANDQ    $0x07, R14
+	LEAQ    (R14)(R12*8), R12
+	MOVL    -5216(R11)(R8*4), R13
+	MOVL    5216(R11)(R8*4), R14
+	SHLQ    $0x02, R14
+	ORQ     R13, R14
+	SHRXQ   R9, R14, R14
+	ANDQ    $0x07, R14
+	LEAQ    (R14)(R12*8), R12
+	MOVL    -5352(R11)(R8*4), R13
+	MOVL    5080(R11)(R8*4), R8
+	SHLQ    $0x02, R8
+	ORQ     R13, R8
+	SHRXQ   R9, R8, R8
+	ANDQ    $0x07, R8
+	LEAQ    (R8)(R12*8), R12
+	MOVQ    occlusions+64(FP), R8
+	MOVBQZX (R8)(R12*1), R12
+	SHLQ    $0x38, R12
+	ADDQ    R12, R10
 
 store:
-	MOVQ R8, (AX)(BX*8)
+	MOVQ R10, (AX)(BX*8)
 	INCQ BX
 
 next:
 	CMPQ BX, DX
 	JLT  loop
-	MOVQ BX, ret+88(FP)
+	MOVQ BX, ret+72(FP)
+	RET
+
+// func emitFlat(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
+// Requires: BMI, BMI2
+TEXT ·emitFlat(SB), NOSPLIT, $0-80
+	MOVQ dst+0(FP), AX
+	MOVQ queue+8(FP), CX
+	MOVQ queued+16(FP), DX
+	MOVQ links+24(FP), SI
+	MOVQ looks+40(FP), DI
+	XORQ BX, BX
+	ADDQ $0x40, face+48(FP)
+	JMP  next
+
+loop:
+	MOVL    (CX)(BX*4), R8
+	MOVL    131872(CX)(BX*4), R10
+	BLSIL   R8, R11
+	TZCNTQ  R11, R9
+	XORL    R11, R8
+	MOVL    R8, (CX)(DX*4)
+	MOVL    R10, 131872(CX)(DX*4)
+	CMPL    R8, $0x01
+	SBBQ    $-1, DX
+	MOVQ    R10, R8
+	ANDQ    $0x00003fff, R8
+	SHRQ    $0x0e, R10
+	IMUL3Q  $0x22, R8, R12
+	ADDQ    cells+32(FP), R12
+	MOVBQZX 1(R12)(R9*1), R12
+	MOVL    (DI)(R12*4), R12
+	SHLQ    $0x20, R12
+	ADDQ    R12, R10
+	ADDQ    face+48(FP), R10
+	MOVQ    R9, R12
+	SHLQ    $0x06, R12
+	ADDQ    R12, R10
+	MOVQ    R11, R13
+	LEAQ    (SI)(R8*4), R12
+	XORQ    R14, R14
+
+width:
+	ANDL  5216(R12), R13
+	ADDQ  R13, R14
+	ANDL  5220(R12), R13
+	ADDQ  R13, R14
+	ANDL  5224(R12), R13
+	ADDQ  R13, R14
+	ANDL  5228(R12), R13
+	ADDQ  R13, R14
+	ADDQ  $0x00000010, R12
+	TESTQ R13, R13
+	JNE   width
+	SHRXQ R9, R14, R14
+	SHLQ  $0x12, R14
+	ADDQ  R14, R10
+	MOVQ  R11, R13
+	LEAQ  (SI)(R8*4), R12
+	XORQ  R14, R14
+
+height:
+	ANDL    (R12), R13
+	ADDQ    R13, R14
+	ANDL    136(R12), R13
+	ADDQ    R13, R14
+	ANDL    272(R12), R13
+	ADDQ    R13, R14
+	ANDL    408(R12), R13
+	ADDQ    R13, R14
+	ADDQ    $0x00000220, R12
+	TESTQ   R13, R13
+	JNE     height
+	SHRXQ   R9, R14, R14
+	SHLQ    $0x17, R14
+	ADDQ    R14, R10
+	MOVQ    shade+56(FP), R12
+	TESTQ   R12, R12
+	JE      store
+	XORQ    R13, R13
+	MOVL    140(R12)(R8*4), R14
+	ANDQ    R11, R14
+	LEAQ    (R14)(R13*2), R13
+	MOVL    4(R12)(R8*4), R14
+	ANDQ    R11, R14
+	LEAQ    (R14)(R13*2), R13
+	MOVL    -132(R12)(R8*4), R14
+	ANDQ    R11, R14
+	LEAQ    (R14)(R13*2), R13
+	MOVL    136(R12)(R8*4), R14
+	ANDQ    R11, R14
+	LEAQ    (R14)(R13*2), R13
+	MOVL    (R12)(R8*4), R14
+	ANDQ    R11, R14
+	LEAQ    (R14)(R13*2), R13
+	MOVL    -136(R12)(R8*4), R14
+	ANDQ    R11, R14
+	LEAQ    (R14)(R13*2), R13
+	MOVL    132(R12)(R8*4), R14
+	ANDQ    R11, R14
+	LEAQ    (R14)(R13*2), R13
+	MOVL    -4(R12)(R8*4), R14
+	ANDQ    R11, R14
+	LEAQ    (R14)(R13*2), R13
+	MOVL    -140(R12)(R8*4), R8
+	ANDQ    R11, R8
+	LEAQ    (R8)(R13*2), R13
+	SHRXQ   R9, R13, R13
+	MOVQ    occlusions+64(FP), R8
+	MOVBQZX (R8)(R13*1), R13
+	SHLQ    $0x38, R13
+	ADDQ    R13, R10
+
+store:
+	MOVQ R10, (AX)(BX*8)
+	INCQ BX
+
+next:
+	CMPQ BX, DX
+	JLT  loop
+	MOVQ BX, ret+72(FP)
 	RET

@@ -10,28 +10,41 @@ package planes
 import "github.com/yonder/yonder/world/internal/grid"
 
 const (
-	// Views reach up to two rows beyond either end of a plane.
+	// Steps reach up to two rows beyond either end of a plane.
 	margin = 2*grid.Side + 4
-	// ColumnBits has a bit for every cell of a column.
-	ColumnBits = 1<<grid.Side - 1
-	// InnerBits leaves out the apron.
-	InnerBits = ColumnBits >> 2 << 1
+	// Vectors of eight words run a little past the last column.
+	overrun = 4
 )
 
-// Words holds a word for each column, in which bit y+1 stands for the cell at y.
-type Words [grid.Columns]uint64
+// Words holds a word for each column, in which bit y stands for the cell at y.
+type Words [grid.Columns]uint32
 
-// Plane is one bit for every cell, between margins of zeros.
+// Plane is one bit for every cell, but for the apron above and below.
 type Plane struct {
-	padded [margin + grid.Columns + margin]uint64
+	padded [margin + grid.Columns + overrun + margin]uint32
 }
 
 // Words returns the plane's columns.
-func (p *Plane) Words() *Words { return p.beside(0) }
+func (p *Plane) Words() *Words { return p.Beside(0) }
 
-func (p *Plane) beside(columns int) *Words { return (*Words)(p.padded[margin+columns:]) }
+// Beside shows, at each column, the one that is so many further on.
+func (p *Plane) Beside(columns int) *Words { return (*Words)(p.padded[margin+columns:]) }
 
-// Step is a move between cells, of at most two cells each way and one down.
+// Volume is one bit for every cell. Its planes show the cell below each cell, the
+// cell itself and the one above, so that words stay 32 bits wide and need no shifts.
+type Volume [3]Plane
+
+// Words returns the volume's columns.
+func (v *Volume) Words() *Words { return v[1].Words() }
+
+// At shows, at each cell, the cell that is a step away.
+func (v *Volume) At(s Step) *Words { return v[1+s.Y].Beside(s.Columns) }
+
+// Sheet holds a bit for each cell of one slice through a chunk: a word for each
+// step along a quad's width, and a bit for each along its height.
+type Sheet [32]uint32
+
+// Step is a move between cells.
 type Step struct{ Columns, Y int }
 
 // The unit steps.
@@ -50,18 +63,6 @@ func (s Step) Times(n int) Step { return Step{s.Columns * n, s.Y * n} }
 // Cells returns how far the step moves a cell's offset.
 func (s Step) Cells() int { return s.Columns*grid.Side + s.Y }
 
-// View shows, at each cell, a plane's bit for the cell one step away.
-type View struct {
-	words *Words
-	shift uint64 // The step's Y plus one, which is never negative.
-}
-
-// At returns the view of the plane one step away.
-func (p *Plane) At(s Step) View { return View{p.beside(s.Columns), uint64(s.Y + 1)} }
-
-// Word returns the view's bits for one column.
-func (v View) Word(column int) uint64 { return v.words[column] << 1 >> (v.shift & 63) }
-
 // Set is a set of palette indices, laid out for a byte shuffle.
 type Set [32]byte
 
@@ -76,9 +77,9 @@ type Merge struct {
 	links Plane // The run goes on to the next cell.
 	joins Plane // At a run's anchor (its top, or lowest z): the next run is the same.
 	Seen  Plane // Every face since the caller last cleared it.
-	// heads is a queue of columns: a word holds the heads yet to be written, by
-	// y, and above them the column's label. No cell heads more than one quad.
-	heads [MaxQuads + 8]uint64
+	// These are a queue of columns: the heads yet to be written, and the column's
+	// label. The gap between them keeps their entries in different cache sets.
+	heads, headLabels [MaxQuads + 200]uint32
 }
 
 // MaxQuads is the most quads that can look one way.
@@ -89,7 +90,8 @@ type Brush struct {
 	Low, High *grid.Bytes // The cells' palette indices. High is nil if the palette is narrow.
 	Looks     []uint32    // By palette index, a quad's upper half without occlusion.
 	Face      uint64      // The face's bits in a quad.
-	Shade     View        // What darkens corners, in front of each face. Zero for no occlusion.
+	Shade     *Volume     // What darkens corners, or nil for no occlusion.
+	Front     Step        // The step out of the faces.
 }
 
 // Kernels is one implementation of the steps. No destination may be a source.
@@ -97,15 +99,18 @@ type Kernels interface {
 	// Name is "avx2" or "off".
 	Name() string
 	// Members marks the cells whose byte is in set.
-	Members(dst *Plane, cells *grid.Bytes, set *Set)
-	// Equal marks the cells whose byte equals that of the cell one step on. It
-	// marks arbitrary cells where that step would leave the apron.
+	Members(dst *Volume, cells *grid.Bytes, set *Set)
+	// Equal marks the cells whose byte equals that of the next along X, Y or Z, or
+	// of the one below. It marks arbitrary cells where that would leave the apron.
 	Equal(dst *Plane, cells *grid.Bytes, step Step)
-	// Changes marks the cells where src is not constant from one step back to two on.
-	Changes(dst, src *Plane, step Step)
-	// Without copies the bits of src that no view has, of one or three views,
-	// and reports whether there are any.
-	Without(dst, src *Plane, views []View) bool
+	// Differ marks the cells where a, b or c shifted down by cShift differs from
+	// src. If cShift is not zero it marks arbitrary cells at the top.
+	Differ(dst *Plane, src, a, b, c *Words, cShift uint)
+	// Without copies the bits of src that are in none of a, b and c, of which the
+	// last two may be nil together, and reports whether there are any.
+	Without(dst *Plane, src, a, b, c *Words) bool
+	// Level returns the bits of the cells at one y, by x and then z.
+	Level(src *Words, y int) Sheet
 	// Upright merges m.Faces up the columns and then along across, wherever the
 	// planes say that a cell is the same as the next. It returns the quads appended to
 	// dst, which must have room for MaxQuads more.

@@ -10,27 +10,31 @@ import (
 
 // head is the registers that describe the quad being written.
 type head struct {
-	column, bit, quad reg.GPVirtual // The bit is y+1.
+	column, y, quad reg.GPVirtual
+	bit             reg.GPVirtual // 1 << y.
+	links           reg.Register  // The joins lie one plane further on.
 }
 
 // emit writes a function that turns every queued head into a quad. Its body adds
 // the quad's y and size, and shade returns the index of its occlusion.
-func emit(name, lastParam string, body func(head), shade func(h head, words reg.Register) reg.GPVirtual) {
-	function(name, "func(dst, queue *uint64, queued int, links, joins *uint64, cells *byte, looks *uint32, "+
-		"face uint64, shade *uint64, occlusions *uint8, "+lastParam+") int")
+func emit(name string, body func(head), shade func(h head, front operand.Mem) reg.GPVirtual) {
+	function(name, "func(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, "+
+		"face uint64, shade *uint32, occlusions *uint8) int")
 	dst, queue, queued, taken := param("dst"), param("queue"), param("queued"), build.GP64()
+	links, looks := param("links"), param("looks")
 	build.XORQ(taken, taken)
+	build.ADDQ(operand.U8(1<<6), paramMemory("face")) // A quad holds y+1.
 	build.JMP(operand.LabelRef("next"))
 	build.Label("loop")
 	h := takeHead(queue, taken, queued)
-	addLook(h)
+	h.links = links
+	h.addLook(looks)
 	body(h)
 
-	words := param("shade")
-	build.TESTQ(words, words)
+	front := param("shade")
+	build.TESTQ(front, front)
 	build.JE(operand.LabelRef("store"))
-	build.LEAQ(element(words, h.column, 8), words)
-	around := shade(h, words)
+	around := shade(h, element(front, h.column, wordBytes))
 	build.MOVBQZX(element(param("occlusions"), around, 1), around)
 	h.add(around, 56)
 
@@ -45,110 +49,111 @@ func emit(name, lastParam string, body func(head), shade func(h head, words reg.
 }
 
 func takeHead(queue, taken, queued reg.Register) head {
-	h, rest := head{build.GP64(), build.GP64(), build.GP64()}, build.GP64()
-	build.MOVQ(element(queue, taken, 8), h.quad)
-	build.BLSRQ(h.quad, rest)
-	build.MOVQ(rest, element(queue, queued, 8))
-	build.CMPL(rest.As32(), operand.U8(1))
+	h := head{column: build.GP64(), y: build.GP64(), quad: build.GP64(), bit: build.GP64()}
+	heads := build.GP32()
+	build.MOVL(element(queue, taken, wordBytes), heads)
+	build.MOVL(element(queue, taken, wordBytes).Offset(queueBytes), h.quad.As32())
+	build.BLSIL(heads, h.bit.As32())
+	build.TZCNTQ(h.bit, h.y)
+	build.XORL(h.bit.As32(), heads)
+	build.MOVL(heads, element(queue, queued, wordBytes))
+	build.MOVL(h.quad.As32(), element(queue, queued, wordBytes).Offset(queueBytes))
+	build.CMPL(heads, operand.U8(1))
 	build.SBBQ(operand.I8(-1), queued) // Adds one unless no head is left.
-	build.TZCNTQ(h.quad, h.bit)
-	build.INCQ(h.bit)
-	build.RORXQ(operand.U8(32), h.quad, h.column)
-	build.ANDL(operand.U32(0x7ff), h.column.As32())
-	build.SHRQ(operand.U8(46), h.quad)
+	build.MOVQ(h.quad, h.column)
+	build.ANDQ(operand.U32(1<<14-1), h.column)
+	build.SHRQ(operand.U8(14), h.quad)
 	return h
 }
 
 // add puts a field in the quad, and spoils its register.
 func (h head) add(field reg.Register, shift uint8) {
 	build.SHLQ(operand.U8(shift), field)
-	build.ORQ(field, h.quad)
+	build.ADDQ(field, h.quad)
 }
 
-func addLook(h head) {
+func (h head) addLook(looks reg.Register) {
 	look := build.GP64()
 	build.IMUL3Q(operand.U8(grid.Side), h.column, look)
 	build.ADDQ(paramMemory("cells"), look)
-	build.MOVBQZX(element(look, h.bit, 1), look)
-	build.MOVL(element(param("looks"), look, 4), look.As32())
+	build.MOVBQZX(element(look, h.y, 1).Offset(1), look)
+	build.MOVL(element(looks, look, wordBytes), look.As32())
 	h.add(look, 32)
-	build.ORQ(paramMemory("face"), h.quad)
+	build.ADDQ(paramMemory("face"), h.quad)
 }
 
-// reach counts the words of a plane, a stride apart, that have the head's bit in a
-// row. It looks at three before it branches, as most quads are smaller than that.
-func (h head) reach(plane string, stride reg.Register) reg.GPVirtual {
-	words, alive, count := param(plane), build.GP64(), build.GP64()
-	build.LEAQ(element(words, h.column, 8), words)
-	build.XORL(count.As32(), count.As32())
-	build.MOVL(operand.U32(1), alive.As32())
-	build.SHLXQ(h.bit, alive, alive)
-	build.Label("reach_" + plane)
-	for _, word := range []operand.Mem{{Base: words}, element(words, stride, 1), element(words, stride, 2)} {
-		build.ANDQ(word, alive)
-		build.LEAQ(element(count, alive, 1), count)
+func copyOf(r reg.Register) reg.GPVirtual {
+	c := build.GP64()
+	build.MOVQ(r, c)
+	return c
+}
+
+// reach counts the words in a row, a stride apart, that have the head's bit. It
+// looks at four before it branches, as most quads are smaller than that.
+func (h head) reach(label string, planeOffset, stride int) reg.GPVirtual {
+	const lookAhead = 4
+	words, alive, count := build.GP64(), copyOf(h.bit), build.GP64()
+	build.LEAQ(element(h.links, h.column, wordBytes), words)
+	build.XORQ(count, count)
+	build.Label(label)
+	for i := range lookAhead {
+		build.ANDL(operand.Mem{Base: words, Disp: planeOffset + i*stride}, alive.As32())
+		build.ADDQ(alive, count)
 	}
-	build.JE(operand.LabelRef("reached_" + plane))
-	build.LEAQ(element(words, stride, 2), words)
-	build.ADDQ(stride, words)
-	build.JMP(operand.LabelRef("reach_" + plane))
-	build.Label("reached_" + plane)
-	build.SHRXQ(h.bit, count, count)
+	build.ADDQ(operand.U32(lookAhead*stride), words)
+	build.TESTQ(alive, alive)
+	build.JNE(operand.LabelRef(label))
+	build.SHRXQ(h.y, count, count)
 	return count
 }
 
-func number(n int) reg.GPVirtual {
-	r := build.GP64()
-	build.MOVL(operand.U32(n), r.As32())
-	return r
-}
-
-func (h head) bitPlus(n int) reg.GPVirtual {
-	r := build.GP64()
-	build.LEAQ(operand.Mem{Base: h.bit, Disp: n}, r)
-	return r
-}
-
-func emitUpright() {
-	emit("emitUpright", "strideBytes int", func(h head) {
-		below, bottom := h.bitPlus(0), h.bitPlus(0)
-		build.NEGQ(below)
-		build.SHLXQ(below, element(param("links"), h.column, 8), below)
+func emitUpright(name string, stride int) {
+	emit(name, func(h head) {
+		// The links below the head go to the top of a register, where they are counted.
+		below, bottom := build.GP64(), copyOf(h.y)
+		build.MOVL(element(h.links, h.column, wordBytes), below.As32())
+		build.LEAQ(element(below, below, 1), below)
+		build.NOTQ(bottom)
+		build.SHLXQ(bottom, below, below)
 		build.NOTQ(below)
 		build.LZCNTQ(below, below)
-		build.SUBQ(below, bottom)
-		h.add(bottom, 6)
-		h.add(below, 23)
-		h.add(h.reach("joins", param("strideBytes")), 18)
-	}, func(h head, words reg.Register) reg.GPVirtual {
-		stride, y, around := param("strideBytes"), h.bitPlus(-1), number(0)
-		build.SUBQ(stride, words)
-		for _, word := range []operand.Mem{element(words, stride, 2), element(words, stride, 1), {Base: words}} {
-			three := build.GP64()
-			build.SHRXQ(y, word, three)
-			build.ANDL(operand.U8(7), three.As32())
-			build.LEAQ(element(three, around, 8), around)
+		build.IMUL3Q(operand.U32(1<<23-1<<6), below, below) // They add to the height and lower y.
+		build.ADDQ(below, h.quad)
+		h.add(copyOf(h.y), 6)
+		h.add(h.reach("width", planeBytes, stride), 18)
+	}, func(h head, front operand.Mem) reg.GPVirtual {
+		around := build.GP64()
+		build.XORQ(around, around)
+		for u := 1; u >= -1; u-- {
+			// The planes of the cells below and above make one word of all 34.
+			below, above := build.GP64(), build.GP64()
+			build.MOVL(front.Offset(u*stride-planeBytes), below.As32())
+			build.MOVL(front.Offset(u*stride+planeBytes), above.As32())
+			build.SHLQ(operand.U8(2), above)
+			build.ORQ(below, above)
+			build.SHRXQ(h.y, above, above)
+			build.ANDQ(operand.U8(7), above)
+			build.LEAQ(element(above, around, 8), around)
 		}
 		return around
 	})
 }
 
 func emitFlat() {
-	emit("emitFlat", "shadeShift uint64", func(h head) {
-		h.add(h.bitPlus(0), 6)
-		h.add(h.reach("joins", number(8)), 18)
-		h.add(h.reach("links", number(rowBytes)), 23)
-	}, func(h head, words reg.Register) reg.GPVirtual {
-		front, mask, around := h.bitPlus(-1), number(1), number(0)
-		build.ADDQ(paramMemory("shadeShift"), front)
-		build.SHLXQ(front, mask, mask)
+	emit("emitFlat", func(h head) {
+		h.add(copyOf(h.y), 6)
+		h.add(h.reach("width", planeBytes, wordBytes), 18)
+		h.add(h.reach("height", 0, rowBytes), 23)
+	}, func(h head, front operand.Mem) reg.GPVirtual {
+		around := build.GP64()
+		build.XORQ(around, around)
 		for i := 8; i >= 0; i-- {
 			one := build.GP64()
-			build.MOVQ(operand.Mem{Base: words, Disp: (i/3-1)*8 + (i%3-1)*rowBytes}, one)
-			build.ANDQ(mask, one)
+			build.MOVL(front.Offset((i/3-1)*wordBytes+(i%3-1)*rowBytes), one.As32())
+			build.ANDQ(h.bit, one)
 			build.LEAQ(element(one, around, 2), around)
 		}
-		build.SHRXQ(front, around, around)
+		build.SHRXQ(h.y, around, around)
 		return around
 	})
 }

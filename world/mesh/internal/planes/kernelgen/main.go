@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
@@ -15,8 +16,13 @@ import (
 
 const (
 	vectorBytes = 32
-	planeBytes  = grid.Columns * 8
-	rowBytes    = grid.Side * 8
+	wordBytes   = 4
+	rowBytes    = grid.Side * wordBytes
+	vectors     = (grid.Columns*wordBytes + vectorBytes - 1) / vectorBytes
+	// These are the distances from one plane to the next, and from a queued
+	// column's heads to its label. avx2_amd64.go checks them.
+	planeBytes = 5216
+	queueBytes = 131872
 )
 
 func main() {
@@ -24,7 +30,8 @@ func main() {
 	packMembers()
 	packEqual()
 	unpackColumns()
-	changes()
+	differ()
+	level()
 	without("withoutOne", "a")
 	without("withoutThree", "a", "b", "c")
 	linkUpright()
@@ -32,7 +39,8 @@ func main() {
 	linkFlat()
 	joinFlat()
 	queueHeads()
-	emitUpright()
+	emitUpright("emitUprightAlongX", wordBytes)
+	emitUpright("emitUprightAlongZ", rowBytes)
 	emitFlat()
 	build.Generate()
 }
@@ -40,6 +48,15 @@ func main() {
 func function(name, signature string) {
 	build.TEXT(name, attr.NOSPLIT, signature)
 	build.Pragma("noescape")
+}
+
+// planeFunction starts a function of planes, and loads their addresses.
+func planeFunction(name, rest string, planes ...string) (addresses []reg.Register) {
+	function(name, "func("+strings.Join(planes, ", ")+" *uint32"+rest)
+	for _, plane := range planes {
+		addresses = append(addresses, param(plane))
+	}
+	return addresses
 }
 
 func finish() {
@@ -64,11 +81,11 @@ func element(base, index reg.Register, scale uint8) operand.Mem {
 var constants int
 
 // constant lays out read-only words.
-func constant(words ...uint64) operand.Mem {
+func constant(words ...uint32) operand.Mem {
 	constants++
 	data := build.GLOBL(fmt.Sprintf("constant%d", constants), attr.RODATA|attr.NOPTR)
 	for i, word := range words {
-		build.DATA(8*i, operand.U64(word))
+		build.DATA(wordBytes*i, operand.U32(word))
 	}
 	return data
 }
@@ -81,7 +98,7 @@ func load(from operand.Op) reg.VecVirtual {
 
 func broadcast(from operand.Op) reg.VecVirtual {
 	v := build.YMM()
-	build.VPBROADCASTQ(from, v)
+	build.VPBROADCASTD(from, v)
 	return v
 }
 
@@ -111,7 +128,7 @@ var (
 	notAnd = fixed(build.VPANDN) // b without a.
 )
 
-func double(a reg.VecVirtual) reg.VecVirtual { return apply(build.VPADDQ, a, a) }
+func double(a reg.VecVirtual) reg.VecVirtual { return apply(build.VPADDD, a, a) }
 
 // loop runs body with a counter that goes from first by step until it is end.
 func loop(first, end, step int, body func(counter reg.Register)) {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -30,11 +28,13 @@ func packMembers() {
 	lowRows, highRows := build.YMM(), build.YMM()
 	build.VBROADCASTI128(set, lowRows)
 	build.VBROADCASTI128(set.Offset(16), highRows)
-	topBit, threeBits := broadcast(constant(0x8080808080808080)), broadcast(constant(0x0707070707070707))
-	powers := broadcast(constant(0x8040201008040201))
+	topBit, threeBits := broadcast(constant(0x80808080)), broadcast(constant(0x07070707))
+	powers := build.YMM()
+	build.VPBROADCASTQ(constant(0x08040201, 0x80402010), powers)
 	pack(grid.Cells, func(at func(reg.Register) operand.Mem) reg.VecVirtual {
 		// A shuffle gives zero for an index with its top bit set, so each half answers for its own.
 		index := load(at(cells))
+		build.PREFETCHT0(at(cells).Offset(2048)) // This is the first read of the chunk.
 		row := or(apply(build.VPSHUFB, lowRows, index), apply(build.VPSHUFB, highRows, xor(index, topBit)))
 		bit := apply(build.VPSHUFB, powers, and(apply(build.VPSRLW, index, operand.U8(4)), threeBits))
 		return apply(build.VPCMPEQB, and(row, bit), bit)
@@ -49,72 +49,50 @@ func packEqual() {
 	})
 }
 
-// eachVector runs body on four columns at a time. Its argument addresses them in a plane.
+// eachVector runs body on eight columns at a time. Its argument addresses them in a plane.
 func eachVector(body func(at func(plane reg.Register) operand.Mem)) {
-	loop(0, planeBytes, vectorBytes, func(offset reg.Register) {
-		body(func(plane reg.Register) operand.Mem { return element(plane, offset, 1) })
-	})
-}
-
-// unpackColumns relies on four columns being 17 whole bytes.
-func unpackColumns() {
-	function("unpackColumns", "func(dst *uint64, packed *byte)")
-	dst, packed := param("dst"), param("packed")
-	pairs, shifts := load(constant(0|1<<32, 1|2<<32, 2|3<<32, 3|4<<32)), load(constant(0, 2, 4, 6))
-	mask := broadcast(constant(1<<grid.Side - 1))
-	eachVector(func(at func(reg.Register) operand.Mem) {
-		words := apply(build.VPERMD, pairs, operand.Mem{Base: packed})
-		build.VMOVDQU(and(apply(build.VPSRLVQ, words, shifts), mask), at(dst))
-		build.ADDQ(operand.U8(4*grid.Side/8), packed)
-	})
-	finish()
-}
-
-type view struct {
-	words reg.Register
-	shift reg.VecVirtual
-}
-
-// viewFunction starts a function of a destination, a source and some views.
-func viewFunction(name, result string, viewNames ...string) (dst, src reg.Register, views []view) {
-	params := []string{"dst, src *uint64"}
-	for _, v := range viewNames {
-		params = append(params, v+" *uint64", v+"Shift uint64")
-	}
-	function(name, "func("+strings.Join(params, ", ")+") "+result)
-	for _, v := range viewNames {
-		views = append(views, view{param(v), broadcast(paramMemory(v + "Shift"))})
-	}
-	return param("dst"), param("src"), views
-}
-
-func (v view) load(at func(reg.Register) operand.Mem) reg.VecVirtual {
-	return apply(build.VPSRLVQ, double(load(at(v.words))), v.shift)
-}
-
-func changes() {
-	dst, src, views := viewFunction("changes", "", "a", "b", "c")
-	eachVector(func(at func(reg.Register) operand.Mem) {
-		here := load(at(src))
-		changed := xor(here, views[0].load(at))
-		for _, v := range views[1:] {
-			changed = or(changed, xor(here, v.load(at)))
+	const unroll = 5 // It divides the number of vectors.
+	loop(0, vectors*vectorBytes, unroll*vectorBytes, func(offset reg.Register) {
+		for i := range unroll {
+			body(func(plane reg.Register) operand.Mem { return element(plane, offset, 1).Offset(i * vectorBytes) })
 		}
-		build.VMOVDQU(changed, at(dst))
+	})
+}
+
+// unpackColumns relies on eight columns being 34 whole bytes, with column k starting 2k bits into word k.
+func unpackColumns() {
+	dst, packed := planeFunction("unpackColumns", ", packed *byte, firstCell uint64)", "dst")[0], param("packed")
+	down := apply(build.VPADDD, broadcast(paramMemory("firstCell")), constant(0, 2, 4, 6, 8, 10, 12, 14))
+	up := apply(build.VPSUBD, broadcast(constant(32)), down)
+	eachVector(func(at func(reg.Register) operand.Mem) {
+		low, high := load(operand.Mem{Base: packed}), load(operand.Mem{Base: packed, Disp: wordBytes})
+		build.VMOVDQU(or(apply(build.VPSRLVD, low, down), apply(build.VPSLLVD, high, up)), at(dst))
+		build.ADDQ(operand.U8(grid.Side), packed)
 	})
 	finish()
 }
 
-func without(name string, viewNames ...string) {
-	dst, src, views := viewFunction(name, "bool", viewNames...)
+func differ() {
+	p := planeFunction("differ", ", cShift uint64)", "dst", "src", "a", "b", "c")
+	shift := broadcast(paramMemory("cShift"))
+	eachVector(func(at func(reg.Register) operand.Mem) {
+		here := load(at(p[1]))
+		far := xor(here, apply(build.VPSRLVD, load(at(p[4])), shift))
+		build.VMOVDQU(or(or(xor(here, at(p[2])), xor(here, at(p[3]))), far), at(p[0]))
+	})
+	finish()
+}
+
+func without(name string, hiders ...string) {
+	p := planeFunction(name, ") bool", append([]string{"dst", "src"}, hiders...)...)
 	all := zero()
 	eachVector(func(at func(reg.Register) operand.Mem) {
-		hidden := views[0].load(at)
-		for _, v := range views[1:] {
-			hidden = or(hidden, v.load(at))
+		hidden := load(at(p[2]))
+		for _, hider := range p[3:] {
+			hidden = or(hidden, at(hider))
 		}
-		left := notAnd(hidden, at(src))
-		build.VMOVDQU(left, at(dst))
+		left := notAnd(hidden, at(p[1]))
+		build.VMOVDQU(left, at(p[0]))
 		build.VPOR(left, all, all)
 	})
 	found := build.GP8()
@@ -124,89 +102,106 @@ func without(name string, viewNames ...string) {
 	finish()
 }
 
+func level() {
+	p := planeFunction("level", ", y uint64)", "sheet", "src")
+	y, one := broadcast(paramMemory("y")), broadcast(constant(1))
+	sheet := []reg.VecVirtual{zero(), zero(), zero(), zero()}
+	loop(31*rowBytes, -rowBytes, -rowBytes, func(row reg.Register) {
+		for i, words := range sheet {
+			bit := and(apply(build.VPSRLVD, load(element(p[1], row, 1).Offset(i*vectorBytes)), y), one)
+			build.VPOR(bit, double(words), words)
+		}
+	})
+	for i, words := range sheet {
+		build.VMOVDQU(words, operand.Mem{Base: p[0], Disp: i * vectorBytes})
+	}
+	finish()
+}
+
 func linkUpright() {
-	function("linkUpright", "func(links, faces, same *uint64)")
-	links, faces, same := param("links"), param("faces"), param("same")
+	p := planeFunction("linkUpright", ")", "links", "faces", "same")
+	links, faces, same := p[0], p[1], p[2]
 	eachVector(func(at func(reg.Register) operand.Mem) {
 		f := load(at(faces))
-		build.VMOVDQU(and(and(f, at(same)), apply(build.VPSRLQ, f, operand.U8(1))), at(links))
+		build.VMOVDQU(and(and(f, at(same)), apply(build.VPSRLD, f, operand.U8(1))), at(links))
 	})
 	finish()
 }
 
 func joinUpright() {
-	function("joinUpright", "func(joins, faces, links, same, nextFaces, nextLinks *uint64)")
-	joins, faces, links, same := param("joins"), param("faces"), param("links"), param("same")
-	nextFaces, nextLinks := param("nextFaces"), param("nextLinks")
+	p := planeFunction("joinUpright", ")", "joins", "faces", "links", "same", "nextFaces", "nextLinks")
+	joins, faces, links, same, nextFaces, nextLinks := p[0], p[1], p[2], p[3], p[4], p[5]
 	eachVector(func(at func(reg.Register) operand.Mem) {
 		f, link := load(at(faces)), load(at(links))
 		odd := xor(link, at(nextLinks))
 		alike := notAnd(or(odd, double(odd)), and(and(f, at(nextFaces)), at(same)))
-		carried := apply(build.VPADDQ, and(alike, link), notAnd(double(link), f))
+		carried := apply(build.VPADDD, and(alike, link), notAnd(double(link), f))
 		build.VMOVDQU(notAnd(link, and(carried, alike)), at(joins))
 	})
 	finish()
 }
 
 func linkFlat() {
-	function("linkFlat", "func(links, faces, same *uint64)")
-	links, faces, same := param("links"), param("faces"), param("same")
+	p := planeFunction("linkFlat", ")", "links", "faces", "same")
+	links, faces, same := p[0], p[1], p[2]
 	eachVector(func(at func(reg.Register) operand.Mem) {
 		build.VMOVDQU(and(and(load(at(faces)), at(same)), at(faces).Offset(rowBytes)), at(links))
 	})
 	finish()
 }
 
-// joinFlat goes backwards a row at a time, each row starting at the same x, so
-// that a load of the row after finds one whole earlier store.
+// joinFlat goes backwards a row at a time, with the row after in registers. It
+// leaves out the apron, where no joins are ever set.
 func joinFlat() {
-	function("joinFlat", "func(joins, faces, links, same *uint64)")
-	joins, faces, links, same := param("joins"), param("faces"), param("links"), param("same")
-	loop(8*grid.Column(0, 31), 8*grid.Column(0, -1), -rowBytes, func(row reg.Register) {
-		for x := 0; x < 32*8; x += vectorBytes {
-			at := func(plane reg.Register, columns int) operand.Mem { return element(plane, row, 1).Offset(x + 8*columns) }
+	p := planeFunction("joinFlat", ")", "joins", "faces", "links", "same")
+	joins, faces, links, same := p[0], p[1], p[2], p[3]
+	after := []reg.VecVirtual{zero(), zero(), zero(), zero()}
+	loop(wordBytes*grid.Column(0, 31), wordBytes*grid.Column(0, -1), -rowBytes, func(row reg.Register) {
+		for i, joined := range after {
+			at := func(plane reg.Register, columns int) operand.Mem {
+				return element(plane, row, 1).Offset(i*vectorBytes + wordBytes*columns)
+			}
 			link := load(at(links, 0))
 			odd := or(xor(link, at(links, 1)), xor(load(at(links, -grid.Side)), at(links, 1-grid.Side)))
 			alike := notAnd(odd, and(and(load(at(faces, 0)), at(faces, 1)), at(same, 0)))
-			build.VMOVDQU(notAnd(notAnd(load(at(joins, grid.Side)), link), alike), at(joins, 0))
+			build.VPANDN(alike, notAnd(joined, link), joined)
+			build.VMOVDQU(joined, at(joins, 0))
 		}
 	})
 	finish()
 }
 
-// compactions holds, for each mask of empty words, the shuffle that brings the others to the front.
+// compactions holds, for each mask of the words to keep, the shuffle that brings
+// them to the front, in four bits a word.
 func compactions() operand.Mem {
-	var table []uint64
-	for empty := range 16 {
-		var shuffle [4]uint64
-		for word, kept := uint64(0), 0; word < 4; word++ {
-			if empty>>word&1 == 0 {
-				shuffle[kept] = 2*word | (2*word+1)<<32
-				kept++
+	var table [256]uint32
+	for keep := range table {
+		for word := 7; word >= 0; word-- {
+			if keep>>word&1 != 0 {
+				table[keep] = table[keep]<<4 | uint32(word)
 			}
 		}
-		table = append(table, shuffle[:]...)
 	}
-	return constant(table...)
+	return constant(table[:]...)
 }
 
 func queueHeads() {
-	function("queueHeads", "func(queue, seen, faces, a, b, labels *uint64) int")
-	queue, seen, faces, a, b, labels := param("queue"), param("seen"), param("faces"), param("a"), param("b"), param("labels")
-	shuffles, queued, none := build.GP64(), build.GP64(), zero()
+	p := planeFunction("queueHeads", ") int", "queue", "seen", "faces", "a", "b", "labels")
+	queue, seen, faces, a, b, labels := p[0], p[1], p[2], p[3], p[4], p[5]
+	shuffles, queued, none, nibbles := build.GP64(), build.GP64(), zero(), load(constant(0, 4, 8, 12, 16, 20, 24, 28))
 	build.LEAQ(compactions(), shuffles)
 	build.XORQ(queued, queued)
 	eachVector(func(at func(reg.Register) operand.Mem) {
 		f := load(at(faces))
 		build.VMOVDQU(or(f, at(seen)), at(seen))
-		heads := apply(build.VPSRLQ, notAnd(or(load(at(a)), at(b)), f), operand.U8(1))
-		empty := build.GP64()
-		build.VMOVMSKPD(apply(build.VPCMPEQQ, heads, none), empty.As32())
-		build.SHLL(operand.U8(5), empty.As32())
-		build.VMOVDQU(apply(build.VPERMD, load(element(shuffles, empty, 1)), or(heads, at(labels))), element(queue, queued, 8))
-		build.XORL(operand.U32(15<<5), empty.As32())
-		build.POPCNTL(empty.As32(), empty.As32())
-		build.ADDQ(empty, queued)
+		heads, keep := notAnd(or(load(at(a)), at(b)), f), build.GP64()
+		build.VMOVMSKPS(apply(build.VPCMPEQD, heads, none), keep.As32())
+		build.XORL(operand.U32(255), keep.As32())
+		shuffle := apply(build.VPSRLVD, broadcast(element(shuffles, keep, wordBytes)), nibbles)
+		build.VMOVDQU(apply(build.VPERMD, shuffle, heads), element(queue, queued, wordBytes))
+		build.VMOVDQU(apply(build.VPERMD, shuffle, at(labels)), element(queue, queued, wordBytes).Offset(queueBytes))
+		build.POPCNTL(keep.As32(), keep.As32())
+		build.ADDQ(keep, queued)
 	})
 	build.Store(queued, build.ReturnIndex(0))
 	finish()
