@@ -29,6 +29,7 @@ type Stats struct {
 	MaxFrameUploadBytes int64
 	// TexturesPending counts the staged texture layers that the last frame left waiting.
 	TexturesPending int
+	Shading         ShadingReport
 	// IdleWaits and ValidationErrors are counted over all of the instance's devices.
 	IdleWaits, ValidationErrors int64
 }

@@ -1,0 +1,139 @@
+package shade
+
+import "github.com/yonder/yonder/render/internal/derived"
+
+// Code says what a notice is about.
+type Code string
+
+// The codes.
+const (
+	HDRUnavailable           Code = "hdr-unavailable"
+	LightResourceUnavailable Code = "light-resource-unavailable"
+	ReflectionsRefused       Code = "reflections-refused"
+	TexturesStalled          Code = "textures-stalled"
+)
+
+// Reason says what was lacking.
+type Reason string
+
+// The reasons.
+const (
+	ReasonAsset      Reason = "asset"
+	ReasonFormat     Reason = "format"
+	ReasonCapability Reason = "capability"
+	ReasonCapacity   Reason = "capacity"
+	ReasonHistory    Reason = "history"
+	ReasonFallback   Reason = "fallback"
+)
+
+// Notice says that the picture is plainer than was asked for, and what to do about it.
+type Notice struct {
+	Code     Code   `json:"code"`
+	Reason   Reason `json:"reason"`
+	Message  string `json:"message"`
+	Expected string `json:"expected"`
+	Hint     string `json:"hint"`
+}
+
+func (n Notice) String() string { return n.Message + ": " + n.Hint }
+
+var (
+	noHDR = Notice{
+		HDRUnavailable, ReasonCapability, "this device has no HDR formats, so the sky is plainer and the effects that need HDR are off",
+		"16-bit float textures", "update the graphics driver, or use another device",
+	}
+	noLampsOnDevice = Notice{
+		LightResourceUnavailable, ReasonCapability, "point lights need HDR formats, so lamps shine through the light volume alone",
+		"16-bit float textures", "set effects.point_lights to off",
+	}
+	tooManyLamps = Notice{
+		LightResourceUnavailable, ReasonCapacity, "the farther lamps shine through the light volume alone",
+		"at most 128 lamps within 40 blocks", "use fewer lamps here, or leave it so",
+	}
+	noReflectionFormat = Notice{
+		ReflectionsRefused, ReasonFormat, "screen-space reflections need HDR formats", "16-bit float textures", "set effects.reflections to false",
+	}
+	noHistoryKept = Notice{
+		ReflectionsRefused, ReasonHistory, "screen-space reflections need the previous picture", "effects.taa on", "set effects.taa to true",
+	}
+	noHistoryYet = Notice{
+		ReflectionsRefused, ReasonHistory, "there is no previous picture to reflect yet", "a frame since the last reset", "draw another frame",
+	}
+	noFallbackYet = Notice{
+		ReflectionsRefused, ReasonFallback, "the sky that reflections fall back on is not built yet", "a lighting environment", "draw another frame",
+	}
+	layersWaited = Notice{
+		TexturesStalled, ReasonAsset, "a frame was drawn while texture layers were still staged",
+		"every staged layer flushed at the top of the frame", "report this as a fault in Yonder",
+	}
+)
+
+// admitReflections returns why screen-space reflections cannot be traced in this frame, or nil.
+func admitReflections(switches Switches, age uint32, sky derived.Standing) *Notice {
+	switch {
+	case !switches.has(HDR):
+		return &noReflectionFormat
+	case !switches.has(TAA):
+		return &noHistoryKept
+	case age == 0:
+		return &noHistoryYet
+	case sky == derived.Missing:
+		return &noFallbackYet
+	}
+	return nil
+}
+
+// Fallback is what water mirrors where the screen cannot say.
+type Fallback string
+
+// The fallbacks, best first.
+const (
+	FallbackProbe         Fallback = "probe"
+	FallbackLastKnownGood Fallback = "last-known-good"
+	FallbackSkylight      Fallback = "skylight"
+	FallbackNeutral       Fallback = "neutral"
+)
+
+func chooseFallback(probe, sky derived.Standing) Fallback {
+	switch {
+	case probe == derived.Active:
+		return FallbackProbe
+	case probe == derived.LastKnownGood:
+		return FallbackLastKnownGood
+	case sky != derived.Missing:
+		return FallbackSkylight
+	}
+	return FallbackNeutral
+}
+
+// Report describes the last frame's shading.
+type Report struct {
+	// Notices is never changed in place, so it may be kept.
+	Notices []Notice `json:"notices,omitempty"`
+	// ScreenReflections is set if they were admitted. If they were asked for and not
+	// admitted, ReflectionRefusal says why, even when it will pass by itself.
+	ScreenReflections  bool     `json:"screen_reflections"`
+	ReflectionRefusal  *Notice  `json:"reflection_refusal,omitempty"`
+	ReflectionFallback Fallback `json:"reflection_fallback"`
+	PointLights        int      `json:"point_lights"`
+	ClusteredLights    bool     `json:"clustered_lights"`
+}
+
+// noticeSet has a place for each notice that can stand at one time.
+type noticeSet struct{ hdr, lamps, cookie, reflections, textures *Notice }
+
+func (n noticeSet) list() (notices []Notice) {
+	for _, notice := range []*Notice{n.hdr, n.lamps, n.cookie, n.reflections, n.textures} {
+		if notice != nil {
+			notices = append(notices, *notice)
+		}
+	}
+	return notices
+}
+
+func noticeIf(stands bool, n *Notice) *Notice {
+	if stands {
+		return n
+	}
+	return nil
+}

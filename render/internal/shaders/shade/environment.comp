@@ -1,0 +1,36 @@
+#version 460
+// Sums a sky table into the light that falls on the ground.
+#include "shade/frame.glsl"
+#include "shade/planet.glsl"
+#include "shade/daylight.glsl"
+
+layout(local_size_x = 1) in;
+layout(binding = OWN) uniform sampler2D transmittance;
+layout(binding = OWN + 1) uniform sampler2D table;
+layout(binding = OWN + 2, std140) writeonly buffer Result { Environment result; };
+
+// Clouds and land, which the table lacks, add to the sky's light and whiten it.
+vec3 withClouds(vec3 sky) { return mix(sky, vec3(luminance(sky)), 0.3) * 1.7; }
+
+void main() {
+    const int RAYS = 48;
+    const vec3 GROUND_ALBEDO = vec3(0.15, 0.16, 0.11);
+    vec3 above = vec3(0.0), sunward = vec3(0.0), leeward = vec3(0.0);
+    for (int ray = 0; ray < RAYS; ray++) {
+        float y = (float(ray) + 0.5) / RAYS, turn = float(ray) * 2.399963;
+        vec3 dir = vec3(cos(turn), 0.0, sin(turn)) * sqrt(1.0 - y * y) + vec3(0.0, y, 0.0);
+        vec3 sky = square(textureLod(table, tableCoordinates(dir, vec2(1.0, 0.0)), 0.0).rgb);
+        sky *= (1.0 - exp(-depthToSpace(TABLE_ALTITUDE, y))) * (2.0 / RAYS);
+        above += sky * y;
+        sunward += sky * max(dir.x, 0.0);
+        leeward += sky * max(-dir.x, 0.0);
+    }
+    // A sun on the horizon is really too dim and too red to show the land by.
+    float lifted = max(daylight.keySine, 0.0) + 0.035;
+    vec3 direct = textureLod(transmittance, airCoordinates(TABLE_ALTITUDE, lifted), 0.0).rgb * daylight.keyLight / PI;
+    vec3 bounce = GROUND_ALBEDO * (direct * max(daylight.keySine, 0.0) + above) * 0.5;
+    vec3 high = textureLod(transmittance, airCoordinates(4000.0, daylight.sunSine + 0.025), 0.0).rgb * daylight.sunlight;
+    result = Environment(direct, (high + daylight.moonlight * 0.8) / PI, withClouds(above),
+                         withClouds(sunward) * 0.85 + bounce * 0.8, withClouds(leeward) * 0.85 + bounce,
+                         textureLod(transmittance, airCoordinates(TABLE_ALTITUDE, max(daylight.sunSine, 0.01)), 0.0).rgb * daylight.sunlight);
+}

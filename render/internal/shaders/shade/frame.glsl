@@ -1,0 +1,122 @@
+// What all the shading passes share. A resource has one binding number in every
+// shader (the twin of slot in kernel.go), and the compiler drops those not used.
+// Numbers from OWN up belong to the single pass.
+#ifndef FRAME_GLSL
+#define FRAME_GLSL
+#include "include/view.glsl"
+#include "include/visibility.glsl"
+
+#define OWN 22
+
+const float PI = 3.14159265;
+const float SEA_LEVEL = 63.0;
+const int CASCADES = 3, RELIEF_LEVELS = 5;
+
+// Rows that take a position to a shadow map's u, v and depth in blocks.
+struct Cascade {
+    vec4 toU, toV, toDepth;
+    float texelBlocks; // 0 until it has been drawn.
+};
+
+// Where one square of the relief lies, from the eye.
+struct ReliefLevel {
+    vec3 centre; // Heights count from its y.
+    float widthBlocks; // 0 until it has been drawn.
+};
+
+// The twin of frameData.
+layout(binding = 0, std140) uniform Frame {
+    View view;
+    View previous; // Without jitter, and from the previous eye.
+    vec3 moved;    // From the previous eye to this one.
+    float seconds;
+    vec3 sun;
+    float horizonBlocks;
+    vec3 key;      // Towards whichever of the sun and the moon casts shadows.
+    float night;   // 0 by day, 1 once the stars are out.
+    vec3 place;    // The eye, with x and z wrapped to the period of the weather.
+    uint switches;
+    vec2 wind;     // How far the clouds have drifted.
+    vec2 jitter;
+    vec2 sunBearing;
+    float starAngle;
+    uint age;      // Frames since the history was reset.
+    vec3 volumeOrigin;
+    uint eyeTint;  // Of the water round the eye.
+    vec3 volumeSize;
+    uint lampCount;
+    vec3 outlineMin;
+    float brightness;
+    vec3 outlineMax;
+    float adaptation; // How far exposure moves to its goal in this frame.
+    vec3 probeCentre;
+    uint cloudSteps;
+    vec3 storeOrigin;
+    ivec3 storeChunks;
+    ivec3 storeTurn; // Where the store's lowest chunk lies in its ring.
+    Cascade cascades[CASCADES];
+    ReliefLevel relief[RELIEF_LEVELS];
+} frame;
+
+// The twins of switches.
+const uint TEXTURES = 1u, OCCLUSION = 2u, HAZE = 4u, FLAT_CLOUDS = 8u, VOLUME_CLOUDS = 0x10u, LIGHT_VOLUME = 0x20u,
+           WAVES = 0x40u, SHADOWS = 0x80u, FAR_SHADOWS = 0x100u, CLUSTERED = 0x200u, REFRACTION = 0x400u,
+           REFLECTIONS = 0x800u, PROBE = 0x1000u, BLOOM = 0x2000u, AUTO_EXPOSURE = 0x4000u, MOTION_BLUR = 0x8000u,
+           HAND_LAMP = 0x10000u, OUTLINE = 0x20000u, UNDERWATER = 0x40000u, NIGHT_SKY = 0x80000u, TAA = 0x100000u,
+           SKYLIGHT = 0x200000u;
+
+// Software Vulkan runs both sides of every branch, so a pipeline can leave switches out altogether.
+layout(constant_id = 0) const uint COMPILED = ~0u;
+bool enabled(uint switches) { return (COMPILED & switches) != 0u && (frame.switches & switches) != 0u; }
+
+// The twin of environmentData. Light is in units where 1 makes a white face show as 1.
+struct Environment {
+    vec3 direct;     // The key light at the sea.
+    vec3 directHigh; // The same at the clouds, where it is whiter and lasts longer.
+    vec3 above;      // Sky light on a level face.
+    vec3 sunward;    // On an upright face that looks towards the sun.
+    vec3 leeward;
+    vec3 sunDisc;
+};
+layout(binding = 1, std140) uniform EnvironmentBlock { Environment environment; };
+
+// What the eye has adapted to.
+struct Adapted {
+    float sky; // How much of the sky's light reaches the eye.
+    float exposure;
+};
+layout(binding = 2, std140) uniform AdaptedBlock { Adapted adapted; };
+
+layout(binding = 3, std430) readonly buffer Visibility { uvec2 visibility[]; };
+
+float saturate(float x) { return clamp(x, 0.0, 1.0); }
+float square(float x) { return x * x; }
+vec3 square(vec3 x) { return x * x; }
+float luminance(vec3 c) { return dot(c, vec3(0.2126, 0.7152, 0.0722)); }
+float brightest(vec3 c) { return max(c.r, max(c.g, c.b)); }
+
+uint scramble(uvec3 v) {
+    uint h = v.x * 0x8da6b343u ^ v.y * 0xd8163841u ^ v.z * 0xcb1ab31fu;
+    h = (h ^ h >> 15) * 0x2c1b3c6du;
+    h = (h ^ h >> 12) * 0x297a2d39u;
+    return h ^ h >> 15;
+}
+
+// Noise in [0, 1) that is evenly spread over any few pixels.
+float dither(vec2 pixel) { return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))); }
+
+// The same, and spread over time too, for temporal anti-aliasing to average.
+float movingDither(vec2 pixel) { return fract(dither(pixel) + float(frame.age & 63u) * 0.618034); }
+
+vec2 screenSize() { return vec2(frame.view.width, frame.view.height); }
+bool offScreen(uvec2 pixel) { return pixel.x >= frame.view.width || pixel.y >= frame.view.height; }
+
+// Where a position from this frame's eye was in the previous picture, from 0 to 1.
+vec2 previousUV(vec3 p) {
+    vec3 c = toClip(frame.previous, p + frame.moved);
+    return c.z > 0.0 ? c.xy / c.z / screenSize() : vec2(-1.0);
+}
+
+bool inUnitSquare(vec2 uv) { return uv == clamp(uv, 0.0, 1.0); }
+
+#endif

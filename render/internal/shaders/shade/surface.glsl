@@ -1,0 +1,102 @@
+// From a pixel of the visibility buffer to the material that it shows.
+#ifndef SURFACE_GLSL
+#define SURFACE_GLSL
+#include "shade/weather.glsl"
+
+// The twin of textures.Material.
+struct Material {
+    uint layers[3];
+    uint bits;
+    vec3 emission;
+    uint mean;
+};
+const uint FOLIAGE = 1u << 24, LOOSE = 1u << 25;
+const uint TINT_GRASS = 1u, TINT_WATER = 3u;
+
+layout(binding = 6, std430) readonly buffer Materials { Material materials[]; };
+layout(binding = 7, std430) readonly buffer Tints { vec4 tints[]; };
+layout(binding = 8) uniform sampler2DArray colourLayers;
+layout(binding = 9) uniform sampler2DArray surfaceLayers;
+
+const float GLOW = 3.2;
+
+struct Surface {
+    vec3 position;
+    vec3 facing; // The face's own normal, on the eye's side.
+    vec3 normal; // With the texture's bumps.
+    vec3 albedo;
+    vec3 emission;
+    float roughness, metal;
+    float openness; // 1 less the ambient occlusion.
+    bool foliage;
+};
+
+uint layerOf(uint block, uint face) {
+    face = face >= DIAGONAL ? EAST : face;
+    return materials[block].layers[face >> 1] >> 16u * (face & 1u) & 0xffffu;
+}
+
+// The ways that u and v run across a face, such that no side is mirrored.
+void faceAxes(uint face, out vec3 u, out vec3 v) {
+    bool level = face >> 1 == 1u;
+    u = face >> 1 == 0u ? vec3(0.0, 0.0, face == EAST ? -1.0 : 1.0) : vec3(face == NORTH ? -1.0 : 1.0, 0.0, 0.0);
+    v = level ? vec3(0.0, 0.0, 1.0) : vec3(0.0, -1.0, 0.0);
+}
+
+// How many blocks of a face one pixel covers. Long thin footprints count as
+// somewhat less than their length, which keeps the ground sharp.
+float footprint(View view, vec3 p, vec3 facing) {
+    float dist = length(p);
+    return dist * view.pixelSize * inversesqrt(max(abs(dot(p, facing)) / dist, 0.01));
+}
+
+// Broad patches of lighter and darker ground. They depend on place alone, so every level shows the same.
+vec3 mottle(vec3 p, float size, bool living) {
+    vec3 at = frame.place + p;
+    float n = textureLod(weather, (at.xz + at.y * vec2(2.3, 1.7)) / 4096.0, log2(size * 0.25)).a - 0.5;
+    return 1.0 + n * (living ? vec3(0.85, 0.45, 0.1) : vec3(0.34, 0.31, 0.27));
+}
+
+Surface surfaceAt(View view, vec3 p, Hit hit, bool mottled) {
+    Surface s;
+    s.position = p;
+    s.facing = faceNormal(hit.face);
+    s.facing *= dot(s.facing, p) > 0.0 ? -1.0 : 1.0;
+    uint bits = materials[hit.block].bits, tintClass = bits & 255u;
+    float size = enabled(TEXTURES) ? footprint(view, p, s.facing) : 16.0;
+
+    vec3 local = p + view.eyeFrac, uAxis, vAxis;
+    faceAxes(hit.face, uAxis, vAxis);
+    uint random = scramble(uvec3(ivec3(floor(local - s.facing * 0.01)) + view.eyeBlock) & 255u);
+    if (hit.face == UP && (bits & LOOSE) != 0u) {
+        uAxis = vec3((random & 1u) == 0u ? vec2(1.0, 0.0) : vec2(0.0, 1.0), 0.0).xzy * ((random & 2u) == 0u ? 1.0 : -1.0);
+        vAxis = vec3(-uAxis.z, 0.0, uAxis.x);
+    }
+    vec2 uv = vec2(dot(local, uAxis), dot(local, vAxis));
+
+    // From afar a slope of turf or snow shows its cover, not stripes of the soil beneath.
+    bool covered = (bits & LOOSE) != 0u && (hit.level > 0u || length(p) > 36.0 + float(random >> 8 & 255u) * 0.3);
+    float layer = float(layerOf(hit.block, covered ? UP : hit.face));
+    // The mips reach the mean colour by the time a block is three pixels wide, which is before level 1 starts.
+    float lod = log2(size * float(textureSize(colourLayers, 0).x) * (1.0 + size * 6.0));
+    vec3 colour = textureLod(colourLayers, vec3(fract(uv), layer), lod).rgb;
+    vec4 detail = textureLod(surfaceLayers, vec3(fract(uv), layer), lod);
+
+    s.albedo = colour + detail.r * tints[tintClass * 256u + hit.tint].rgb;
+    s.emission = s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW;
+    if (mottled && enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) s.albedo = min(s.albedo * mottle(p, size, tintClass != 0u), 0.95);
+    vec2 bump = (detail.ba * 2.0 - 1.0) * saturate(1.0 - size * 8.0);
+    s.normal = normalize(s.facing + uAxis * bump.x + vAxis * bump.y);
+    s.roughness = float(bits >> 8 & 255u) / 255.0;
+    s.metal = float(bits >> 16 & 255u) / 255.0;
+    s.foliage = (bits & FOLIAGE) != 0u;
+    s.openness = enabled(OCCLUSION) ? 1.0 - 0.72 * hit.occlusion : 1.0;
+    if (hit.face >= DIAGONAL) {
+        // A plant is lit like the ground that it stands on, and darker at its foot.
+        s.normal = s.facing = vec3(0.0, 1.0, 0.0);
+        s.openness = 0.7 + 0.3 * fract(local.y);
+    }
+    return s;
+}
+
+#endif

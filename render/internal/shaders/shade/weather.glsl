@@ -1,0 +1,48 @@
+// Where the clouds are: as a flat layer, and as shadows on the ground.
+#ifndef WEATHER_GLSL
+#define WEATHER_GLSL
+#include "shade/sky.glsl"
+
+// r is cloud cover, gb its slope along x and z, and a plain fractal noise.
+layout(binding = 5) uniform sampler2D weather;
+
+// The clouds lie above the highest peaks, so that they never hide a range from below.
+const float CLOUD_BASE = 3400.0, CLOUD_THICKNESS = 1700.0;
+const float WEATHER_PERIOD = 65536.0;
+const float CLOUD_REACH = 130e3;
+
+vec4 weatherAt(vec2 fromEye) { return textureLod(weather, (fromEye + frame.place.xz + frame.wind) / WEATHER_PERIOD, 0.0); }
+
+float cloudCover(vec4 w) { return saturate((w.r - 0.54) * 3.4); }
+
+// How much of the key light gets past the clouds to a position.
+float cloudShadow(vec3 p) {
+    float rise = CLOUD_BASE + 300.0 - frame.place.y - p.y;
+    float cover = cloudCover(weatherAt(p.xz + frame.key.xz * (rise / max(frame.key.y, 0.15))));
+    return 1.0 - 0.72 * smoothstep(0.12, 0.42, cover) * saturate(rise / 300.0) * smoothstep(0.08, 0.3, frame.key.y);
+}
+
+// Turns a cloud's own light, premultiplied by its opacity, into what reaches the eye.
+vec4 hazeCloud(vec4 cloud, vec3 p, vec3 glow) {
+    float far = 1.0 - smoothstep(0.25, 1.0, length(p.xz) / CLOUD_REACH);
+    return vec4(mix(glow * cloud.a, cloud.rgb, clearness(p)), cloud.a) * far;
+}
+
+// The flat layer along a ray from the eye, as far as a limit. It is premultiplied.
+vec4 flatClouds(vec3 dir, float limit, vec3 glow) {
+    float dist = (CLOUD_BASE + 300.0 - frame.place.y) / (abs(dir.y) < 1e-4 ? 1e-4 : dir.y);
+    vec3 p = dir * clamp(dist, 0.0, 2.0 * CLOUD_REACH);
+    vec4 w = weatherAt(p.xz);
+    float cover = cloudCover(w);
+    vec2 slope = w.gb * 2.0 - 1.0;
+    // An edge that faces the light, or the eye, stands in for a cloud's lit flank.
+    float flank = saturate(0.45 - dot(slope, frame.key.xz * 0.9 + dir.xz * 0.7));
+    float lit = dir.y < 0.0 ? 0.6 + 0.3 * flank : mix(0.85, 0.16 + 0.6 * flank, smoothstep(0.1, 0.7, cover));
+    lit *= 0.75 + 2.0 * henyeyGreenstein(dot(dir, frame.key), 0.55);
+    float opacity = dist > 0.0 && dist < limit ? smoothstep(0.03, 0.3, cover) * 0.97 : 0.0;
+    return hazeCloud(vec4(environment.directHigh * lit + environment.above * 0.8, 1.0) * opacity, p, glow);
+}
+
+vec3 under(vec4 cloud, vec3 light) { return cloud.rgb + light * (1.0 - cloud.a); }
+
+#endif
