@@ -25,6 +25,9 @@ type deviceState struct {
 
 	visibility *gpu.Buffer
 	picture    *gpu.Texture
+	pictured   bool
+
+	surfaceLosses int // Since the last present that worked.
 }
 
 // stagingBytes leaves room beside the geometry for chunk table rows, texture layers and the interface.
@@ -33,19 +36,18 @@ func stagingBytes(uploadBudgetBytes int64) int64 {
 	return (gpu.FramesInFlight + 1) * (min(uploadBudgetBytes, mostGeometry) + besideGeometry)
 }
 
-func (d *deviceState) build(c *Config, generation uint64) error {
-	if d.windowed = c.Instance.Windowed(); d.windowed {
-		if err := d.device.OpenSurface(); err != nil {
-			return err
-		}
-	}
-	d.scope = gpu.NewScope(d.device, generation, stagingBytes(c.UploadBudgetBytes))
-	d.lanes = chooseLanes(c.Settings, d.device.Adapter())
-	d.terrain = terrain.New(d.scope, c.GeometryBudgetBytes, d.lanes.terrain())
-	d.shading = newShading(d.scope, d.terrain)
-	d.overlay = overlay.New(d.scope)
-	d.configure(c)
-	return d.scope.Prepare()
+// roots own every resource of a device, and make them from CPU data alone.
+// Chunks are not among them: whoever uploaded those sends them again.
+var roots = []struct {
+	owner string
+	build func(*deviceState, *Config)
+}{
+	{"terrain", func(d *deviceState, c *Config) {
+		d.terrain = terrain.New(d.scope, c.GeometryBudgetBytes, chooseLanes(c.Settings, d.device.Adapter()).terrain())
+	}},
+	{"shading", func(d *deviceState, _ *Config) { d.shading = newShading(d.scope, d.terrain) }},
+	{"overlay", func(d *deviceState, _ *Config) { d.overlay = overlay.New(d.scope) }},
+	{"materials", (*deviceState).configure},
 }
 
 func (d *deviceState) configure(c *Config) {
@@ -81,10 +83,24 @@ func (d *deviceState) frame(c *Config, view *View) (drawn bool, err error) {
 	if drawn = !view.SkipDraw && c.Width > 0 && c.Height > 0; drawn {
 		d.draw(f, c, view)
 	}
-	if err = f.Submit(); rhi.CodeOf(err) == rhi.CodeSurfaceLost {
-		err = d.device.OpenSurface()
-	}
+	err = f.Submit()
 	return drawn && err == nil, err
+}
+
+// replaceSurface is the cheap path, which keeps the device. If it does not help, the device goes too.
+func (d *deviceState) replaceSurface(cause error) {
+	const mostInARow = 100
+	if d.surfaceLosses++; d.surfaceLosses > mostInARow {
+		d.scope.Fail(cause)
+	} else {
+		d.scope.Fail(d.device.OpenSurface())
+	}
+}
+
+// forgetPicture leaves no trace of a frame that nobody saw.
+func (d *deviceState) forgetPicture() {
+	d.shading.reset()
+	d.pictured = false
 }
 
 func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
@@ -92,6 +108,7 @@ func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
 	d.scope.FitTexture(&d.picture, rhi.TextureDesc{
 		Label: "picture", Format: rhi.RGBA8, Width: c.Width, Height: c.Height, Usage: rhi.UsageStorage | rhi.UsageTarget,
 	})
+	d.pictured = true
 	camera := view.camera(c.Width, c.Height)
 	if c.LevelView {
 		d.terrain.DrawMain(f, &camera, d.visibility)
@@ -109,7 +126,7 @@ func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
 }
 
 func (d *deviceState) capture() (*image.RGBA, error) {
-	if d.picture == nil {
+	if !d.pictured {
 		return &image.RGBA{}, d.scope.Err()
 	}
 	pixels, err := d.scope.Frame().ReadTexture(d.picture)

@@ -16,8 +16,16 @@ import (
 // Renderer is the one owner of a device.
 type Renderer struct {
 	config Config
-	active *deviceState
-	frames int64
+	// active is nil while the device is lost, and once the renderer is closed.
+	active     *deviceState
+	adapter    rhi.Adapter
+	generation uint64
+	loss       *loss
+	recovery   RecoveryReport
+	faults     *faultPlan
+
+	frames, deviceFrames int64
+	lastView             View
 
 	frameUploadBytes, maxFrameUploadBytes int64
 	peakGeometryBytes                     int64
@@ -27,34 +35,50 @@ type Renderer struct {
 func New(config Config) (*Renderer, error) {
 	config.GeometryBudgetBytes = cmp.Or(config.GeometryBudgetBytes, defaultGeometryBudgetBytes)
 	config.UploadBudgetBytes = cmp.Or(config.UploadBudgetBytes, defaultUploadBudgetBytes)
-	adapter, err := config.Instance.BestAdapter()
-	if err != nil {
+	if err := checkLimit("the geometry budget in bytes", config.GeometryBudgetBytes, MinGeometryBudgetBytes, MaxGeometryBudgetBytes); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(
-		checkLimit("the geometry budget in bytes", config.GeometryBudgetBytes, MinGeometryBudgetBytes, MaxGeometryBudgetBytes),
-		checkPicture(config.Width, config.Height, adapter),
-	); err != nil {
+	r := &Renderer{
+		config: config, faults: &faultPlan{Faults: config.Faults}, lastView: View{SkipDraw: true},
+		recovery: RecoveryReport{Failures: []RecoveryFailure{}, History: []RecoveryEvent{}},
+	}
+	c := &candidate{config: config, generation: 1, faults: r.faults, view: r.lastView}
+	if err := c.run(c.steps(), func(progress) error { return nil }); err != nil {
+		_ = c.discard() // The failure to build is the one to report.
 		return nil, err
 	}
-	device, err := config.Instance.NewDevice(rhi.DeviceDesc{Adapter: adapter})
-	if err != nil {
-		return nil, err
-	}
-	state := &deviceState{device: device}
-	if err := state.build(&config, 1); err != nil {
-		_ = state.close() // The failure to build is the one to report.
-		return nil, err
-	}
-	return &Renderer{config: config, active: state}, nil
+	r.publish(c)
+	return r, nil
 }
 
-// Close waits for the frames in flight and frees the device.
-func (r *Renderer) Close() error { return r.active.close() }
+// Close waits for the frames in flight, abandons any recovery, and frees the device.
+func (r *Renderer) Close() error {
+	if r.loss != nil {
+		return r.closeLost()
+	}
+	var err error
+	r.onDevice(func(d *deviceState) { r.active, err = nil, d.close() })
+	return err
+}
+
+// onDevice does nothing while there is no device.
+func (r *Renderer) onDevice(work func(*deviceState)) {
+	if r.active != nil {
+		work(r.active)
+	}
+}
+
+// tryOnDevice is onDevice for work that can fail, and so find the device lost.
+func (r *Renderer) tryOnDevice(work func(*deviceState) error) error {
+	if r.active == nil {
+		return r.errNoDevice()
+	}
+	return r.watch(work(r.active))
+}
 
 // Generation counts the devices that the renderer has had, from 1. Chunks
 // belong to the generation that they were uploaded in.
-func (r *Renderer) Generation() uint64 { return r.active.scope.Generation() }
+func (r *Renderer) Generation() uint64 { return r.generation }
 
 // Settings returns the current settings.
 func (r *Renderer) Settings() Settings { return r.config.Settings }
@@ -62,12 +86,12 @@ func (r *Renderer) Settings() Settings { return r.config.Settings }
 // Configure changes the settings from the next frame on.
 func (r *Renderer) Configure(s Settings) {
 	r.config.Settings = s
-	r.active.configure(&r.config)
+	r.onDevice(func(d *deviceState) { d.configure(&r.config) })
 }
 
 // Resize sets the picture's size. While either side is 0 nothing is drawn.
 func (r *Renderer) Resize(width, height int) error {
-	err := checkPicture(width, height, r.active.device.Adapter())
+	err := checkPicture(width, height, r.adapter)
 	if err == nil {
 		r.config.Width, r.config.Height = width, height
 	}
@@ -75,13 +99,13 @@ func (r *Renderer) Resize(width, height int) error {
 }
 
 // ResetHistory makes the next picture independent of all before it.
-func (r *Renderer) ResetHistory() { r.active.shading.reset() }
+func (r *Renderer) ResetHistory() { r.onDevice(func(d *deviceState) { d.shading.reset() }) }
 
 // Upload copies quadCount of a mesh's quads, from firstQuad on, to the device.
 // The first part takes the room for the whole mesh, and may fail with ErrNoRoom
 // or ErrRoomPending. Nothing of it is drawn until Publish.
 func (r *Renderer) Upload(key world.ChunkKey, mesh *world.Mesh, firstQuad, quadCount int) error {
-	err := r.active.terrain.Upload(key, mesh, firstQuad, quadCount)
+	err := r.tryOnDevice(func(d *deviceState) error { return d.terrain.Upload(key, mesh, firstQuad, quadCount) })
 	if err == nil {
 		r.frameUploadBytes += int64(quadCount) * 8
 		r.maxFrameUploadBytes = max(r.maxFrameUploadBytes, r.frameUploadBytes)
@@ -90,36 +114,62 @@ func (r *Renderer) Upload(key world.ChunkKey, mesh *world.Mesh, firstQuad, quadC
 }
 
 // Publish makes the key's wholly uploaded mesh resident, in place of any earlier one.
-func (r *Renderer) Publish(key world.ChunkKey) { r.active.terrain.Publish(key) }
+func (r *Renderer) Publish(key world.ChunkKey) {
+	r.onDevice(func(d *deviceState) { d.terrain.Publish(key) })
+}
 
 // Show draws a chunk whenever it is resident. seams are the sides where it
 // meets another level, and plugs the open sides where it meets a buried chunk
 // that is not shown. Calling it again changes the sides.
 func (r *Renderer) Show(key world.ChunkKey, seams, plugs world.Sides) {
-	r.active.terrain.Show(key, seams, plugs)
+	r.onDevice(func(d *deviceState) { d.terrain.Show(key, seams, plugs) })
 }
 
 // Hide stops drawing a chunk, and keeps it resident.
-func (r *Renderer) Hide(key world.ChunkKey) { r.active.terrain.Hide(key) }
+func (r *Renderer) Hide(key world.ChunkKey) { r.onDevice(func(d *deviceState) { d.terrain.Hide(key) }) }
 
 // Release forgets a chunk and any unfinished upload of it. Its room is free
 // once the frames in flight have finished.
-func (r *Renderer) Release(key world.ChunkKey) { r.active.terrain.Release(key) }
+func (r *Renderer) Release(key world.ChunkKey) {
+	r.onDevice(func(d *deviceState) { d.terrain.Release(key) })
+}
 
 // Frame submits the uploads since the last frame, draws the view and presents
 // it. It waits only if two earlier frames are still unfinished, or for vsync.
+// See Lost and Retrier for what follows the loss of the device.
 func (r *Renderer) Frame(view View) error {
 	r.frameUploadBytes = 0
-	drawn, err := r.active.frame(&r.config, &view)
-	if drawn {
-		r.frames++
-	}
-	return err
+	r.lastView = view
+	r.lastView.Nearby, r.lastView.Overlay = nil, nil // A candidate may not read what the caller goes on changing.
+	return r.tryOnDevice(func(d *deviceState) error {
+		r.deviceFrames++
+		r.faults.inFrame.Store(true)
+		drawn, err := d.frame(&r.config, &view)
+		r.faults.inFrame.Store(false)
+		if drawn {
+			r.frames, d.surfaceLosses = r.frames+1, 0
+		}
+		if rhi.CodeOf(err) != rhi.CodeSurfaceLost {
+			return err
+		}
+		if d.replaceSurface(err); d.scope.Err() == nil {
+			r.note(RecoveryEvent{Kind: EventSurface, Generation: r.generation, Cause: err.Error()})
+		}
+		return d.scope.Err()
+	})
 }
 
 // Finish waits on the last frame's fence, so that Stats and Timings describe it.
-func (r *Renderer) Finish() error { return r.active.scope.Frame().Finish() }
+func (r *Renderer) Finish() error {
+	return r.tryOnDevice(func(d *deviceState) error { return d.scope.Frame().Finish() })
+}
 
 // Capture waits for the last picture that was drawn, and returns it. It is
 // empty if there has been none.
-func (r *Renderer) Capture() (*image.RGBA, error) { return r.active.capture() }
+func (r *Renderer) Capture() (picture *image.RGBA, err error) {
+	err = r.tryOnDevice(func(d *deviceState) (err error) {
+		picture, err = d.capture()
+		return err
+	})
+	return picture, err
+}

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"time"
+
 	"github.com/yonder/yonder/render/internal/terrain"
 	"github.com/yonder/yonder/rhi"
 )
@@ -30,6 +32,13 @@ type Config struct {
 	// It sizes the staging ring. Zero means 4 MiB.
 	UploadBudgetBytes int64
 	Settings
+
+	// OnRecovery, if set, is told of each loss and attempt, on the renderer's goroutine.
+	OnRecovery func(RecoveryEvent)
+	// PhaseBound, if set, is the longest that any phase of recovery may take.
+	// Otherwise each has a bound of its own, from 10 to 60 s.
+	PhaseBound time.Duration
+	Faults     Faults
 }
 
 // Settings are what may change between two frames.

@@ -73,6 +73,13 @@ type Memory struct {
 // Stats returns the counters. It allocates nothing.
 func (r *Renderer) Stats() Stats {
 	d, instance := r.active, r.config.Instance.Stats()
+	if d == nil {
+		return Stats{
+			Adapter: r.adapter, Generation: r.generation, Lanes: chooseLanes(r.config.Settings, r.adapter), Frames: r.frames,
+			MaxFrameUploadBytes: r.maxFrameUploadBytes, IdleWaits: instance.IdleWaits, ValidationErrors: instance.ValidationErrors,
+			Memory: Memory{GeometryPeakBytes: r.peakGeometryBytes, GeometryBudgetBytes: r.config.GeometryBudgetBytes},
+		}
+	}
 	pool, device := d.terrain.Memory(), d.device.Stats()
 	s := Stats{
 		Adapter: d.device.Adapter(), Generation: r.Generation(), Lanes: d.lanes,
@@ -101,4 +108,7 @@ type PassTime = gpu.PassTime
 
 // Timings returns the submissions that the last Frame, and any Finish since,
 // saw finish. Each is reported once, and lasts until the next Frame.
-func (r *Renderer) Timings() []Timing { return r.active.scope.Frame().Timings() }
+func (r *Renderer) Timings() (timings []Timing) {
+	r.onDevice(func(d *deviceState) { timings = d.scope.Frame().Timings() })
+	return timings
+}

@@ -25,6 +25,7 @@ type Error struct {
 	Hint     string `json:"-"`
 	Got      string `json:"got"`
 	Resource string `json:"resource,omitempty"` // The label of the resource at fault.
+	Call     Call   `json:"call,omitempty"`     // Set where a resource could not be made.
 }
 
 func (e *Error) Error() string {

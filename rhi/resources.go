@@ -3,6 +3,7 @@ package rhi
 import (
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -151,11 +152,14 @@ func checkPipeline(desc PipelineDesc) error {
 }
 
 func (d *Device) create(call Call, r resource, build func(*resource) error) (handle, error) {
-	if err := d.enter(call); err != nil {
-		return 0, err
+	err := d.enter(call)
+	if err == nil {
+		err = d.leave(build(&r))
 	}
-	if err := d.leave(build(&r)); err != nil {
-		return 0, err
+	if shared, failed := errors.AsType[*Error](err); failed {
+		own := *shared
+		own.Call, own.Resource = call, r.label
+		return 0, &own
 	}
 	d.adding.Lock()
 	defer d.adding.Unlock()

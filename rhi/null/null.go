@@ -19,7 +19,6 @@ type Options struct {
 	Windowed    bool  // Pretend to have a window, which allows one surface.
 	MemoryBytes int64 // A device runs out of memory past this. Zero means 8 GiB.
 	// Adapters, if set, is asked for the names of the GPUs that are present.
-	// There must be at least one.
 	Adapters func() []string
 }
 
@@ -59,6 +58,9 @@ func (d *driver) Adapters() ([]rhi.Adapter, error) {
 			ID: id, Name: name, Driver: "draws nothing", Kind: rhi.AdapterSoftware,
 			MemoryBytes: d.options.MemoryBytes, Features: rhi.AllFeatures, Limits: limits,
 		})
+	}
+	if adapters == nil {
+		return nil, &rhi.Error{Code: rhi.CodeUnsupported, Expected: "a GPU", Got: "none", Hint: "name one in Options.Adapters"}
 	}
 	return adapters, nil
 }

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -12,8 +13,7 @@ import (
 
 // Pipeline is a pipeline whose bindings and push constants come from its shaders.
 type Pipeline struct {
-	desc   rhi.PipelineDesc
-	layout spirv.Layout
+	Declaration
 	handle rhi.Pipeline
 	built  bool
 }
@@ -26,7 +26,8 @@ func (s *Scope) Compute(shader string, constants ...uint32) *Pipeline {
 			return p
 		}
 	}
-	p := &Pipeline{desc: rhi.PipelineDesc{Label: shader, Constants: slices.Clone(constants)}}
+	p := &Pipeline{}
+	p.desc = rhi.PipelineDesc{Label: shader, Constants: slices.Clone(constants)}
 	p.desc.Compute = s.addStage(p, shader)
 	s.pipelines = append(s.pipelines, p)
 	return p
@@ -34,12 +35,40 @@ func (s *Scope) Compute(shader string, constants ...uint32) *Pipeline {
 
 // Graphics declares a pipeline that draws triangles. desc gives its fixed-function state.
 func (s *Scope) Graphics(vertexShader, fragmentShader string, desc rhi.PipelineDesc) *Pipeline {
-	p := &Pipeline{desc: desc}
+	p := &Pipeline{Declaration: Declaration{desc: desc}}
 	p.desc.Label = vertexShader
 	p.desc.Fragment = s.addStage(p, fragmentShader)
 	p.desc.Vertex = s.addStage(p, vertexShader) // Last, so that its inputs are the pipeline's.
+	for _, declared := range s.pipelines {
+		if reflect.DeepEqual(declared.desc, p.desc) {
+			return declared
+		}
+	}
 	s.pipelines = append(s.pipelines, p)
 	return p
+}
+
+// Declaration describes a pipeline without any device.
+type Declaration struct {
+	desc   rhi.PipelineDesc
+	layout spirv.Layout
+}
+
+// Declarations lists the pipelines that the scope has compiled.
+func (s *Scope) Declarations() (declarations []Declaration) {
+	for _, p := range s.pipelines {
+		if p.built {
+			declarations = append(declarations, p.Declaration)
+		}
+	}
+	return declarations
+}
+
+// Declare repeats another scope's declarations, so that all can be compiled before they are asked for.
+func (s *Scope) Declare(declarations []Declaration) {
+	for _, d := range declarations {
+		s.pipelines = append(s.pipelines, &Pipeline{Declaration: d})
+	}
 }
 
 var bindingKinds = [...]rhi.BindingKind{

@@ -1,0 +1,113 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+)
+
+// RetryPolicy says how hard a Retrier tries. Zero fields take the defaults.
+type RetryPolicy struct {
+	// Attempts is how many are made after each loss. The default is 6.
+	Attempts int
+	// FirstDelay follows the first failed attempt, and doubles after each
+	// further one. The default is 250 ms, so that six attempts span about 8 s.
+	FirstDelay time.Duration
+	// StillbornDevices is how many in a row may die in their first two frames. The default is 10.
+	StillbornDevices int
+	// Losses is how many the driver may report within LossWindow. The defaults
+	// are 10 and 5 minutes. Injected losses say nothing of the GPU, and are left out.
+	Losses     int
+	LossWindow time.Duration
+}
+
+func (p RetryPolicy) withDefaults() RetryPolicy {
+	return RetryPolicy{
+		cmp.Or(p.Attempts, 6), cmp.Or(p.FirstDelay, 250*time.Millisecond), cmp.Or(p.StillbornDevices, 10),
+		cmp.Or(p.Losses, 10), cmp.Or(p.LossWindow, 5*time.Minute),
+	}
+}
+
+const (
+	stillbornFrames = 2
+	// retryPace is how long a frame with no device takes, so that the caller's loop neither spins nor stalls.
+	retryPace = 4 * time.Millisecond
+)
+
+// Retrier draws through a renderer, and recovers it by a policy whenever it is
+// lost. The zero value has the default policy.
+type Retrier struct {
+	Policy RetryPolicy
+
+	seen        *loss
+	nextAttempt time.Time
+	stillborn   int
+	recent      []time.Time
+	gaveUp      error
+}
+
+// Frame is Renderer.Frame, but for a loss it returns nil and mends the renderer
+// over the following calls, never within the one that found it. When it gives
+// up it returns a *RecoveryError, then and ever after.
+func (t *Retrier) Frame(r *Renderer, view View) error {
+	if t.gaveUp != nil {
+		return t.gaveUp
+	}
+	if !r.Lost() {
+		if err := r.Frame(view); !r.Lost() {
+			return err
+		}
+	}
+	if t.seen != r.loss {
+		t.gaveUp = t.begin(r)
+	} else {
+		t.gaveUp = t.persist(r)
+	}
+	return t.gaveUp
+}
+
+// begin weighs a new loss, and makes the first attempt at once.
+func (t *Retrier) begin(r *Renderer) error {
+	policy, l := t.Policy.withDefaults(), r.loss
+	t.seen, t.stillborn = l, t.stillborn+1
+	if l.framesLived > stillbornFrames {
+		t.stillborn = 0
+	}
+	t.recent = slices.DeleteFunc(t.recent, func(at time.Time) bool { return l.at.Sub(at) > policy.LossWindow })
+	if !l.injected {
+		t.recent = append(t.recent, l.at)
+	}
+	if t.stillborn > policy.StillbornDevices || len(t.recent) > policy.Losses {
+		return r.recoveryError(CodeDeviceUnstable, RecoveryDetail{Guidance: GuidanceRebuildRenderer}, l.cause)
+	}
+	if l.running != nil {
+		return nil
+	}
+	return r.Recover()
+}
+
+func (t *Retrier) persist(r *Renderer) error {
+	if r.loss.running == nil {
+		if wait := time.Until(t.nextAttempt); wait > 0 {
+			time.Sleep(min(wait, retryPace))
+			return nil
+		}
+		return r.Recover()
+	}
+	failure, failed := errors.AsType[*RecoveryError](r.AwaitRecovery(retryPace))
+	if !failed || failure.Code == CodeRecoverInProgress {
+		return nil
+	}
+	policy, detail := t.Policy.withDefaults(), failure.Detail
+	switch {
+	case !detail.Retryable:
+		return failure
+	case detail.Attempt >= policy.Attempts:
+		detail.Guidance = GuidanceRebuildRenderer
+		return r.recoveryError(CodeRecoverExhausted, detail, failure.cause)
+	}
+	const mostDoublings = 10
+	t.nextAttempt = time.Now().Add(policy.FirstDelay << min(detail.Attempt-1, mostDoublings))
+	return nil
+}
