@@ -50,6 +50,8 @@ var cores = runtime.GOMAXPROCS(0)
 type Config struct {
 	// Render describes the renderer. Its geometry budget is the planner's too.
 	Render render.Config
+	// Retry says how hard to try for a new device after a loss.
+	Retry render.RetryPolicy
 	// Generator makes the terrain. It is nil for an imported world.
 	Generator *gen.Generator
 	// Storage is the save and the caches. Its zero value is a throwaway world.
@@ -202,8 +204,8 @@ func (e *Engine) Configure(distances lod.Distances) error {
 // Frame takes in what has arrived, tells the streamer of the view, and draws it.
 // It fills in the view's horizon and nearby chunks if they are not set.
 //
-// The renderer's errors come back unchanged. After a lost device, recover the
-// renderer and carry on: the engine notices, and streams everything again.
+// The renderer's errors come back unchanged. A lost device is recovered over the
+// following frames, and is an error only when Config.Retry gives up.
 func (e *Engine) Frame(view render.View) error { return e.frame(&view, true) }
 
 func (e *Engine) frame(view *render.View, follow bool) error {
@@ -216,6 +218,7 @@ func (e *Engine) frame(view *render.View, follow bool) error {
 	}
 	e.stage.followDevice()
 	e.mailbox.drain(budget)
+	e.stage.followDevice() // An upload may have found it lost.
 	e.stage.returnCredits()
 	if follow {
 		scene := &e.stage.scene

@@ -6,7 +6,6 @@ import (
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/render"
-	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
 
@@ -14,6 +13,7 @@ import (
 type renderActor struct {
 	engine   *Engine
 	renderer *render.Renderer
+	retrier  render.Retrier
 	nearby   world.Nearby
 	chunks   map[world.ChunkKey]staged
 
@@ -41,7 +41,10 @@ type staged struct {
 }
 
 func newRenderActor(e *Engine, renderer *render.Renderer) *renderActor {
-	return &renderActor{engine: e, renderer: renderer, chunks: map[world.ChunkKey]staged{}, rendererGeneration: renderer.Generation()}
+	return &renderActor{
+		engine: e, renderer: renderer, retrier: render.Retrier{Policy: e.config.Retry},
+		chunks: map[world.ChunkKey]staged{}, rendererGeneration: renderer.Generation(),
+	}
 }
 
 func (a *renderActor) receive(message messages.Message) {
@@ -129,7 +132,7 @@ func (a *renderActor) upload(part messages.Part) {
 		s.refused = refused
 		a.set(part.Key, s)
 	}
-	if err != nil && !errors.Is(err, render.ErrNoRoom) && !errors.Is(err, render.ErrRoomPending) {
+	if err != nil && !errors.Is(err, render.ErrNoRoom) && !errors.Is(err, render.ErrRoomPending) && !errors.Is(err, render.ErrDeviceLost) {
 		a.err = err
 	}
 }
@@ -173,21 +176,22 @@ func (a *renderActor) returnCredits() {
 
 // draw submits the frame, and returns its error or else that of an upload.
 func (a *renderActor) draw(view *render.View) error {
-	err := a.renderer.Frame(*view)
+	err := a.retrier.Frame(a.renderer, *view)
 	if err == nil {
 		err = a.err
 	}
 	a.err = nil
-	if rhi.CodeOf(err) == rhi.CodeDeviceLost && !a.lost {
-		a.forgetDevice()
-		a.engine.render.send(a.engine.coordinator, &messages.Device{Generation: a.generation})
-	}
 	a.followDevice()
 	return err
 }
 
-// followDevice starts uploads again once the renderer has a new device.
+// followDevice sends every chunk back when the device is lost, and starts
+// uploads again once the renderer has a new one.
 func (a *renderActor) followDevice() {
+	if a.renderer.Lost() && !a.lost {
+		a.forgetDevice()
+		a.engine.render.send(a.engine.coordinator, &messages.Device{Generation: a.generation})
+	}
 	if generation := a.renderer.Generation(); generation != a.rendererGeneration {
 		if !a.lost {
 			a.forgetDevice()
@@ -200,5 +204,6 @@ func (a *renderActor) followDevice() {
 func (a *renderActor) forgetDevice() {
 	a.generation++
 	a.lost, a.scene = true, messages.Scene{CameraSerial: a.scene.CameraSerial}
+	a.resident = messages.Resident{}
 	clear(a.chunks)
 }
