@@ -13,6 +13,7 @@ import (
 
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
+	"github.com/yonder/yonder/rhi"
 )
 
 // DefaultSeed is the seed of a throwaway world.
@@ -29,6 +30,7 @@ type App struct {
 	Backend    string // "vulkan" or "null"; empty leaves it to the command.
 	Validate   bool
 	Faults     Faults
+	Masked     rhi.Feature // Hidden from every adapter.
 	TraceFile  string
 	Inspect    string
 	// Choices holds the settings from --config, --preset and --set.
@@ -56,8 +58,15 @@ func (a *App) AddFlags(flags *pflag.FlagSet) {
 	ChoiceVar(flags, &a.Backend, "backend", "the graphics backend; null draws nothing", "vulkan", "null")
 	flags.BoolVar(&a.Validate, "validate", false, "run Vulkan's validation layer, with synchronisation checks")
 	Var(flags, &a.Faults, "fault", a.Faults.with, "inject a fault, as `KIND@N` (repeatable)")
+	Var(flags, &a.Masked, "without", a.maskedWith, "act as if the device lacked a `FEATURE` that doctor lists (repeatable)")
 	flags.StringVar(&a.TraceFile, "trace", "", "write a Perfetto trace of the actors to `FILE`")
 	flags.StringVar(&a.Inspect, "inspect", "", "serve the live inspector at `ADDR`, such as :6060")
+}
+
+func (a *App) maskedWith(name string) (rhi.Feature, error) {
+	name, err := parseChoice("without", name, rhi.AllFeatures.Names()...)
+	feature, _ := rhi.FeatureByName(name)
+	return a.Masked | feature, err
 }
 
 // SeedGiven reports whether the user chose Seed.

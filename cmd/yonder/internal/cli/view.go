@@ -13,6 +13,7 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/coords"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/render"
+	"github.com/yonder/yonder/world"
 )
 
 // ViewFlags are the flags of a command that draws. One that was not given is zero or nil.
@@ -37,6 +38,25 @@ func (v *ViewFlags) AddFlags(flags *pflag.FlagSet) {
 
 // LevelView reports whether each level is to be painted one flat colour.
 func (v *ViewFlags) LevelView() bool { return v.view == "level" }
+
+// Apply changes a view by the flags that were given.
+func (v *ViewFlags) Apply(view *render.View) error {
+	if v.Pos != nil {
+		view.Eye = world.PointAt(*v.Pos)
+	}
+	if v.TimeOfDay != nil {
+		view.TimeOfDay = *v.TimeOfDay
+	}
+	if v.Look == nil {
+		return nil
+	}
+	direction := world.PointAt(*v.Look).Sub(view.Eye)
+	if direction == (mgl64.Vec3{}) {
+		return problem.BadFlag("--look", fmt.Sprintf("%v,%v,%v", v.Look[0], v.Look[1], v.Look[2]), "a point other than the eye", "move --look away from --pos")
+	}
+	view.LookAlong(direction)
+	return nil
+}
 
 func parseSize(text string) (image.Point, error) {
 	width, height, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", " ", "").Replace(text), "x")

@@ -149,6 +149,9 @@ func (c *Context) Pointer() (x, y float64) {
 	return float64(c.input.pointer.x) / c.scale, float64(c.input.pointer.y) / c.scale
 }
 
+// ButtonDown reports whether the left mouse button is down.
+func (c *Context) ButtonDown() bool { return bool(c.input.button) }
+
 // Wheel returns how many notches the wheel turned away from the user in this frame.
 func (c *Context) Wheel() float64 { return float64(c.input.wheel) }
 

@@ -3,6 +3,7 @@ package settings
 import (
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // DefaultFile returns the path of the user's settings.
@@ -23,8 +24,16 @@ func CacheDir() string { return folder("XDG_CACHE_HOME", ".cache") }
 func folder(variable, underHome string) string {
 	base := os.Getenv(variable)
 	if !filepath.IsAbs(base) {
-		home, _ := os.UserHomeDir() // With no home, the working folder serves.
-		base = filepath.Join(home, underHome)
+		base = ExpandHome("~/" + underHome)
 	}
 	return filepath.Join(base, "yonder")
+}
+
+// ExpandHome reads a leading ~ as a shell would, for a path that has not been through one.
+func ExpandHome(path string) string {
+	if rest, found := strings.CutPrefix(path, "~/"); found {
+		home, _ := os.UserHomeDir() // With no home, the working folder serves.
+		return filepath.Join(home, rest)
+	}
+	return path
 }

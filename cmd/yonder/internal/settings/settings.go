@@ -24,6 +24,9 @@ const (
 	High   = "high"
 )
 
+// cores is read before an engine has had a chance to raise it.
+var cores = runtime.GOMAXPROCS(0)
+
 // Presets lists the presets from the lightest to the heaviest.
 var Presets = []string{Low, Medium, High}
 
@@ -65,7 +68,7 @@ func (s Settings) Distances() lod.Distances {
 // Workers returns the number of worker threads.
 func (s Settings) Workers() int {
 	if s.Threads == 0 {
-		return runtime.GOMAXPROCS(0)
+		return cores
 	}
 	return s.Threads
 }

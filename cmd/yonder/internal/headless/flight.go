@@ -1,0 +1,110 @@
+package headless
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/meter"
+	"github.com/yonder/yonder/cmd/yonder/internal/problem"
+	"github.com/yonder/yonder/cmd/yonder/internal/scenario"
+	"github.com/yonder/yonder/cmd/yonder/internal/session"
+)
+
+// highestPitch keeps the horizon in the upper half of the picture.
+var highestPitch = mgl64.DegToRad(-6)
+
+// Flight describes a benchmark to fly.
+type Flight struct {
+	Scenario scenario.Scenario
+	View     cli.ViewFlags
+	Duration time.Duration
+	// CaptureDir, if set, gets each timed frame as a numbered PNG.
+	CaptureDir string
+}
+
+// Fly runs the scenario and reports on its timed frames.
+func (f Flight) Fly(ctx context.Context, app *cli.App) (meter.Report, error) {
+	if f.CaptureDir != "" {
+		if err := os.MkdirAll(f.CaptureDir, 0o755); err != nil {
+			return meter.Report{}, problem.Unwritable(f.CaptureDir, err)
+		}
+		if err := session.CheckWritable(f.framePath(0)); err != nil {
+			return meter.Report{}, err
+		}
+	}
+	return run(app, f.View, func(r *rig) (report meter.Report, err error) {
+		if f.View.Look == nil {
+			r.view.Pitch = min(r.view.Pitch, highestPitch)
+		}
+		path := f.Scenario.Plan(r.view, r.NewSurveyor().Height)
+		path(&r.view, 0)
+		m := meter.New(r.Session)
+		if err = f.reachStart(ctx, r); err == nil {
+			err = f.follow(ctx, r, path, m)
+		}
+		if err != nil {
+			return report, err
+		}
+		if report = m.Report(r.view); report.SettleMS == 0 {
+			// A camera that never rested has yet to see a settled view.
+			err = r.WaitSettled(ctx, r.view)
+			report.SettleMS = m.SettleMS()
+		}
+		return report, err
+	})
+}
+
+// reachStart streams until the clock may start, and draws the first picture, which makes the targets.
+func (f Flight) reachStart(ctx context.Context, r *rig) error {
+	wait := r.WaitCovered
+	if f.Scenario.Settled {
+		wait = r.WaitSettled
+	}
+	if err := wait(ctx, r.view); err != nil {
+		return err
+	}
+	return cmp.Or(r.Frame(r.view), unlessLost(r.Renderer().Finish()))
+}
+
+func (f Flight) follow(ctx context.Context, r *rig, path scenario.Path, m *meter.Meter) error {
+	var pacer session.Pacer
+	start, captured := time.Now(), 0
+	for elapsed := time.Duration(0); elapsed < f.Duration || r.Renderer().Lost(); elapsed = time.Since(start) {
+		path(&r.view, elapsed)
+		r.view.Clock = elapsed
+		drawn := m.Frames()
+		if err := cmp.Or(ctx.Err(), m.Frame(r.view)); err != nil {
+			return err
+		}
+		if f.CaptureDir != "" && m.Frames() > drawn {
+			if err := f.capture(r, m, captured); err != nil {
+				return err
+			}
+			captured++
+		}
+		pacer.Wait(r.backend.FrameCap(r.Settings))
+	}
+	return unlessLost(m.Finish())
+}
+
+func (f Flight) capture(r *rig, m *meter.Meter, number int) error {
+	if err := m.Finish(); err != nil {
+		return unlessLost(err)
+	}
+	picture, err := r.capture()
+	if picture == nil {
+		return err
+	}
+	return session.WritePNG(f.framePath(number), picture)
+}
+
+func (f Flight) framePath(number int) string {
+	return filepath.Join(f.CaptureDir, fmt.Sprintf("%06d.png", number))
+}

@@ -1,0 +1,87 @@
+// Package session starts the engine from the command line's flags and the
+// settings: the backend, the world and the actors. It opens no window.
+package session
+
+import (
+	"path/filepath"
+	"time"
+	"unsafe"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/settings"
+	"github.com/yonder/yonder/rhi"
+	"github.com/yonder/yonder/rhi/null"
+	"github.com/yonder/yonder/rhi/vulkan"
+)
+
+// nullFrameCap paces the null backend, which has no GPU to do it and would take a core from the workers.
+const nullFrameCap = 240
+
+// Backend is an open graphics backend with a usable adapter.
+type Backend struct {
+	*rhi.Instance
+	adapter rhi.Adapter
+	null    bool
+}
+
+// OpenInstance opens the backend that the flags name, usable or not. window may be nil.
+func OpenInstance(app *cli.App, window unsafe.Pointer) (*rhi.Instance, error) {
+	options := rhi.Options{Mask: app.Masked, Report: func(message string) { app.Logf("validation: %s", message) }}
+	if app.Backend == "null" {
+		return null.Open(null.Options{Options: options})
+	}
+	return vulkan.Open(vulkan.Options{
+		Options: options, Validate: app.Validate, Window: window, PipelineCacheDir: filepath.Join(settings.CacheDir(), "pipelines"),
+	})
+}
+
+// OpenBackend is OpenInstance, and fails if no adapter has all that Yonder needs.
+func OpenBackend(app *cli.App, window unsafe.Pointer) (*Backend, error) {
+	instance, err := OpenInstance(app, window)
+	if err != nil {
+		return nil, err
+	}
+	adapter, err := instance.BestAdapter()
+	if err != nil {
+		instance.Close()
+		return nil, err
+	}
+	return &Backend{instance, adapter, app.Backend == "null"}, nil
+}
+
+// Preset returns the preset that suits the adapter.
+func (b *Backend) Preset() string { return PresetFor(b.adapter) }
+
+// PresetFor returns the preset that suits an adapter's type.
+func PresetFor(adapter rhi.Adapter) string {
+	switch adapter.Kind {
+	case rhi.AdapterSoftware:
+		return settings.Low
+	case rhi.AdapterDiscrete:
+		return settings.High
+	}
+	return settings.Medium
+}
+
+// FrameCap returns the most frames to draw in a second, or zero for no limit.
+func (b *Backend) FrameCap(s settings.Settings) int {
+	if b.null && s.FrameCap == 0 {
+		return nullFrameCap
+	}
+	return s.FrameCap
+}
+
+// Pacer holds frames to a rate. The zero value is ready.
+type Pacer struct{ next time.Time }
+
+// Wait sleeps until the next frame is due. Late frames are not made up for.
+func (p *Pacer) Wait(framesPerSecond int) {
+	if framesPerSecond == 0 {
+		return
+	}
+	p.next = p.next.Add(time.Second / time.Duration(framesPerSecond))
+	if now := time.Now(); p.next.Before(now) {
+		p.next = now
+	}
+	time.Sleep(time.Until(p.next))
+}

@@ -1,0 +1,50 @@
+package session
+
+import (
+	"errors"
+	"image"
+	"image/png"
+	"io/fs"
+	"os"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/problem"
+	"github.com/yonder/yonder/cmd/yonder/internal/settings"
+	"github.com/yonder/yonder/render"
+)
+
+// LoadTexturePack reads the pack that the texture_pack setting names, and lists the images that it had to skip.
+func LoadTexturePack(path string) (pack *render.TexturePack, skipped []error, err error) {
+	if path == "" {
+		return nil, nil, nil
+	}
+	return render.LoadTexturePack(settings.ExpandHome(path))
+}
+
+// CheckWritable finds out, before a long wait, whether path can be written. It leaves the path as it was.
+func CheckWritable(path string) error {
+	_, err := os.Lstat(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return problem.Unwritable(path, errors.Unwrap(err))
+	}
+	if err = file.Close(); isNew {
+		err = os.Remove(path)
+	}
+	return err
+}
+
+// WritePNG writes a picture to a file.
+func WritePNG(path string, picture image.Image) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return problem.Unwritable(path, errors.Unwrap(err))
+	}
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	if err := errors.Join(encoder.Encode(file, picture), file.Close()); err != nil {
+		failure := problem.Unwritable(path, err)
+		failure.BadInput = false // The path was good, and the disk failed.
+		return failure
+	}
+	return nil
+}

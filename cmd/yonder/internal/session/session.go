@@ -1,0 +1,150 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/yonder/yonder/actors"
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/coords"
+	"github.com/yonder/yonder/cmd/yonder/internal/settings"
+	"github.com/yonder/yonder/render"
+	"github.com/yonder/yonder/world"
+)
+
+// usualTime is the time of day unless a flag or a save says otherwise. The sun is low enough to model the land.
+const usualTime = 9*time.Hour + 30*time.Minute
+
+var launched = time.Now()
+
+// Picture says what a session draws. The zero value draws nothing.
+type Picture struct {
+	Size      image.Point
+	LevelView bool
+	Textures  *render.TexturePack // Nil means the built-in ones.
+}
+
+// Session is a running engine and the world in it. It belongs to the main thread.
+type Session struct {
+	*actors.Engine
+	World    *World
+	Settings settings.Settings
+	// Lead is the time from the program's launch to the engine's start.
+	Lead time.Duration
+
+	app     *cli.App
+	picture Picture
+	notices []string
+	logged  []render.Notice
+}
+
+// Start starts the engine. The session owns the world from then on, even if it fails to start.
+func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, picture Picture) (*Session, error) {
+	s := &Session{World: w, Settings: chosen, app: app, picture: picture}
+	if w.Save != nil {
+		w.Save.FailCommits(app.Faults["disk-full"])
+	}
+	faults, err := actorFaults(app.Faults)
+	if err == nil {
+		s.Lead = time.Since(launched)
+		s.Engine, err = actors.Start(actors.Config{
+			Render: s.renderConfig(backend), Generator: w.Generator,
+			Storage:   actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: chosen.CacheSizeBytes},
+			Distances: chosen.Distances(), UploadBudgetBytes: chosen.UploadBudgetBytes,
+			Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), Faults: faults,
+			Log: slog.New(slog.NewTextHandler(app.Stderr, nil)),
+		})
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return s, nil
+}
+
+func actorFaults(all cli.Faults) (faults []actors.Fault, err error) {
+	for kind, counts := range all {
+		for _, n := range counts {
+			fault, ok, err := actors.ParseFault(fmt.Sprintf("%s@%d", kind, n))
+			if err != nil {
+				return nil, err
+			}
+			if ok {
+				faults = append(faults, fault)
+			}
+		}
+	}
+	return faults, nil
+}
+
+func (s *Session) renderConfig(backend *Backend) render.Config {
+	faults := s.app.Faults
+	return render.Config{
+		Instance: backend.Instance, Width: s.picture.Size.X, Height: s.picture.Size.Y,
+		GeometryBudgetBytes: s.Settings.GPUMemoryBytes, Settings: s.renderSettings(),
+		Faults: render.Faults{
+			DeviceLost: faults["device-lost"], OutOfMemory: faults["out-of-memory"],
+			SurfaceLost: faults["surface-lost"], Recover: faults["recover"],
+		},
+		OnRecovery: func(event render.RecoveryEvent) { s.notify(event.String()) },
+	}
+}
+
+func (s *Session) renderSettings() render.Settings {
+	return render.Settings{
+		Effects: s.Settings.Effects, Culling: s.Settings.Culling, Raster: s.Settings.Raster, VSync: s.Settings.VSync,
+		LevelView: s.picture.LevelView, Textures: s.picture.Textures,
+	}
+}
+
+// Close returns once every edit is on the disk, and the device and the save are closed.
+func (s *Session) Close() error { return errors.Join(s.Shutdown(), s.World.Close()) }
+
+// Configure applies whatever can change while the engine runs.
+func (s *Session) Configure(chosen settings.Settings, textures *render.TexturePack) error {
+	s.Settings, s.picture.Textures = chosen, textures
+	s.Renderer().Configure(s.renderSettings())
+	return s.Engine.Configure(chosen.Distances())
+}
+
+// Resize sets the picture's size, or as near as the renderer allows; a window scales it to fit.
+func (s *Session) Resize(size image.Point) error {
+	return s.Renderer().Resize(min(size.X, render.MaxPictureSide), min(size.Y, render.MaxPictureSide))
+}
+
+// SpawnView returns the world's first view.
+func (s *Session) SpawnView() render.View {
+	eye, look := s.World.spawn()
+	view := render.View{Eye: coords.Centre(eye), TimeOfDay: usualTime, FieldOfViewDegrees: s.Settings.FieldOfViewDegrees}
+	view.LookAlong(world.Point{Block: look}.Sub(world.Point{Block: eye}))
+	return view
+}
+
+// LoseDevice makes the device fail as it would in a driver reset.
+func (s *Session) LoseDevice() { s.Renderer().LoseDevice(s.Renderer().Generation()) }
+
+func (s *Session) notify(notice string) {
+	const most = 8 // A command with no window never collects them.
+	s.app.Logf("%s", notice)
+	s.notices = append(s.notices[max(len(s.notices)-most, 0):], notice)
+}
+
+// LogNotices logs each of the renderer's current notices once.
+func (s *Session) LogNotices(current []render.Notice) {
+	for _, notice := range current {
+		if !slices.Contains(s.logged, notice) {
+			s.notify(notice.String())
+		}
+	}
+	s.logged = current
+}
+
+// Notices returns what has been logged since the last call, for a window to show too.
+func (s *Session) Notices() []string {
+	notices := s.notices
+	s.notices = nil
+	return notices
+}

@@ -1,0 +1,115 @@
+// Package ui draws the client's menus and head-up display. It works on a plain
+// Model and answers with Requests, so it touches neither a window nor a world.
+package ui
+
+import (
+	"image"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/chart"
+	"github.com/yonder/yonder/cmd/yonder/internal/input"
+	"github.com/yonder/yonder/cmd/yonder/internal/player"
+	"github.com/yonder/yonder/cmd/yonder/internal/settings"
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/save"
+)
+
+// Screen is what fills the window.
+type Screen int
+
+// The screens.
+const (
+	Bare Screen = iota // The picture alone, and the timings if they are on.
+	Playing
+	Paused
+	Palette
+	Map
+	Start
+	NewWorld
+	DeleteWorld
+	Import
+	Settings
+)
+
+func (s Screen) String() string {
+	return [...]string{"bare", "playing", "paused", "palette", "map", "start", "new-world", "delete-world", "import", "settings"}[s]
+}
+
+// Model is what the interface shows. It changes Settings, TimeOfDay and the player's hotbar in place.
+type Model struct {
+	Settings  settings.Settings
+	TimeOfDay time.Duration
+	// Player is nil while no world is open.
+	Player    *player.Player
+	WorldName string
+	// Chart must be set while the map is up. MapLevel is the level that the map opens at.
+	Chart    *chart.Chart
+	MapLevel int
+	// Curtain is how much of the picture is hidden while a world loads, from 0 to 1.
+	Curtain float64
+	// Warning is shown over everything for as long as it is not empty.
+	Warning string
+	// Timings is shown unless it is nil.
+	Timings *Timings
+
+	Worlds         []save.Info
+	MinecraftSaves []string
+	// Importing is nil unless an import is under way.
+	Importing *ImportProgress
+
+	KeyLabel func(input.Key) string
+	Icon     func(block world.Block, sizePixels int) *image.NRGBA
+}
+
+// ImportProgress says how far an import has got.
+type ImportProgress struct {
+	Share     float64
+	Chunks    int
+	Remaining time.Duration
+}
+
+// Request is something that the user has asked the client to do.
+type Request interface{ isRequest() }
+
+type request struct{}
+
+func (request) isRequest() {}
+
+// The requests.
+type (
+	// Open opens a world. An empty Dir is the default world.
+	Open struct {
+		request
+		Dir string
+	}
+	// Create makes a world and opens it.
+	Create struct {
+		request
+		Name string
+		Seed int64
+	}
+	// Delete deletes a world.
+	Delete struct {
+		request
+		Dir string
+	}
+	// StartImport imports a Minecraft world, and opens it when that is done.
+	StartImport struct {
+		request
+		Source, Dimension string
+	}
+	// CancelImport stops the import.
+	CancelImport struct{ request }
+	// Travel moves the player's feet to a place, or to the ground there if OnGround is set.
+	Travel struct {
+		request
+		To       mgl64.Vec3
+		OnGround bool
+	}
+	// Leave saves the world and goes back to the start screen.
+	Leave struct{ request }
+	// Quit saves the world and ends the program.
+	Quit struct{ request }
+)

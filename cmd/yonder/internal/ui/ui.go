@@ -1,0 +1,168 @@
+package ui
+
+import (
+	"image"
+	"math"
+	"time"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/imgui"
+	"github.com/yonder/yonder/cmd/yonder/internal/input"
+	"github.com/yonder/yonder/render"
+	"github.com/yonder/yonder/world"
+)
+
+type box = imgui.Box
+
+// Every screen is laid out to fit this many points.
+const leastWidth, leastHeight = 960, 540
+
+// UI is the interface's own state: which screen is up, and what has been typed in it.
+type UI struct {
+	*Model
+	g        *imgui.Context
+	screen   Screen
+	previous Screen // Where Settings goes back to.
+	fresh    bool   // The screen has not been drawn yet.
+	typing   bool
+	now      time.Duration
+	requests []Request
+
+	icons      map[iconKey]*image.NRGBA
+	notices    []notice
+	hud        hud
+	worldForms worldForms
+	options    options
+	atlas      atlas
+	search     string
+}
+
+type iconKey struct {
+	block      world.Block
+	sizePixels int
+}
+
+// New starts the interface. Only one may be open at a time.
+func New(model *Model) *UI {
+	theme := imgui.Theme{Text: paper, Hint: mist.Faded(0.7), Selection: amber.Faded(0.4), Scrollbar: paper.Faded(0.25)}
+	return &UI{Model: model, g: imgui.New(theme), icons: map[iconKey]*image.NRGBA{}}
+}
+
+// Close stops the interface.
+func (u *UI) Close() { u.g.Close() }
+
+// Screen returns the screen that is up.
+func (u *UI) Screen() Screen { return u.screen }
+
+// Show puts up a screen.
+func (u *UI) Show(screen Screen) {
+	u.previous, u.screen, u.fresh, u.typing = u.screen, screen, true, false
+	u.options.rebinding = false
+	if u.previous == Settings {
+		u.options.commitPack(&u.Settings)
+	}
+}
+
+// ForgetIcons makes the blocks' icons be drawn again, after their textures have changed.
+func (u *UI) ForgetIcons() { clear(u.icons) }
+
+// InMenu reports whether the pointer belongs to the interface.
+func (u *UI) InMenu() bool { return u.screen > Playing }
+
+// Dragging reports whether the mouse button is down in a menu.
+func (u *UI) Dragging() bool { return u.g.ButtonDown() }
+
+// Handle takes an event, and reports whether it used it up.
+func (u *UI) Handle(e input.Event) bool {
+	switch {
+	case e.Kind == input.Press && u.options.rebinding:
+		u.options.finishRebinding(&u.Settings.Keys, e.Key)
+		return true
+	case e.Kind == input.Press && e.Key == input.Escape:
+		u.back()
+		return true
+	case e.Kind == input.Press && e.Key == input.Enter && u.screen == Start:
+		u.playLatest()
+		return true
+	case e.Kind == input.Drop && (u.screen == Start || u.screen == Import):
+		u.worldForms.source = e.Text
+		u.Show(Import)
+	case u.InMenu() && (e.Kind != input.Type || u.typing || u.screen == NewWorld || u.screen == Import), e.Kind == input.Release:
+		u.g.Handle(e)
+	}
+	return u.typing && e.Kind == input.Press
+}
+
+func (u *UI) back() {
+	switch {
+	case u.screen == Settings:
+		u.Show(u.previous)
+	case u.Importing != nil:
+		u.ask(CancelImport{})
+	case u.Player == nil:
+		u.Show(Start)
+	case u.InMenu():
+		u.Show(Playing)
+	default:
+		u.Show(Paused)
+	}
+}
+
+func (u *UI) ask(r Request) { u.requests = append(u.requests, r) }
+
+// Requests returns what the user has asked for since the last call.
+func (u *UI) Requests() []Request {
+	requests := u.requests
+	u.requests = nil
+	return requests
+}
+
+// ScaleFor returns how many pixels a point takes in a window: what the desktop
+// and the user ask for, more in a large window, and less if a menu would not fit.
+func ScaleFor(size image.Point, desktopScale, userScale float64) float64 {
+	const (
+		roomyHeight = 864
+		steps       = 12 // Each step draws the fonts again.
+	)
+	wanted := max(desktopScale, float64(size.Y)/roomyHeight) * userScale
+	fitting := min(float64(size.X)/leastWidth, float64(size.Y)/leastHeight)
+	return max(math.Floor(min(wanted, fitting)*steps+1e-9), 3) / steps
+}
+
+// Draw lays out one frame, for a window of size pixels. The overlay is good until the next Draw.
+func (u *UI) Draw(size image.Point, desktopScale float64, elapsed time.Duration) *render.Overlay {
+	u.now += elapsed
+	whole := u.g.Begin(size, ScaleFor(size, desktopScale, u.Settings.InterfaceScale), elapsed)
+	screen := u.screen
+	u.typing = false
+	u.g.Fill(whole, night.Faded(u.Curtain), 0)
+	u.drawScreen(whole)
+	u.fresh = u.fresh && u.screen != screen
+	if u.Timings != nil && !u.InMenu() {
+		u.drawTimings()
+	}
+	u.g.OnTop(func() { u.drawNotices(whole) })
+	return u.g.End()
+}
+
+func (u *UI) drawScreen(whole box) {
+	switch u.screen {
+	case Playing:
+		u.drawHUD(whole)
+	case Paused:
+		u.drawPause(whole)
+	case Palette:
+		u.drawPalette(whole)
+	case Map:
+		u.drawMap(whole)
+	case Start:
+		u.drawStart(whole)
+	case NewWorld:
+		u.drawNewWorld(whole)
+	case DeleteWorld:
+		u.drawDeleteWorld(whole)
+	case Import:
+		u.drawImport(whole)
+	case Settings:
+		u.drawSettings(whole)
+	}
+}

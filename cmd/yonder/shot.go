@@ -1,0 +1,75 @@
+package main
+
+import (
+	"image"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/headless"
+	"github.com/yonder/yonder/cmd/yonder/internal/problem"
+	"github.com/yonder/yonder/cmd/yonder/internal/session"
+	"github.com/yonder/yonder/cmd/yonder/internal/ui"
+	"github.com/yonder/yonder/render"
+)
+
+func init() { commands = append(commands, newShotCommand) }
+
+func newShotCommand(app *cli.App) *cobra.Command {
+	var shot headless.Shot
+	var overlay bool
+	cmd := &cobra.Command{
+		Use:     "shot --out FILE.png",
+		Short:   "Stream until the view is settled, and write its picture",
+		Example: "  yonder shot --out dusk.png --preset high --time 18:00",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if shot.Out == "" {
+				return cli.MissingFlag("--out", "the PNG file to write", "add --out view.png")
+			}
+			if overlay {
+				menus := ui.New(&ui.Model{Settings: app.Settings(), Timings: new(ui.Timings)})
+				defer menus.Close()
+				shot.Overlay = timingOverlay(menus)
+			}
+			report, err := shot.Take(cmd.Context(), app)
+			if err != nil {
+				return err
+			}
+			return app.Print(report, func(w io.Writer) {
+				report.WriteText(w)
+				_, _ = io.WriteString(w, "Wrote "+shot.Out+"\n")
+			})
+		},
+	}
+	shot.View.AddFlags(cmd.Flags())
+	cmd.Flags().StringVar(&shot.Out, "out", "", "the PNG `FILE` to write")
+	cmd.Flags().BoolVar(&shot.Lamp, "lamp", false, "light the hand lamp")
+	cmd.Flags().BoolVar(&overlay, "overlay", false, "draw the timing overlay")
+	cli.Var(cmd.Flags(), &shot.Frames, "frames", parseFrames, "draw `N` frames once settled (default as many as the effects need)")
+	return cmd
+}
+
+func parseFrames(text string) (int, error) {
+	const most = 10_000
+	frames, err := strconv.Atoi(text)
+	if err != nil || frames < 1 || frames > most {
+		return 0, problem.BadFlag("--frames", text, "a whole number from 1 to "+strconv.Itoa(most), "try --frames 16")
+	}
+	return frames, nil
+}
+
+func timingOverlay(menus *ui.UI) func(*session.Session, image.Point) *render.Overlay {
+	var last time.Time
+	return func(s *session.Session, size image.Point) *render.Overlay {
+		// Without this wait the few frames of a shot would all be in flight, with no times yet.
+		if !last.IsZero() && s.Renderer().Finish() == nil {
+			menus.Timings.Update(s.Engine, time.Since(last))
+		}
+		last = time.Now()
+		return menus.Draw(size, 1, 0)
+	}
+}
