@@ -92,7 +92,9 @@ func (c *column) setRoofs(sites []land.Site) {
 	for i := range c.stacks {
 		site := &sites[i]
 		c.roofs[i] = site.HeightBlocks - roofBlocks + noise.Mul(site.Openness, 2*roofBlocks)
-		c.highestRoof = noise.Greater(c.highestRoof, c.roofs[i])
+		if c.roofs[i] > c.highestRoof {
+			c.highestRoof = c.roofs[i]
+		}
 		c.hasMouths = c.hasMouths || c.roofs[i] > float32(c.stacks[i].topY)
 	}
 }
@@ -137,7 +139,7 @@ func (cutter *caveCutter) find(g *Generator, c *column, key world.ChunkKey) {
 	}
 	for i, volume := range caveVolumes {
 		volume.Seed = g.caveSeed.With(int64(i))
-		cutter.grids[i].Start(g.path, volume, box)
+		cutter.grids[i].Start(g.simd, volume, box)
 	}
 	p := &cutter.planes
 	hollows := noise.Hollows{
@@ -153,7 +155,7 @@ func (cutter *caveCutter) find(g *Generator, c *column, key world.ChunkKey) {
 		for i := range cutter.grids {
 			cutter.grids[i].Plane(layer, p[i][:])
 		}
-		hollows.Mark(g.path, cutter.halves[layer/(caveLayers/2)][:], float32(y), hallFloorAt(y))
+		hollows.Mark(g.simd, cutter.halves[layer/(caveLayers/2)][:], float32(y), hallFloorAt(y))
 	}
 }
 

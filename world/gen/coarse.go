@@ -10,6 +10,9 @@ import (
 // From here on whole hills are lower than half a cell.
 const quarterLevel = 5
 
+// deepBedY is the lowest fixed height of a fill, round which the bed of the deep sea undulates.
+const deepBedY = world.SeaLevel - 40
+
 // coarseStack fills a stack above level 0. Its surface goes deep enough to
 // clothe a slope, so the sides of steps have the colour that the slope has near by.
 func coarseStack(s *stack, site *land.Site, canopy crown, level int32) {
@@ -82,7 +85,7 @@ func nearSea(y, regularY, step int32) (fixedY int32, fill world.Fill) {
 	distance := func(other int32) int32 { return max(other-y, y-other) }
 	nearest := distance(regularY)
 	// Water shows its depth, so its bed takes the same few heights at every coarse level.
-	if sideOfSea(regularY) != sideOfSea(y) || y < world.SeaLevel && (step >= 8 || y < land.SeaBedY+4) {
+	if sideOfSea(regularY) != sideOfSea(y) || y < world.SeaLevel && (step >= 8 || y < deepBedY+4) {
 		nearest = world.MaxY
 	}
 	for _, f := range fixedFills[sideOfSea(y)] {

@@ -85,16 +85,16 @@ func (w *Worker) fillColumn(c *column, key columnKey) {
 	c.key, c.trees = key, c.trees[:0]
 	c.lowY, c.highY, c.plainBelow = math.MaxInt32, world.SeaLevel-1, math.MaxInt32
 	originX, originZ := key.origin()
-	w.startPoints(originX, originZ, 2<<key.level)
+	w.places.start(originX, originZ)
 	for z := int32(-1); z <= world.ChunkSize; z++ {
 		for x := int32(-1); x <= world.ChunkSize; x++ {
-			w.addPoint(x<<key.level+key.sampleOffset(), z<<key.level+key.sampleOffset())
+			w.places.add(x<<key.level+key.sampleOffset(), z<<key.level+key.sampleOffset())
 		}
 	}
 	if key.level <= stampedLevel {
 		w.addTreeSites(key)
 	}
-	sites := w.survey()
+	sites := w.places.survey(1 << key.level)
 	w.growTrees(c, sites)
 	for i := range c.stacks {
 		s := &c.stacks[i]
@@ -127,7 +127,7 @@ func (w *Worker) fineStack(s *stack, site *land.Site, chance noise.Seed) {
 		top: tinted(site.Top, site.Tint), soil: world.CellOf(site.Soil), rock: site.Rock,
 		topY: y, end: y, soilCells: 3, tint: site.Tint, ornament: ornamentFor(site, chance),
 	}
-	biome, draw := site.Biome, chance.Unit(0)
+	biome, draw := site.Biome(), chance.Unit(0)
 	// Flowers grow in drifts, each of mostly one kind.
 	drift := site.Patch < -0.3 && biome.Flowers != nil
 	if draw >= biome.PlantChance && (!drift || draw >= 2*biome.PlantChance) || site.Top == snow {

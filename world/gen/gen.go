@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/yonder/yonder/world/gen/internal/land"
 	"github.com/yonder/yonder/world/internal/noise"
 )
 
@@ -24,10 +23,9 @@ type Options struct {
 // Generator is the terrain of one world. Any number of goroutines may share it.
 type Generator struct {
 	options Options
-	path    noise.Path
-	plan    *land.Plan
+	simd    bool
 	// Each use of chance has a seed of its own.
-	treeSeed, plantSeed, caveSeed, oreSeed noise.Seed
+	landSeed, treeSeed, plantSeed, caveSeed, oreSeed noise.Seed
 
 	spawn func() Spawn
 }
@@ -42,11 +40,8 @@ func New(options Options) (*Generator, error) {
 	}
 	seed := noise.Seed(options.Seed)
 	g := &Generator{
-		options: options, path: noise.Fastest(), plan: land.NewPlan(seed.With(0)),
+		options: options, simd: noise.HasSIMD() && !options.NoSIMD, landSeed: seed.With(0),
 		treeSeed: seed.With(1), plantSeed: seed.With(2), caveSeed: seed.With(3), oreSeed: seed.With(4),
-	}
-	if options.NoSIMD {
-		g.path = noise.Portable
 	}
 	g.spawn = sync.OnceValue(g.findSpawn)
 	return g, nil
@@ -59,7 +54,12 @@ func (g *Generator) Seed() int64 { return g.options.Seed }
 func (g *Generator) Version() int { return g.options.Version }
 
 // SIMD names the instructions that noise is made with: "avx2" or "off".
-func (g *Generator) SIMD() string { return g.path.String() }
+func (g *Generator) SIMD() string {
+	if g.simd {
+		return "avx2"
+	}
+	return "off"
+}
 
 // Error reports a generator version that this build does not have.
 type Error struct {

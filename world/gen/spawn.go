@@ -59,15 +59,16 @@ func (g *Generator) findSpawn() Spawn {
 
 // summits returns the highest places in a square, none close to a higher one.
 func (w *Worker) summits(centreX int32) []world.Pos {
-	w.startPoints(centreX, 0, 0)
-	for i := range int32(searchSide * searchSide) {
-		w.addPoint((i%searchSide-searchSide/2)*searchStepBlocks, (i/searchSide-searchSide/2)*searchStepBlocks)
-	}
 	var high, apart []world.Pos
-	sites := w.survey()
-	for i := range sites {
-		if y := sites[i].GroundY(); y >= greatSummitY {
-			high = append(high, world.Pos{X: centreX + w.points.X[i], Y: y, Z: w.points.Z[i]})
+	for z := int32(-searchSide / 2); z < searchSide/2; z++ {
+		w.places.start(centreX, z*searchStepBlocks)
+		for x := int32(-searchSide / 2); x < searchSide/2; x++ {
+			w.places.add(x*searchStepBlocks, 0)
+		}
+		for i, site := range w.places.survey(searchStepBlocks) {
+			if y := site.GroundY(); y >= greatSummitY {
+				high = append(high, world.Pos{X: centreX + w.places.x[i], Y: y, Z: z * searchStepBlocks})
+			}
 		}
 	}
 	slices.SortStableFunc(high, func(a, b world.Pos) int { return cmp.Compare(b.Y, a.Y) })
@@ -88,20 +89,20 @@ func groundDistance(a, b world.Pos) float32 {
 // viewsOf scores some green, low places round a summit.
 func (w *Worker) viewsOf(summit world.Pos) []view {
 	random := w.generator.plantSeed.At(summit.X, summit.Z)
-	w.startPoints(summit.X, summit.Z, 0)
-	for len(w.points.X) < standpointsPerSummit {
+	w.places.start(summit.X, summit.Z)
+	for w.places.count < standpointsPerSummit {
 		x, z := random.Between(-farthestViewBlocks, farthestViewBlocks), random.Between(-farthestViewBlocks, farthestViewBlocks)
 		offset := world.Pos{X: int32(x), Z: int32(z)}
 		if d := groundDistance(offset, world.Pos{}); d > nearestViewBlocks && d < farthestViewBlocks {
-			w.addPoint(offset.X, offset.Z)
+			w.places.add(offset.X, offset.Z)
 		}
 	}
 	var views []view
-	sites := w.survey()
+	sites := w.places.survey(1)
 	for i := 0; i < len(sites) && len(views) < viewsPerSummit; i++ {
 		site := &sites[i]
 		if y := site.GroundY(); site.Top == grass && site.Woods < 0.2 && y > world.SeaLevel+12 && y < world.SeaLevel+140 {
-			views = append(views, view{from: world.Pos{X: summit.X + w.points.X[i], Y: y, Z: summit.Z + w.points.Z[i]}, summit: summit})
+			views = append(views, view{from: world.Pos{X: summit.X + w.places.x[i], Y: y, Z: summit.Z + w.places.z[i]}, summit: summit})
 		}
 	}
 	for i := range views {
@@ -116,28 +117,28 @@ type scenery struct{ water, woods, mountain, near float32 }
 // score rates a view by three lines of sight. It needs all of water, woods and mountains to rate well.
 func (w *Worker) score(v view) float32 {
 	const steps = 40
-	w.startPoints(v.from.X, v.from.Z, 0)
+	w.places.start(v.from.X, v.from.Z)
 	aheadX, aheadZ := v.summit.X-v.from.X, v.summit.Z-v.from.Z
 	for turn := int32(-1); turn <= 1; turn++ {
 		x, z := aheadX+turn*aheadZ/3, aheadZ-turn*aheadX/3
 		for step := int32(3); step < steps+3; step++ {
-			w.addPoint(x*step*step/(steps*steps), z*step*step/(steps*steps))
+			w.places.add(x*step*step/(steps*steps), z*step*step/(steps*steps))
 		}
 	}
 	var seen scenery
-	sites := w.survey()
+	sites := w.places.survey(1)
 	for line := 0; line < len(sites); line += steps {
 		skyline := float32(-0.45)
 		for i := line; i < line+steps; i++ {
-			distance := groundDistance(world.Pos{X: w.points.X[i], Z: w.points.Z[i]}, world.Pos{})
-			rise := (noise.Greater(sites[i].HeightBlocks, world.SeaLevel) - float32(v.from.Y+eyeBlocks)) / distance
+			distance := groundDistance(world.Pos{X: w.places.x[i], Z: w.places.z[i]}, world.Pos{})
+			rise := (max(sites[i].HeightBlocks, world.SeaLevel) - float32(v.from.Y+eyeBlocks)) / distance
 			if rise > skyline {
 				seen.add(&sites[i], rise-skyline, rise > 0 && distance < 1_200)
 				skyline = rise
 			}
 		}
 	}
-	enough := func(share, plenty float32) float32 { return noise.Lesser(share/plenty, 1) + 0.05 }
+	enough := func(share, plenty float32) float32 { return min(share/plenty, 1) + 0.05 }
 	return noise.Mul(noise.Mul(enough(seen.water, 0.35), enough(seen.woods, 0.3)), enough(seen.mountain, 0.8)) - seen.near
 }
 

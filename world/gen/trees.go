@@ -18,8 +18,9 @@ const (
 	// stacks beneath their crowns. Above it a tree is smaller than a cell, and
 	// the share of cells that are canopy is the share of the ground that trees shade.
 	drawnLevel, stampedLevel = 1, 2
-	// From clumpLevel the canopy is picked for two cells by two, as its height no longer sets cells apart.
-	clumpLevel = 4
+	// From solidLevel a gap in a thick wood would be far wider than a real one. Such
+	// a wood is solid instead, and gives up the same share of its area at its fringe.
+	solidLevel, thickShade = 4, 0.3
 )
 
 // tree is a shape that stands on the ground. x and z count from its column's origin.
@@ -43,7 +44,7 @@ func (w *Worker) addTreeSites(key columnKey) {
 	for z := first; z <= last; z++ {
 		for x := first; x <= last; x++ {
 			chance := w.generator.treeSeed.At(originX>>plotShift+x, originZ>>plotShift+z)
-			w.addPoint(x<<plotShift+int32(uint16(chance))%siteChoices, z<<plotShift+int32(uint16(chance>>16))%siteChoices)
+			w.places.add(x<<plotShift+int32(uint16(chance))%siteChoices, z<<plotShift+int32(uint16(chance>>16))%siteChoices)
 		}
 	}
 }
@@ -56,7 +57,7 @@ func (w *Worker) growTrees(c *column, sites []land.Site) {
 		return
 	}
 	for i := stackCount; i < len(sites); i++ {
-		t, stands := w.treeAt(&sites[i], w.points.X[i], w.points.Z[i])
+		t, stands := w.treeAt(&sites[i], w.places.x[i], w.places.z[i])
 		switch {
 		case !stands:
 		case c.key.level <= drawnLevel:
@@ -70,13 +71,13 @@ func (w *Worker) growTrees(c *column, sites []land.Site) {
 
 // treeAt returns the tree, bush or boulder on a site, if it has one.
 func (w *Worker) treeAt(site *land.Site, x, z int32) (t tree, stands bool) {
-	chance := w.generator.treeSeed.With(1).At(w.points.OriginX+x, w.points.OriginZ+z)
+	chance := w.generator.treeSeed.With(1).At(w.places.originX+x, w.places.originZ+z)
 	t = tree{x: x, y: site.GroundY(), z: z}
 	switch {
 	case chance.Unit(0) < site.Woods:
-		t.shape = site.Biome.Trees.Pick(uint16(chance >> 16))
-	case chance.Unit(2) < site.Biome.LitterChance && site.Openness == 0:
-		t.shape = site.Biome.Litter.Pick(uint16(chance >> 16))
+		t.shape = site.Biome().Trees.Pick(uint16(chance >> 16))
+	case chance.Unit(2) < site.Biome().LitterChance && site.Openness == 0:
+		t.shape = site.Biome().Litter.Pick(uint16(chance >> 16))
 		const deepestCoralBlocks = 20
 		if site.Submerged() && (t.y+t.shape.HeightBlocks >= world.SeaLevel-2 || t.y < world.SeaLevel-deepestCoralBlocks) {
 			return t, false
@@ -129,11 +130,12 @@ func (w *Worker) spreadCanopy(key columnKey, sites []land.Site) {
 			continue
 		}
 		x, z := key.cellAt(i)
-		if key.level >= clumpLevel {
-			x, z = x>>1, z>>1
+		chance, stand := seed.At(x, z), site.Biome().Trees
+		draw, shaded := chance.Unit(0), shadedShare(noise.Mul(site.Woods, stand.CrownArea))
+		if key.level >= solidLevel && shaded > thickShade {
+			draw, chance = site.Fringe, seed.At(x>>1, z>>1)
 		}
-		chance, stand := seed.At(x, z), site.Biome.Trees
-		if chance.Unit(0) < shadedShare(noise.Mul(site.Woods, stand.CrownArea)) {
+		if draw < shaded {
 			shape := stand.PickSeen(uint16(chance >> 16))
 			w.canopy[i] = crown{tinted(shape.Crown, site.Tint), site.GroundY() + shape.CanopyBlocks}
 		}
@@ -141,10 +143,10 @@ func (w *Worker) spreadCanopy(key columnKey, sites []land.Site) {
 }
 
 // shadedShare returns the share of the ground under crowns, given their mean
-// area a plot. About three plots can reach any place, and each misses it by its own chance.
+// area a plot. About two plots can reach any place, and each misses it by its own chance.
 func shadedShare(crownArea float32) float32 {
-	miss := 1 - noise.Mul(crownArea, 1.0/(3*plotBlocks*plotBlocks))
-	return 1 - noise.Mul(noise.Mul(miss, miss), miss)
+	miss := 1 - noise.Mul(crownArea, 1.0/(2*plotBlocks*plotBlocks))
+	return 1 - noise.Mul(miss, miss)
 }
 
 // plantTrees draws the column's trees: crowns first, so that none hides a neighbour's trunk.

@@ -2,8 +2,6 @@ package gen
 
 import (
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/gen/internal/land"
-	"github.com/yonder/yonder/world/internal/noise"
 )
 
 // cachedColumns is the number of columns that a worker keeps, at about 30 KB each.
@@ -13,12 +11,10 @@ const cachedColumns = 96
 // columns of chunks that it last saw, so calls for one column are cheapest together.
 type Worker struct {
 	generator *Generator
-	surveyor  *land.Surveyor
 	builder   world.Builder
 	caves     caveCutter
 
-	points noise.Points
-	sites  []land.Site
+	places *places
 	// canopy holds, for a coarse column, the crown over each stack.
 	canopy [stackCount]crown
 
@@ -30,7 +26,7 @@ type Worker struct {
 
 // NewWorker returns a worker for the generator.
 func (g *Generator) NewWorker() *Worker {
-	return &Worker{generator: g, surveyor: g.plan.NewSurveyor(), columns: make(map[columnKey]*column, cachedColumns)}
+	return &Worker{generator: g, places: g.newPlaces(), columns: make(map[columnKey]*column, cachedColumns)}
 }
 
 // Generate returns a chunk with its apron, which equals its neighbours' cells.
@@ -107,30 +103,4 @@ func (w *Worker) column(key columnKey) *column {
 	w.fillColumn(c, key)
 	w.columns[key] = c
 	return c
-}
-
-// startPoints begins a batch of places, counted from an origin.
-func (w *Worker) startPoints(originX, originZ, finestBlocks int32) {
-	w.points = noise.Points{
-		Path: w.generator.path, OriginX: originX, OriginZ: originZ,
-		X: w.points.X[:0], Z: w.points.Z[:0], FinestBlocks: finestBlocks,
-	}
-}
-
-func (w *Worker) addPoint(x, z int32) {
-	w.points.X, w.points.Z = append(w.points.X, x), append(w.points.Z, z)
-}
-
-// survey returns the sites of the batch, which last until the next one.
-func (w *Worker) survey() []land.Site {
-	count := len(w.points.X)
-	for len(w.points.X) < noise.Padded(count) {
-		w.addPoint(0, 0)
-	}
-	w.points.X, w.points.Z = w.points.X[:count], w.points.Z[:count]
-	if len(w.sites) < count {
-		w.sites = make([]land.Site, count+count/4)
-	}
-	w.surveyor.Survey(w.points, w.sites)
-	return w.sites[:count]
 }

@@ -62,6 +62,6 @@ func (e Erosion) Cut(p *Points, r *Relief) {
 			steepness:  Mul(flankSlope, o.amplitude),
 			turn:       flowTurn,
 		}
-		args.run(p.Path, len(p.X))
+		args.erode(p.SIMD, len(p.X))
 	}
 }

@@ -2,19 +2,13 @@ package noise
 
 import "math/bits"
 
-// These must equal kernelgen's.
-const (
-	primeU = 0x9e3779b1
-	primeV = 0x85ebca77
-)
-
 // MaxReach bounds the coordinates of Points, which keeps lattice positions within 32 bits.
 const MaxReach = 1 << 21
 
 // Points is a batch of places on the ground plan. The noise at a place depends
 // neither on the batch's origin nor on its other places.
 type Points struct {
-	Path             Path
+	SIMD             bool // Use AVX2, which needs HasSIMD.
 	OriginX, OriginZ int32
 	// X and Z count blocks from the origin. Like every row, they need Padded capacity.
 	X, Z []int32
@@ -91,7 +85,7 @@ func (f Fractal) Sample(p *Points, value []float32) {
 	for i := range f.octaves {
 		if o := &f.octaves[i]; o.wavelengthBlocks >= p.FinestBlocks {
 			args := plainArgs{o.lattice(p), value, o.amplitude}
-			args.run(p.Path, len(p.X))
+			args.plain(p.SIMD, len(p.X))
 		}
 	}
 }
@@ -110,6 +104,6 @@ func (f Fractal) SampleSloped(p *Points, out Sloped) {
 			o.lattice(p), out.Value, out.SlopeX, out.SlopeZ,
 			o.amplitude, Mul(float32(o.cos), perBlock), Mul(float32(o.sin), perBlock),
 		}
-		args.run(p.Path, count)
+		args.sloped(p.SIMD, count)
 	}
 }

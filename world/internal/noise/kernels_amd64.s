@@ -2,125 +2,6 @@
 
 #include "textflag.h"
 
-// func plainAVX2(args *byte, count int)
-// Requires: AVX, AVX2
-TEXT ·plainAVX2(SB), NOSPLIT, $320-16
-	MOVQ         args+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         (AX), DX
-	MOVQ         24(AX), BX
-	VBROADCASTSS 48(AX), Y0
-	VMOVUPS      Y0, (SP)
-	VBROADCASTSS 52(AX), Y0
-	VMOVUPS      Y0, 32(SP)
-	VBROADCASTSS 56(AX), Y0
-	VMOVUPS      Y0, 64(SP)
-	VBROADCASTSS 60(AX), Y0
-	VMOVUPS      Y0, 96(SP)
-	VBROADCASTSS 64(AX), Y0
-	VMOVUPS      Y0, 128(SP)
-	VBROADCASTSS 68(AX), Y0
-	VMOVUPS      Y0, 160(SP)
-	VBROADCASTSS 72(AX), Y0
-	VMOVUPS      Y0, 192(SP)
-	VBROADCASTSS 76(AX), Y0
-	VMOVUPS      Y0, 224(SP)
-	VBROADCASTSS 80(AX), Y0
-	VMOVUPS      Y0, 256(SP)
-	MOVQ         88(AX), SI
-	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 288(SP)
-	XORQ         AX, AX
-
-loop:
-	VMOVUPS   (DX)(AX*4), Y0
-	VPMULLD   (SP), Y0, Y0
-	VMOVUPS   (BX)(AX*4), Y1
-	VPMULLD   32(SP), Y1, Y1
-	VPADDD    Y1, Y0, Y0
-	VPADDD    64(SP), Y0, Y0
-	VPSRAVD   128(SP), Y0, Y1
-	VPMULLD   constant2<>+0(SB), Y1, Y1
-	VPADDD    192(SP), Y1, Y1
-	VPAND     160(SP), Y0, Y0
-	VCVTDQ2PS Y0, Y0
-	VMULPS    256(SP), Y0, Y0
-	VMOVUPS   (BX)(AX*4), Y2
-	VPMULLD   (SP), Y2, Y2
-	VMOVUPS   (DX)(AX*4), Y3
-	VPMULLD   32(SP), Y3, Y3
-	VPSUBD    Y3, Y2, Y2
-	VPADDD    96(SP), Y2, Y2
-	VPSRAVD   128(SP), Y2, Y3
-	VPMULLD   constant3<>+0(SB), Y3, Y3
-	VPADDD    224(SP), Y3, Y3
-	VPAND     160(SP), Y2, Y2
-	VCVTDQ2PS Y2, Y2
-	VMULPS    256(SP), Y2, Y2
-	VPADDD    constant2<>+0(SB), Y1, Y4
-	VADDPS    constant4<>+0(SB), Y0, Y5
-	VADDPS    Y0, Y0, Y6
-	VMOVUPS   constant5<>+0(SB), Y7
-	VSUBPS    Y6, Y7, Y6
-	VMULPS    Y0, Y0, Y7
-	VMULPS    Y7, Y6, Y6
-	VPXOR     Y3, Y1, Y7
-	VPMULLD   constant6<>+0(SB), Y7, Y7
-	VPSRLD    $0x1d, Y7, Y7
-	VPERMPS   constant0<>+0(SB), Y7, Y8
-	VPERMPS   constant1<>+0(SB), Y7, Y7
-	VMULPS    Y0, Y8, Y8
-	VMULPS    Y2, Y7, Y7
-	VADDPS    Y7, Y8, Y7
-	VPXOR     Y3, Y4, Y8
-	VPMULLD   constant6<>+0(SB), Y8, Y8
-	VPSRLD    $0x1d, Y8, Y8
-	VPERMPS   constant0<>+0(SB), Y8, Y9
-	VPERMPS   constant1<>+0(SB), Y8, Y8
-	VMULPS    Y5, Y9, Y9
-	VMULPS    Y2, Y8, Y8
-	VADDPS    Y8, Y9, Y8
-	VSUBPS    Y7, Y8, Y8
-	VMULPS    Y6, Y8, Y8
-	VADDPS    Y7, Y8, Y7
-	VPADDD    constant3<>+0(SB), Y3, Y3
-	VADDPS    constant4<>+0(SB), Y2, Y8
-	VPXOR     Y3, Y1, Y1
-	VPMULLD   constant6<>+0(SB), Y1, Y1
-	VPSRLD    $0x1d, Y1, Y1
-	VPERMPS   constant0<>+0(SB), Y1, Y9
-	VPERMPS   constant1<>+0(SB), Y1, Y1
-	VMULPS    Y0, Y9, Y0
-	VMULPS    Y8, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VPXOR     Y3, Y4, Y1
-	VPMULLD   constant6<>+0(SB), Y1, Y1
-	VPSRLD    $0x1d, Y1, Y1
-	VPERMPS   constant0<>+0(SB), Y1, Y3
-	VPERMPS   constant1<>+0(SB), Y1, Y1
-	VMULPS    Y5, Y3, Y3
-	VMULPS    Y8, Y1, Y1
-	VADDPS    Y1, Y3, Y1
-	VSUBPS    Y0, Y1, Y1
-	VMULPS    Y6, Y1, Y1
-	VADDPS    Y0, Y1, Y0
-	VADDPS    Y2, Y2, Y1
-	VMOVUPS   constant5<>+0(SB), Y3
-	VSUBPS    Y1, Y3, Y1
-	VMULPS    Y2, Y2, Y2
-	VMULPS    Y2, Y1, Y1
-	VSUBPS    Y7, Y0, Y0
-	VMULPS    Y1, Y0, Y0
-	VADDPS    Y7, Y0, Y0
-	VMULPS    288(SP), Y0, Y0
-	VADDPS    (SI)(AX*4), Y0, Y0
-	VMOVUPS   Y0, (SI)(AX*4)
-	ADDQ      $0x08, AX
-	CMPQ      AX, CX
-	JL        loop
-	VZEROUPPER
-	RET
-
 DATA constant0<>+0(SB)/4, $0x3fa73eab
 DATA constant0<>+4(SB)/4, $0x3f0a8c15
 DATA constant0<>+8(SB)/4, $0xbf0a8c15
@@ -191,183 +72,6 @@ DATA constant6<>+24(SB)/4, $0x27d4eb2f
 DATA constant6<>+28(SB)/4, $0x27d4eb2f
 GLOBL constant6<>(SB), RODATA|NOPTR, $32
 
-// func slopedAVX2(args *byte, count int)
-// Requires: AVX, AVX2
-TEXT ·slopedAVX2(SB), NOSPLIT, $384-16
-	MOVQ         args+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         (AX), DX
-	MOVQ         24(AX), BX
-	VBROADCASTSS 48(AX), Y0
-	VMOVUPS      Y0, (SP)
-	VBROADCASTSS 52(AX), Y0
-	VMOVUPS      Y0, 32(SP)
-	VBROADCASTSS 56(AX), Y0
-	VMOVUPS      Y0, 64(SP)
-	VBROADCASTSS 60(AX), Y0
-	VMOVUPS      Y0, 96(SP)
-	VBROADCASTSS 64(AX), Y0
-	VMOVUPS      Y0, 128(SP)
-	VBROADCASTSS 68(AX), Y0
-	VMOVUPS      Y0, 160(SP)
-	VBROADCASTSS 72(AX), Y0
-	VMOVUPS      Y0, 192(SP)
-	VBROADCASTSS 76(AX), Y0
-	VMOVUPS      Y0, 224(SP)
-	VBROADCASTSS 80(AX), Y0
-	VMOVUPS      Y0, 256(SP)
-	MOVQ         88(AX), SI
-	MOVQ         112(AX), DI
-	MOVQ         136(AX), R8
-	VBROADCASTSS 160(AX), Y0
-	VMOVUPS      Y0, 288(SP)
-	VBROADCASTSS 164(AX), Y0
-	VMOVUPS      Y0, 320(SP)
-	VBROADCASTSS 168(AX), Y0
-	VMOVUPS      Y0, 352(SP)
-	XORQ         AX, AX
-
-loop:
-	VMOVUPS   (DX)(AX*4), Y0
-	VPMULLD   (SP), Y0, Y0
-	VMOVUPS   (BX)(AX*4), Y1
-	VPMULLD   32(SP), Y1, Y1
-	VPADDD    Y1, Y0, Y0
-	VPADDD    64(SP), Y0, Y0
-	VPSRAVD   128(SP), Y0, Y1
-	VPMULLD   constant2<>+0(SB), Y1, Y1
-	VPADDD    192(SP), Y1, Y1
-	VPAND     160(SP), Y0, Y0
-	VCVTDQ2PS Y0, Y0
-	VMULPS    256(SP), Y0, Y0
-	VMOVUPS   (BX)(AX*4), Y2
-	VPMULLD   (SP), Y2, Y2
-	VMOVUPS   (DX)(AX*4), Y3
-	VPMULLD   32(SP), Y3, Y3
-	VPSUBD    Y3, Y2, Y2
-	VPADDD    96(SP), Y2, Y2
-	VPSRAVD   128(SP), Y2, Y3
-	VPMULLD   constant3<>+0(SB), Y3, Y3
-	VPADDD    224(SP), Y3, Y3
-	VPAND     160(SP), Y2, Y2
-	VCVTDQ2PS Y2, Y2
-	VMULPS    256(SP), Y2, Y2
-	VMULPS    constant7<>+0(SB), Y0, Y4
-	VADDPS    constant8<>+0(SB), Y4, Y4
-	VMULPS    Y0, Y4, Y4
-	VADDPS    constant9<>+0(SB), Y4, Y4
-	VMULPS    Y0, Y4, Y4
-	VMULPS    Y0, Y0, Y5
-	VMULPS    Y5, Y4, Y4
-	VPXOR     Y3, Y1, Y5
-	VPMULLD   constant6<>+0(SB), Y5, Y5
-	VPSRLD    $0x1d, Y5, Y5
-	VPERMPS   constant0<>+0(SB), Y5, Y6
-	VPERMPS   constant1<>+0(SB), Y5, Y5
-	VMULPS    Y0, Y6, Y7
-	VMULPS    Y2, Y5, Y8
-	VADDPS    Y8, Y7, Y7
-	VPADDD    constant2<>+0(SB), Y1, Y8
-	VADDPS    constant4<>+0(SB), Y0, Y9
-	VPXOR     Y3, Y8, Y8
-	VPMULLD   constant6<>+0(SB), Y8, Y8
-	VPSRLD    $0x1d, Y8, Y8
-	VPERMPS   constant0<>+0(SB), Y8, Y10
-	VPERMPS   constant1<>+0(SB), Y8, Y8
-	VMULPS    Y9, Y10, Y9
-	VMULPS    Y2, Y8, Y11
-	VADDPS    Y11, Y9, Y9
-	VSUBPS    Y7, Y9, Y9
-	VMULPS    Y4, Y9, Y11
-	VADDPS    Y7, Y11, Y7
-	VSUBPS    Y6, Y10, Y10
-	VMULPS    Y4, Y10, Y10
-	VADDPS    Y6, Y10, Y6
-	VSUBPS    Y5, Y8, Y8
-	VMULPS    Y4, Y8, Y8
-	VADDPS    Y5, Y8, Y5
-	VMULPS    Y0, Y0, Y8
-	VSUBPS    Y8, Y0, Y8
-	VMULPS    Y8, Y8, Y8
-	VMULPS    constant10<>+0(SB), Y8, Y8
-	VMULPS    Y8, Y9, Y8
-	VADDPS    Y8, Y6, Y6
-	VPADDD    constant3<>+0(SB), Y3, Y3
-	VADDPS    constant4<>+0(SB), Y2, Y8
-	VPXOR     Y3, Y1, Y9
-	VPMULLD   constant6<>+0(SB), Y9, Y9
-	VPSRLD    $0x1d, Y9, Y9
-	VPERMPS   constant0<>+0(SB), Y9, Y10
-	VPERMPS   constant1<>+0(SB), Y9, Y9
-	VMULPS    Y0, Y10, Y11
-	VMULPS    Y8, Y9, Y12
-	VADDPS    Y12, Y11, Y11
-	VPADDD    constant2<>+0(SB), Y1, Y1
-	VADDPS    constant4<>+0(SB), Y0, Y12
-	VPXOR     Y3, Y1, Y1
-	VPMULLD   constant6<>+0(SB), Y1, Y1
-	VPSRLD    $0x1d, Y1, Y1
-	VPERMPS   constant0<>+0(SB), Y1, Y3
-	VPERMPS   constant1<>+0(SB), Y1, Y1
-	VMULPS    Y12, Y3, Y12
-	VMULPS    Y8, Y1, Y8
-	VADDPS    Y8, Y12, Y8
-	VSUBPS    Y11, Y8, Y8
-	VMULPS    Y4, Y8, Y12
-	VADDPS    Y11, Y12, Y11
-	VSUBPS    Y10, Y3, Y3
-	VMULPS    Y4, Y3, Y3
-	VADDPS    Y10, Y3, Y3
-	VSUBPS    Y9, Y1, Y1
-	VMULPS    Y4, Y1, Y1
-	VADDPS    Y9, Y1, Y1
-	VMULPS    Y0, Y0, Y4
-	VSUBPS    Y4, Y0, Y0
-	VMULPS    Y0, Y0, Y0
-	VMULPS    constant10<>+0(SB), Y0, Y0
-	VMULPS    Y0, Y8, Y0
-	VADDPS    Y0, Y3, Y0
-	VMULPS    constant7<>+0(SB), Y2, Y3
-	VADDPS    constant8<>+0(SB), Y3, Y3
-	VMULPS    Y2, Y3, Y3
-	VADDPS    constant9<>+0(SB), Y3, Y3
-	VMULPS    Y2, Y3, Y3
-	VMULPS    Y2, Y2, Y4
-	VMULPS    Y4, Y3, Y3
-	VSUBPS    Y7, Y11, Y4
-	VMULPS    Y3, Y4, Y8
-	VADDPS    Y7, Y8, Y7
-	VMULPS    288(SP), Y7, Y7
-	VADDPS    (SI)(AX*4), Y7, Y7
-	VMOVUPS   Y7, (SI)(AX*4)
-	VSUBPS    Y6, Y0, Y0
-	VMULPS    Y3, Y0, Y0
-	VADDPS    Y6, Y0, Y0
-	VSUBPS    Y5, Y1, Y1
-	VMULPS    Y3, Y1, Y1
-	VADDPS    Y5, Y1, Y1
-	VMULPS    Y2, Y2, Y3
-	VSUBPS    Y3, Y2, Y2
-	VMULPS    Y2, Y2, Y2
-	VMULPS    constant10<>+0(SB), Y2, Y2
-	VMULPS    Y2, Y4, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    320(SP), Y0, Y2
-	VMULPS    352(SP), Y1, Y3
-	VSUBPS    Y3, Y2, Y2
-	VADDPS    (DI)(AX*4), Y2, Y2
-	VMOVUPS   Y2, (DI)(AX*4)
-	VMULPS    352(SP), Y0, Y0
-	VMULPS    320(SP), Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VADDPS    (R8)(AX*4), Y0, Y0
-	VMOVUPS   Y0, (R8)(AX*4)
-	ADDQ      $0x08, AX
-	CMPQ      AX, CX
-	JL        loop
-	VZEROUPPER
-	RET
-
 DATA constant7<>+0(SB)/4, $0x40c00000
 DATA constant7<>+4(SB)/4, $0x40c00000
 DATA constant7<>+8(SB)/4, $0x40c00000
@@ -407,248 +111,6 @@ DATA constant10<>+20(SB)/4, $0x41f00000
 DATA constant10<>+24(SB)/4, $0x41f00000
 DATA constant10<>+28(SB)/4, $0x41f00000
 GLOBL constant10<>(SB), RODATA|NOPTR, $32
-
-// func erodeAVX2(args *byte, count int)
-// Requires: AVX, AVX2
-TEXT ·erodeAVX2(SB), NOSPLIT, $416-16
-	MOVQ         args+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         (AX), DX
-	MOVQ         24(AX), BX
-	VBROADCASTSS 48(AX), Y0
-	VMOVUPS      Y0, (SP)
-	VBROADCASTSS 52(AX), Y0
-	VMOVUPS      Y0, 32(SP)
-	VBROADCASTSS 56(AX), Y0
-	VMOVUPS      Y0, 64(SP)
-	VBROADCASTSS 60(AX), Y0
-	VMOVUPS      Y0, 96(SP)
-	VBROADCASTSS 64(AX), Y0
-	VMOVUPS      Y0, 128(SP)
-	VBROADCASTSS 68(AX), Y0
-	VMOVUPS      Y0, 160(SP)
-	VBROADCASTSS 72(AX), Y0
-	VMOVUPS      Y0, 192(SP)
-	VBROADCASTSS 76(AX), Y0
-	VMOVUPS      Y0, 224(SP)
-	VBROADCASTSS 80(AX), Y0
-	VMOVUPS      Y0, 256(SP)
-	MOVQ         88(AX), SI
-	MOVQ         112(AX), DI
-	MOVQ         136(AX), R8
-	MOVQ         160(AX), R9
-	MOVQ         184(AX), R10
-	MOVQ         208(AX), R11
-	MOVQ         232(AX), R12
-	MOVQ         256(AX), R13
-	VBROADCASTSS 280(AX), Y0
-	VMOVUPS      Y0, 288(SP)
-	VBROADCASTSS 284(AX), Y0
-	VMOVUPS      Y0, 320(SP)
-	VBROADCASTSS 288(AX), Y0
-	VMOVUPS      Y0, 352(SP)
-	VBROADCASTSS 292(AX), Y0
-	VMOVUPS      Y0, 384(SP)
-	XORQ         AX, AX
-
-loop:
-	VMOVUPS    (R9)(AX*4), Y0
-	VMULPS     (R9)(AX*4), Y0, Y0
-	VMOVUPS    (R10)(AX*4), Y1
-	VMULPS     (R10)(AX*4), Y1, Y1
-	VADDPS     Y1, Y0, Y0
-	VADDPS     constant12<>+0(SB), Y0, Y0
-	VSQRTPS    Y0, Y0
-	VMOVUPS    constant11<>+0(SB), Y1
-	VDIVPS     Y0, Y1, Y0
-	VMOVUPS    (R10)(AX*4), Y1
-	VMULPS     Y0, Y1, Y1
-	VMOVUPS    (R9)(AX*4), Y2
-	VMULPS     Y0, Y2, Y0
-	VMOVUPS    constant13<>+0(SB), Y2
-	VSUBPS     Y0, Y2, Y0
-	VMOVUPS    (DX)(AX*4), Y2
-	VPMULLD    (SP), Y2, Y2
-	VMOVUPS    (BX)(AX*4), Y3
-	VPMULLD    32(SP), Y3, Y3
-	VPADDD     Y3, Y2, Y2
-	VPADDD     64(SP), Y2, Y2
-	VPSRAVD    128(SP), Y2, Y3
-	VPMULLD    constant2<>+0(SB), Y3, Y3
-	VPADDD     192(SP), Y3, Y3
-	VPAND      160(SP), Y2, Y2
-	VCVTDQ2PS  Y2, Y2
-	VMULPS     256(SP), Y2, Y2
-	VMOVUPS    (BX)(AX*4), Y4
-	VPMULLD    (SP), Y4, Y4
-	VMOVUPS    (DX)(AX*4), Y5
-	VPMULLD    32(SP), Y5, Y5
-	VPSUBD     Y5, Y4, Y4
-	VPADDD     96(SP), Y4, Y4
-	VPSRAVD    128(SP), Y4, Y5
-	VPMULLD    constant3<>+0(SB), Y5, Y5
-	VPADDD     224(SP), Y5, Y5
-	VPAND      160(SP), Y4, Y4
-	VCVTDQ2PS  Y4, Y4
-	VMULPS     256(SP), Y4, Y4
-	VMULPS     Y1, Y2, Y6
-	VMULPS     Y0, Y4, Y7
-	VADDPS     Y7, Y6, Y6
-	VMULPS     288(SP), Y6, Y6
-	VCVTTPS2DQ Y6, Y6
-	VPSLLD     $0x04, Y6, Y6
-	VMULPS     288(SP), Y1, Y7
-	VCVTTPS2DQ Y7, Y7
-	VPSLLD     $0x04, Y7, Y7
-	VADDPS     Y2, Y2, Y8
-	VMOVUPS    constant5<>+0(SB), Y9
-	VSUBPS     Y8, Y9, Y8
-	VMULPS     Y2, Y2, Y2
-	VMULPS     Y2, Y8, Y2
-	VADDPS     Y4, Y4, Y8
-	VMOVUPS    constant5<>+0(SB), Y9
-	VSUBPS     Y8, Y9, Y8
-	VMULPS     Y4, Y4, Y4
-	VMULPS     Y4, Y8, Y4
-	VPXOR      Y5, Y3, Y8
-	VPMULLD    constant6<>+0(SB), Y8, Y8
-	VPADDD     Y6, Y8, Y8
-	VPADDD     constant2<>+0(SB), Y3, Y9
-	VPXOR      Y5, Y9, Y9
-	VPMULLD    constant6<>+0(SB), Y9, Y9
-	VPADDD     Y6, Y9, Y9
-	VPSUBD     Y7, Y9, Y9
-	VPADDD     constant14<>+0(SB), Y8, Y10
-	VCVTDQ2PS  Y10, Y10
-	VPAND      constant15<>+0(SB), Y10, Y11
-	VMOVUPS    constant16<>+0(SB), Y12
-	VSUBPS     Y11, Y12, Y11
-	VMULPS     Y10, Y11, Y10
-	VPADDD     constant14<>+0(SB), Y9, Y11
-	VCVTDQ2PS  Y11, Y11
-	VPAND      constant15<>+0(SB), Y11, Y12
-	VMOVUPS    constant16<>+0(SB), Y13
-	VSUBPS     Y12, Y13, Y12
-	VMULPS     Y11, Y12, Y11
-	VSUBPS     Y10, Y11, Y11
-	VMULPS     Y2, Y11, Y11
-	VADDPS     Y10, Y11, Y10
-	VCVTDQ2PS  Y8, Y8
-	VPAND      constant15<>+0(SB), Y8, Y11
-	VMOVUPS    constant16<>+0(SB), Y12
-	VSUBPS     Y11, Y12, Y11
-	VMULPS     Y8, Y11, Y8
-	VCVTDQ2PS  Y9, Y9
-	VPAND      constant15<>+0(SB), Y9, Y11
-	VMOVUPS    constant16<>+0(SB), Y12
-	VSUBPS     Y11, Y12, Y11
-	VMULPS     Y9, Y11, Y9
-	VSUBPS     Y8, Y9, Y9
-	VMULPS     Y2, Y9, Y9
-	VADDPS     Y8, Y9, Y8
-	VPADDD     constant3<>+0(SB), Y5, Y5
-	VMULPS     288(SP), Y0, Y9
-	VCVTTPS2DQ Y9, Y9
-	VPSLLD     $0x04, Y9, Y9
-	VPSUBD     Y9, Y6, Y6
-	VPXOR      Y5, Y3, Y9
-	VPMULLD    constant6<>+0(SB), Y9, Y9
-	VPADDD     Y6, Y9, Y9
-	VPADDD     constant2<>+0(SB), Y3, Y3
-	VPXOR      Y5, Y3, Y3
-	VPMULLD    constant6<>+0(SB), Y3, Y3
-	VPADDD     Y6, Y3, Y3
-	VPSUBD     Y7, Y3, Y3
-	VPADDD     constant14<>+0(SB), Y9, Y5
-	VCVTDQ2PS  Y5, Y5
-	VPAND      constant15<>+0(SB), Y5, Y6
-	VMOVUPS    constant16<>+0(SB), Y7
-	VSUBPS     Y6, Y7, Y6
-	VMULPS     Y5, Y6, Y5
-	VPADDD     constant14<>+0(SB), Y3, Y6
-	VCVTDQ2PS  Y6, Y6
-	VPAND      constant15<>+0(SB), Y6, Y7
-	VMOVUPS    constant16<>+0(SB), Y11
-	VSUBPS     Y7, Y11, Y7
-	VMULPS     Y6, Y7, Y6
-	VSUBPS     Y5, Y6, Y6
-	VMULPS     Y2, Y6, Y6
-	VADDPS     Y5, Y6, Y5
-	VCVTDQ2PS  Y9, Y6
-	VPAND      constant15<>+0(SB), Y6, Y7
-	VMOVUPS    constant16<>+0(SB), Y9
-	VSUBPS     Y7, Y9, Y7
-	VMULPS     Y6, Y7, Y6
-	VCVTDQ2PS  Y3, Y3
-	VPAND      constant15<>+0(SB), Y3, Y7
-	VMOVUPS    constant16<>+0(SB), Y9
-	VSUBPS     Y7, Y9, Y7
-	VMULPS     Y3, Y7, Y3
-	VSUBPS     Y6, Y3, Y3
-	VMULPS     Y2, Y3, Y2
-	VADDPS     Y6, Y2, Y2
-	VSUBPS     Y10, Y5, Y3
-	VMULPS     Y4, Y3, Y3
-	VADDPS     Y10, Y3, Y3
-	VMULPS     constant17<>+0(SB), Y3, Y3
-	VSUBPS     Y8, Y2, Y2
-	VMULPS     Y4, Y2, Y2
-	VADDPS     Y8, Y2, Y2
-	VMULPS     constant17<>+0(SB), Y2, Y2
-	VMULPS     Y3, Y3, Y4
-	VMULPS     Y2, Y2, Y5
-	VADDPS     Y5, Y4, Y4
-	VSQRTPS    Y4, Y4
-	VMAXPS     constant18<>+0(SB), Y4, Y4
-	VMOVUPS    constant11<>+0(SB), Y5
-	VDIVPS     Y4, Y5, Y4
-	VMULPS     Y4, Y3, Y3
-	VMULPS     Y4, Y2, Y2
-	VMULPS     constant19<>+0(SB), Y3, Y3
-	VSUBPS     (R12)(AX*4), Y3, Y3
-	VMULPS     (R11)(AX*4), Y3, Y3
-	VADDPS     (R12)(AX*4), Y3, Y3
-	VMOVUPS    Y3, (R12)(AX*4)
-	VMULPS     (R13)(AX*4), Y3, Y3
-	VMULPS     320(SP), Y3, Y3
-	VADDPS     (SI)(AX*4), Y3, Y3
-	VMOVUPS    Y3, (SI)(AX*4)
-	VMULPS     (R11)(AX*4), Y2, Y3
-	VMULPS     (R13)(AX*4), Y3, Y3
-	VMULPS     352(SP), Y3, Y3
-	VMULPS     Y3, Y1, Y4
-	VADDPS     (DI)(AX*4), Y4, Y4
-	VMOVUPS    Y4, (DI)(AX*4)
-	VMULPS     Y3, Y0, Y3
-	VADDPS     (R8)(AX*4), Y3, Y3
-	VMOVUPS    Y3, (R8)(AX*4)
-	VPAND      constant20<>+0(SB), Y2, Y3
-	VPXOR      384(SP), Y3, Y3
-	VMULPS     Y3, Y1, Y1
-	VADDPS     (R9)(AX*4), Y1, Y1
-	VMOVUPS    Y1, (R9)(AX*4)
-	VMULPS     Y3, Y0, Y0
-	VADDPS     (R10)(AX*4), Y0, Y0
-	VMOVUPS    Y0, (R10)(AX*4)
-	VPAND      constant15<>+0(SB), Y2, Y0
-	VMULPS     constant21<>+0(SB), Y0, Y0
-	VMINPS     constant11<>+0(SB), Y0, Y0
-	VMOVUPS    (R11)(AX*4), Y1
-	VMULPS     constant22<>+0(SB), Y1, Y1
-	VMOVUPS    constant23<>+0(SB), Y2
-	VSUBPS     Y1, Y2, Y1
-	VMULPS     (R11)(AX*4), Y1, Y1
-	VMINPS     constant11<>+0(SB), Y1, Y1
-	VMOVUPS    constant14<>+0(SB), Y2
-	VSUBPS     Y0, Y2, Y2
-	VMULPS     Y0, Y2, Y0
-	VMULPS     Y0, Y1, Y0
-	VMOVUPS    Y0, (R11)(AX*4)
-	ADDQ       $0x08, AX
-	CMPQ       AX, CX
-	JL         loop
-	VZEROUPPER
-	RET
 
 DATA constant11<>+0(SB)/4, $0x3f800000
 DATA constant11<>+4(SB)/4, $0x3f800000
@@ -780,9 +242,559 @@ DATA constant23<>+24(SB)/4, $0x3fd9999a
 DATA constant23<>+28(SB)/4, $0x3fd9999a
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
+DATA constant24<>+0(SB)/4, $0x3e2aaaab
+DATA constant24<>+4(SB)/4, $0x3e2aaaab
+DATA constant24<>+8(SB)/4, $0x3e2aaaab
+DATA constant24<>+12(SB)/4, $0x3e2aaaab
+DATA constant24<>+16(SB)/4, $0x3e2aaaab
+DATA constant24<>+20(SB)/4, $0x3e2aaaab
+DATA constant24<>+24(SB)/4, $0x3e2aaaab
+DATA constant24<>+28(SB)/4, $0x3e2aaaab
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
+
+DATA constant25<>+0(SB)/4, $0x3d000000
+DATA constant25<>+4(SB)/4, $0x3d000000
+DATA constant25<>+8(SB)/4, $0x3d000000
+DATA constant25<>+12(SB)/4, $0x3d000000
+DATA constant25<>+16(SB)/4, $0x3d000000
+DATA constant25<>+20(SB)/4, $0x3d000000
+DATA constant25<>+24(SB)/4, $0x3d000000
+DATA constant25<>+28(SB)/4, $0x3d000000
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
+
+DATA constant26<>+0(SB)/4, $0x3fa00000
+DATA constant26<>+4(SB)/4, $0x3fa00000
+DATA constant26<>+8(SB)/4, $0x3fa00000
+DATA constant26<>+12(SB)/4, $0x3fa00000
+DATA constant26<>+16(SB)/4, $0x3fa00000
+DATA constant26<>+20(SB)/4, $0x3fa00000
+DATA constant26<>+24(SB)/4, $0x3fa00000
+DATA constant26<>+28(SB)/4, $0x3fa00000
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+// func plainAVX2(args *byte, count int)
+// Requires: AVX, AVX2
+TEXT ·plainAVX2(SB), $320-16
+	MOVQ         args+0(FP), AX
+	MOVQ         count+8(FP), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), BX
+	VBROADCASTSS 48(AX), Y0
+	VMOVUPS      Y0, (SP)
+	VBROADCASTSS 52(AX), Y0
+	VMOVUPS      Y0, 32(SP)
+	VBROADCASTSS 56(AX), Y0
+	VMOVUPS      Y0, 64(SP)
+	VBROADCASTSS 60(AX), Y0
+	VMOVUPS      Y0, 96(SP)
+	VBROADCASTSS 64(AX), Y0
+	VMOVUPS      Y0, 128(SP)
+	VBROADCASTSS 68(AX), Y0
+	VMOVUPS      Y0, 160(SP)
+	VBROADCASTSS 72(AX), Y0
+	VMOVUPS      Y0, 192(SP)
+	VBROADCASTSS 76(AX), Y0
+	VMOVUPS      Y0, 224(SP)
+	VBROADCASTSS 80(AX), Y0
+	VMOVUPS      Y0, 256(SP)
+	MOVQ         88(AX), SI
+	VBROADCASTSS 112(AX), Y0
+	VMOVUPS      Y0, 288(SP)
+	XORQ         AX, AX
+
+loop:
+	VMOVUPS   (DX)(AX*4), Y0
+	VPMULLD   (SP), Y0, Y1
+	VMOVUPS   (BX)(AX*4), Y2
+	VPMULLD   32(SP), Y2, Y3
+	VPADDD    Y3, Y1, Y1
+	VPADDD    64(SP), Y1, Y1
+	VPSRAVD   128(SP), Y1, Y3
+	VPMULLD   constant2<>+0(SB), Y3, Y3
+	VPADDD    192(SP), Y3, Y3
+	VPAND     160(SP), Y1, Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    256(SP), Y1, Y1
+	VPMULLD   (SP), Y2, Y2
+	VPMULLD   32(SP), Y0, Y0
+	VPSUBD    Y0, Y2, Y0
+	VPADDD    96(SP), Y0, Y0
+	VPSRAVD   128(SP), Y0, Y2
+	VPMULLD   constant3<>+0(SB), Y2, Y2
+	VPADDD    224(SP), Y2, Y2
+	VPAND     160(SP), Y0, Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    256(SP), Y0, Y0
+	VPADDD    constant2<>+0(SB), Y3, Y4
+	VADDPS    constant4<>+0(SB), Y1, Y5
+	VADDPS    Y1, Y1, Y6
+	VMOVUPS   constant5<>+0(SB), Y7
+	VSUBPS    Y6, Y7, Y6
+	VMULPS    Y1, Y1, Y8
+	VMULPS    Y8, Y6, Y6
+	VPXOR     Y2, Y3, Y8
+	VPMULLD   constant6<>+0(SB), Y8, Y8
+	VPSRLD    $0x1d, Y8, Y8
+	VPERMPS   constant0<>+0(SB), Y8, Y9
+	VPERMPS   constant1<>+0(SB), Y8, Y8
+	VMULPS    Y1, Y9, Y9
+	VMULPS    Y0, Y8, Y8
+	VADDPS    Y8, Y9, Y8
+	VPXOR     Y2, Y4, Y9
+	VPMULLD   constant6<>+0(SB), Y9, Y9
+	VPSRLD    $0x1d, Y9, Y9
+	VPERMPS   constant0<>+0(SB), Y9, Y10
+	VPERMPS   constant1<>+0(SB), Y9, Y9
+	VMULPS    Y5, Y10, Y10
+	VMULPS    Y0, Y9, Y9
+	VADDPS    Y9, Y10, Y9
+	VSUBPS    Y8, Y9, Y9
+	VMULPS    Y6, Y9, Y9
+	VADDPS    Y8, Y9, Y8
+	VPADDD    constant3<>+0(SB), Y2, Y2
+	VADDPS    constant4<>+0(SB), Y0, Y9
+	VPXOR     Y2, Y3, Y3
+	VPMULLD   constant6<>+0(SB), Y3, Y3
+	VPSRLD    $0x1d, Y3, Y3
+	VPERMPS   constant0<>+0(SB), Y3, Y10
+	VPERMPS   constant1<>+0(SB), Y3, Y3
+	VMULPS    Y1, Y10, Y1
+	VMULPS    Y9, Y3, Y3
+	VADDPS    Y3, Y1, Y1
+	VPXOR     Y2, Y4, Y2
+	VPMULLD   constant6<>+0(SB), Y2, Y2
+	VPSRLD    $0x1d, Y2, Y2
+	VPERMPS   constant0<>+0(SB), Y2, Y3
+	VPERMPS   constant1<>+0(SB), Y2, Y2
+	VMULPS    Y5, Y3, Y3
+	VMULPS    Y9, Y2, Y2
+	VADDPS    Y2, Y3, Y2
+	VSUBPS    Y1, Y2, Y2
+	VMULPS    Y6, Y2, Y2
+	VADDPS    Y1, Y2, Y1
+	VADDPS    Y0, Y0, Y2
+	VSUBPS    Y2, Y7, Y2
+	VMULPS    Y0, Y0, Y0
+	VMULPS    Y0, Y2, Y0
+	VSUBPS    Y8, Y1, Y1
+	VMULPS    Y0, Y1, Y0
+	VADDPS    Y8, Y0, Y0
+	VMULPS    288(SP), Y0, Y0
+	VADDPS    (SI)(AX*4), Y0, Y0
+	VMOVUPS   Y0, (SI)(AX*4)
+	ADDQ      $0x08, AX
+	CMPQ      AX, CX
+	JL        loop
+	VZEROUPPER
+	RET
+
+// func slopedAVX2(args *byte, count int)
+// Requires: AVX, AVX2
+TEXT ·slopedAVX2(SB), $384-16
+	MOVQ         args+0(FP), AX
+	MOVQ         count+8(FP), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), BX
+	VBROADCASTSS 48(AX), Y0
+	VMOVUPS      Y0, (SP)
+	VBROADCASTSS 52(AX), Y0
+	VMOVUPS      Y0, 32(SP)
+	VBROADCASTSS 56(AX), Y0
+	VMOVUPS      Y0, 64(SP)
+	VBROADCASTSS 60(AX), Y0
+	VMOVUPS      Y0, 96(SP)
+	VBROADCASTSS 64(AX), Y0
+	VMOVUPS      Y0, 128(SP)
+	VBROADCASTSS 68(AX), Y0
+	VMOVUPS      Y0, 160(SP)
+	VBROADCASTSS 72(AX), Y0
+	VMOVUPS      Y0, 192(SP)
+	VBROADCASTSS 76(AX), Y0
+	VMOVUPS      Y0, 224(SP)
+	VBROADCASTSS 80(AX), Y0
+	VMOVUPS      Y0, 256(SP)
+	MOVQ         88(AX), SI
+	MOVQ         112(AX), DI
+	MOVQ         136(AX), R8
+	VBROADCASTSS 160(AX), Y0
+	VMOVUPS      Y0, 288(SP)
+	VBROADCASTSS 164(AX), Y0
+	VMOVUPS      Y0, 320(SP)
+	VBROADCASTSS 168(AX), Y0
+	VMOVUPS      Y0, 352(SP)
+	XORQ         AX, AX
+
+loop:
+	VMOVUPS   (DX)(AX*4), Y0
+	VPMULLD   (SP), Y0, Y1
+	VMOVUPS   (BX)(AX*4), Y2
+	VPMULLD   32(SP), Y2, Y3
+	VPADDD    Y3, Y1, Y1
+	VPADDD    64(SP), Y1, Y1
+	VPSRAVD   128(SP), Y1, Y3
+	VPMULLD   constant2<>+0(SB), Y3, Y3
+	VPADDD    192(SP), Y3, Y3
+	VPAND     160(SP), Y1, Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    256(SP), Y1, Y1
+	VPMULLD   (SP), Y2, Y2
+	VPMULLD   32(SP), Y0, Y0
+	VPSUBD    Y0, Y2, Y0
+	VPADDD    96(SP), Y0, Y0
+	VPSRAVD   128(SP), Y0, Y2
+	VPMULLD   constant3<>+0(SB), Y2, Y2
+	VPADDD    224(SP), Y2, Y2
+	VPAND     160(SP), Y0, Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    256(SP), Y0, Y0
+	VMULPS    constant7<>+0(SB), Y1, Y4
+	VADDPS    constant8<>+0(SB), Y4, Y4
+	VMULPS    Y1, Y4, Y4
+	VADDPS    constant9<>+0(SB), Y4, Y4
+	VMULPS    Y1, Y4, Y4
+	VMULPS    Y1, Y1, Y5
+	VMULPS    Y5, Y4, Y4
+	VPXOR     Y2, Y3, Y5
+	VPMULLD   constant6<>+0(SB), Y5, Y5
+	VPSRLD    $0x1d, Y5, Y5
+	VPERMPS   constant0<>+0(SB), Y5, Y6
+	VPERMPS   constant1<>+0(SB), Y5, Y5
+	VMULPS    Y1, Y6, Y7
+	VMULPS    Y0, Y5, Y8
+	VADDPS    Y8, Y7, Y7
+	VPADDD    constant2<>+0(SB), Y3, Y8
+	VADDPS    constant4<>+0(SB), Y1, Y9
+	VPXOR     Y2, Y8, Y8
+	VPMULLD   constant6<>+0(SB), Y8, Y8
+	VPSRLD    $0x1d, Y8, Y8
+	VPERMPS   constant0<>+0(SB), Y8, Y10
+	VPERMPS   constant1<>+0(SB), Y8, Y8
+	VMULPS    Y9, Y10, Y9
+	VMULPS    Y0, Y8, Y11
+	VADDPS    Y11, Y9, Y9
+	VSUBPS    Y7, Y9, Y9
+	VMULPS    Y4, Y9, Y11
+	VADDPS    Y7, Y11, Y7
+	VSUBPS    Y6, Y10, Y10
+	VMULPS    Y4, Y10, Y10
+	VADDPS    Y6, Y10, Y6
+	VSUBPS    Y5, Y8, Y8
+	VMULPS    Y4, Y8, Y8
+	VADDPS    Y5, Y8, Y5
+	VMULPS    Y1, Y1, Y8
+	VSUBPS    Y8, Y1, Y8
+	VMULPS    Y8, Y8, Y8
+	VMULPS    constant10<>+0(SB), Y8, Y8
+	VMULPS    Y8, Y9, Y8
+	VADDPS    Y8, Y6, Y6
+	VPADDD    constant3<>+0(SB), Y2, Y2
+	VADDPS    constant4<>+0(SB), Y0, Y8
+	VPXOR     Y2, Y3, Y9
+	VPMULLD   constant6<>+0(SB), Y9, Y9
+	VPSRLD    $0x1d, Y9, Y9
+	VPERMPS   constant0<>+0(SB), Y9, Y10
+	VPERMPS   constant1<>+0(SB), Y9, Y9
+	VMULPS    Y1, Y10, Y11
+	VMULPS    Y8, Y9, Y12
+	VADDPS    Y12, Y11, Y11
+	VPADDD    constant2<>+0(SB), Y3, Y3
+	VADDPS    constant4<>+0(SB), Y1, Y12
+	VPXOR     Y2, Y3, Y2
+	VPMULLD   constant6<>+0(SB), Y2, Y2
+	VPSRLD    $0x1d, Y2, Y2
+	VPERMPS   constant0<>+0(SB), Y2, Y3
+	VPERMPS   constant1<>+0(SB), Y2, Y2
+	VMULPS    Y12, Y3, Y12
+	VMULPS    Y8, Y2, Y8
+	VADDPS    Y8, Y12, Y8
+	VSUBPS    Y11, Y8, Y8
+	VMULPS    Y4, Y8, Y12
+	VADDPS    Y11, Y12, Y11
+	VSUBPS    Y10, Y3, Y3
+	VMULPS    Y4, Y3, Y3
+	VADDPS    Y10, Y3, Y3
+	VSUBPS    Y9, Y2, Y2
+	VMULPS    Y4, Y2, Y2
+	VADDPS    Y9, Y2, Y2
+	VMULPS    Y1, Y1, Y4
+	VSUBPS    Y4, Y1, Y1
+	VMULPS    Y1, Y1, Y1
+	VMULPS    constant10<>+0(SB), Y1, Y1
+	VMULPS    Y1, Y8, Y1
+	VADDPS    Y1, Y3, Y1
+	VMULPS    constant7<>+0(SB), Y0, Y3
+	VADDPS    constant8<>+0(SB), Y3, Y3
+	VMULPS    Y0, Y3, Y3
+	VADDPS    constant9<>+0(SB), Y3, Y3
+	VMULPS    Y0, Y3, Y3
+	VMULPS    Y0, Y0, Y4
+	VMULPS    Y4, Y3, Y3
+	VSUBPS    Y7, Y11, Y4
+	VMULPS    Y3, Y4, Y8
+	VADDPS    Y7, Y8, Y7
+	VMULPS    288(SP), Y7, Y7
+	VADDPS    (SI)(AX*4), Y7, Y7
+	VMOVUPS   Y7, (SI)(AX*4)
+	VSUBPS    Y6, Y1, Y1
+	VMULPS    Y3, Y1, Y1
+	VADDPS    Y6, Y1, Y1
+	VSUBPS    Y5, Y2, Y2
+	VMULPS    Y3, Y2, Y2
+	VADDPS    Y5, Y2, Y2
+	VMULPS    Y0, Y0, Y3
+	VSUBPS    Y3, Y0, Y0
+	VMULPS    Y0, Y0, Y0
+	VMULPS    constant10<>+0(SB), Y0, Y0
+	VMULPS    Y0, Y4, Y0
+	VADDPS    Y0, Y2, Y0
+	VMULPS    320(SP), Y1, Y2
+	VMULPS    352(SP), Y0, Y3
+	VSUBPS    Y3, Y2, Y2
+	VADDPS    (DI)(AX*4), Y2, Y2
+	VMOVUPS   Y2, (DI)(AX*4)
+	VMULPS    352(SP), Y1, Y1
+	VMULPS    320(SP), Y0, Y0
+	VADDPS    Y0, Y1, Y0
+	VADDPS    (R8)(AX*4), Y0, Y0
+	VMOVUPS   Y0, (R8)(AX*4)
+	ADDQ      $0x08, AX
+	CMPQ      AX, CX
+	JL        loop
+	VZEROUPPER
+	RET
+
+// func erodeAVX2(args *byte, count int)
+// Requires: AVX, AVX2
+TEXT ·erodeAVX2(SB), $416-16
+	MOVQ         args+0(FP), AX
+	MOVQ         count+8(FP), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), BX
+	VBROADCASTSS 48(AX), Y0
+	VMOVUPS      Y0, (SP)
+	VBROADCASTSS 52(AX), Y0
+	VMOVUPS      Y0, 32(SP)
+	VBROADCASTSS 56(AX), Y0
+	VMOVUPS      Y0, 64(SP)
+	VBROADCASTSS 60(AX), Y0
+	VMOVUPS      Y0, 96(SP)
+	VBROADCASTSS 64(AX), Y0
+	VMOVUPS      Y0, 128(SP)
+	VBROADCASTSS 68(AX), Y0
+	VMOVUPS      Y0, 160(SP)
+	VBROADCASTSS 72(AX), Y0
+	VMOVUPS      Y0, 192(SP)
+	VBROADCASTSS 76(AX), Y0
+	VMOVUPS      Y0, 224(SP)
+	VBROADCASTSS 80(AX), Y0
+	VMOVUPS      Y0, 256(SP)
+	MOVQ         88(AX), SI
+	MOVQ         112(AX), DI
+	MOVQ         136(AX), R8
+	MOVQ         160(AX), R9
+	MOVQ         184(AX), R10
+	MOVQ         208(AX), R11
+	MOVQ         232(AX), R12
+	MOVQ         256(AX), R13
+	VBROADCASTSS 280(AX), Y0
+	VMOVUPS      Y0, 288(SP)
+	VBROADCASTSS 284(AX), Y0
+	VMOVUPS      Y0, 320(SP)
+	VBROADCASTSS 288(AX), Y0
+	VMOVUPS      Y0, 352(SP)
+	VBROADCASTSS 292(AX), Y0
+	VMOVUPS      Y0, 384(SP)
+	XORQ         AX, AX
+
+loop:
+	VMOVUPS    (R9)(AX*4), Y0
+	VMULPS     Y0, Y0, Y1
+	VMOVUPS    (R10)(AX*4), Y2
+	VMULPS     Y2, Y2, Y3
+	VADDPS     Y3, Y1, Y1
+	VADDPS     constant12<>+0(SB), Y1, Y1
+	VSQRTPS    Y1, Y1
+	VMOVUPS    constant11<>+0(SB), Y3
+	VDIVPS     Y1, Y3, Y1
+	VMULPS     Y1, Y2, Y4
+	VMULPS     Y1, Y0, Y1
+	VMOVUPS    constant13<>+0(SB), Y5
+	VSUBPS     Y1, Y5, Y1
+	VMOVUPS    (DX)(AX*4), Y5
+	VPMULLD    (SP), Y5, Y6
+	VMOVUPS    (BX)(AX*4), Y7
+	VPMULLD    32(SP), Y7, Y8
+	VPADDD     Y8, Y6, Y6
+	VPADDD     64(SP), Y6, Y6
+	VPSRAVD    128(SP), Y6, Y8
+	VPMULLD    constant2<>+0(SB), Y8, Y8
+	VPADDD     192(SP), Y8, Y8
+	VPAND      160(SP), Y6, Y6
+	VCVTDQ2PS  Y6, Y6
+	VMULPS     256(SP), Y6, Y6
+	VPMULLD    (SP), Y7, Y7
+	VPMULLD    32(SP), Y5, Y5
+	VPSUBD     Y5, Y7, Y5
+	VPADDD     96(SP), Y5, Y5
+	VPSRAVD    128(SP), Y5, Y7
+	VPMULLD    constant3<>+0(SB), Y7, Y7
+	VPADDD     224(SP), Y7, Y7
+	VPAND      160(SP), Y5, Y5
+	VCVTDQ2PS  Y5, Y5
+	VMULPS     256(SP), Y5, Y5
+	VMULPS     Y4, Y6, Y9
+	VMULPS     Y1, Y5, Y10
+	VADDPS     Y10, Y9, Y9
+	VMULPS     288(SP), Y9, Y9
+	VCVTTPS2DQ Y9, Y9
+	VPSLLD     $0x04, Y9, Y9
+	VMULPS     288(SP), Y4, Y10
+	VCVTTPS2DQ Y10, Y10
+	VPSLLD     $0x04, Y10, Y10
+	VADDPS     Y6, Y6, Y11
+	VMOVUPS    constant5<>+0(SB), Y12
+	VSUBPS     Y11, Y12, Y11
+	VMULPS     Y6, Y6, Y6
+	VMULPS     Y6, Y11, Y6
+	VADDPS     Y5, Y5, Y11
+	VSUBPS     Y11, Y12, Y11
+	VMULPS     Y5, Y5, Y5
+	VMULPS     Y5, Y11, Y5
+	VPXOR      Y7, Y8, Y11
+	VPMULLD    constant6<>+0(SB), Y11, Y11
+	VPADDD     Y9, Y11, Y11
+	VPADDD     constant2<>+0(SB), Y8, Y12
+	VPXOR      Y7, Y12, Y12
+	VPMULLD    constant6<>+0(SB), Y12, Y12
+	VPADDD     Y9, Y12, Y12
+	VPSUBD     Y10, Y12, Y12
+	VPADDD     constant14<>+0(SB), Y11, Y13
+	VCVTDQ2PS  Y13, Y13
+	VPAND      constant15<>+0(SB), Y13, Y14
+	VMOVUPS    constant16<>+0(SB), Y15
+	VSUBPS     Y14, Y15, Y14
+	VMULPS     Y13, Y14, Y13
+	VPADDD     constant14<>+0(SB), Y12, Y14
+	VCVTDQ2PS  Y14, Y14
+	VPAND      constant15<>+0(SB), Y14, Y2
+	VSUBPS     Y2, Y15, Y2
+	VMULPS     Y14, Y2, Y2
+	VSUBPS     Y13, Y2, Y2
+	VMULPS     Y6, Y2, Y2
+	VADDPS     Y13, Y2, Y2
+	VCVTDQ2PS  Y11, Y11
+	VPAND      constant15<>+0(SB), Y11, Y13
+	VSUBPS     Y13, Y15, Y13
+	VMULPS     Y11, Y13, Y11
+	VCVTDQ2PS  Y12, Y12
+	VPAND      constant15<>+0(SB), Y12, Y13
+	VSUBPS     Y13, Y15, Y13
+	VMULPS     Y12, Y13, Y12
+	VSUBPS     Y11, Y12, Y12
+	VMULPS     Y6, Y12, Y12
+	VADDPS     Y11, Y12, Y11
+	VPADDD     constant3<>+0(SB), Y7, Y7
+	VMULPS     288(SP), Y1, Y12
+	VCVTTPS2DQ Y12, Y12
+	VPSLLD     $0x04, Y12, Y12
+	VPSUBD     Y12, Y9, Y9
+	VPXOR      Y7, Y8, Y12
+	VPMULLD    constant6<>+0(SB), Y12, Y12
+	VPADDD     Y9, Y12, Y12
+	VPADDD     constant2<>+0(SB), Y8, Y8
+	VPXOR      Y7, Y8, Y7
+	VPMULLD    constant6<>+0(SB), Y7, Y7
+	VPADDD     Y9, Y7, Y7
+	VPSUBD     Y10, Y7, Y7
+	VPADDD     constant14<>+0(SB), Y12, Y8
+	VCVTDQ2PS  Y8, Y8
+	VPAND      constant15<>+0(SB), Y8, Y9
+	VSUBPS     Y9, Y15, Y9
+	VMULPS     Y8, Y9, Y8
+	VPADDD     constant14<>+0(SB), Y7, Y9
+	VCVTDQ2PS  Y9, Y9
+	VPAND      constant15<>+0(SB), Y9, Y10
+	VSUBPS     Y10, Y15, Y10
+	VMULPS     Y9, Y10, Y9
+	VSUBPS     Y8, Y9, Y9
+	VMULPS     Y6, Y9, Y9
+	VADDPS     Y8, Y9, Y8
+	VCVTDQ2PS  Y12, Y9
+	VPAND      constant15<>+0(SB), Y9, Y10
+	VSUBPS     Y10, Y15, Y10
+	VMULPS     Y9, Y10, Y9
+	VCVTDQ2PS  Y7, Y7
+	VPAND      constant15<>+0(SB), Y7, Y10
+	VSUBPS     Y10, Y15, Y10
+	VMULPS     Y7, Y10, Y7
+	VSUBPS     Y9, Y7, Y7
+	VMULPS     Y6, Y7, Y6
+	VADDPS     Y9, Y6, Y6
+	VSUBPS     Y2, Y8, Y7
+	VMULPS     Y5, Y7, Y7
+	VADDPS     Y2, Y7, Y2
+	VMULPS     constant17<>+0(SB), Y2, Y2
+	VSUBPS     Y11, Y6, Y6
+	VMULPS     Y5, Y6, Y5
+	VADDPS     Y11, Y5, Y5
+	VMULPS     constant17<>+0(SB), Y5, Y5
+	VMULPS     Y2, Y2, Y6
+	VMULPS     Y5, Y5, Y7
+	VADDPS     Y7, Y6, Y6
+	VSQRTPS    Y6, Y6
+	VMAXPS     constant18<>+0(SB), Y6, Y6
+	VDIVPS     Y6, Y3, Y6
+	VMULPS     Y6, Y2, Y2
+	VMULPS     Y6, Y5, Y5
+	VMULPS     constant19<>+0(SB), Y2, Y2
+	VSUBPS     (R12)(AX*4), Y2, Y2
+	VMULPS     (R11)(AX*4), Y2, Y2
+	VADDPS     (R12)(AX*4), Y2, Y2
+	VMOVUPS    Y2, (R12)(AX*4)
+	VMULPS     (R13)(AX*4), Y2, Y2
+	VMULPS     320(SP), Y2, Y2
+	VADDPS     (SI)(AX*4), Y2, Y2
+	VMOVUPS    Y2, (SI)(AX*4)
+	VMULPS     (R11)(AX*4), Y5, Y2
+	VMULPS     (R13)(AX*4), Y2, Y2
+	VMULPS     352(SP), Y2, Y2
+	VMULPS     Y2, Y4, Y6
+	VADDPS     (DI)(AX*4), Y6, Y6
+	VMOVUPS    Y6, (DI)(AX*4)
+	VMULPS     Y2, Y1, Y2
+	VADDPS     (R8)(AX*4), Y2, Y2
+	VMOVUPS    Y2, (R8)(AX*4)
+	VPAND      constant20<>+0(SB), Y5, Y2
+	VPXOR      384(SP), Y2, Y2
+	VMULPS     Y2, Y4, Y4
+	VADDPS     Y0, Y4, Y0
+	VMOVUPS    Y0, (R9)(AX*4)
+	VMULPS     Y2, Y1, Y0
+	VADDPS     (R10)(AX*4), Y0, Y0
+	VMOVUPS    Y0, (R10)(AX*4)
+	VPAND      constant15<>+0(SB), Y5, Y0
+	VMULPS     constant21<>+0(SB), Y0, Y0
+	VMINPS     Y3, Y0, Y0
+	VMOVUPS    (R11)(AX*4), Y1
+	VMULPS     constant22<>+0(SB), Y1, Y2
+	VMOVUPS    constant23<>+0(SB), Y4
+	VSUBPS     Y2, Y4, Y2
+	VMULPS     Y1, Y2, Y1
+	VMINPS     Y3, Y1, Y1
+	VMOVUPS    constant14<>+0(SB), Y2
+	VSUBPS     Y0, Y2, Y2
+	VMULPS     Y0, Y2, Y0
+	VMULPS     Y0, Y1, Y0
+	VMOVUPS    Y0, (R11)(AX*4)
+	ADDQ       $0x08, AX
+	CMPQ       AX, CX
+	JL         loop
+	VZEROUPPER
+	RET
+
 // func blendAVX2(args *byte, count int)
 // Requires: AVX
-TEXT ·blendAVX2(SB), NOSPLIT, $128-16
+TEXT ·blendAVX2(SB), $128-16
 	MOVQ         args+0(FP), AX
 	MOVQ         count+8(FP), CX
 	MOVQ         (AX), DX
@@ -821,7 +833,7 @@ loop:
 
 // func hollowAVX2(args *byte, count int)
 // Requires: AVX, AVX2
-TEXT ·hollowAVX2(SB), NOSPLIT, $96-16
+TEXT ·hollowAVX2(SB), $96-16
 	MOVQ         args+0(FP), AX
 	MOVQ         count+8(FP), CX
 	MOVQ         (AX), DX
@@ -845,24 +857,24 @@ loop:
 	VMINPS  constant11<>+0(SB), Y1, Y1
 	VMULPS  32(SP), Y1, Y1
 	VMOVUPS (R8)(AX*4), Y2
-	VADDPS  (BX)(AX*4), Y2, Y2
-	VMULPS  Y2, Y2, Y2
-	VMOVUPS (SI)(AX*4), Y3
-	VSUBPS  (R8)(AX*4), Y3, Y3
+	VADDPS  (BX)(AX*4), Y2, Y3
 	VMULPS  Y3, Y3, Y3
-	VADDPS  Y3, Y2, Y2
-	VSUBPS  Y1, Y2, Y1
+	VMOVUPS (SI)(AX*4), Y4
+	VSUBPS  Y2, Y4, Y4
+	VMULPS  Y4, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VSUBPS  Y1, Y3, Y1
 	VMULPS  constant25<>+0(SB), Y0, Y0
-	VMOVUPS constant26<>+0(SB), Y2
-	VSUBPS  Y0, Y2, Y0
+	VMOVUPS constant26<>+0(SB), Y3
+	VSUBPS  Y0, Y3, Y0
 	VMAXPS  constant13<>+0(SB), Y0, Y0
 	VADDPS  64(SP), Y0, Y0
 	VSUBPS  (DI)(AX*4), Y0, Y0
-	VADDPS  (R8)(AX*4), Y0, Y0
+	VADDPS  Y2, Y0, Y0
 	VMINPS  Y0, Y1, Y0
 	VPSRLD  $0x1f, Y0, Y0
 	VMOVUPS (DX)(AX*4), Y1
-	VPADDD  (DX)(AX*4), Y1, Y1
+	VPADDD  Y1, Y1, Y1
 	VPADDD  Y1, Y0, Y0
 	VMOVUPS Y0, (DX)(AX*4)
 	ADDQ    $0x08, AX
@@ -870,33 +882,3 @@ loop:
 	JL      loop
 	VZEROUPPER
 	RET
-
-DATA constant24<>+0(SB)/4, $0x3e2aaaab
-DATA constant24<>+4(SB)/4, $0x3e2aaaab
-DATA constant24<>+8(SB)/4, $0x3e2aaaab
-DATA constant24<>+12(SB)/4, $0x3e2aaaab
-DATA constant24<>+16(SB)/4, $0x3e2aaaab
-DATA constant24<>+20(SB)/4, $0x3e2aaaab
-DATA constant24<>+24(SB)/4, $0x3e2aaaab
-DATA constant24<>+28(SB)/4, $0x3e2aaaab
-GLOBL constant24<>(SB), RODATA|NOPTR, $32
-
-DATA constant25<>+0(SB)/4, $0x3d000000
-DATA constant25<>+4(SB)/4, $0x3d000000
-DATA constant25<>+8(SB)/4, $0x3d000000
-DATA constant25<>+12(SB)/4, $0x3d000000
-DATA constant25<>+16(SB)/4, $0x3d000000
-DATA constant25<>+20(SB)/4, $0x3d000000
-DATA constant25<>+24(SB)/4, $0x3d000000
-DATA constant25<>+28(SB)/4, $0x3d000000
-GLOBL constant25<>(SB), RODATA|NOPTR, $32
-
-DATA constant26<>+0(SB)/4, $0x3fa00000
-DATA constant26<>+4(SB)/4, $0x3fa00000
-DATA constant26<>+8(SB)/4, $0x3fa00000
-DATA constant26<>+12(SB)/4, $0x3fa00000
-DATA constant26<>+16(SB)/4, $0x3fa00000
-DATA constant26<>+20(SB)/4, $0x3fa00000
-DATA constant26<>+24(SB)/4, $0x3fa00000
-DATA constant26<>+28(SB)/4, $0x3fa00000
-GLOBL constant26<>(SB), RODATA|NOPTR, $32

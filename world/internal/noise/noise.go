@@ -15,24 +15,8 @@ import (
 
 //go:generate go run ./internal/kernelgen -out kernels_amd64.s -pkg noise
 
-// Path is a set of kernels. All paths give the same results.
-type Path uint8
-
-// The paths.
-const (
-	Portable Path = iota
-	AVX2
-)
-
-// Fastest returns the best path that this CPU can run.
-func Fastest() Path {
-	if cpu.X86.HasAVX2 {
-		return AVX2
-	}
-	return Portable
-}
-
-func (p Path) String() string { return [...]string{Portable: "off", AVX2: "avx2"}[p] }
+// HasSIMD reports whether this CPU can run the AVX2 kernels.
+func HasSIMD() bool { return cpu.X86.HasAVX2 }
 
 const laneCount = 8
 
@@ -41,22 +25,6 @@ func Padded(count int) int { return (count + laneCount - 1) &^ (laneCount - 1) }
 
 // Mul returns a product that is rounded before any further use.
 func Mul(a, b float32) float32 { return float32(a * b) }
-
-// Lesser is min as the AVX2 instruction has it, without the built-in's care for NaN and -0.
-func Lesser(a, b float32) float32 {
-	if a < b {
-		return a
-	}
-	return b
-}
-
-// Greater is max as the AVX2 instruction has it.
-func Greater(a, b float32) float32 {
-	if a > b {
-		return a
-	}
-	return b
-}
 
 // Seed is a source of random bits, from which others are derived.
 type Seed uint64
@@ -83,9 +51,6 @@ func (s *Seed) Between(low, high int) int { return low + s.Below(high-low+1) }
 
 // Unit returns one of the seed's four 16-bit parts, as a number in [0, 1).
 func (s Seed) Unit(part uint) float32 { return Mul(float32(uint16(s>>(16*part))), 0x1p-16) }
-
-// Abs returns v without its sign.
-func Abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
 
 // Sqrt returns the square root, which IEEE 754 defines to the bit.
 func Sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }

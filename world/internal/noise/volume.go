@@ -30,7 +30,7 @@ type station struct {
 // line, along z once a lattice plane, and is left with four products a point.
 // The zero value is ready for Start, and keeps its memory from box to box.
 type Grid struct {
-	path     Path
+	simd     bool
 	volume   Volume
 	first    [3]int32 // The lattice cell of the box's origin.
 	stations [3][]station
@@ -47,8 +47,8 @@ type sheet struct {
 }
 
 // Start prepares to sample v over box.
-func (g *Grid) Start(path Path, v Volume, box Box) {
-	g.path, g.volume = path, v
+func (g *Grid) Start(simd bool, v Volume, box Box) {
+	g.simd, g.volume = simd, v
 	for axis, wavelength := range v.WavelengthBlocks {
 		// The offset keeps the zeros of different volumes apart, and makes every position positive.
 		start := int64(box.Origin[axis]) + 1<<32 + int64(v.Seed.With(int64(axis))>>40)
@@ -72,7 +72,7 @@ func (g *Grid) Plane(y int, out []float32) {
 	s := g.stations[1][y]
 	below, above := g.sheet(s.cell), g.sheet(s.cell+1)
 	args := blendArgs{out, below.value, below.rise, above.value, above.rise, s.before, s.beforeRamp, s.after, s.afterRamp}
-	args.run(g.path, len(g.stations[0])*len(g.stations[2]))
+	args.blend(g.simd, len(g.stations[0])*len(g.stations[2]))
 }
 
 func resized(row []float32, count int) []float32 { return slices.Grow(row[:0], count)[:count] }
@@ -90,9 +90,9 @@ func (g *Grid) sheet(index int) *sheet {
 	for z, at := range g.stations[2] {
 		near, far := at.cell*width, (at.cell+1)*width
 		args := blendArgs{s.value[z*width:], value[near:], lean[near:], value[far:], lean[far:], at.before, at.beforeRamp, at.after, at.afterRamp}
-		args.run(g.path, width)
+		args.blend(g.simd, width)
 		args = blendArgs{s.rise[z*width:], rise[near:], rise[near:], rise[far:], rise[far:], at.before, 0, at.after, 0}
-		args.run(g.path, width)
+		args.blend(g.simd, width)
 	}
 	return s
 }
@@ -143,7 +143,7 @@ type Hollows struct {
 
 // Mark shifts each column's bits up, and sets the lowest where there is a cave
 // at height y. There, halls are where the noise is above hallFloor.
-func (h *Hollows) Mark(path Path, bits []int32, y, hallFloor float32) {
+func (h *Hollows) Mark(simd bool, bits []int32, y, hallFloor float32) {
 	args := hollowArgs{bits, h.First, h.Second, h.Hall, h.Rough, h.Roof, y, Mul(h.Bore, h.Bore), hallFloor}
-	args.run(path, len(bits))
+	args.hollow(simd, len(bits))
 }

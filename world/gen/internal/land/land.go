@@ -1,34 +1,18 @@
 // Package land is the world's ground plan: for any x and z it gives the height
 // of the ground, its climate and what covers it. It knows nothing of chunks or
 // levels. Each place is worked out alone, so any two batches agree where they meet.
+//
+// This package holds the fields of noise and the biomes. The arithmetic between
+// the two is in internal/formulas, from which its kernels are generated.
 package land
 
-import "github.com/yonder/yonder/world/internal/noise"
+import (
+	"slices"
 
-// The fields of noise that need no slopes.
-const (
-	continentField = iota
-	coastField
-	meanderField
-	brookField
-	ruggedField
-	plateauField
-	warmthField
-	wetnessField
-	varietyField
-	groveField
-	patchField
-	plainFieldCount
+	"github.com/yonder/yonder/world/internal/noise"
 )
 
-// The fields whose slopes steer erosion.
-const (
-	rangeField = iota
-	riverField
-	peakField
-	hillField
-	slopedFieldCount
-)
+//go:generate go run ./internal/formulas -out kernels_amd64.s -pkg land
 
 // octaves lists a field's wavelengths in blocks, each with its amplitude. The
 // wavelengths share no small ratio, so that their lattices never line up.
@@ -36,29 +20,6 @@ type octaves []struct {
 	wavelengthBlocks int32
 	amplitude        float32
 }
-
-var plainOctaves = [plainFieldCount]octaves{
-	continentField: {{110_000, 1}, {41_000, 0.45}},
-	coastField:     {{15_000, 0.22}, {5_300, 0.1}, {1_900, 0.045}, {610, 0.016}, {190, 0.005}},
-	meanderField:   {{1_050, 0.042}, {370, 0.014}},
-	brookField:     {{3_300, 1}},
-	ruggedField:    {{6_100, 1}},
-	plateauField:   {{930, 1}, {310, 0.36}, {83, 0.08}},
-	warmthField:    {{27_000, 0.58}, {6_700, 0.2}},
-	wetnessField:   {{13_000, 0.52}, {3_100, 0.3}},
-	varietyField:   {{1_700, 1}},
-	groveField:     {{770, 0.9}, {230, 0.45}},
-	patchField:     {{97, 0.8}, {31, 0.45}, {11, 0.16}},
-}
-
-var slopedOctaves = [slopedFieldCount]octaves{
-	rangeField: {{67_000, 1}, {23_000, 0.3}},
-	riverField: {{10_500, 1}, {4_300, 0.2}},
-	peakField:  {{8_900, 1}},
-	hillField:  {{1_500, 1}, {560, 0.36}, {210, 0.1}},
-}
-
-var gullyOctaves = octaves{{2_100, 1}, {990, 1}, {470, 0.95}, {220, 0.85}, {103, 0.75}, {47, 0.6}}
 
 func (o octaves) layers() []noise.Layer {
 	layers := make([]noise.Layer, len(o))
@@ -68,75 +29,94 @@ func (o octaves) layers() []noise.Layer {
 	return layers
 }
 
-// Plan is the land of one seed. It is immutable.
-type Plan struct {
-	plain   [plainFieldCount]noise.Fractal
-	sloped  [slopedFieldCount]noise.Fractal
-	gullies noise.Erosion
-}
-
-// NewPlan returns the land of a seed.
-func NewPlan(seed noise.Seed) *Plan {
-	plan := &Plan{gullies: noise.NewErosion(seed.At(0, 0), gullyOctaves.layers())}
-	for field, o := range plainOctaves {
-		plan.plain[field] = noise.NewFractal(seed.At(1, int32(field)), o.layers())
-	}
-	for field, o := range slopedOctaves {
-		plan.sloped[field] = noise.NewFractal(seed.At(2, int32(field)), o.layers())
-	}
-	return plan
-}
-
-// batchPoints is how many places are worked on at once: few enough for all their rows to stay in the L1 cache.
-const batchPoints = 200
-
-// Surveyor reads a Plan. It belongs to one goroutine.
+// Surveyor reads the land of one seed. It belongs to one goroutine.
 type Surveyor struct {
-	plan   *Plan
-	plain  [plainFieldCount][batchPoints]float32
-	sloped [slopedFieldCount]noise.Sloped
-	relief noise.Relief
-	forms  [batchPoints]landform
+	batch   batch
+	plain   []plainField
+	sloped  []slopedField
+	gullies noise.Erosion
+	relief  noise.Relief
 }
 
-// NewSurveyor returns a surveyor of the plan.
-func (p *Plan) NewSurveyor() *Surveyor {
-	row := func() []float32 { return make([]float32, batchPoints) }
-	rows := func() noise.Sloped { return noise.Sloped{Value: row(), SlopeX: row(), SlopeZ: row()} }
-	s := &Surveyor{plan: p}
-	s.relief = noise.Relief{Sloped: rows(), FlowX: row(), FlowZ: row(), Freedom: row(), Crest: row(), Strength: row()}
-	for field := range s.sloped {
-		s.sloped[field] = rows()
+type plainField struct {
+	noise.Fractal
+	row []float32
+}
+
+type slopedField struct {
+	noise.Fractal
+	rows noise.Sloped
+}
+
+const batchPoints = len(batch{}.height)
+
+// NewSurveyor returns a surveyor of a seed's land.
+func NewSurveyor(seed noise.Seed) *Surveyor {
+	s := &Surveyor{}
+	b := &s.batch
+	plain := func(row *[batchPoints]float32, o octaves) {
+		s.plain = append(s.plain, plainField{noise.NewFractal(seed.At(1, int32(len(s.plain))), o.layers()), row[:]})
+	}
+	plain(&b.continent, octaves{{110_000, 1}, {41_000, 0.45}})
+	plain(&b.coast, octaves{{15_000, 0.22}, {5_300, 0.1}, {1_900, 0.045}, {610, 0.016}, {190, 0.005}})
+	plain(&b.meander, octaves{{1_050, 0.06}, {370, 0.018}})
+	plain(&b.brook, octaves{{3_300, 1}})
+	plain(&b.rugged, octaves{{6_100, 1}})
+	plain(&b.plateau, octaves{{930, 1}, {310, 0.36}, {83, 0.08}})
+	plain(&b.warmth, octaves{{27_000, 0.58}, {6_700, 0.2}})
+	plain(&b.wetness, octaves{{17_000, 0.56}, {3_100, 0.26}})
+	plain(&b.variety, octaves{{1_700, 1}})
+	plain(&b.grove, octaves{{770, 0.9}, {230, 0.45}})
+	plain(&b.patch, octaves{{97, 0.8}, {31, 0.45}, {11, 0.16}})
+
+	sloped := func(value, x, z *[batchPoints]float32, o octaves) {
+		rows := noise.Sloped{Value: value[:], SlopeX: x[:], SlopeZ: z[:]}
+		s.sloped = append(s.sloped, slopedField{noise.NewFractal(seed.At(2, int32(len(s.sloped))), o.layers()), rows})
+	}
+	sloped(&b.belt, &b.beltX, &b.beltZ, octaves{{59_000, 1}, {23_000, 0.3}})
+	sloped(&b.river, &b.riverX, &b.riverZ, octaves{{8_300, 1}, {3_700, 0.16}})
+	sloped(&b.peaks, &b.peaksX, &b.peaksZ, octaves{{8_900, 1}})
+	sloped(&b.hills, &b.hillsX, &b.hillsZ, octaves{{1_500, 1}, {560, 0.36}, {210, 0.1}})
+
+	s.gullies = noise.NewErosion(seed.At(0, 0), octaves{{2_300, 1.2}, {1_090, 1.2}, {510, 1.1}, {240, 1}, {113, 0.8}, {53, 0.6}}.layers())
+	s.relief = noise.Relief{
+		Sloped: noise.Sloped{Value: b.height[:], SlopeX: b.heightX[:], SlopeZ: b.heightZ[:]},
+		FlowX:  b.flowX[:], FlowZ: b.flowZ[:], Freedom: b.freedom[:], Crest: b.crest[:], Strength: b.strength[:],
 	}
 	return s
 }
 
-// Survey describes each of the points in sites.
-func (s *Surveyor) Survey(points noise.Points, sites []Site) {
-	for start := 0; start < len(points.X); start += batchPoints {
-		end := min(start+batchPoints, len(points.X))
-		batch := points
-		batch.X, batch.Z = points.X[start:end], points.Z[start:end]
-		s.surveyBatch(&batch, sites[start:end])
+// Survey describes each of the points in sites. Points that are far apart get
+// less detail: none of the smallest bumps, and fewer tints.
+func (s *Surveyor) Survey(points noise.Points, spacingBlocks int32, sites []Site) {
+	// Longer waves place woods and shores, whose shares of the land would change without them.
+	const sparseBlocks = 128
+	points.FinestBlocks, s.batch.tintStep = min(2*spacingBlocks, sparseBlocks), 1
+	if spacingBlocks >= sparseBlocks {
+		s.batch.tintStep = 2
+	}
+	x, z := points.X, points.Z
+	for start := 0; start < len(x); start += batchPoints {
+		end := min(start+batchPoints, len(x))
+		points.X, points.Z = x[start:end], z[start:end]
+		s.surveyBatch(&points, sites[start:end])
 	}
 }
 
 func (s *Surveyor) surveyBatch(points *noise.Points, sites []Site) {
-	for field := range s.plain {
-		s.plan.plain[field].Sample(points, s.plain[field][:])
+	for _, field := range s.plain {
+		field.Sample(points, field.row)
 	}
-	for field := range s.sloped {
-		s.plan.sloped[field].SampleSloped(points, s.sloped[field])
+	for i := range s.sloped {
+		s.sloped[i].SampleSloped(points, s.sloped[i].rows)
 	}
-	var strongest float32
+	s.batch.shape(points.SIMD, len(sites))
+	// Erosion of no strength changes nothing, and the open sea has none.
+	if slices.ContainsFunc(s.batch.strength[:len(sites)], func(strength float32) bool { return strength > 0 }) {
+		s.gullies.Cut(points, &s.relief)
+	}
+	s.batch.cover(points.SIMD, len(sites))
 	for i := range sites {
-		s.shape(i)
-		strongest = greater(strongest, s.relief.Strength[i])
-	}
-	if strongest > 0 { // Erosion of no strength changes nothing, and the sea has none.
-		s.plan.gullies.Cut(points, &s.relief)
-	}
-	for i := range sites {
-		s.cover(i, &sites[i])
+		s.batch.describe(i, &sites[i])
 	}
 }

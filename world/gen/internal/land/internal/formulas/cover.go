@@ -1,0 +1,124 @@
+package main
+
+import (
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/internal/lanes"
+)
+
+const (
+	// Summits above the knee are squeezed to stay below the ceiling.
+	summitKneeY, summitCeilingY = 2_700, 3_400
+	// lapsePerBlock is the warmth lost by climbing one block.
+	lapsePerBlock = 1.0 / 3_000
+)
+
+// The limits between the rows and the columns of the land package's table of biomes.
+var (
+	warmthBands  = []float32{0.17, 0.37, 0.64, 0.76}
+	wetnessBands = []float32{0.33, 0.46, 0.58, 0.7}
+)
+
+// place is the eroded ground.
+type place struct {
+	*lanes.Kernel
+	height, steepness, warmth floats
+	// aboveTrees and aboveSnow are the blocks by which the place is above the tree line and the snow line.
+	aboveTrees, aboveSnow floats
+}
+
+// coverKernel finishes each place: its height, zone, surface, tint and woods.
+func coverKernel() *lanes.Kernel {
+	k := lanes.NewKernel("cover", &batch)
+	const room = summitCeilingY - summitKneeY
+	ground, seaWarmth := slopedRow(k, "height"), k.Float("warmth")
+	over := ground.v.Plus(-summitKneeY).AtLeast(0)
+	p := place{Kernel: k, height: over.Times(room).Div(over.Plus(room)).Add(ground.v.AtMost(summitKneeY))}
+	k.Store("height", p.height)
+	p.steepness = ground.steepness().Add(k.Float("cliff"))
+	altitude := p.height.Plus(-world.SeaLevel)
+	p.warmth = altitude.Times(-lapsePerBlock).Add(seaWarmth)
+
+	// Gullies hold snow and shelter trees, and ridges shed both.
+	crest := k.Float("crest").Mul(k.Float("strength"))
+	altitude = k.Float("patch").Times(45).Add(k.Float("grove").Times(130)).Add(altitude)
+	p.aboveTrees = crest.Times(120).Add(altitude).Sub(seaWarmth.Times(1_050).Plus(330))
+	p.aboveSnow = crest.Times(-330).Add(altitude).Sub(seaWarmth.Plus(-0.17).Times(4_100))
+
+	p.storeSurface(p.zone())
+	p.storeTint()
+	p.storeWoods()
+	k.StoreWords("stratum", k.Float("plateau").Times(150).Add(p.height).Plus(1_000).Times(1.0/70).Truncated())
+	return k
+}
+
+func (p place) zoneIf(condition lanes.Mask, name string, otherwise words) words {
+	return condition.PickWords(zones.word(p.Kernel, name), otherwise)
+}
+
+func (p place) isMesa() lanes.Mask {
+	return p.Float("patch").Times(0.2).Add(p.Float("mesa")).Above(0.35)
+}
+
+// zone picks a biome of the land. Later rules win. Patch noise frays every border, so that neighbours mingle.
+func (p place) zone() words {
+	patch, variety := p.Float("patch"), p.Float("variety")
+	warmth, wetness := patch.Times(0.03).Add(p.warmth), patch.Times(-0.03).Add(p.Float("wetness"))
+	zone := zones.word(p.Kernel, "firstClimateZone")
+	step := func(condition lanes.Mask, by int) { zone = condition.PickWords(zone.Add(p.Integer(uint32(by))), zone) }
+	for _, limit := range warmthBands {
+		step(warmth.Above(limit), 2*(len(wetnessBands)+1))
+	}
+	for _, limit := range wetnessBands {
+		step(wetness.Above(limit), 2)
+	}
+	step(patch.Times(0.15).Add(variety).Above(0.22), 1)
+
+	zone = p.zoneIf(p.aboveTrees.Above(0), "alpineZone", p.zoneIf(p.isMesa(), "badlandsZone", zone))
+	beachY := variety.Add(p.Float("seaside")).Times(3).Add(patch).Plus(world.SeaLevel)
+	beach := p.zoneIf(warmth.Below(0.33), "shingleZone", p.zoneIf(warmth.Above(0.68), "palmBeachZone", zones.word(p.Kernel, "beachZone")))
+	return p.zoneIf(patch.Times(0.3).Add(p.Float("marsh")).Above(0.6), "swampZone", p.height.Less(beachY).PickWords(beach, zone))
+}
+
+func (p place) waterZone() words {
+	zone := p.zoneIf(p.warmth.Above(0.72), "warmOceanZone", zones.word(p.Kernel, "oceanZone"))
+	return p.zoneIf(p.Float("marsh").Above(0.6), "swampPoolZone", p.zoneIf(p.Float("seaside").Below(0.3), "riverZone", zone))
+}
+
+// storeSurface lets soil and snow lie where the ground is gentle enough to hold them. Later rules win.
+func (p place) storeSurface(zone words) {
+	surface := surfaces.word(p.Kernel, "soilSurface")
+	rule := func(condition lanes.Mask, name string) {
+		surface = condition.PickWords(surfaces.word(p.Kernel, name), surface)
+	}
+	soilHolds := p.Float("patch").Times(0.2).Plus(1.12).Sub(p.aboveTrees.AtLeast(0).Times(1.0 / 750))
+	bare := soilHolds.Less(p.steepness).Or(p.isMesa().And(p.steepness.Above(0.5)))
+	snowHolds := p.aboveSnow.Times(1.0 / 2_000).AtMost(0.4).Plus(0.95)
+	submerged := p.height.Plus(0.5).Below(world.SeaLevel)
+	rule(p.steepness.Above(0.8), "thinSurface")
+	rule(bare, "rockSurface")
+	rule(bare.And(p.steepness.Below(0.7)).And(p.aboveTrees.Above(0)), "screeSurface")
+	rule(p.aboveSnow.Above(0).And(p.steepness.Less(snowHolds)), "snowSurface")
+	rule(submerged, "soilSurface")
+	p.StoreWords("surface", surface)
+	crag := bare.And(p.Float("mesa").Below(0.2))
+	p.StoreWords("zone", submerged.PickWords(p.waterZone(), p.zoneIf(crag, "cragZone", zone)))
+	p.Store("room", bare.Pick(p.Number(0), ramp(p.steepness, 1.25, 0.95).Mul(ramp(p.aboveTrees, 0, -220))))
+}
+
+// storeTint rounds the climate to multiples of tintStep. Patch noise breaks up the contours between them.
+func (p place) storeTint() {
+	step := p.Float("tintStep")
+	rounded := func(v floats, fray float32) words {
+		steps := p.Float("patch").Times(fray).Add(v.Times(15)).AtLeast(0).Div(step).Plus(0.5).Truncated()
+		return steps.Converted().Mul(step).AtMost(15).Truncated()
+	}
+	p.StoreWords("tint", rounded(p.warmth, 1).Left(4).Add(rounded(p.Float("wetness"), 1.5)))
+}
+
+// storeWoods ranks each place for trees, and opens caves in the widest clearings.
+func (p place) storeWoods() {
+	grove := p.Float("patch").Times(0.1).Add(p.Float("grove"))
+	// This ramp is close to the share of the land whose grove noise is higher.
+	p.Store("groveRank", ramp(grove, 0.62, -0.62))
+	p.Store("openness", ramp(grove, -0.3, -0.38).Mul(ramp(p.height, world.SeaLevel+10, world.SeaLevel+22)))
+}

@@ -1,0 +1,39 @@
+package gen
+
+import (
+	"github.com/yonder/yonder/world/gen/internal/land"
+	"github.com/yonder/yonder/world/internal/noise"
+)
+
+// maxPlaces is enough for a column with the sites of its trees.
+const maxPlaces = 1_600
+
+// places is a list of places to survey together.
+type places struct {
+	surveyor         *land.Surveyor
+	simd             bool
+	originX, originZ int32
+	count            int
+	// x and z count blocks from the origin.
+	x, z  [maxPlaces]int32
+	sites [maxPlaces]land.Site
+}
+
+func (g *Generator) newPlaces() *places {
+	return &places{surveyor: land.NewSurveyor(g.landSeed), simd: g.simd}
+}
+
+// start empties the list.
+func (p *places) start(originX, originZ int32) { p.originX, p.originZ, p.count = originX, originZ, 0 }
+
+func (p *places) add(x, z int32) {
+	p.x[p.count], p.z[p.count] = x, z
+	p.count++
+}
+
+// survey returns a site for each place, in the detail that suits their spacing. The sites last until the next survey.
+func (p *places) survey(spacingBlocks int32) []land.Site {
+	points := noise.Points{SIMD: p.simd, OriginX: p.originX, OriginZ: p.originZ, X: p.x[:p.count], Z: p.z[:p.count]}
+	p.surveyor.Survey(points, spacingBlocks, p.sites[:p.count])
+	return p.sites[:p.count]
+}
