@@ -22,6 +22,7 @@ const (
 
 	// Caves are found for one more layer each way than the apron, as floors and ceilings depend on those.
 	caveLayers = side + 2
+	slabCount  = world.ChunkSize/noise.SlabLayers + 2
 )
 
 // The volumes of noise that caves are cut by.
@@ -92,31 +93,31 @@ func (c *column) setRoofs(sites []land.Site) {
 	for i := range c.stacks {
 		site := &sites[i]
 		c.roofs[i] = site.HeightBlocks - roofBlocks + noise.Mul(site.Openness, 2*roofBlocks)
-		if c.roofs[i] > c.highestRoof {
-			c.highestRoof = c.roofs[i]
-		}
+		c.highestRoof = max(c.highestRoof, int32(c.roofs[i])+1)
 		c.hasMouths = c.hasMouths || c.roofs[i] > float32(c.stacks[i].topY)
 	}
 }
 
 // caveCutter holds the memory that cutting caves needs.
 type caveCutter struct {
-	grids  [volumeCount]noise.Grid
-	planes [volumeCount][paddedStackCount]float32
+	planes [2][volumeCount][paddedStackCount]float32
 	// halves holds, for each stack, a bit a layer: the lower layers, then the upper.
 	halves [2][paddedStackCount]int32
+	// grids comes last, which leaves the rows above aligned for vectors.
+	grids [volumeCount]noise.Grid
 }
 
 // cut hollows out the chunk that w is building.
 func (cutter *caveCutter) cut(w *Worker, c *column, key world.ChunkKey) {
 	bottom := key.Y * world.ChunkSize
-	if key.Level > 0 && !c.hasMouths || float32((bottom-2)<<key.Level) >= c.highestRoof {
+	if key.Level > 0 && !c.hasMouths || (bottom-2)<<key.Level > c.highestRoof {
 		return
 	}
 	cutter.find(w.generator, c, key)
 	open, molten := storeyMasks(bottom, key.Level)
 	for i := range c.stacks {
-		cave := (uint64(cutter.halves[1][i])<<(caveLayers/2) | uint64(cutter.halves[0][i])) & open
+		marked := uint64(cutter.halves[1][i])<<(slabCount/2*noise.SlabLayers) | uint64(cutter.halves[0][i])
+		cave := marked >> (noise.SlabLayers - 2) & open
 		if cave == 0 {
 			continue
 		}
@@ -130,32 +131,36 @@ func (cutter *caveCutter) cut(w *Worker, c *column, key world.ChunkKey) {
 	}
 }
 
-// find marks the cells of the chunk that noise makes cave.
+// find marks the cells that noise makes cave, in whole slabs from one below the chunk to one above it.
 func (cutter *caveCutter) find(g *Generator, c *column, key world.ChunkKey) {
 	origin, step, middle := key.Origin(), key.CellBlocks(), c.key.sampleOffset()
+	slabBlocks := noise.SlabLayers * step
 	box := noise.Box{
-		Origin: [3]int32{origin.X - step + middle, origin.Y - 2*step + middle, origin.Z - step + middle},
-		Count:  [3]int{side, caveLayers, side}, StepBlocks: step,
+		Origin: [3]int32{origin.X - step + middle, origin.Y - slabBlocks + middle, origin.Z - step + middle},
+		Count:  [3]int{side, slabCount + 1, side}, StepBlocks: [3]int32{step, slabBlocks, step},
 	}
 	for i, volume := range caveVolumes {
 		volume.Seed = g.caveSeed.With(int64(i))
 		cutter.grids[i].Start(g.simd, volume, box)
 	}
-	p := &cutter.planes
-	hollows := noise.Hollows{
-		First: p[firstVolume][:], Second: p[secondVolume][:], Hall: p[hallVolume][:], Rough: p[roughVolume][:],
-		Roof: c.roofs[:], Bore: tunnelBore,
+	plane := func(index int) noise.CavePlane {
+		rows, y := &cutter.planes[index&1], box.Origin[1]+int32(index)*slabBlocks
+		for i := range cutter.grids {
+			cutter.grids[i].Plane(index, rows[i][:])
+		}
+		return noise.CavePlane{
+			First: rows[firstVolume][:], Second: rows[secondVolume][:], Hall: rows[hallVolume][:], Rough: rows[roughVolume][:],
+			Y: float32(y), HallFloor: hallFloorAt(y),
+		}
 	}
 	clear(cutter.halves[:])
-	for layer := caveLayers - 1; layer >= 0; layer-- {
-		y := box.Origin[1] + int32(layer)*step
-		if float32(y) >= c.highestRoof {
-			continue
-		}
-		for i := range cutter.grids {
-			cutter.grids[i].Plane(layer, p[i][:])
-		}
-		hollows.Mark(g.simd, cutter.halves[layer/(caveLayers/2)][:], float32(y), hallFloorAt(y))
+	hollows := noise.Hollows{SIMD: g.simd, Roof: c.roofs[:], Bore: tunnelBore}
+	top := min(slabCount, int((c.highestRoof-box.Origin[1])/slabBlocks)+1)
+	high := plane(top)
+	for slab := top - 1; slab >= 0; slab-- {
+		low := plane(slab)
+		hollows.Mark(cutter.halves[slab/(slabCount/2)][:], &low, &high)
+		high = low
 	}
 }
 

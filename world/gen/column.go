@@ -73,7 +73,7 @@ type column struct {
 	trees []tree
 	// roofs holds the height that caves stay below, at the levels that have them.
 	roofs       [paddedStackCount]float32
-	highestRoof float32
+	highestRoof int32
 	hasMouths   bool
 
 	lowY, highY int32

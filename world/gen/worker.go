@@ -12,7 +12,7 @@ const cachedColumns = 96
 type Worker struct {
 	generator *Generator
 	builder   world.Builder
-	caves     caveCutter
+	caves     *caveCutter
 
 	places *places
 	// canopy holds, for a coarse column, the crown over each stack.
@@ -26,7 +26,7 @@ type Worker struct {
 
 // NewWorker returns a worker for the generator.
 func (g *Generator) NewWorker() *Worker {
-	return &Worker{generator: g, places: g.newPlaces(), columns: make(map[columnKey]*column, cachedColumns)}
+	return &Worker{generator: g, places: g.newPlaces(), caves: new(caveCutter), columns: make(map[columnKey]*column, cachedColumns)}
 }
 
 // Generate returns a chunk with its apron, which equals its neighbours' cells.

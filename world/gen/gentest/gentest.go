@@ -36,7 +36,7 @@ func Noise(g *gen.Generator) Work {
 	const gridsPerRound, side, wavelengthBlocks = 200, world.ChunkSize, 50
 	simd := g.SIMD() != "off"
 	volume := noise.Volume{Seed: noise.Seed(g.Seed()), WavelengthBlocks: [3]int32{wavelengthBlocks, wavelengthBlocks, wavelengthBlocks}, Amplitude: 1}
-	box := noise.Box{Count: [3]int{side, side, side}, StepBlocks: 1}
+	box := noise.Box{Count: [3]int{side, side, side}, StepBlocks: [3]int32{1, 1, 1}}
 	out := make([]float32, cubeCells)
 	var grid noise.Grid
 	return func() int {

@@ -47,6 +47,17 @@ func (a *blendArgs) blend(simd bool, count int) {
 }
 
 //go:noescape
+func sheetAVX2(args *sheetArgs, count int)
+
+func (a *sheetArgs) sheet(simd bool, count int) {
+	if count = a.checked(count); simd && count > 0 {
+		sheetAVX2(a, count)
+	} else {
+		a.sheetTwin(count)
+	}
+}
+
+//go:noescape
 func hollowAVX2(args *hollowArgs, count int)
 
 func (a *hollowArgs) hollow(simd bool, count int) {

@@ -242,35 +242,45 @@ DATA constant23<>+24(SB)/4, $0x3fd9999a
 DATA constant23<>+28(SB)/4, $0x3fd9999a
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
-DATA constant24<>+0(SB)/4, $0x3e2aaaab
-DATA constant24<>+4(SB)/4, $0x3e2aaaab
-DATA constant24<>+8(SB)/4, $0x3e2aaaab
-DATA constant24<>+12(SB)/4, $0x3e2aaaab
-DATA constant24<>+16(SB)/4, $0x3e2aaaab
-DATA constant24<>+20(SB)/4, $0x3e2aaaab
-DATA constant24<>+24(SB)/4, $0x3e2aaaab
-DATA constant24<>+28(SB)/4, $0x3e2aaaab
+DATA constant24<>+0(SB)/4, $0x3d000000
+DATA constant24<>+4(SB)/4, $0x3d000000
+DATA constant24<>+8(SB)/4, $0x3d000000
+DATA constant24<>+12(SB)/4, $0x3d000000
+DATA constant24<>+16(SB)/4, $0x3d000000
+DATA constant24<>+20(SB)/4, $0x3d000000
+DATA constant24<>+24(SB)/4, $0x3d000000
+DATA constant24<>+28(SB)/4, $0x3d000000
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/4, $0x3d000000
-DATA constant25<>+4(SB)/4, $0x3d000000
-DATA constant25<>+8(SB)/4, $0x3d000000
-DATA constant25<>+12(SB)/4, $0x3d000000
-DATA constant25<>+16(SB)/4, $0x3d000000
-DATA constant25<>+20(SB)/4, $0x3d000000
-DATA constant25<>+24(SB)/4, $0x3d000000
-DATA constant25<>+28(SB)/4, $0x3d000000
+DATA constant25<>+0(SB)/4, $0x3fa00000
+DATA constant25<>+4(SB)/4, $0x3fa00000
+DATA constant25<>+8(SB)/4, $0x3fa00000
+DATA constant25<>+12(SB)/4, $0x3fa00000
+DATA constant25<>+16(SB)/4, $0x3fa00000
+DATA constant25<>+20(SB)/4, $0x3fa00000
+DATA constant25<>+24(SB)/4, $0x3fa00000
+DATA constant25<>+28(SB)/4, $0x3fa00000
 GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
-DATA constant26<>+0(SB)/4, $0x3fa00000
-DATA constant26<>+4(SB)/4, $0x3fa00000
-DATA constant26<>+8(SB)/4, $0x3fa00000
-DATA constant26<>+12(SB)/4, $0x3fa00000
-DATA constant26<>+16(SB)/4, $0x3fa00000
-DATA constant26<>+20(SB)/4, $0x3fa00000
-DATA constant26<>+24(SB)/4, $0x3fa00000
-DATA constant26<>+28(SB)/4, $0x3fa00000
+DATA constant26<>+0(SB)/4, $0x3e2aaaab
+DATA constant26<>+4(SB)/4, $0x3e2aaaab
+DATA constant26<>+8(SB)/4, $0x3e2aaaab
+DATA constant26<>+12(SB)/4, $0x3e2aaaab
+DATA constant26<>+16(SB)/4, $0x3e2aaaab
+DATA constant26<>+20(SB)/4, $0x3e2aaaab
+DATA constant26<>+24(SB)/4, $0x3e2aaaab
+DATA constant26<>+28(SB)/4, $0x3e2aaaab
 GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+DATA constant27<>+0(SB)/4, $0x3e800000
+DATA constant27<>+4(SB)/4, $0x3e800000
+DATA constant27<>+8(SB)/4, $0x3e800000
+DATA constant27<>+12(SB)/4, $0x3e800000
+DATA constant27<>+16(SB)/4, $0x3e800000
+DATA constant27<>+20(SB)/4, $0x3e800000
+DATA constant27<>+24(SB)/4, $0x3e800000
+DATA constant27<>+28(SB)/4, $0x3e800000
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
 
 // func plainAVX2(args *byte, count int)
 // Requires: AVX, AVX2
@@ -831,9 +841,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func hollowAVX2(args *byte, count int)
-// Requires: AVX, AVX2
-TEXT ·hollowAVX2(SB), $96-16
+// func sheetAVX2(args *byte, count int)
+// Requires: AVX
+TEXT ·sheetAVX2(SB), $128-16
 	MOVQ         args+0(FP), AX
 	MOVQ         count+8(FP), CX
 	MOVQ         (AX), DX
@@ -842,39 +852,157 @@ TEXT ·hollowAVX2(SB), $96-16
 	MOVQ         72(AX), DI
 	MOVQ         96(AX), R8
 	MOVQ         120(AX), R9
-	VBROADCASTSS 144(AX), Y0
+	MOVQ         144(AX), R10
+	MOVQ         168(AX), R11
+	VBROADCASTSS 192(AX), Y0
 	VMOVUPS      Y0, (SP)
-	VBROADCASTSS 148(AX), Y0
+	VBROADCASTSS 196(AX), Y0
 	VMOVUPS      Y0, 32(SP)
-	VBROADCASTSS 152(AX), Y0
+	VBROADCASTSS 200(AX), Y0
 	VMOVUPS      Y0, 64(SP)
+	VBROADCASTSS 204(AX), Y0
+	VMOVUPS      Y0, 96(SP)
 	XORQ         AX, AX
 
 loop:
-	VMOVUPS (R9)(AX*4), Y0
-	VSUBPS  (SP), Y0, Y0
-	VMULPS  constant24<>+0(SB), Y0, Y1
-	VMINPS  constant11<>+0(SB), Y1, Y1
+	VMOVUPS (SI)(AX*4), Y0
+	VMULPS  (SP), Y0, Y0
+	VMOVUPS (R8)(AX*4), Y1
+	VMULPS  64(SP), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS (R9)(AX*4), Y1
 	VMULPS  32(SP), Y1, Y1
-	VMOVUPS (R8)(AX*4), Y2
-	VADDPS  (BX)(AX*4), Y2, Y3
-	VMULPS  Y3, Y3, Y3
-	VMOVUPS (SI)(AX*4), Y4
-	VSUBPS  Y2, Y4, Y4
-	VMULPS  Y4, Y4, Y4
+	VMOVUPS (R11)(AX*4), Y2
+	VMULPS  96(SP), Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, (DX)(AX*4)
+	VMOVUPS (DI)(AX*4), Y0
+	VMULPS  (SP), Y0, Y0
+	VMOVUPS (R10)(AX*4), Y1
+	VMULPS  32(SP), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, (BX)(AX*4)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JL      loop
+	VZEROUPPER
+	RET
+
+// func hollowAVX2(args *byte, count int)
+// Requires: AVX, AVX2
+TEXT ·hollowAVX2(SB), $160-16
+	MOVQ         args+0(FP), AX
+	MOVQ         count+8(FP), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), BX
+	MOVQ         48(AX), SI
+	MOVQ         72(AX), DI
+	MOVQ         96(AX), R8
+	MOVQ         120(AX), R9
+	MOVQ         144(AX), R10
+	MOVQ         168(AX), R11
+	MOVQ         192(AX), R12
+	MOVQ         216(AX), R13
+	VBROADCASTSS 240(AX), Y0
+	VMOVUPS      Y0, (SP)
+	VBROADCASTSS 244(AX), Y0
+	VMOVUPS      Y0, 32(SP)
+	VBROADCASTSS 248(AX), Y0
+	VMOVUPS      Y0, 64(SP)
+	VBROADCASTSS 252(AX), Y0
+	VMOVUPS      Y0, 96(SP)
+	VBROADCASTSS 256(AX), Y0
+	VMOVUPS      Y0, 128(SP)
+	XORQ         AX, AX
+
+loop:
+	VMOVUPS (BX)(AX*4), Y0
+	VSUBPS  96(SP), Y0, Y1
+	VMULPS  constant24<>+0(SB), Y1, Y2
+	VMOVUPS constant25<>+0(SB), Y3
+	VSUBPS  Y2, Y3, Y2
+	VMAXPS  constant13<>+0(SB), Y2, Y2
+	VMOVUPS (R13)(AX*4), Y4
+	VADDPS  (R10)(AX*4), Y4, Y5
+	VMOVUPS (R11)(AX*4), Y6
+	VSUBPS  Y4, Y6, Y6
+	VMULPS  constant26<>+0(SB), Y1, Y1
+	VMINPS  constant11<>+0(SB), Y1, Y1
+	VMULPS  (SP), Y1, Y1
+	VADDPS  128(SP), Y2, Y2
+	VSUBPS  (R12)(AX*4), Y2, Y2
+	VADDPS  Y4, Y2, Y2
+	VSUBPS  32(SP), Y0, Y0
+	VMULPS  constant24<>+0(SB), Y0, Y4
+	VSUBPS  Y4, Y3, Y3
+	VMAXPS  constant13<>+0(SB), Y3, Y3
+	VMOVUPS (R9)(AX*4), Y4
+	VADDPS  (SI)(AX*4), Y4, Y7
+	VMOVUPS (DI)(AX*4), Y8
+	VSUBPS  Y4, Y8, Y8
+	VMULPS  constant26<>+0(SB), Y0, Y0
+	VMINPS  constant11<>+0(SB), Y0, Y0
+	VMULPS  (SP), Y0, Y0
+	VADDPS  64(SP), Y3, Y3
+	VSUBPS  (R8)(AX*4), Y3, Y3
 	VADDPS  Y4, Y3, Y3
-	VSUBPS  Y1, Y3, Y1
-	VMULPS  constant25<>+0(SB), Y0, Y0
-	VMOVUPS constant26<>+0(SB), Y3
-	VSUBPS  Y0, Y3, Y0
-	VMAXPS  constant13<>+0(SB), Y0, Y0
-	VADDPS  64(SP), Y0, Y0
-	VSUBPS  (DI)(AX*4), Y0, Y0
-	VADDPS  Y2, Y0, Y0
-	VMINPS  Y0, Y1, Y0
+	VSUBPS  Y5, Y7, Y4
+	VMULPS  constant27<>+0(SB), Y4, Y4
+	VSUBPS  Y6, Y8, Y7
+	VMULPS  constant27<>+0(SB), Y7, Y7
+	VSUBPS  Y1, Y0, Y0
+	VMULPS  constant27<>+0(SB), Y0, Y0
+	VSUBPS  Y2, Y3, Y3
+	VMULPS  constant27<>+0(SB), Y3, Y3
+	VADDPS  Y4, Y5, Y5
+	VADDPS  Y7, Y6, Y6
+	VADDPS  Y0, Y1, Y1
+	VADDPS  Y3, Y2, Y2
+	VMULPS  Y5, Y5, Y8
+	VMULPS  Y6, Y6, Y9
+	VADDPS  Y9, Y8, Y8
+	VSUBPS  Y1, Y8, Y8
+	VMINPS  Y2, Y8, Y8
+	VPSRLD  $0x1f, Y8, Y8
+	VMOVUPS (DX)(AX*4), Y9
+	VPADDD  Y9, Y9, Y9
+	VPADDD  Y9, Y8, Y8
+	VADDPS  Y4, Y5, Y5
+	VADDPS  Y7, Y6, Y6
+	VADDPS  Y0, Y1, Y1
+	VADDPS  Y3, Y2, Y2
+	VMULPS  Y5, Y5, Y9
+	VMULPS  Y6, Y6, Y10
+	VADDPS  Y10, Y9, Y9
+	VSUBPS  Y1, Y9, Y9
+	VMINPS  Y2, Y9, Y9
+	VPSRLD  $0x1f, Y9, Y9
+	VPADDD  Y8, Y8, Y8
+	VPADDD  Y8, Y9, Y8
+	VADDPS  Y4, Y5, Y5
+	VADDPS  Y7, Y6, Y6
+	VADDPS  Y0, Y1, Y1
+	VADDPS  Y3, Y2, Y2
+	VMULPS  Y5, Y5, Y9
+	VMULPS  Y6, Y6, Y10
+	VADDPS  Y10, Y9, Y9
+	VSUBPS  Y1, Y9, Y9
+	VMINPS  Y2, Y9, Y9
+	VPSRLD  $0x1f, Y9, Y9
+	VPADDD  Y8, Y8, Y8
+	VPADDD  Y8, Y9, Y8
+	VADDPS  Y4, Y5, Y4
+	VADDPS  Y7, Y6, Y5
+	VADDPS  Y0, Y1, Y0
+	VADDPS  Y3, Y2, Y1
+	VMULPS  Y4, Y4, Y2
+	VMULPS  Y5, Y5, Y3
+	VADDPS  Y3, Y2, Y2
+	VSUBPS  Y0, Y2, Y0
+	VMINPS  Y1, Y0, Y0
 	VPSRLD  $0x1f, Y0, Y0
-	VMOVUPS (DX)(AX*4), Y1
-	VPADDD  Y1, Y1, Y1
+	VPADDD  Y8, Y8, Y1
 	VPADDD  Y1, Y0, Y0
 	VMOVUPS Y0, (DX)(AX*4)
 	ADDQ    $0x08, AX

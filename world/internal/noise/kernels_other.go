@@ -12,4 +12,6 @@ func (a *erodeArgs) erode(_ bool, count int) { a.erodeTwin(a.checked(count)) }
 
 func (a *blendArgs) blend(_ bool, count int) { a.blendTwin(a.checked(count)) }
 
+func (a *sheetArgs) sheet(_ bool, count int) { a.sheetTwin(a.checked(count)) }
+
 func (a *hollowArgs) hollow(_ bool, count int) { a.hollowTwin(a.checked(count)) }

@@ -6,6 +6,8 @@ import "math"
 
 const primeU, primeV = 0x9e3779b1, 0x85ebca77
 
+const slabLayers = 4
+
 type plainArgs struct {
 	latticeArgs
 	value     []float32
@@ -528,61 +530,192 @@ func (a *blendArgs) blendTwin(count int) {
 	}
 }
 
+type sheetArgs struct {
+	value      []float32
+	rise       []float32
+	nearValue  []float32
+	nearRise   []float32
+	nearLean   []float32
+	farValue   []float32
+	farRise    []float32
+	farLean    []float32
+	before     float32
+	after      float32
+	beforeRamp float32
+	afterRamp  float32
+}
+
+// checked rounds count up to whole vectors, and panics unless every row has room for them.
+func (a *sheetArgs) checked(count int) int {
+	count = (count + 7) &^ 7
+	_ = a.value[:count]
+	_ = a.rise[:count]
+	_ = a.nearValue[:count]
+	_ = a.nearRise[:count]
+	_ = a.nearLean[:count]
+	_ = a.farValue[:count]
+	_ = a.farRise[:count]
+	_ = a.farLean[:count]
+	return count
+}
+
+func (a *sheetArgs) sheetTwin(count int) {
+	for i := range count {
+		v0 := float32(a.nearValue[:count][i] * a.before)
+		v1 := float32(a.nearLean[:count][i] * a.beforeRamp)
+		v2 := v0 + v1
+		v3 := float32(a.farValue[:count][i] * a.after)
+		v4 := float32(a.farLean[:count][i] * a.afterRamp)
+		v5 := v3 + v4
+		v6 := v2 + v5
+		a.value[:count][i] = v6
+		v8 := float32(a.nearRise[:count][i] * a.before)
+		v9 := float32(a.farRise[:count][i] * a.after)
+		v10 := v8 + v9
+		a.rise[:count][i] = v10
+	}
+}
+
 type hollowArgs struct {
-	bits        []int32
-	first       []float32
-	second      []float32
-	hall        []float32
-	rough       []float32
-	roof        []float32
-	y           float32
-	boreSquared float32
-	hallFloor   float32
+	bits          []int32
+	roof          []float32
+	lowFirst      []float32
+	lowSecond     []float32
+	lowHall       []float32
+	lowRough      []float32
+	highFirst     []float32
+	highSecond    []float32
+	highHall      []float32
+	highRough     []float32
+	boreSquared   float32
+	lowY          float32
+	lowHallFloor  float32
+	highY         float32
+	highHallFloor float32
 }
 
 // checked rounds count up to whole vectors, and panics unless every row has room for them.
 func (a *hollowArgs) checked(count int) int {
 	count = (count + 7) &^ 7
 	_ = a.bits[:count]
-	_ = a.first[:count]
-	_ = a.second[:count]
-	_ = a.hall[:count]
-	_ = a.rough[:count]
 	_ = a.roof[:count]
+	_ = a.lowFirst[:count]
+	_ = a.lowSecond[:count]
+	_ = a.lowHall[:count]
+	_ = a.lowRough[:count]
+	_ = a.highFirst[:count]
+	_ = a.highSecond[:count]
+	_ = a.highHall[:count]
+	_ = a.highRough[:count]
 	return count
 }
 
 func (a *hollowArgs) hollowTwin(count int) {
 	for i := range count {
-		v0 := a.roof[:count][i] - a.y
-		v1 := float32(v0 * float32(0.16666667))
-		v2 := float32(1)
-		if v1 < v2 {
-			v2 = v1
+		v0 := a.roof[:count][i] - a.highY
+		v1 := float32(v0 * float32(0.03125))
+		v2 := float32(1.25) - v1
+		v3 := float32(0)
+		if v2 > v3 {
+			v3 = v2
 		}
-		v3 := float32(v2 * a.boreSquared)
-		v4 := a.rough[:count][i] + a.first[:count][i]
-		v5 := float32(v4 * v4)
-		v6 := a.second[:count][i] - a.rough[:count][i]
-		v7 := float32(v6 * v6)
-		v8 := v5 + v7
-		v9 := v8 - v3
-		v10 := float32(v0 * float32(0.03125))
-		v11 := float32(1.25) - v10
-		v12 := float32(0)
-		if v11 > v12 {
-			v12 = v11
+		v4 := a.highRough[:count][i] + a.highFirst[:count][i]
+		v5 := a.highSecond[:count][i] - a.highRough[:count][i]
+		v6 := float32(v0 * float32(0.16666667))
+		v7 := float32(1)
+		if v6 < v7 {
+			v7 = v6
 		}
-		v13 := v12 + a.hallFloor
-		v14 := v13 - a.hall[:count][i]
-		v15 := v14 + a.rough[:count][i]
-		v16 := v15
-		if v9 < v16 {
-			v16 = v9
+		v8 := float32(v7 * a.boreSquared)
+		v9 := v3 + a.highHallFloor
+		v10 := v9 - a.highHall[:count][i]
+		v11 := v10 + a.highRough[:count][i]
+		v12 := a.roof[:count][i] - a.lowY
+		v13 := float32(v12 * float32(0.03125))
+		v14 := float32(1.25) - v13
+		v15 := float32(0)
+		if v14 > v15 {
+			v15 = v14
 		}
-		v17 := int32(uint32(int32(math.Float32bits(v16))) >> 31)
-		v18 := a.bits[:count][i] + a.bits[:count][i]
-		v19 := v17 + v18
-		a.bits[:count][i] = v19
+		v16 := a.lowRough[:count][i] + a.lowFirst[:count][i]
+		v17 := a.lowSecond[:count][i] - a.lowRough[:count][i]
+		v18 := float32(v12 * float32(0.16666667))
+		v19 := float32(1)
+		if v18 < v19 {
+			v19 = v18
+		}
+		v20 := float32(v19 * a.boreSquared)
+		v21 := v15 + a.lowHallFloor
+		v22 := v21 - a.lowHall[:count][i]
+		v23 := v22 + a.lowRough[:count][i]
+		v24 := v16 - v4
+		v25 := float32(v24 * float32(0.25))
+		v26 := v17 - v5
+		v27 := float32(v26 * float32(0.25))
+		v28 := v20 - v8
+		v29 := float32(v28 * float32(0.25))
+		v30 := v23 - v11
+		v31 := float32(v30 * float32(0.25))
+		v32 := v4 + v25
+		v33 := v5 + v27
+		v34 := v8 + v29
+		v35 := v11 + v31
+		v36 := float32(v32 * v32)
+		v37 := float32(v33 * v33)
+		v38 := v36 + v37
+		v39 := v38 - v34
+		v40 := v35
+		if v39 < v40 {
+			v40 = v39
+		}
+		v41 := int32(uint32(int32(math.Float32bits(v40))) >> 31)
+		v42 := a.bits[:count][i] + a.bits[:count][i]
+		v43 := v41 + v42
+		v44 := v32 + v25
+		v45 := v33 + v27
+		v46 := v34 + v29
+		v47 := v35 + v31
+		v48 := float32(v44 * v44)
+		v49 := float32(v45 * v45)
+		v50 := v48 + v49
+		v51 := v50 - v46
+		v52 := v47
+		if v51 < v52 {
+			v52 = v51
+		}
+		v53 := int32(uint32(int32(math.Float32bits(v52))) >> 31)
+		v54 := v43 + v43
+		v55 := v53 + v54
+		v56 := v44 + v25
+		v57 := v45 + v27
+		v58 := v46 + v29
+		v59 := v47 + v31
+		v60 := float32(v56 * v56)
+		v61 := float32(v57 * v57)
+		v62 := v60 + v61
+		v63 := v62 - v58
+		v64 := v59
+		if v63 < v64 {
+			v64 = v63
+		}
+		v65 := int32(uint32(int32(math.Float32bits(v64))) >> 31)
+		v66 := v55 + v55
+		v67 := v65 + v66
+		v68 := v56 + v25
+		v69 := v57 + v27
+		v70 := v58 + v29
+		v71 := v59 + v31
+		v72 := float32(v68 * v68)
+		v73 := float32(v69 * v69)
+		v74 := v72 + v73
+		v75 := v74 - v70
+		v76 := v71
+		if v75 < v76 {
+			v76 = v75
+		}
+		v77 := int32(uint32(int32(math.Float32bits(v76))) >> 31)
+		v78 := v67 + v67
+		v79 := v77 + v78
+		a.bits[:count][i] = v79
 	}
 }

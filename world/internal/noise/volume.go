@@ -14,7 +14,7 @@ type Volume struct {
 type Box struct {
 	Origin     [3]int32
 	Count      [3]int
-	StepBlocks int32
+	StepBlocks [3]int32
 }
 
 // station is a place along one axis: its lattice cell, counted from the box's
@@ -59,7 +59,7 @@ func (g *Grid) Start(simd bool, v Volume, box Box) {
 			t := float32(within) / float32(wavelength)
 			after := Mul(Mul(Mul(t, t), t), Mul(Mul(t, 6)-15, t)+10)
 			g.stations[axis] = append(g.stations[axis], station{cell, 1 - after, after, Mul(1-after, t), Mul(after, t-1)})
-			for within += box.StepBlocks; within >= wavelength; within -= wavelength {
+			for within += box.StepBlocks[axis]; within >= wavelength; within -= wavelength {
 				cell++
 			}
 		}
@@ -86,13 +86,18 @@ func (g *Grid) sheet(index int) *sheet {
 	// A row's last vector runs into the next row, which is written after it.
 	s.index, s.value, s.rise = index, resized(s.value, width*depth+laneCount), resized(s.rise, width*depth+laneCount)
 	g.blendLines(index)
-	value, rise, lean := g.lines[0], g.lines[1], g.lines[2]
+	var args sheetArgs
+	cell := -1
 	for z, at := range g.stations[2] {
-		near, far := at.cell*width, (at.cell+1)*width
-		args := blendArgs{s.value[z*width:], value[near:], lean[near:], value[far:], lean[far:], at.before, at.beforeRamp, at.after, at.afterRamp}
-		args.blend(g.simd, width)
-		args = blendArgs{s.rise[z*width:], rise[near:], rise[near:], rise[far:], rise[far:], at.before, 0, at.after, 0}
-		args.blend(g.simd, width)
+		if at.cell != cell {
+			cell = at.cell
+			near, far := cell*width, (cell+1)*width
+			args.nearValue, args.nearRise, args.nearLean = g.lines[0][near:], g.lines[1][near:], g.lines[2][near:]
+			args.farValue, args.farRise, args.farLean = g.lines[0][far:], g.lines[1][far:], g.lines[2][far:]
+		}
+		args.value, args.rise = s.value[z*width:], s.rise[z*width:]
+		args.before, args.after, args.beforeRamp, args.afterRamp = at.before, at.after, at.beforeRamp, at.afterRamp
+		args.sheet(g.simd, width)
 	}
 	return s
 }
@@ -128,22 +133,4 @@ func (g *Grid) gradient(corner Seed) [3]float32 {
 	gradient := [3]float32{signed[corner&1], signed[corner>>1&1], signed[corner>>2&1]}
 	gradient[corner>>32*3>>32] = 0
 	return gradient
-}
-
-// Hollows turns planes of noise into caves. A tunnel runs where First and
-// Second are both near zero, a hall opens where Hall is high, and Rough
-// roughens the walls of both. Each field is a row with one value a column.
-type Hollows struct {
-	First, Second, Hall, Rough []float32
-	// Roof is the height at which tunnels have narrowed to nothing. Halls stay well below it.
-	Roof []float32
-	// Bore is a tunnel's radius, in units of noise.
-	Bore float32
-}
-
-// Mark shifts each column's bits up, and sets the lowest where there is a cave
-// at height y. There, halls are where the noise is above hallFloor.
-func (h *Hollows) Mark(simd bool, bits []int32, y, hallFloor float32) {
-	args := hollowArgs{bits, h.First, h.Second, h.Hall, h.Rough, h.Roof, y, Mul(h.Bore, h.Bore), hallFloor}
-	args.hollow(simd, len(bits))
 }

@@ -31,7 +31,7 @@ func (o octaves) layers() []noise.Layer {
 
 // Surveyor reads the land of one seed. It belongs to one goroutine.
 type Surveyor struct {
-	batch   batch
+	batch   *batch // On its own, it is aligned for vectors.
 	plain   []plainField
 	sloped  []slopedField
 	gullies noise.Erosion
@@ -52,8 +52,8 @@ const batchPoints = len(batch{}.height)
 
 // NewSurveyor returns a surveyor of a seed's land.
 func NewSurveyor(seed noise.Seed) *Surveyor {
-	s := &Surveyor{}
-	b := &s.batch
+	b := new(batch)
+	s := &Surveyor{batch: b}
 	plain := func(row *[batchPoints]float32, o octaves) {
 		s.plain = append(s.plain, plainField{noise.NewFractal(seed.At(1, int32(len(s.plain))), o.layers()), row[:]})
 	}

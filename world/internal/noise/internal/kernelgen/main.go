@@ -13,8 +13,8 @@ type (
 )
 
 func main() {
-	lanes.Generate("noise", fmt.Sprintf("const primeU, primeV = %#x, %#x\n", primeU, primeV),
-		plainKernel(), slopedKernel(), erodeKernel(), blendKernel(), hollowKernel())
+	lanes.Generate("noise", fmt.Sprintf("const primeU, primeV = %#x, %#x\n\nconst slabLayers = %d\n", primeU, primeV, slabLayers),
+		plainKernel(), slopedKernel(), erodeKernel(), blendKernel(), sheetKernel(), hollowKernel())
 }
 
 // A corner's hash is (u·primeU ^ v·primeV)·primeMix.
@@ -181,18 +181,52 @@ func blendKernel() *lanes.Kernel {
 	return k
 }
 
-// hollowKernel shifts one bit into each lane, set where a cave is; see noise.Hollows.
+// sheetKernel blends two lattice lines into one row of a sheet; see noise.Grid.
+func sheetKernel() *lanes.Kernel {
+	k := lanes.NewKernel("sheet", &lanes.Record{
+		Name: "sheetArgs", FloatRows: "value rise nearValue nearRise nearLean farValue farRise farLean",
+		Floats: "before after beforeRamp afterRamp",
+	})
+	term := func(row, weight string) floats { return k.Float(row).Mul(k.Float(weight)) }
+	near, far := term("nearValue", "before").Add(term("nearLean", "beforeRamp")), term("farValue", "after").Add(term("farLean", "afterRamp"))
+	k.Store("value", near.Add(far))
+	k.Store("rise", term("nearRise", "before").Add(term("farRise", "after")))
+	return k
+}
+
+// slabLayers is the number of layers from one plane of cave noise to the next.
+const slabLayers = 4
+
+// hollowKernel shifts a bit for each layer of a slab into each lane, set where a cave is; see noise.Hollows.
 func hollowKernel() *lanes.Kernel {
 	k := lanes.NewKernel("hollow", &lanes.Record{
-		Name: "hollowArgs", WordRows: "bits", FloatRows: "first second hall rough roof", Floats: "y boreSquared hallFloor",
+		Name: "hollowArgs", WordRows: "bits",
+		FloatRows: "roof lowFirst lowSecond lowHall lowRough highFirst highSecond highHall highRough",
+		Floats:    "boreSquared lowY lowHallFloor highY highHallFloor",
 	})
-	rough := k.Float("rough")
-	depth := k.Float("roof").Sub(k.Float("y"))
-	bore := depth.Times(1.0 / 6).AtMost(1).Mul(k.Float("boreSquared"))
-	tunnel := rough.Add(k.Float("first")).Squared().Add(k.Float("second").Sub(rough).Squared()).Sub(bore)
-	shallow := depth.Times(1.0 / 32).From(1.25).AtLeast(0)
-	hall := shallow.Add(k.Float("hallFloor")).Sub(k.Float("hall")).Add(rough)
+	const first, second, bore, hall = 0, 1, 2, 3
+	plane := func(name string) [4]floats {
+		rough, depth := k.Float(name+"Rough"), k.Float("roof").Sub(k.Float(name+"Y"))
+		shallow := depth.Times(1.0 / 32).From(1.25).AtLeast(0)
+		return [...]floats{
+			first:  rough.Add(k.Float(name + "First")),
+			second: k.Float(name + "Second").Sub(rough),
+			bore:   depth.Times(1.0 / 6).AtMost(1).Mul(k.Float("boreSquared")),
+			hall:   shallow.Add(k.Float(name + "HallFloor")).Sub(k.Float(name + "Hall")).Add(rough),
+		}
+	}
+	at, step := plane("high"), plane("low")
+	for i := range step {
+		step[i] = step[i].Sub(at[i]).Times(1.0 / slabLayers)
+	}
 	bits := k.Word("bits")
-	k.StoreWords("bits", tunnel.Min(hall).Bits().Top(1).Add(bits.Add(bits)))
+	for range slabLayers {
+		for i := range at {
+			at[i] = at[i].Add(step[i])
+		}
+		tunnel := at[first].Squared().Add(at[second].Squared()).Sub(at[bore])
+		bits = tunnel.Min(at[hall]).Bits().Top(1).Add(bits.Add(bits))
+	}
+	k.StoreWords("bits", bits)
 	return k
 }
