@@ -82,9 +82,6 @@ func (d *frameData) setTime(day *daylight, clock, sinceLast time.Duration) {
 		d.wind[axis] = float32(math.Mod(speed*clock.Seconds(), weatherPeriodBlocks))
 	}
 	d.adaptation = float32(1 - math.Exp(-max(sinceLast, 0).Seconds()/adaptationTime.Seconds()))
-	if d.age == 0 {
-		d.adaptation = 1
-	}
 	d.switches |= nightSky.When(day.night > 0)
 }
 

@@ -30,6 +30,6 @@ void main() {
         float mean = square(sum / (SIDE * SIDE * TAPS * TAPS));
         exposure = clamp(pow(0.34 / (mean + 1e-3), 0.45), 0.62, mix(2.2, 1.5, frame.night));
     }
-    bool fresh = frame.adaptation >= 1.0;
+    bool fresh = unfolded(frame.age) == 0u;
     result = fresh ? Adapted(sky, exposure) : Adapted(mix(result.sky, sky, frame.adaptation), mix(result.exposure, exposure, frame.adaptation));
 }

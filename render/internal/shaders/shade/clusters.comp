@@ -10,7 +10,7 @@ void main() {
     vec3 centre = (vec3(cluster - CLUSTERS / 2) + 0.5) * CLUSTER_BLOCKS;
     for (uint word = 0u; word < 4u; word++) {
         uint bits = 0u;
-        for (uint i = word * 32u; i < min(word * 32u + 32u, frame.lampCount); i++) {
+        for (uint i = word * 32u; i < min(word * 32u + 32u, unfolded(frame.lampCount)); i++) {
             vec3 gap = max(abs(lamps[i].position - centre) - CLUSTER_BLOCKS * 0.5, 0.0);
             if (length(gap) < LAMP_REACH + 0.01) bits |= 1u << (i & 31u);
         }

@@ -25,7 +25,7 @@ vec3 smeared(vec3 centre, vec2 pixel, float dist) {
     const float SHUTTER = 0.5, LONGEST = 0.03;
     vec2 uv = pixel / screenSize(), past = previousUV(rayAt(frame.view, pixel - frame.jitter) * dist);
     vec2 path = (past - uv) * SHUTTER;
-    if (frame.age == 0u || past.x == -1.0 || length(path * screenSize()) < 0.5) return centre;
+    if (unfolded(frame.age) == 0u || past.x == -1.0 || length(path * screenSize()) < 0.5) return centre;
     path *= min(1.0, LONGEST / length(path));
     vec3 sum = vec3(0.0);
     for (int i = 0; i < TAPS; i++) sum += textureLod(scene, uv + path * ((float(i) + dither(pixel)) / TAPS - 0.5), 0.0).rgb;

@@ -65,9 +65,14 @@ const uint TEXTURES = 1u, OCCLUSION = 2u, HAZE = 4u, FLAT_CLOUDS = 8u, VOLUME_CL
            HAND_LAMP = 0x10000u, OUTLINE = 0x20000u, UNDERWATER = 0x40000u, NIGHT_SKY = 0x80000u, TAA = 0x100000u,
            SKYLIGHT = 0x200000u;
 
-// Software Vulkan runs both sides of every branch, so a pipeline can leave switches out altogether.
+// Mesa 22's software Vulkan compiles a shader again at every dispatch if one of its branches depends
+// on uniforms alone. Mixing in a zero that it cannot see through prevents that.
+uint unfolded(uint value) { return value | gl_NumWorkGroups.x >> 31; }
+int unfolded(int value) { return int(unfolded(uint(value))); }
+
+// It also runs both sides of every branch, so a pipeline can leave switches out altogether.
 layout(constant_id = 0) const uint COMPILED = ~0u;
-bool enabled(uint switches) { return (COMPILED & switches) != 0u && (frame.switches & switches) != 0u; }
+bool enabled(uint switches) { return (COMPILED & switches) != 0u && (unfolded(frame.switches) & switches) != 0u; }
 
 // The twin of environmentData. Light is in units where 1 makes a white face show as 1.
 struct Environment {

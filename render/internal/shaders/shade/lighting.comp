@@ -13,8 +13,8 @@ vec3 pointLights(Surface s, vec2 pixel) {
     ivec3 cluster = ivec3(floor(s.position / CLUSTER_BLOCKS)) + CLUSTERS / 2;
     if (cluster != clamp(cluster, ivec3(0), CLUSTERS - 1)) return vec3(0.0);
     vec3 wobble = (unpackUnorm4x8(scramble(uvec3(pixel, frame.age))).xyz - 0.5) * 0.3, light = vec3(0.0);
-    for (uint first = 0u; first < frame.lampCount; first += 32u) {
-        uint bits = enabled(CLUSTERED) ? clusters[clusterIndex(cluster) * 4 + int(first >> 5)] : ~0u >> 32u - min(frame.lampCount - first, 32u);
+    for (uint first = 0u; first < unfolded(frame.lampCount); first += 32u) {
+        uint bits = enabled(CLUSTERED) ? clusters[clusterIndex(cluster) * 4 + int(first >> 5)] : ~0u >> 32u - min(unfolded(frame.lampCount) - first, 32u);
         for (; bits != 0u; bits &= bits - 1u) light += lampLight(s, lamps[first + uint(findLSB(bits))], wobble);
     }
     return light;
@@ -39,6 +39,6 @@ void main() {
         vec3 share = mix(vec3(0.04 + 0.5 * fresnel(saturate(-dot(dir, s.normal)))), s.albedo * 0.5, s.metal);
         light += around * share * local.a * s.openness * (1.0 - s.roughness / 0.6);
     }
-    if (frame.lampCount > 0u) light += pointLights(s, pixel) * (1.0 - 0.8 * saturate(luminance(environment.above) * 4.0) * local.a);
+    if (unfolded(frame.lampCount) > 0u) light += pointLights(s, pixel) * (1.0 - 0.8 * saturate(luminance(environment.above) * 4.0) * local.a);
     imageStore(lit, ivec2(xy), vec4(outlined(light, s.position), local.a));
 }

@@ -29,7 +29,7 @@ float openness(vec2 p, float ground, float texelBlocks) {
     float closed = 0.0;
     for (int i = 0; ground > NO_LAND && i < BEARINGS; i++) {
         float turn = float(i) * (2.0 * PI / BEARINGS), steepest = 0.0;
-        int level = job.level;
+        int level = unfolded(job.level);
         for (float reach = texelBlocks * 2.5; reach < max(700.0, texelBlocks * 3.0); reach *= 3.5) {
             turn += 0.35;
             steepest = max(steepest, (heightAt(p + vec2(cos(turn), sin(turn)) * reach, level) - ground) / (reach + 12.0));
@@ -49,8 +49,8 @@ void main() {
 
     float reach = texelBlocks * 1.5, growth = pow(max(min(HIGHEST / climb, 60e3) / reach, 4.0), 1.0 / float(job.steps));
     float anyShadow = ground - texelBlocks * 4.0 - 40.0, farShadow = anyShadow;
-    int level = job.level;
-    for (int i = 0; ground > NO_LAND && i < job.steps; i++) {
+    int level = unfolded(job.level);
+    for (int i = 0; ground > NO_LAND && i < unfolded(job.steps); i++) {
         float shadow = heightAt(p + bearing * reach, level) - reach * climb;
         anyShadow = max(anyShadow, shadow);
         farShadow = reach > job.nearBlocks ? max(farShadow, shadow) : farShadow;

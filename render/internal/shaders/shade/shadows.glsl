@@ -24,10 +24,10 @@ vec2 cascadeShadow(Surface s, float noise) {
         Cascade c = frame.cascades[i];
         vec4 p = vec4(s.position, 1.0);
         // The eye is near each cascade's centre, so distance picks one that holds the position.
-        float reach = length(s.position) / (c.texelBlocks * float(textureSize(cascades, 0).x) * 0.5);
+        float reach = length(s.position) / max(c.texelBlocks * float(textureSize(cascades, 0).x) * 0.5, 1e-6);
         float away = max(reach * 1.15, 2.04 * max(abs(dot(c.toU, p) - 0.5), abs(dot(c.toV, p) - 0.5)));
         if (i == CASCADES - 1) edge = away;
-        if (c.texelBlocks > 0.0 && away < (i == CASCADES - 1 ? 1.0 : 1.0 - 0.15 * noise)) layer = i;
+        if (away < (i == CASCADES - 1 ? 1.0 : 1.0 - 0.15 * noise)) layer = i;
     }
     if (layer < 0) return vec2(1.0, 0.0);
 

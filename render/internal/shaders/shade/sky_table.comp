@@ -10,8 +10,8 @@ layout(binding = OWN) uniform sampler2D transmittance;
 layout(binding = OWN + 1) uniform sampler2D scattering;
 layout(binding = OWN + 2, rgba16f) writeonly uniform image2D table;
 
-// An eye sees the sky as brighter, beside sunlit ground, than a camera does.
-const float SKY_GAIN = 1.45;
+// An eye sees the sky as brighter and richer, beside sunlit ground, than a camera does.
+const float SKY_GAIN = 1.5, SKY_SATURATION = 1.22;
 
 vec3 scatteredFrom(vec3 light, Air air, vec3 p, vec3 dir) {
     float cosine = dot(dir, light);
@@ -40,5 +40,6 @@ void main() {
         through *= kept;
     }
     glow *= SKY_GAIN / (1.0 - exp(-depthToSpace(TABLE_ALTITUDE, dir.y)));
+    glow = max(mix(vec3(luminance(glow)), glow, SKY_SATURATION), 0.0);
     imageStore(table, ivec2(gl_GlobalInvocationID.xy), vec4(sqrt(glow), 1.0));
 }

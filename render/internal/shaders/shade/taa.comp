@@ -45,7 +45,7 @@ void main() {
     vec3 colour = now.rgb / now.a;
     vec2 pixel = vec2(xy) + 0.5;
     vec2 uv = previousUV(rayAt(frame.view, pixel - frame.jitter) * exp2(nearest));
-    if (frame.age > 0u && inUnitSquare(uv)) {
+    if (unfolded(frame.age) > 0u && inUnitSquare(uv)) {
         // A still picture can trust its history further, which is what calms far terrain.
         float speed = saturate(distance(uv * screenSize(), pixel) * 0.5);
         vec3 spread = sqrt(max(squares - mean * mean, 0.0)) * mix(2.5, 1.1, speed), slack = (most - least) * 0.25 * (1.0 - speed);

@@ -10,7 +10,7 @@ layout(binding = OWN, std430) writeonly buffer Cells { uint cells[]; };
 void main() {
     ivec2 column = ivec2(gl_GlobalInvocationID.xy);
     float sky = 1.0;
-    for (int y = frame.storeChunks.y * 32 - 1 - volume.inStore.y; y >= 0; y--) {
+    for (int y = frame.storeChunks.y * 32 - 1 - unfolded(volume.inStore.y); y >= 0; y--) {
         ivec3 cell = ivec3(column.x, y, column.y);
         uint voxel = voxelAt(cell + volume.inStore), block = voxel & VOXEL_BLOCK;
         bool wall = (voxel & VOXEL_WALL) != 0u;
