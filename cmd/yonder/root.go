@@ -22,6 +22,7 @@ func newRootCommand(app *cli.App) *cobra.Command {
 		Version: cli.Version(),
 	}
 	app.AddFlags(root.PersistentFlags())
+	openClient(app, root)
 
 	bench := cli.Group("bench", "Time a flight or one kernel")
 	for _, newCommand := range benchCommands {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"image"
 	"io"
 	"strconv"
@@ -18,6 +19,8 @@ import (
 
 func init() { commands = append(commands, newShotCommand) }
 
+const overlayFrames = 8
+
 func newShotCommand(app *cli.App) *cobra.Command {
 	var shot headless.Shot
 	var overlay bool
@@ -33,7 +36,8 @@ func newShotCommand(app *cli.App) *cobra.Command {
 			if overlay {
 				menus := ui.New(&ui.Model{Settings: app.Settings(), Timings: new(ui.Timings)})
 				defer menus.Close()
-				shot.Overlay = timingOverlay(menus)
+				// The overlay shows earlier frames' times, and the very first frame does extra work.
+				shot.Overlay, shot.Frames = timingOverlay(menus), cmp.Or(shot.Frames, overlayFrames)
 			}
 			report, err := shot.Take(cmd.Context(), app)
 			if err != nil {

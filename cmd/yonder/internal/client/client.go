@@ -1,0 +1,234 @@
+// Package client is the game: one window, the world that is open in it, and the
+// loop that joins input, the player, the menus and the engine. It runs on the main thread.
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"io"
+	"time"
+
+	"github.com/yonder/yonder/actors"
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/meter"
+	"github.com/yonder/yonder/cmd/yonder/internal/session"
+	"github.com/yonder/yonder/cmd/yonder/internal/ui"
+	"github.com/yonder/yonder/cmd/yonder/internal/window"
+	"github.com/yonder/yonder/render"
+)
+
+// Options says how the client starts.
+type Options struct {
+	View cli.ViewFlags
+	// StartScreen opens on the start screen, and not in a world.
+	StartScreen bool
+	// Verbose logs each change of screen and each time that streaming settles.
+	Verbose bool
+}
+
+type client struct {
+	app     *cli.App
+	options Options
+	window  *window.Window
+	backend *session.Backend
+	model   ui.Model
+	ui      *ui.UI
+	config  config
+
+	session *session.Session
+	meter   *meter.Meter
+	view    render.View
+	size    image.Point
+	play    playState
+	job     *importJob
+
+	// Chores run on other goroutines, and each hands back what is to be done on this one.
+	chores   int
+	finished chan func()
+	shown    ui.Screen
+	quit     bool
+}
+
+// Run opens the window and plays until the user quits or ctx ends. The world is saved either way.
+func Run(ctx context.Context, app *cli.App, options Options) (err error) {
+	c := &client{app: app, options: options, finished: make(chan func())}
+	if err := c.config.load(app); err != nil {
+		return err
+	}
+	if c.window, err = window.Open("Yonder", options.View.Size); err != nil {
+		return err
+	}
+	defer c.window.Close()
+	if c.backend, err = session.OpenBackend(app, c.window.Handle()); err != nil {
+		return err
+	}
+	defer c.backend.Close()
+
+	c.model = ui.Model{Settings: c.config.resolve(c.backend.Preset()), KeyLabel: c.window.KeyLabel, Icon: c.blockIcon}
+	c.ui = ui.New(&c.model)
+	defer c.ui.Close()
+	c.window.SetFullScreen(c.model.Settings.FullScreen)
+	c.window.SetIcon(windowIcon())
+	c.loadTexturePack()
+
+	if options.StartScreen {
+		err = c.showStart()
+	} else {
+		err = c.openFirstWorld()
+	}
+	if err == nil {
+		err = c.loop(ctx)
+	}
+	return c.finish(err)
+}
+
+func (c *client) finish(cause error) error {
+	var report meter.Report
+	if c.session != nil {
+		report = c.meter.Report(c.view)
+	}
+	c.stopImport()
+	// A failure to save matters more than whatever ended the game.
+	err := errors.Join(c.closeWorld(), cause)
+	c.saveSettings()
+	c.awaitChores()
+	if err != nil {
+		return err
+	}
+	return c.app.Print(report, func(io.Writer) {})
+}
+
+func (c *client) loop(ctx context.Context) error {
+	const minimisedWait = 50 * time.Millisecond
+	var pacer session.Pacer
+	var wait time.Duration
+	last := time.Now()
+	for ctx.Err() == nil && !c.quit && !c.window.Closing() {
+		for _, event := range c.window.Poll(wait) {
+			c.handle(event)
+		}
+		now := time.Now()
+		elapsed := now.Sub(last)
+		last = now
+		if err := c.update(elapsed); err != nil {
+			return err
+		}
+		if err := c.draw(elapsed); err != nil {
+			return err
+		}
+		if wait = 0; c.size == (image.Point{}) {
+			wait = minimisedWait
+		}
+		pacer.Wait(c.backend.FrameCap(c.model.Settings))
+	}
+	return nil
+}
+
+func (c *client) update(elapsed time.Duration) error {
+	select {
+	case done := <-c.finished:
+		c.chores--
+		done()
+	default:
+	}
+	if err := cmp.Or(c.serveRequests(), c.followImport(), c.applySettings()); err != nil {
+		return err
+	}
+	c.view.Clock += elapsed
+	if c.model.Player == nil {
+		c.driftOverVista()
+	} else {
+		c.advancePlay(elapsed)
+	}
+	c.view.TimeOfDay, c.view.HorizonBlocks = c.model.TimeOfDay, float64(c.model.Settings.HorizonBlocks)
+	c.followScreen()
+	c.followStreaming(c.session.Status(), elapsed)
+	return nil
+}
+
+// followScreen gives the mouse and the map to whichever screen is up.
+func (c *client) followScreen() {
+	screen := c.ui.Screen()
+	c.window.Capture(!c.ui.InMenu(), c.model.Settings.RawMouse)
+	c.keepChart(screen == ui.Map)
+	if screen != c.shown {
+		c.shown = screen
+		c.trace("screen " + screen.String())
+	}
+}
+
+// followStreaming lifts the curtain once there is a whole horizon behind it.
+func (c *client) followStreaming(status actors.Status, elapsed time.Duration) {
+	const liftTime = 400 * time.Millisecond
+	if status.CoverTime > 0 {
+		c.model.Curtain = max(c.model.Curtain-float64(elapsed)/float64(liftTime), 0)
+	}
+	if settled := status.Settled && c.model.Curtain == 0; settled != c.play.settled {
+		if c.play.settled = settled; settled {
+			c.trace("settled")
+		}
+	}
+}
+
+func (c *client) draw(elapsed time.Duration) error {
+	if size := c.window.Size(); size != c.size {
+		c.size = size
+		if err := c.session.Resize(size); err != nil {
+			return err
+		}
+	}
+	view := c.view
+	if view.SkipDraw = c.size == (image.Point{}); !view.SkipDraw {
+		view.Overlay = c.ui.Draw(c.size, c.window.Scale(), elapsed)
+	}
+	if c.play.screenshot {
+		view.Overlay, view.Outlined = nil, false
+	}
+	if err := c.meter.Frame(view); err != nil {
+		return err
+	}
+	for _, notice := range c.session.Notices() {
+		c.ui.Warn(notice)
+	}
+	if c.model.Timings != nil {
+		c.model.Timings.Update(c.session.Engine, elapsed)
+	}
+	if c.play.screenshot && !view.SkipDraw {
+		c.takeScreenshot()
+	}
+	return nil
+}
+
+// inBackground runs work off the main thread, and then what it returns on the main thread.
+func (c *client) inBackground(work func() (then func())) {
+	c.chores++
+	go func() { c.finished <- work() }()
+}
+
+func (c *client) awaitChores() {
+	for ; c.chores > 0; c.chores-- {
+		(<-c.finished)()
+	}
+}
+
+func (c *client) trace(event string) {
+	if c.options.Verbose {
+		c.app.Logf("%s", event)
+	}
+}
+
+// tell shows a message in the window, and logs it too, where it can be copied from.
+func (c *client) tell(message string) {
+	c.app.Logf("%s", message)
+	c.ui.Notify(message)
+}
+
+// complain reports an error that play goes on after. It ignores nil.
+func (c *client) complain(err error) {
+	if err != nil {
+		c.app.Logf("yonder: %v", err)
+		c.ui.Fail(err)
+	}
+}

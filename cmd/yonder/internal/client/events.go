@@ -1,0 +1,65 @@
+package client
+
+import (
+	"slices"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/input"
+	"github.com/yonder/yonder/cmd/yonder/internal/ui"
+)
+
+// handle gives an event to the menus, then to the client's own keys, then to the player.
+func (c *client) handle(e input.Event) {
+	inMenu := c.ui.InMenu()
+	used := c.ui.Handle(e)
+	// In a menu the mouse buttons are the menu's, whatever they are bound to.
+	if !used && e.Kind == input.Press && (!inMenu || e.Key < input.MouseLeft) {
+		if action := slices.Index(c.model.Settings.Keys[:], e.Key); action >= 0 {
+			c.act(input.Action(action))
+		}
+	}
+	if e.Kind == input.LoseFocus && !inMenu {
+		c.ui.Show(ui.Paused)
+	}
+	switch {
+	case c.model.Player == nil:
+	case inMenu || c.ui.InMenu():
+		c.model.Player.LetGo()
+	default:
+		c.model.Player.Handle(e)
+	}
+}
+
+func (c *client) act(action input.Action) {
+	switch action {
+	case input.Palette:
+		c.toggleScreen(ui.Palette)
+	case input.Map:
+		c.toggleScreen(ui.Map)
+	case input.HideInterface:
+		c.toggleScreen(ui.Bare)
+	case input.FullScreen:
+		c.model.Settings.FullScreen = !c.model.Settings.FullScreen
+	case input.Screenshot:
+		c.play.screenshot = true
+	case input.Timings:
+		if c.model.Timings == nil {
+			c.model.Timings = new(ui.Timings)
+		} else {
+			c.model.Timings = nil
+		}
+	case input.Record:
+		c.saveRecording()
+	case input.LoseDevice:
+		c.session.LoseDevice()
+	}
+}
+
+func (c *client) toggleScreen(screen ui.Screen) {
+	switch {
+	case c.model.Player == nil:
+	case c.ui.Screen() == screen:
+		c.ui.Show(ui.Playing)
+	case !c.ui.InMenu():
+		c.ui.Show(screen)
+	}
+}

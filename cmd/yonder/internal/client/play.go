@@ -1,0 +1,145 @@
+package client
+
+import (
+	"math"
+	"math/bits"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/chart"
+	"github.com/yonder/yonder/cmd/yonder/internal/coords"
+	"github.com/yonder/yonder/cmd/yonder/internal/session"
+	"github.com/yonder/yonder/cmd/yonder/internal/settings"
+	"github.com/yonder/yonder/cmd/yonder/internal/ui"
+	"github.com/yonder/yonder/world"
+)
+
+const (
+	autosaveInterval = 500 * time.Millisecond
+	hintTime         = time.Minute
+)
+
+// playState is what the client keeps for as long as one world is open.
+type playState struct {
+	vistaYaw   float64
+	sinceSaved time.Duration
+	hinted     time.Duration
+	settled    bool
+	warned     bool // The player has been told that leaving would lose edits.
+	screenshot bool // The next frame is drawn bare, and written to a file.
+}
+
+// driftOverVista turns the start screen's view slowly to and fro.
+func (c *client) driftOverVista() {
+	const sweepRadians, period = 0.22, 150 * time.Second
+	c.view.Yaw = c.play.vistaYaw + sweepRadians*math.Sin(2*math.Pi*float64(c.view.Clock)/float64(period))
+	c.view.FieldOfViewDegrees = c.model.Settings.FieldOfViewDegrees
+}
+
+func (c *client) advancePlay(elapsed time.Duration) {
+	m := &c.model
+	if !c.ui.InMenu() {
+		m.Player.Advance(elapsed)
+		if minutes := m.Settings.DayMinutes; minutes > 0 {
+			m.TimeOfDay = (m.TimeOfDay + elapsed*(coords.Day/time.Minute)/time.Duration(minutes)) % coords.Day
+		}
+		if m.Settings.ShowHint {
+			c.play.hinted += elapsed
+		}
+		if c.play.hinted > hintTime {
+			m.Settings.ShowHint, c.play.hinted = false, 0
+		}
+	}
+	m.Player.Look(&c.view)
+	c.view.Outlined = c.view.Outlined && c.ui.Screen() == ui.Playing
+
+	if warning := c.session.SaveStatus().Warning; warning != m.Warning {
+		if m.Warning = warning; warning != "" {
+			c.app.Logf("yonder: %s", warning)
+		}
+	}
+	if c.play.sinceSaved += elapsed; c.play.sinceSaved >= autosaveInterval {
+		c.savePlayer()
+	}
+}
+
+func (c *client) savePlayer() {
+	c.play.sinceSaved = 0
+	c.session.SavePlayer(c.model.Player.Saved(c.model.TimeOfDay))
+}
+
+// travel moves the player and goes back to the game. Finding the ground may read the save, so it is a chore.
+func (c *client) travel(to ui.Travel) {
+	const hoverBlocks = 40
+	traveller, feet := c.model.Player, world.PointAt(to.To)
+	arrive := func() {
+		traveller.MoveTo(feet)
+		c.ui.Show(ui.Playing)
+	}
+	if !to.OnGround {
+		arrive()
+		return
+	}
+	surveyor := c.session.NewSurveyor()
+	c.inBackground(func() func() {
+		spot := surveyor.Spot(feet.Block.X, feet.Block.Z, 0)
+		return func() {
+			if spot.Cell.Block() == world.Air {
+				c.ui.Warn("There is no land there.")
+				return
+			}
+			feet = coords.Centre(feet.Block)
+			if feet.Block.Y, feet.Frac[1] = spot.Y, 0; traveller.Flying() {
+				feet.Block.Y += hoverBlocks
+			}
+			arrive()
+		}
+	})
+}
+
+// keepChart starts a chart when the map opens, so that it shows the latest building, and ends it after.
+func (c *client) keepChart(wanted bool) {
+	switch m := &c.model; {
+	case wanted && m.Chart == nil:
+		const pointsToHorizon = 1024
+		m.Chart = chart.New(chart.Source{Survey: c.session.NewSurveyor().Spot, Colour: c.config.textures.TopColour})
+		m.MapLevel = min(bits.Len(uint(m.Settings.HorizonBlocks/pointsToHorizon)), 6)
+		if c.session.World.Generator == nil {
+			m.MapLevel = 1 // Imported land is seldom more than a few kilometres across.
+		}
+	case !wanted && m.Chart != nil:
+		m.Chart.Close()
+		m.Chart = nil
+	}
+}
+
+func (c *client) takeScreenshot() {
+	c.play.screenshot = false
+	picture, err := c.session.Renderer().Capture()
+	if err != nil {
+		c.complain(err)
+		return
+	}
+	c.writeKeepsake("Screenshot", "screenshots", ".png", func(path string) error { return session.WritePNG(path, picture) })
+}
+
+func (c *client) saveRecording() {
+	c.writeKeepsake("Flight recording", "recordings", ".json", nil)
+}
+
+// writeKeepsake writes a file, named by the time, in one of the user's folders.
+func (c *client) writeKeepsake(what, folder, extension string, write func(path string) error) {
+	path := filepath.Join(settings.DataDir(), folder, time.Now().Format("2006-01-02_15.04.05.000")+extension)
+	c.inBackground(func() func() {
+		err := os.MkdirAll(filepath.Dir(path), 0o755)
+		if err == nil {
+			err = write(path)
+		}
+		return func() {
+			if c.complain(err); err == nil {
+				c.tell(what + " saved as " + path)
+			}
+		}
+	})
+}

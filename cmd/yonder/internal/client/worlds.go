@@ -1,0 +1,171 @@
+package client
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/meter"
+	"github.com/yonder/yonder/cmd/yonder/internal/player"
+	"github.com/yonder/yonder/cmd/yonder/internal/session"
+	"github.com/yonder/yonder/cmd/yonder/internal/settings"
+	"github.com/yonder/yonder/cmd/yonder/internal/ui"
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/save"
+)
+
+// vistaTime is the start screen's time of day, when the light is low and warm.
+const vistaTime = 16*time.Hour + 40*time.Minute
+
+func defaultWorld() string { return filepath.Join(settings.WorldsDir(), "My world") }
+
+// serveRequests does what the menus have asked for. It fails only if the client is left with nothing to draw.
+func (c *client) serveRequests() error {
+	for _, request := range c.ui.Requests() {
+		switch r := request.(type) {
+		case ui.Open:
+			return c.openWorld(cmp.Or(r.Dir, defaultWorld()), c.flagsWorld(r.Dir == ""))
+		case ui.Create:
+			dir, err := save.FolderFor(settings.WorldsDir(), r.Name)
+			if err == nil {
+				return c.openWorld(dir, save.Options{Create: true, Seed: &r.Seed})
+			}
+			c.complain(err)
+		case ui.Delete:
+			c.complain(save.Delete(r.Dir))
+			c.listWorlds()
+		case ui.StartImport:
+			c.complain(c.startImport(r))
+		case ui.CancelImport:
+			c.stopImport()
+			c.listWorlds()
+			c.ui.Show(ui.Start)
+		case ui.Travel:
+			c.travel(r)
+		case ui.Leave:
+			if c.safeToClose() {
+				return c.showStart()
+			}
+		case ui.Quit:
+			c.quit = c.safeToClose()
+		}
+	}
+	return nil
+}
+
+// safeToClose stops a first attempt to leave while edits cannot be written.
+func (c *client) safeToClose() bool {
+	status := c.session.SaveStatus()
+	if status.Warning == "" || status.Unsaved == 0 || c.play.warned {
+		return true
+	}
+	c.play.warned = true
+	c.ui.Warn("Some of your building is not saved yet. Mend the fault above, or ask again to leave without it.")
+	return false
+}
+
+// flagsWorld returns how to open the world that the command line means.
+func (c *client) flagsWorld(create bool) save.Options {
+	if !create {
+		return save.Options{}
+	}
+	return session.SaveOptions(c.app, save.Options{Create: true})
+}
+
+func (c *client) listWorlds() {
+	worlds, err := save.List(settings.WorldsDir())
+	c.complain(err)
+	c.model.Worlds, c.model.MinecraftSaves = worlds, minecraftSaves()
+}
+
+// showStart closes any world, and shows the start screen over a throwaway one.
+func (c *client) showStart() error {
+	w, err := session.OpenWorld("", save.Options{DefaultSeed: cli.DefaultSeed}, c.model.Settings)
+	if err == nil {
+		err = c.switchTo(w)
+	}
+	if err != nil {
+		return err
+	}
+	c.play.vistaYaw, c.model.TimeOfDay = c.view.Yaw, vistaTime
+	c.window.SetTitle("Yonder")
+	c.listWorlds()
+	c.ui.Show(ui.Start)
+	return nil
+}
+
+func (c *client) openFirstWorld() error {
+	w, err := session.OpenWorld(cmp.Or(c.app.WorldDir, defaultWorld()), c.flagsWorld(true), c.model.Settings)
+	if err != nil {
+		return err
+	}
+	return c.enter(w)
+}
+
+// openWorld opens a world from the start screen, which stays up if the world is refused.
+func (c *client) openWorld(dir string, options save.Options) error {
+	w, err := session.OpenWorld(dir, options, c.model.Settings)
+	if err != nil {
+		c.complain(err)
+		return nil
+	}
+	return c.enter(w)
+}
+
+// enter starts play where the save left off. The command line's view applies to the first world only.
+func (c *client) enter(w *session.World) error {
+	if err := c.switchTo(w); err != nil {
+		return err
+	}
+	m, flags := &c.model, &c.options.View
+	m.Player, m.WorldName, m.TimeOfDay = player.New(c.session, &m.Settings, c.view), w.Save.Info().Name, c.view.TimeOfDay
+	if saved, found := w.Save.Player(); found {
+		m.TimeOfDay = m.Player.Restore(saved)
+	}
+	if flags.Pos != nil {
+		m.Player.Hover(world.PointAt(*flags.Pos))
+	}
+	m.Player.Look(&c.view)
+	c.view.TimeOfDay = m.TimeOfDay
+	if err := flags.Apply(&c.view); err != nil {
+		m.Player = nil // So that it is not saved.
+		return err
+	}
+	m.Player.Yaw, m.Player.Pitch, m.TimeOfDay = c.view.Yaw, c.view.Pitch, c.view.TimeOfDay
+	flags.Pos, flags.Look, flags.TimeOfDay = nil, nil, nil
+
+	c.window.SetTitle(m.WorldName + " – Yonder")
+	c.ui.Show(ui.Playing)
+	return nil
+}
+
+// switchTo closes the open world, and starts streaming another from its spawn.
+func (c *client) switchTo(w *session.World) (err error) {
+	if err := c.closeWorld(); err != nil {
+		return errors.Join(err, w.Close())
+	}
+	c.size = c.window.Size()
+	picture := session.Picture{Size: c.size, LevelView: c.options.View.LevelView(), Textures: c.config.textures}
+	if c.session, err = session.Start(c.app, c.backend, w, c.model.Settings, picture); err != nil {
+		return err
+	}
+	c.meter, c.view, c.play, c.model.Curtain = meter.New(c.session), c.session.SpawnView(), playState{}, 1
+	return nil
+}
+
+// closeWorld returns once every edit, and the player, is on the disk.
+func (c *client) closeWorld() error {
+	if c.session == nil {
+		return nil
+	}
+	c.keepChart(false)
+	c.awaitChores() // One may be reading the save.
+	if c.model.Player != nil {
+		c.savePlayer()
+	}
+	err := c.session.Close()
+	c.session, c.model.Player, c.model.Warning = nil, nil, ""
+	return err
+}
