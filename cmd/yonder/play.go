@@ -19,7 +19,7 @@ func newPlayCommand(app *cli.App) *cobra.Command {
 func openClient(app *cli.App, cmd *cobra.Command) {
 	var options client.Options
 	options.View.AddFlags(cmd.Flags())
-	cmd.Flags().BoolVar(&options.Verbose, "verbose", false, "log each change of screen, and each time that streaming settles")
+	cmd.Flags().BoolVar(&options.Verbose, "verbose", false, "log each action, each change of screen, and each time that streaming settles")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options.StartScreen = !cmd.HasParent() && app.WorldDir == "" && !app.SeedGiven() && options.View.Pos == nil
 		return client.Run(cmd.Context(), app, options)

@@ -24,7 +24,7 @@ type Options struct {
 	View cli.ViewFlags
 	// StartScreen opens on the start screen, and not in a world.
 	StartScreen bool
-	// Verbose logs each change of screen and each time that streaming settles.
+	// Verbose logs each action, each change of screen and each time that streaming settles.
 	Verbose bool
 }
 
@@ -155,7 +155,7 @@ func (c *client) followScreen() {
 	c.keepChart(screen == ui.Map)
 	if screen != c.shown {
 		c.shown = screen
-		c.trace("screen " + screen.String())
+		c.trace("screen", screen.String())
 	}
 }
 
@@ -167,7 +167,7 @@ func (c *client) followStreaming(status actors.Status, elapsed time.Duration) {
 	}
 	if settled := status.Settled && c.model.Curtain == 0; settled != c.play.settled {
 		if c.play.settled = settled; settled {
-			c.trace("settled")
+			c.trace("streaming", "settled")
 		}
 	}
 }
@@ -213,9 +213,9 @@ func (c *client) awaitChores() {
 	}
 }
 
-func (c *client) trace(event string) {
+func (c *client) trace(kind, event string) {
 	if c.options.Verbose {
-		c.app.Logf("%s", event)
+		c.app.Logf("%s: %s", kind, event)
 	}
 }
 

@@ -30,6 +30,7 @@ func (c *client) handle(e input.Event) {
 }
 
 func (c *client) act(action input.Action) {
+	c.trace("action", action.String())
 	switch action {
 	case input.Palette:
 		c.toggleScreen(ui.Palette)

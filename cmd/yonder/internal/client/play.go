@@ -125,7 +125,7 @@ func (c *client) takeScreenshot() {
 }
 
 func (c *client) saveRecording() {
-	c.writeKeepsake("Flight recording", "recordings", ".json", nil)
+	c.writeKeepsake("Flight recording", "recordings", ".json", func(string) error { return os.ErrInvalid })
 }
 
 // writeKeepsake writes a file, named by the time, in one of the user's folders.

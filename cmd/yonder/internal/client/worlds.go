@@ -17,7 +17,7 @@ import (
 )
 
 // vistaTime is the start screen's time of day, when the light is low and warm.
-const vistaTime = 16*time.Hour + 40*time.Minute
+const vistaTime = 17*time.Hour + 30*time.Minute
 
 func defaultWorld() string { return filepath.Join(settings.WorldsDir(), "My world") }
 

@@ -77,6 +77,9 @@ func (k *Key) UnmarshalText(text []byte) error {
 
 // Label returns the key's name as a menu shows it.
 func (k Key) Label() string {
+	if k >= MouseLeft && k < MouseLeft+3 {
+		return [...]string{"Left click", "Right click", "Middle click"}[k-MouseLeft]
+	}
 	words := strings.Split(k.String(), "-")
 	for i, word := range words {
 		if word != "" {
