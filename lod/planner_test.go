@@ -69,7 +69,7 @@ func TestSoakEveryRegionIsDrawnByOneLevel(t *testing.T) {
 			m.wander(1000)
 			m.settle()
 			m.checkSeams()
-			if len(m.nearby) != 125 || m.Progress().WantedBytes != m.residentBytes() {
+			if len(m.nearby) != 7*7*7 || m.Progress().WantedBytes != m.residentBytes() {
 				t.Errorf("%d chunks are nearby, and %d bytes resident, with %+v", len(m.nearby), m.residentBytes(), m.Progress())
 			}
 		})

@@ -5,9 +5,9 @@ import (
 )
 
 const (
-	// NearbyChunks is how many level-0 chunks the player has the cells of, on each
-	// side of its own.
-	NearbyChunks = 2
+	// The player has the cells of this many level-0 chunks beside, below and above
+	// its own. The light volume sets these, and looks upward for a roof.
+	nearbyAcross, nearbyBelow, nearbyAbove = 3, 2, 4
 	// Buried chunks this many from the eye's are meshed whether or not a cave
 	// leads there, so that digging never waits.
 	digChunks = 1
@@ -37,6 +37,12 @@ func (s *surroundings) noteMeshed(key world.ChunkKey) {
 
 func chunksApart(a, b world.ChunkKey) int32 {
 	return max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y, a.Z-b.Z, b.Z-a.Z)
+}
+
+func isNearby(key, centre world.ChunkKey) bool {
+	rise := key.Y - centre.Y
+	key.Y = centre.Y
+	return chunksApart(key, centre) <= nearbyAcross && rise >= -nearbyBelow && rise <= nearbyAbove
 }
 
 // eachAround visits the level-0 chunks of the world within a radius of centre.
@@ -70,14 +76,14 @@ func (p *Planner) followSurroundings() {
 
 func (p *Planner) recentre(centre world.ChunkKey) {
 	s := &p.surroundings
-	eachAround(centre, NearbyChunks, func(key world.ChunkKey) {
-		if !s.centred || chunksApart(key, s.centre) > NearbyChunks {
+	eachAround(centre, nearbyAbove, func(key world.ChunkKey) {
+		if isNearby(key, centre) && (!s.centred || !isNearby(key, s.centre)) {
 			p.plan.NearbyIn = append(p.plan.NearbyIn, key)
 		}
 	})
 	if s.centred {
-		eachAround(s.centre, NearbyChunks, func(key world.ChunkKey) {
-			if chunksApart(key, centre) > NearbyChunks {
+		eachAround(s.centre, nearbyAbove, func(key world.ChunkKey) {
+			if isNearby(key, s.centre) && !isNearby(key, centre) {
 				p.plan.NearbyOut = append(p.plan.NearbyOut, key)
 			}
 		})

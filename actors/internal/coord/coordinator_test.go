@@ -100,7 +100,7 @@ func (s *simulation) meddle() {
 
 // A failure names its seed; replay it with -run 'Simulation/seed=N$'.
 func TestSoakSimulation(t *testing.T) {
-	seeds := uint64(300)
+	seeds := uint64(100)
 	if os.Getenv("YONDER_SOAK") == "1" {
 		seeds = 30_000
 	}

@@ -17,14 +17,15 @@ const (
 	doublings          = 42  // From a nanosecond to over an hour.
 )
 
-// durations is a histogram, so that a flight of any length takes the same memory.
-type durations struct {
+// Durations is a histogram, so that a flight of any length takes the same memory.
+type Durations struct {
 	buckets [bucketsPerDoubling * doublings]uint32
 	count   int
 	longest time.Duration
 }
 
-func (d *durations) add(sample time.Duration) {
+// Add counts one sample.
+func (d *Durations) Add(sample time.Duration) {
 	bucket := int(math.Log2(float64(max(sample, 1))) * bucketsPerDoubling)
 	d.buckets[min(bucket, len(d.buckets)-1)]++
 	d.count++
@@ -32,7 +33,7 @@ func (d *durations) add(sample time.Duration) {
 }
 
 // quantile returns a time that the given share of samples did not exceed.
-func (d *durations) quantile(share float64) time.Duration {
+func (d *Durations) quantile(share float64) time.Duration {
 	wanted := int(math.Ceil(share * float64(d.count)))
 	for bucket, count := range &d.buckets {
 		if wanted -= int(count); wanted <= 0 {
@@ -42,7 +43,8 @@ func (d *durations) quantile(share float64) time.Duration {
 	return d.longest
 }
 
-func (d *durations) percentiles() Percentiles {
+// Percentiles summarises the samples.
+func (d *Durations) Percentiles() Percentiles {
 	return Percentiles{milliseconds(d.quantile(0.5)), milliseconds(d.quantile(0.99)), milliseconds(d.longest)}
 }
 

@@ -11,8 +11,8 @@ import (
 // Meter draws frames and times them. It allocates nothing once it has seen every pass.
 type Meter struct {
 	session         *session.Session
-	frame, cpu, gpu durations
-	passes          map[string]*durations
+	frame, cpu, gpu Durations
+	passes          map[string]*Durations
 	// Frames that draw nothing have GPU times too. The timed ones are those after this submission.
 	after struct {
 		generation uint64
@@ -22,7 +22,7 @@ type Meter struct {
 }
 
 // New returns a meter that has timed nothing.
-func New(s *session.Session) *Meter { return &Meter{session: s, passes: map[string]*durations{}} }
+func New(s *session.Session) *Meter { return &Meter{session: s, passes: map[string]*Durations{}} }
 
 // Frame is the engine's Frame, timed if it draws.
 func (m *Meter) Frame(view render.View) error {
@@ -40,8 +40,8 @@ func (m *Meter) Frame(view render.View) error {
 	if !m.timing || m.after.generation != after.Generation {
 		m.timing, m.after.generation, m.after.serial = true, after.Generation, uint64(after.Serial)-1
 	}
-	m.frame.add(took)
-	m.cpu.add(took - after.Waited)
+	m.frame.Add(took)
+	m.cpu.Add(took - after.Waited)
 	m.collect()
 	return err
 }
@@ -59,12 +59,12 @@ func (m *Meter) collect() {
 			continue
 		}
 		m.after.serial = uint64(timing.Serial)
-		m.gpu.add(timing.Total)
+		m.gpu.Add(timing.Total)
 		for _, pass := range timing.Passes {
 			if m.passes[pass.Name] == nil {
-				m.passes[pass.Name] = new(durations)
+				m.passes[pass.Name] = new(Durations)
 			}
-			m.passes[pass.Name].add(pass.Time)
+			m.passes[pass.Name].Add(pass.Time)
 		}
 	}
 }

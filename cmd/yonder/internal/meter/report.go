@@ -89,14 +89,14 @@ func (m *Meter) Report(view render.View) Report {
 		HorizonBlocks: s.Settings.HorizonBlocks, DetailBlocks: status.DetailBlocks,
 		StartupMS: milliseconds(s.Lead), CoverMS: m.sinceLaunch(status.CoverTime), SettleMS: m.sinceLaunch(status.SettleTime),
 		Frames: m.frame.count, QuadsDrawn: stats.Total.Quads, Generated: status.Generated, Meshed: status.Meshed, Restarts: status.Restarts,
-		FrameMS: m.frame.percentiles(), CPUMS: m.cpu.percentiles(), GPUMS: m.gpu.percentiles(), Passes: map[string]float64{},
+		FrameMS: m.frame.Percentiles(), CPUMS: m.cpu.Percentiles(), GPUMS: m.gpu.Percentiles(), Passes: map[string]float64{},
 		Levels: []Level{}, Total: stats.Total, Memory: stats.Memory,
 		Upload:          Upload{status.UploadBudgetBytes, stats.MaxFrameUploadBytes},
 		DeviceIdleWaits: stats.IdleWaits, TexturesPending: stats.TexturesPending, ValidationErrors: stats.ValidationErrors,
 		Recovery: s.Renderer().Recovery(), Shading: stats.Shading, Cache: Cache(s.CacheStats()),
 	}
 	for name, times := range m.passes {
-		r.Passes[name] = times.percentiles().P50
+		r.Passes[name] = times.Percentiles().P50
 	}
 	for level, counts := range stats.Levels {
 		for counts.Resident > 0 && len(r.Levels) <= level {

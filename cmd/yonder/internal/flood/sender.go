@@ -1,0 +1,66 @@
+package flood
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/yonder/yonder/actors"
+	"github.com/yonder/yonder/cmd/yonder/internal/session"
+)
+
+// sender is one client, acting out its script.
+type sender struct {
+	flood    *Flood
+	engine   *actors.Engine
+	client   *actors.Client
+	script   *script
+	requests int
+	edits    *atomic.Int64
+}
+
+func (f *Flood) newSender(index int, s *session.Session, tally *tally) (*sender, error) {
+	client, err := s.NewClient(actors.ClientConfig{
+		Window: f.Window, NoWait: f.NoWait, OnAnswer: func(a actors.Answer) { tally.answer(index, a) },
+	})
+	return &sender{f, s.Engine, client, f.newScript(index, s.World.Generator), f.shareOf(index), &tally.edits}, err
+}
+
+func (s *sender) run(ctx context.Context) error {
+	start := time.Now()
+	var lastID uint64
+	for sent := range s.requests {
+		if err := s.pace(ctx, start, sent); err != nil {
+			return err
+		}
+		w := s.script.next()
+		switch {
+		case w.cancelAll:
+			s.client.CancelAll()
+		case w.cancelAgo > 0 && lastID >= uint64(w.cancelAgo):
+			s.client.Cancel(lastID + 1 - uint64(w.cancelAgo))
+		case w.edit != nil && s.engine.Edit(*w.edit, "gold_block"):
+			s.edits.Add(1)
+		}
+		var err error
+		if lastID, err = s.client.Request(ctx, w.key); err != nil {
+			return err
+		}
+	}
+	return s.client.Wait(ctx)
+}
+
+// pace waits until the next request is due.
+func (s *sender) pace(ctx context.Context, start time.Time, sent int) error {
+	if s.flood.Rate == 0 {
+		return ctx.Err()
+	}
+	due := time.Duration(float64(sent) * float64(s.flood.Clients) / float64(s.flood.Rate) * float64(time.Second))
+	if wait := due - time.Since(start); wait > 0 {
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yonder/yonder/actors"
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/flood"
+	"github.com/yonder/yonder/cmd/yonder/internal/problem"
+)
+
+func init() { commands = append(commands, newStressCommand) }
+
+func newStressCommand(app *cli.App) *cobra.Command {
+	f := flood.Flood{Requests: 10_000, Pattern: flood.Distinct, Clients: 4, Window: actors.DefaultWindow}
+	cmd := &cobra.Command{
+		Use: "stress", Short: "Flood the actors with chunk requests, and check every answer", Args: cobra.NoArgs,
+		Example: "  yonder stress --requests 100000 --compare-direct\n" +
+			"  yonder stress --pattern cancel --fault slow-mesh@20 --inspect :6060",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			report, err := f.Run(cmd.Context(), app)
+			if err != nil {
+				return err
+			}
+			if err := app.Print(report, report.WriteText); err != nil {
+				return err
+			}
+			return report.Verdict()
+		},
+	}
+	flags := cmd.Flags()
+	count := func(target *int, name string, least, most int, usage string) {
+		cli.Var(flags, target, name, countParser("--"+name, least, most), usage)
+	}
+	count(&f.Requests, "requests", 1, 1_000_000_000, "send `N` requests in all (default 10000)")
+	count(&f.Clients, "clients", 1, 256, "share them between `N` clients (default 4)")
+	count(&f.Window, "window", 1, actors.MaxWindow, fmt.Sprintf("let each client have `N` requests open (default %d)", f.Window))
+	count(&f.Rate, "rate", 0, 1_000_000_000, "send at most `N` requests a second in all; 0 is no limit")
+	cli.ChoiceVar(flags, &f.Pattern, "pattern", "what the clients ask for", flood.Patterns...)
+	flags.BoolVar(&f.NoWait, "no-wait", false, "reject a request when its client's window is full, instead of slowing the client")
+	flags.BoolVar(&f.CompareDirect, "compare-direct", false, "also make the same chunks in a plain loop, on as many threads")
+	return cmd
+}
+
+// countParser reads a whole number, which may have underscores between its digits.
+func countParser(flag string, least, most int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := strconv.Atoi(strings.ReplaceAll(text, "_", ""))
+		if err != nil || n < least || n > most {
+			expected := fmt.Sprintf("a whole number from %d to %d", least, most)
+			return 0, problem.BadFlag(flag, text, expected, fmt.Sprintf("try %s %d", flag, min(max(n, least), most)))
+		}
+		return n, nil
+	}
+}
