@@ -24,12 +24,12 @@ vec3 waterFromAbove(vec2 pixel, vec3 p, vec3 facing, Hit water, float noise) {
     vec2 bedPixel = pixel;
     if (enabled(REFRACTION)) {
         float behind = min(NEAR / max(solidDepth(pixel), 1e-8) - NEAR / water.depth, 3.0);
-        vec2 bent = project(frame.view, p + (normal - facing) * behind * 0.9).xy;
+        vec2 bent = onScreen(p + (normal - facing) * behind * 0.9).xy;
         // What stands in front of the water must not show in it.
         if (solidDepth(bent) < water.depth && inUnitSquare(bent / screenSize())) bedPixel = bent;
     }
     float bedDepth = solidDepth(bedPixel);
-    vec3 bed = positionAt(frame.view, bedPixel, max(bedDepth, 1e-8));
+    vec3 bed = seenAt(frame.view, bedPixel, max(bedDepth, 1e-8));
     float depth = bedDepth == 0.0 ? DEEP : min(facing.y > 0.5 ? max(p.y - bed.y, 0.0) : distance(p, bed), DEEP);
 
     Surface s;
@@ -52,8 +52,8 @@ vec3 waterFromAbove(vec2 pixel, vec3 p, vec3 facing, Hit water, float noise) {
     vec3 mirrored = skyward(reflect(dir, normal));
     // A calmer ray keeps the image of the shore in one piece.
     vec3 calm = skyward(reflect(dir, normalize(mix(facing, normal, 0.3))));
-    vec4 onScreen = enabled(REFLECTIONS) ? screenReflection(p, calm, noise) * (1.0 - 0.6 * smoothstep(200.0, 3000.0, length(p))) : vec4(0.0);
-    light = mix(light, under(onScreen, fallbackReflection(p, mirrored, local.a)), waterFresnel(dir, normal));
+    vec4 traced = enabled(REFLECTIONS) ? screenReflection(p, calm, noise) * (1.0 - 0.6 * smoothstep(200.0, 3000.0, length(p))) : vec4(0.0);
+    light = mix(light, under(traced, fallbackReflection(p, mirrored, local.a)), waterFresnel(dir, normal));
     return light + glitter(p, normal) * sunlit;
 }
 

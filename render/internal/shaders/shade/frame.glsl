@@ -116,6 +116,14 @@ float movingDither(vec2 pixel) { return fract(dither(pixel) + float(frame.age & 
 vec2 screenSize() { return vec2(frame.view.width, frame.view.height); }
 bool offScreen(uvec2 pixel) { return pixel.x >= frame.view.width || pixel.y >= frame.view.height; }
 
+// These two are positionAt and project for a perspective view, with no branch on a uniform.
+vec3 seenAt(View view, vec2 pixel, float depth) { return rayAt(view, pixel) * (NEAR / depth); }
+
+vec3 onScreen(vec3 p) {
+    vec3 c = toClip(frame.view, p);
+    return vec3(c.xy / c.z, c.z);
+}
+
 // Where a position from this frame's eye was in the previous picture, from 0 to 1.
 vec2 previousUV(vec3 p) {
     vec3 c = toClip(frame.previous, p + frame.moved);

@@ -39,8 +39,8 @@ float solidDepth(vec2 pixel) {
 vec4 screenReflection(vec3 p, vec3 dir, float noise) {
     const int STEPS = 28, HALVINGS = 5;
     if (dot(dir, frame.view.forward) < 0.05) return vec4(0.0);
-    vec3 from = project(frame.view, p);
-    vec2 span = project(frame.view, dir).xy - from.xy;
+    vec3 from = onScreen(p);
+    vec2 span = onScreen(dir).xy - from.xy;
     vec2 toEdge = abs((step(0.0, span) * screenSize() - from.xy) / max(abs(span), 1e-3));
     float limit = min(min(toEdge.x, toEdge.y), 1.0), startDepth = NEAR / from.z, before = 0.0;
     vec3 found = dir * 1e7;
@@ -57,7 +57,7 @@ vec4 screenReflection(vec3 p, vec3 dir, float noise) {
             float depth = solidDepth(from.xy + span * after);
             // What is much nearer than the ray only stands in front of it.
             hit = NEAR / depth > from.z / max(1.0 - before, 1e-6) * 0.7 - 1.0 && depth < startDepth * 1.1;
-            if (hit) found = positionAt(frame.view, pixel = from.xy + span * after, depth);
+            if (hit) found = seenAt(frame.view, pixel = from.xy + span * after, depth);
         }
         before = along;
     }
