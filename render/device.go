@@ -6,6 +6,7 @@ import (
 
 	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/render/internal/overlay"
+	"github.com/yonder/yonder/render/internal/receipt"
 	"github.com/yonder/yonder/render/internal/terrain"
 	"github.com/yonder/yonder/render/internal/textures"
 	"github.com/yonder/yonder/rhi"
@@ -22,6 +23,9 @@ type deviceState struct {
 	terrain *terrain.Terrain
 	shading *shading
 	overlay *overlay.Pass
+
+	material       receipt.Material
+	gpuLaneRefusal *ReceiptError
 
 	visibility *gpu.Buffer
 	picture    *gpu.Texture
@@ -52,7 +56,7 @@ var roots = []struct {
 
 func (d *deviceState) configure(c *Config) {
 	d.device.SetVSync(c.VSync)
-	d.lanes = chooseLanes(c.Settings, d.device.Adapter())
+	d.lanes = chooseLanes(c.Settings, d.device.Adapter()).without(d.gpuLaneRefusal)
 	d.terrain.SetLanes(d.lanes.terrain())
 	d.terrain.SetCutouts(textures.Builtin())
 	d.shading.configure(&c.Settings)
@@ -111,12 +115,12 @@ func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
 	d.pictured = true
 	camera := view.camera(c.Width, c.Height)
 	if c.LevelView {
-		d.terrain.DrawMain(f, &camera, d.visibility)
+		d.drawTerrain(f, c, &camera)
 		f.Pass("levels")
 		f.Dispatch(d.scope.Compute("terrain/levels.comp"), gpu.Cover(c.Width, c.Height, 16, 8), nil, d.visibility.Whole(), d.picture.Storage(0))
 	} else {
 		camera.Jitter = d.shading.jitter()
-		d.terrain.DrawMain(f, &camera, d.visibility)
+		d.drawTerrain(f, c, &camera)
 		d.shading.draw(f, view, &camera, d.visibility, d.picture)
 		d.overlay.Draw(d.picture, view.Overlay)
 	}

@@ -24,24 +24,25 @@ const (
 
 var formats = [formatCount]struct {
 	name       string
+	channels   int
 	texelBytes int
 	needs      Feature
 }{
-	FormatNone: {"none", 0, 0},
-	RGBA8:      {"rgba8", 4, 0},
-	RGBA8SRGB:  {"rgba8-srgb", 4, 0},
-	RG8:        {"rg8", 2, 0},
-	R8:         {"r8", 1, 0},
-	RGBA16F:    {"rgba16f", 8, FeatureHDR},
-	RG16F:      {"rg16f", 4, FeatureHDR},
-	R16F:       {"r16f", 2, FeatureHDR},
-	R11G11B10F: {"r11g11b10f", 4, FeatureHDR},
-	RGBA32F:    {"rgba32f", 16, 0},
-	RG32F:      {"rg32f", 8, 0},
-	R32F:       {"r32f", 4, 0},
-	RG32UI:     {"rg32ui", 8, 0},
-	R32UI:      {"r32ui", 4, 0},
-	D32:        {"d32", 4, 0},
+	FormatNone: {"none", 0, 0, 0},
+	RGBA8:      {"rgba8", 4, 4, 0},
+	RGBA8SRGB:  {"rgba8-srgb", 4, 4, 0},
+	RG8:        {"rg8", 2, 2, 0},
+	R8:         {"r8", 1, 1, 0},
+	RGBA16F:    {"rgba16f", 4, 8, FeatureHDR},
+	RG16F:      {"rg16f", 2, 4, FeatureHDR},
+	R16F:       {"r16f", 1, 2, FeatureHDR},
+	R11G11B10F: {"r11g11b10f", 3, 4, FeatureHDR},
+	RGBA32F:    {"rgba32f", 4, 16, 0},
+	RG32F:      {"rg32f", 2, 8, 0},
+	R32F:       {"r32f", 1, 4, 0},
+	RG32UI:     {"rg32ui", 2, 8, 0},
+	R32UI:      {"r32ui", 1, 4, 0},
+	D32:        {"d32", 1, 4, 0},
 }
 
 func (f Format) known() bool { return f > FormatNone && f < formatCount }
@@ -59,4 +60,12 @@ func (f Format) TexelBytes() int {
 		return 0
 	}
 	return formats[f].texelBytes
+}
+
+// Channels returns the number of values in one texel.
+func (f Format) Channels() int {
+	if !f.known() {
+		return 0
+	}
+	return formats[f].channels
 }

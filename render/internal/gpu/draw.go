@@ -37,7 +37,11 @@ func (d Drawing) Indices(b *Buffer) { d.f.commands.IndexBuffer(b.handle, 0, rhi.
 func (d Drawing) Scissor(x, y, width, height int) { d.f.commands.Scissor(x, y, width, height) }
 
 // Draw draws indexed triangles.
-func (d Drawing) Draw(args rhi.DrawIndexedArgs) { d.f.commands.DrawIndexed(args) }
+func (d Drawing) Draw(args rhi.DrawIndexedArgs) {
+	if d.f.refusal == nil {
+		d.f.commands.DrawIndexed(args)
+	}
+}
 
 // DrawList makes the indexed draws listed in a buffer. If count is not nil it
 // holds their number, and draws is the most that there can be.
@@ -46,5 +50,7 @@ func (d Drawing) DrawList(list *Buffer, offsetBytes int64, draws int, count *Buf
 	if count != nil {
 		from.Count, from.CountOffsetBytes = count.handle, countOffsetBytes
 	}
-	d.f.commands.DrawIndexedIndirect(from)
+	if d.f.refusal == nil {
+		d.f.commands.DrawIndexedIndirect(from)
+	}
 }

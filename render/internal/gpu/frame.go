@@ -3,6 +3,7 @@ package gpu
 import (
 	"time"
 
+	"github.com/yonder/yonder/render/internal/receipt"
 	"github.com/yonder/yonder/rhi"
 )
 
@@ -16,6 +17,8 @@ type Frame struct {
 	epoch    uint64
 	uses     []use
 	raw      []rhi.Binding
+	refusal  *receipt.Error
+	trying   bool
 
 	ring          ring
 	staging       *Buffer
@@ -114,21 +117,24 @@ func Cover(width, height, groupWidth, groupHeight int) Grid {
 func (f *Frame) Dispatch(p *Pipeline, grid Grid, push []byte, bindings ...Binding) {
 	f.uses = appendUses(f.uses[:0], p, bindings)
 	f.order(f.uses...)
-	f.bind(p, push, bindings)
-	f.commands.Dispatch(grid[0], grid[1], grid[2])
+	if f.bind(p, push, bindings) {
+		f.commands.Dispatch(grid[0], grid[1], grid[2])
+	}
 }
 
 // DispatchIndirect is Dispatch with the grid read from a buffer.
 func (f *Frame) DispatchIndirect(p *Pipeline, grid *Buffer, offsetBytes int64, push []byte, bindings ...Binding) {
 	f.uses = append(appendUses(f.uses[:0], p, bindings), use{&grid.usage, reads})
 	f.order(f.uses...)
-	f.bind(p, push, bindings)
-	f.commands.DispatchIndirect(grid.handle, offsetBytes)
+	if f.bind(p, push, bindings) {
+		f.commands.DispatchIndirect(grid.handle, offsetBytes)
+	}
 }
 
-func (f *Frame) bind(p *Pipeline, push []byte, bindings []Binding) {
-	if !p.built && f.scope.Prepare() != nil {
-		return
+// bind reports whether the pipeline is ready to run.
+func (f *Frame) bind(p *Pipeline, push []byte, bindings []Binding) bool {
+	if !f.admit(p, push, bindings) || !p.built && f.scope.Prepare() != nil {
+		return false
 	}
 	f.raw = f.raw[:0]
 	// The compiler drops bindings that a shader does not use, and the last may be among them.
@@ -137,6 +143,7 @@ func (f *Frame) bind(p *Pipeline, push []byte, bindings []Binding) {
 	}
 	f.commands.Bind(p.handle, f.raw...)
 	f.commands.Push(push)
+	return true
 }
 
 // Fill repeats a word over a range of a buffer. A size of zero reaches to the end.

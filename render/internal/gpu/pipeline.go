@@ -1,11 +1,11 @@
 package gpu
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"sync"
 
+	"github.com/yonder/yonder/render/internal/receipt"
 	"github.com/yonder/yonder/render/internal/shaders"
 	"github.com/yonder/yonder/render/internal/spirv"
 	"github.com/yonder/yonder/rhi"
@@ -14,8 +14,10 @@ import (
 // Pipeline is a pipeline whose bindings and push constants come from its shaders.
 type Pipeline struct {
 	Declaration
-	handle rhi.Pipeline
-	built  bool
+	scope   *Scope
+	refusal *receipt.Error
+	handle  rhi.Pipeline
+	built   bool
 }
 
 // Compute declares the pipeline for a shader, such as "terrain/cull.comp", with
@@ -26,19 +28,20 @@ func (s *Scope) Compute(shader string, constants ...uint32) *Pipeline {
 			return p
 		}
 	}
-	p := &Pipeline{}
+	p := &Pipeline{scope: s}
 	p.desc = rhi.PipelineDesc{Label: shader, Constants: slices.Clone(constants)}
-	p.desc.Compute = s.addStage(p, shader)
+	p.desc.Compute = p.addStage(shader)
 	s.pipelines = append(s.pipelines, p)
 	return p
 }
 
 // Graphics declares a pipeline that draws triangles. desc gives its fixed-function state.
 func (s *Scope) Graphics(vertexShader, fragmentShader string, desc rhi.PipelineDesc) *Pipeline {
-	p := &Pipeline{Declaration: Declaration{desc: desc}}
+	p := &Pipeline{Declaration: Declaration{desc: desc}, scope: s}
 	p.desc.Label = vertexShader
-	p.desc.Fragment = s.addStage(p, fragmentShader)
-	p.desc.Vertex = s.addStage(p, vertexShader) // Last, so that its inputs are the pipeline's.
+	p.desc.Fragment = p.addStage(fragmentShader)
+	p.desc.Vertex = p.addStage(vertexShader) // Last, so that its inputs are the pipeline's.
+	p.checkStages()
 	for _, declared := range s.pipelines {
 		if reflect.DeepEqual(declared.desc, p.desc) {
 			return declared
@@ -67,7 +70,7 @@ func (s *Scope) Declarations() (declarations []Declaration) {
 // Declare repeats another scope's declarations, so that all can be compiled before they are asked for.
 func (s *Scope) Declare(declarations []Declaration) {
 	for _, d := range declarations {
-		s.pipelines = append(s.pipelines, &Pipeline{Declaration: d})
+		s.pipelines = append(s.pipelines, &Pipeline{Declaration: d, scope: s})
 	}
 }
 
@@ -77,14 +80,14 @@ var bindingKinds = [...]rhi.BindingKind{
 }
 
 // addStage loads a shader and joins its interface to the pipeline's.
-func (s *Scope) addStage(p *Pipeline, shader string) []byte {
+func (p *Pipeline) addStage(shader string) []byte {
 	code, err := shaders.Load(shader)
 	var layout spirv.Layout
 	if err == nil {
 		layout, err = spirv.Reflect(code)
 	}
 	if err != nil {
-		s.Fail(fmt.Errorf("shader %s: %w", shader, err))
+		p.refuse(receipt.ReflectionMismatch, receipt.NoBinding, "the SPIR-V of "+shader, err.Error())
 	}
 	for _, b := range layout.Bindings {
 		for len(p.desc.Bindings) <= b.Number {
@@ -102,7 +105,7 @@ func (s *Scope) addStage(p *Pipeline, shader string) []byte {
 func (s *Scope) Prepare() error {
 	var waiting []*Pipeline
 	for _, p := range s.pipelines {
-		if !p.built && s.err == nil {
+		if !p.built && p.refusal == nil && s.err == nil {
 			waiting = append(waiting, p)
 		}
 	}

@@ -1,6 +1,11 @@
 package gpu
 
-import "github.com/yonder/yonder/rhi"
+import (
+	"cmp"
+
+	"github.com/yonder/yonder/render/internal/spirv"
+	"github.com/yonder/yonder/rhi"
+)
 
 // Buffer is a buffer that a scope owns.
 type Buffer struct {
@@ -70,7 +75,10 @@ func (b *Buffer) Whole() Binding { return b.Range(0, b.sizeBytes) }
 
 // Range binds part of the buffer, from a multiple of rhi.BindingAlignBytes.
 func (b *Buffer) Range(offsetBytes, sizeBytes int64) Binding {
-	return Binding{raw: b.handle.Range(offsetBytes, sizeBytes), usage: &b.usage}
+	return Binding{
+		raw: b.handle.Range(offsetBytes, sizeBytes), usage: &b.usage, scope: b.scope, kind: spirv.StorageBuffer,
+		sizeBytes: cmp.Or(sizeBytes, b.sizeBytes-offsetBytes),
+	}
 }
 
 func (b *Buffer) mapped() []byte { return b.scope.device.Mapped(b.handle) }
@@ -126,17 +134,17 @@ func (t *Texture) Retire() {
 
 // Sampled binds every mip level for sampling.
 func (t *Texture) Sampled(s rhi.Sampler) Binding {
-	return Binding{raw: t.handle.Sampled(s), usage: &t.usage}
+	return Binding{raw: t.handle.Sampled(s), usage: &t.usage, scope: t.scope, kind: spirv.SampledTexture}
 }
 
 // SampledMip binds one mip level for sampling.
 func (t *Texture) SampledMip(s rhi.Sampler, mip int) Binding {
-	return Binding{raw: t.handle.SampledMip(s, mip), usage: &t.usage}
+	return Binding{raw: t.handle.SampledMip(s, mip), usage: &t.usage, scope: t.scope, kind: spirv.SampledTexture}
 }
 
 // Storage binds one mip level for loads and stores.
 func (t *Texture) Storage(mip int) Binding {
-	return Binding{raw: t.handle.Storage(mip), usage: &t.usage}
+	return Binding{raw: t.handle.Storage(mip), usage: &t.usage, scope: t.scope, kind: spirv.StorageTexture}
 }
 
 // Sampler makes a sampler that lasts as long as the scope.
@@ -155,6 +163,12 @@ type Binding struct {
 	raw    rhi.Binding
 	usage  *usage
 	shared bool
+
+	// What a receipt holds against the shader.
+	scope     *Scope
+	kind      spirv.Kind
+	sizeBytes int64
+	constants bool
 }
 
 // Shared says that this write commutes with other shared writes, as atomics and

@@ -98,5 +98,7 @@ func (f *Frame) Constants(data []byte) Binding {
 	// No earlier command can have touched this range, so only later ones must wait.
 	f.constants.epochs[shares] = f.epoch
 	f.copyIn(f.constants, offset, data)
-	return f.constants.Range(offset, sizeBytes)
+	binding := f.constants.Range(offset, sizeBytes)
+	binding.constants = true
+	return binding
 }

@@ -2,6 +2,7 @@ package shade
 
 import (
 	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/textures"
 	"github.com/yonder/yonder/rhi"
 )
 
@@ -70,7 +71,7 @@ func (k *kit) frame() *gpu.Frame { return k.scope.Frame() }
 func (k *kit) run(p *gpu.Pipeline, grid gpu.Grid, push []byte, own ...gpu.Binding) {
 	clear(k.slots[slotOwn:])
 	copy(k.slots[slotOwn:], own)
-	k.frame().Dispatch(p, grid, push, k.slots[:]...)
+	k.frame().Dispatch(p.Holds(slotMaterials, textures.MaterialSizeBytes), grid, push, k.slots[:]...)
 }
 
 // over returns the grid with one invocation for each texel of a box.

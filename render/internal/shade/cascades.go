@@ -101,7 +101,9 @@ func (c *cascades) describe(d *frameData, eye world.Point) {
 	for i := range c.layers {
 		if layer := &c.layers[i]; layer.drawn {
 			off, width := eye.Sub(layer.camera.Eye), 2*layer.camera.HalfHeight
-			row := func(axis mgl64.Vec3, middle float64) mgl32.Vec4 { return single(axis).Vec4(float32(middle + axis.Dot(off))) }
+			row := func(axis mgl64.Vec3, middle float64) mgl32.Vec4 {
+				return single(axis).Vec4(float32(middle + axis.Dot(off)))
+			}
 			d.cascades[i] = cascadeData{
 				toU: row(layer.camera.Right.Mul(1/width), 0.5), toV: row(layer.camera.Up.Mul(-1/width), 0.5),
 				toDepth: row(layer.camera.Forward, 0), texelBlocks: float32(width) / float32(c.plan.side),

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/receipt"
 	"github.com/yonder/yonder/render/internal/textures"
 	"github.com/yonder/yonder/rhi"
 )
@@ -15,6 +16,15 @@ type layers struct {
 	colour, surface *gpu.Texture
 	materials       *gpu.Buffer
 	staged          []int // In rising order.
+}
+
+// Layers describes the block textures, for their receipt.
+func (s *Shader) Layers() receipt.Layers {
+	l := &s.layers
+	if l.set == nil {
+		return receipt.Layers{}
+	}
+	return receipt.Layers{Generation: l.scope.Generation(), Set: l.set, Array: l.colour.Desc(), Waiting: len(l.staged)}
 }
 
 // stage queues the layers that the device does not already hold.

@@ -33,6 +33,18 @@ type Binding struct {
 	// FixedBytes is the size of a buffer's block up to its open-ended array, and
 	// StrideBytes the size of one element of that array, or 0 if it has none.
 	FixedBytes, StrideBytes int
+	Image                   Image
+}
+
+// Image is the type of a texture.
+type Image struct {
+	Volume, Array bool
+	Format        uint32 // The specification's Image Format: 0 unless a storage texture names one.
+}
+
+func imageOf(t instruction) Image {
+	const dim3D = 2
+	return Image{Volume: t.operand(1) == dim3D, Array: t.operand(3) == 1, Format: t.operand(6)}
 }
 
 // Input is one vertex attribute.
@@ -79,9 +91,9 @@ func (m *module) binding(v variable, pointee uint32) Binding {
 	t := m.types[pointee]
 	switch t.op {
 	case opTypeSampledImage:
-		b.Kind = SampledTexture
+		b.Kind, b.Image = SampledTexture, imageOf(m.types[t.operand(0)])
 	case opTypeImage:
-		b.Kind, b.Writes = StorageTexture, !readOnly
+		b.Kind, b.Writes, b.Image = StorageTexture, !readOnly, imageOf(t)
 	default:
 		if v.storage == storageUniform {
 			b.Kind = UniformBuffer

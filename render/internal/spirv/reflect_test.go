@@ -46,9 +46,9 @@ func TestReflectReadsTheWholeInterface(t *testing.T) {
 		Bindings: []Binding{
 			{Number: 0, Kind: StorageBuffer, FixedBytes: 80, StrideBytes: 32},
 			{Number: 1, Kind: StorageBuffer, Writes: true, FixedBytes: 12},
-			{Number: 2, Kind: SampledTexture},
-			{Number: 3, Kind: StorageTexture, Writes: true},
-			{Number: 4, Kind: StorageTexture},
+			{Number: 2, Kind: SampledTexture, Image: Image{Array: true}},
+			{Number: 3, Kind: StorageTexture, Writes: true, Image: Image{Format: 4}},
+			{Number: 4, Kind: StorageTexture, Image: Image{Format: 3}},
 			{Number: 6, Kind: UniformBuffer, FixedBytes: 20},
 		},
 		PushBytes: 12,

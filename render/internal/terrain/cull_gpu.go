@@ -36,6 +36,7 @@ func (g *gpuLane) open(scope *gpu.Scope) {
 	}
 	const countsBytes = int64(unsafe.Sizeof([LevelCount]Counts{}))
 	g.cull, g.reduce = scope.Compute("terrain/cull.comp"), scope.Compute("terrain/pyramid.comp")
+	g.cull.Holds(1, recordBytes).Holds(5, maxPages*tallyBytes).Holds(6, spanBytes).Holds(7, countsBytes/LevelCount)
 	g.pyramid = scope.Buffer("depth pyramid", 4*pyramidWordsUnderTop)
 	g.counts, g.readback = scope.Buffer("level counts", countsBytes), scope.Readback("level counts", countsBytes)
 }

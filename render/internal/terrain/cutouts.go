@@ -3,6 +3,7 @@ package terrain
 import (
 	"math/bits"
 
+	"github.com/yonder/yonder/render/internal/receipt"
 	"github.com/yonder/yonder/render/internal/textures"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
@@ -23,6 +24,11 @@ func (t *Terrain) SetCutouts(set *textures.Set) {
 		r.cutouts, r.masks = set, t.scope.BufferOf("cut-out masks", rhi.SliceBytes(packMasks(set)))
 		t.revision++
 	}
+}
+
+// Masks describes the cut-outs, for their receipt.
+func (t *Terrain) Masks() receipt.Masks {
+	return receipt.Masks{Generation: t.scope.Generation(), Set: t.raster.cutouts}
 }
 
 func packMasks(set *textures.Set) []uint32 {

@@ -41,10 +41,12 @@ func (r *raster) choose(scope *gpu.Scope, hardware bool) {
 			batch = 8
 		}
 		r.small, r.large = scope.Compute("terrain/small.comp"), scope.Compute("terrain/large.comp", batch)
+		r.small.Holds(1, recordBytes).Holds(5, quadBytes).Holds(6, spanBytes).Holds(7, tallyBytes).Holds(8, tileBytes)
+		r.large.Holds(5, tileBytes)
 		return
 	}
 	if r.quads == nil {
-		r.quads = scope.Graphics("terrain/quad.vert", "terrain/quad.frag", rhi.PipelineDesc{})
+		r.quads = scope.Graphics("terrain/quad.vert", "terrain/quad.frag", rhi.PipelineDesc{}).Holds(1, recordBytes).Holds(5, quadBytes)
 		var indices []uint16
 		for corner := uint16(0); corner < 4*spanQuads; corner += 4 {
 			indices = append(indices, corner, corner+1, corner+2, corner+2, corner+1, corner+3)
