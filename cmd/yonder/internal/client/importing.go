@@ -40,5 +40,5 @@ func importDir(source, dimension string) string {
 }
 
 func (c *client) startImport(ui.StartImport) error { return errors.ErrUnsupported }
-func (c *client) followImport() error { return nil }
-func (c *client) stopImport() {}
+func (c *client) followImport() error              { return nil }
+func (c *client) stopImport()                      {}

@@ -32,8 +32,8 @@ func (w *Window) listen() {
 		if !focused {
 			// Letting go at once means that no motion made elsewhere can turn the view.
 			w.Capture(false, false)
-			w.add(input.Event{Kind: input.LoseFocus})
 		}
+		w.lostFocus = !focused
 	})
 }
 
@@ -50,13 +50,26 @@ func (w *Window) addKey(key input.Key, action glfw.Action) {
 }
 
 func (w *Window) addMotion(x, y float64) {
-	if w.captured {
+	switch {
+	case !w.captured:
+		// On X11 the pointer is in pixels already, whatever the desktop's scale.
+		w.add(input.Event{Kind: input.Point, X: x, Y: y})
+	case x < anchor/2:
+		w.dropAnchor()
+	default:
 		w.add(input.Event{Kind: input.Turn, X: x - w.cursor[0], Y: y - w.cursor[1]})
 		w.cursor = [2]float64{x, y}
-		return
 	}
-	// On X11 the pointer is in pixels already, whatever the desktop's scale.
-	w.add(input.Event{Kind: input.Point, X: x, Y: y})
+}
+
+// anchor is where the captured mouse is counted from. When the pointer enters the
+// window, GLFW swaps its running count for the pointer's place, which would spin
+// the view. No place is near this one, so such a jump is told from a movement.
+const anchor = 1 << 40
+
+func (w *Window) dropAnchor() {
+	w.glfw.SetCursorPos(anchor, anchor) // It does nothing without the focus, and the next motion tries again.
+	w.cursor = [2]float64{anchor, anchor}
 }
 
 // Capture hides the pointer and reports the mouse's movement as Turn events, or
@@ -79,7 +92,7 @@ func (w *Window) Capture(capture, raw bool) {
 		w.glfw.SetInputMode(glfw.RawMouseMotion, mode)
 	}
 	w.glfw.SetInputMode(glfw.CursorMode, glfw.CursorDisabled)
-	w.cursor[0], w.cursor[1] = w.glfw.GetCursorPos()
+	w.dropAnchor()
 }
 
 // KeyLabel returns what a physical key bears in the user's layout.

@@ -19,11 +19,12 @@ import (
 
 // Window is the open window.
 type Window struct {
-	glfw     *glfw.Window
-	events   []input.Event
-	captured bool
-	cursor   [2]float64      // Where the captured mouse last was.
-	windowed image.Rectangle // Where to go back to from full screen.
+	glfw      *glfw.Window
+	events    []input.Event
+	captured  bool
+	lostFocus bool
+	cursor    [2]float64      // Where the captured mouse last was.
+	windowed  image.Rectangle // Where to go back to from full screen.
 }
 
 // Open opens a window of size pixels. A zero size picks one that suits the screen.
@@ -127,6 +128,11 @@ func (w *Window) Poll(wait time.Duration) []input.Event {
 		glfw.WaitEventsTimeout(wait.Seconds())
 	} else {
 		glfw.PollEvents()
+	}
+	// X also takes the focus away for an instant, as when a window opens under the pointer.
+	if w.lostFocus {
+		w.lostFocus = false
+		w.add(input.Event{Kind: input.LoseFocus})
 	}
 	events := w.events
 	w.events = w.events[:0]
