@@ -11,7 +11,7 @@ import (
 // newCoordinator wraps the coordinator, whose state outlives its actor.
 func (e *Engine) newCoordinator() func(*station) receiver {
 	co := coord.New(coord.Config{
-		Threads: e.config.Threads, UploadBudgetBytes: e.config.UploadBudgetBytes, Log: e.config.Log,
+		Threads: e.config.Threads, UploadBudgetBytes: e.config.UploadBudgetBytes, GPUMesher: e.config.GPUMesher, Log: e.config.Log,
 		Send: func(to coord.Role, index int, m messages.Message) {
 			if st := e.stationOf(to, index); st != nil {
 				e.coordinator.send(st, m)

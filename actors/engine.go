@@ -64,7 +64,9 @@ type Config struct {
 	Threads int
 	// NoSIMD makes the meshers use plain Go.
 	NoSIMD bool
-	Faults []Fault
+	// GPUMesher meshes in compute, but for edits and the chunks that overflow it.
+	GPUMesher bool
+	Faults    []Fault
 	// Log hears of restarts and of chunks that are set aside. Nil discards them.
 	Log *slog.Logger
 }
@@ -155,7 +157,7 @@ const (
 
 func (e *Engine) coordinatorBound() int {
 	const plansAndSmallNews = 2*streamerBound + coord.UploadCredits + packer.BatchCredits
-	return plansAndSmallNews + e.config.Threads + coord.LoadCredits + storageBound
+	return plansAndSmallNews + e.config.Threads + coord.LoadCredits + coord.CountCredits + storageBound
 }
 
 func (e *Engine) spawnAll(planner *lod.Planner) {

@@ -16,6 +16,7 @@ type renderActor struct {
 	retrier  render.Retrier
 	nearby   world.Nearby
 	chunks   map[world.ChunkKey]staged
+	counting map[*world.Mesh]messages.Job // What the GPU mesher has yet to answer.
 
 	// generation counts lost devices. Messages meant for another are dropped.
 	generation         uint64
@@ -43,7 +44,8 @@ type staged struct {
 func newRenderActor(e *Engine, renderer *render.Renderer) *renderActor {
 	return &renderActor{
 		engine: e, renderer: renderer, retrier: render.Retrier{Policy: e.config.Retry},
-		chunks: map[world.ChunkKey]staged{}, rendererGeneration: renderer.Generation(),
+		chunks: map[world.ChunkKey]staged{}, counting: map[*world.Mesh]messages.Job{},
+		rendererGeneration: renderer.Generation(),
 	}
 }
 
@@ -143,7 +145,10 @@ func (a *renderActor) publish(item messages.UploadItem) {
 	}
 	switch s := a.chunks[item.Key]; {
 	case item.Mesh == nil:
-	case len(item.Mesh.Quads) == 0:
+	case item.Mesh.Uncounted():
+		a.counting[item.Mesh] = item.Job
+		return
+	case item.Mesh.Words() == 0:
 		a.release(item.Key)
 	case s.refused:
 		a.resident.Refused = append(a.resident.Refused, item.Job)
@@ -162,7 +167,13 @@ func (a *renderActor) publish(item messages.UploadItem) {
 // returnCredits ends a frame's uploads, so that the next frame's can be packed while this one is drawn.
 func (a *renderActor) returnCredits() {
 	e := a.engine
-	if len(a.resident.Published)+len(a.resident.Refused) > 0 {
+	if len(a.counting) > 0 {
+		for packed, sized := range a.renderer.Counted() {
+			a.resident.Counted = append(a.resident.Counted, messages.MeshResult{Job: a.counting[packed], Mesh: sized})
+			delete(a.counting, packed)
+		}
+	}
+	if len(a.resident.Published)+len(a.resident.Refused)+len(a.resident.Counted) > 0 {
 		resident := a.resident
 		resident.Generation, a.resident = a.generation, messages.Resident{}
 		e.render.send(e.coordinator, &resident)
@@ -206,4 +217,5 @@ func (a *renderActor) forgetDevice() {
 	a.lost, a.scene = true, messages.Scene{CameraSerial: a.scene.CameraSerial}
 	a.resident = messages.Resident{}
 	clear(a.chunks)
+	clear(a.counting)
 }

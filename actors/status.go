@@ -22,6 +22,8 @@ type Status struct {
 	Pending int
 	// Generated and Meshed count the chunks that workers have made.
 	Generated, Meshed int64
+	// Of those meshed, the GPU mesher made these, and sent these back to a worker.
+	MeshedOnGPU, Overflowed int64
 	// Stale counts results dropped because their chunk was edited or given up.
 	Stale int64
 	// Shared counts requests for a chunk that was already wanted.
@@ -100,6 +102,7 @@ func (e *Engine) Status() Status {
 	s := Status{
 		Covered: view.covered, Settled: view.settled, CoverTime: view.coverTime, SettleTime: view.settleTime,
 		DetailBlocks: view.detailBlocks, Pending: tally.Pending, Generated: tally.Generated, Meshed: tally.Meshed,
+		MeshedOnGPU: tally.MeshedOnGPU, Overflowed: tally.Overflowed,
 		Stale: tally.Stale, Shared: tally.Shared, Refused: tally.Refused, SetAside: tally.SetAside,
 		Restarts: e.system.restarts.Load(), DeadLetters: e.system.deadLetters.Load(),
 		Threads: e.config.Threads, UploadBudgetBytes: e.config.UploadBudgetBytes, MaxFrameUploadBytes: view.maxFrameUploadBytes,

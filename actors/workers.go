@@ -76,7 +76,11 @@ func (a *meshActor) receive(message messages.Message) {
 	m := message.(*messages.Mesh)
 	done := &messages.MeshDone{Worker: m.Worker, Results: make([]messages.MeshResult, len(m.Jobs))}
 	for i, job := range m.Jobs {
-		done.Results[i] = messages.MeshResult{Job: job.Job, Mesh: a.mesher.Mesh(job.Key, job.Chunk)}
+		work := a.mesher.Mesh
+		if job.Pack {
+			work = a.mesher.Pack
+		}
+		done.Results[i] = messages.MeshResult{Job: job.Job, Mesh: work(job.Key, job.Chunk)}
 	}
 	a.self.send(a.coordinator, done)
 }

@@ -30,6 +30,7 @@ const (
 	OnCells                     // It was generated, found in the cache, or rejected by its bounds.
 	OnMeshStart                 // It was given to a mesher.
 	OnMesh                      // The mesher answered.
+	OnOverflow                  // The GPU mesher could not take it, so a worker will.
 	OnNoMesh                    // It is air, buried, or already meshed.
 	OnUploadStart               // It was given to the upload actor.
 	OnResident                  // The render actor published it.
@@ -49,7 +50,8 @@ const (
 
 func (e Event) String() string {
 	return [EventCount]string{
-		"started", "cells made", "meshing started", "mesh made", "nothing to mesh", "upload started", "published",
+		"started", "cells made", "meshing started", "mesh made", "overflowed the GPU mesher",
+		"nothing to mesh", "upload started", "published",
 		"nothing to upload", "no room", "more needed", "edited", "cancelled", "evicted", "failed",
 		"device lost during upload", "device lost",
 	}[e]
@@ -65,6 +67,7 @@ var moves = [EventCount]struct {
 	OnCells:        {[]State{Generating}, Generated},
 	OnMeshStart:    {[]State{Generated}, Meshing},
 	OnMesh:         {[]State{Meshing}, MeshReady},
+	OnOverflow:     {[]State{Meshing}, Generated},
 	OnNoMesh:       {[]State{Generated}, MeshReady},
 	OnUploadStart:  {[]State{MeshReady}, Uploading},
 	OnResident:     {[]State{Uploading}, Renderable},

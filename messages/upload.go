@@ -56,7 +56,7 @@ func (m *Batch) Keys(yield func(world.ChunkKey) bool) {
 		return
 	}
 	for _, part := range m.Parts {
-		if part.FirstQuad+part.QuadCount < len(part.Mesh.Quads) && !yield(part.Key) {
+		if part.FirstQuad+part.QuadCount < part.Mesh.Words() && !yield(part.Key) {
 			return
 		}
 	}
@@ -81,11 +81,13 @@ type Resident struct {
 	Generation uint64
 	Published  []Job
 	Refused    []Job // There was no room for these.
+	// Counted answers the items whose mesh was uncounted. A nil Mesh overflowed.
+	Counted []MeshResult
 }
 
-// Keys yields the chunks published and refused.
+// Keys yields the chunks published, refused and counted.
 func (m *Resident) Keys(yield func(world.ChunkKey) bool) {
-	_ = eachKey(m.Published, yield) && eachKey(m.Refused, yield)
+	_ = eachKey(m.Published, yield) && eachKey(m.Refused, yield) && eachKey(m.Counted, yield)
 }
 
 // Device tells the coordinator that the device was lost, and again when one of

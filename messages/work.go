@@ -53,6 +53,7 @@ func (m *Mesh) Keys(yield func(world.ChunkKey) bool) { eachKey(m.Jobs, yield) }
 type MeshJob struct {
 	Job
 	Chunk *world.Chunk
+	Pack  bool // Asks only for the source that the GPU mesher works from.
 }
 
 // MeshDone answers a Mesh, and returns its credit.

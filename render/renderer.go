@@ -104,6 +104,9 @@ func (r *Renderer) ResetHistory() { r.onDevice(func(d *deviceState) { d.shading.
 // Upload copies quadCount of a mesh's quads, from firstQuad on, to the device.
 // The first part takes the room for the whole mesh, and may fail with ErrNoRoom
 // or ErrRoomPending. Nothing of it is drawn until Publish.
+//
+// For a mesh with a Source the parts are words of that. An uncounted one takes no
+// room and is not published: Counted answers it.
 func (r *Renderer) Upload(key world.ChunkKey, mesh *world.Mesh, firstQuad, quadCount int) error {
 	err := r.tryOnDevice(func(d *deviceState) error { return d.terrain.Upload(key, mesh, firstQuad, quadCount) })
 	if err == nil {

@@ -40,6 +40,9 @@ func PlugGroup(side Face) Group { return firstPlug + Group(side) }
 type Mesh struct {
 	// Quads holds the groups one after another.
 	Quads []Quad
+	// Source stands in for Quads in a mesh that the GPU makes: it is the chunk,
+	// packed. The other fields are zero until the GPU has counted the quads.
+	Source []uint64
 	// Ends holds, for each group, the index in Quads just past its last quad.
 	Ends [GroupCount]uint32
 	// Open holds the sides where a cell on the chunk's border can be seen through.
@@ -57,4 +60,10 @@ func (m *Mesh) Group(g Group) []Quad {
 }
 
 // SizeBytes returns the room that the quads take, on the CPU and the GPU alike.
-func (m *Mesh) SizeBytes() int64 { return int64(len(m.Quads)) * 8 }
+func (m *Mesh) SizeBytes() int64 { return int64(max(len(m.Quads), int(m.Ends[GroupCount-1]))) * 8 }
+
+// Words returns how many 8-byte words are uploaded: the quads, or else the source.
+func (m *Mesh) Words() int { return len(m.Quads) + len(m.Source) }
+
+// Uncounted reports whether the mesh is a source whose quads the GPU has yet to count.
+func (m *Mesh) Uncounted() bool { return m.Source != nil && m.Ends[GroupCount-1] == 0 }

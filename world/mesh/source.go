@@ -42,12 +42,14 @@ func (s *source) load(key world.ChunkKey, chunk *world.Chunk) {
 // empty reports whether the chunk and its apron are all air.
 func (s *source) empty() bool { return s.classes == 0 }
 
-func (s *source) at(offset int) *kind {
+func (s *source) at(offset int) *kind { return &s.kinds[s.index(offset)] }
+
+func (s *source) index(offset int) int {
 	index := int(s.low[offset])
 	if s.high != nil {
 		index |= int(s.high[offset]) << 8
 	}
-	return &s.kinds[index]
+	return index
 }
 
 // mark sets the cells of one class in dst.

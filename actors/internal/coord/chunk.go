@@ -28,6 +28,7 @@ type chunk struct {
 	// What the stages hand on.
 	stored *messages.LoadResult // Set from a miss that has patches or wants keeping.
 	cells  *world.Chunk
+	packed *world.Mesh // Set while it waits for the GPU mesher's count.
 	mesh   *world.Mesh
 
 	survey    lod.Survey
@@ -39,10 +40,11 @@ type chunk struct {
 	sentMesh, sentCells      bool // The main thread may hold something to free.
 	toldMeshed, toldDrawable bool
 
-	suspect  bool // It was in a batch that crashed, so it goes alone.
-	failures uint8
-	refusals uint16
-	setAside bool
+	suspect    bool // It was in a batch that crashed, so it goes alone.
+	failures   uint8
+	refusals   uint16
+	setAside   bool
+	overflowed bool // The GPU mesher could not take it.
 
 	inGroup, editedAgain bool
 
@@ -114,7 +116,7 @@ func (co *Coordinator) move(c *chunk, event messages.Event) {
 	if c.queue != nil {
 		c.queue.remove(c)
 	}
-	c.state = next
+	c.state, c.packed = next, nil
 	c.history[c.steps%historySteps] = step{uint32(co.now / time.Millisecond), event, next}
 	c.steps++
 	co.recount(c)

@@ -30,6 +30,7 @@ type Config struct {
 	// Threads is the size of both pools, and how many workers run at once in all.
 	Threads           int
 	UploadBudgetBytes int64
+	GPUMesher         bool
 	Send              func(to Role, index int, m messages.Message)
 	Log               *slog.Logger
 }
@@ -41,6 +42,8 @@ type Tally struct {
 	Pending int
 	// Generated and Meshed count the chunks that workers have made.
 	Generated, Meshed int64
+	// Of those meshed, the GPU mesher made these, and sent these back to a worker.
+	MeshedOnGPU, Overflowed int64
 	// Stale counts results dropped because their chunk was edited or given up.
 	Stale int64
 	// Shared counts requests for a chunk that was already wanted.
@@ -67,8 +70,8 @@ type Coordinator struct {
 	lastRequest  uint64
 
 	// A chunk that waits does so in one of these, where it can be reordered or dropped.
-	toLoad, toGenerate, toMesh, toUpload queue
-	groups                               [2]editGroup // Level 0, and the rest.
+	toLoad, toGenerate, toMesh, toCount, toUpload queue
+	groups                                        [2]editGroup // Level 0, and the rest.
 
 	loading                     int // Jobs that cache I/O has not answered.
 	idleGenerators, idleMeshers []int

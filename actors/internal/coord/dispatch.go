@@ -102,10 +102,10 @@ func (co *Coordinator) dispatchWork() bool {
 		m := &messages.Mesh{Worker: co.wake(&co.idleMeshers)}
 		m.Jobs = takeBatch(co, &co.toMesh, func(c *chunk) messages.MeshJob {
 			co.move(c, messages.OnMeshStart)
-			return messages.MeshJob{Job: c.job(), Chunk: c.cells}
+			return messages.MeshJob{Job: c.job(), Chunk: c.cells, Pack: co.packs(c)}
 		})
 		co.Send(Mesher, m.Worker, m)
-	case admits(&co.toGenerate, &co.toUpload, co.meshBytesIn[messages.MeshReady], backlogBytes):
+	case admits(&co.toGenerate, &co.toUpload, co.meshBytesIn[messages.MeshReady]+int64(co.toCount.len())*packedBytes, backlogBytes):
 		m := &messages.Generate{Worker: co.wake(&co.idleGenerators)}
 		m.Jobs = takeBatch(co, &co.toGenerate, func(c *chunk) messages.GenerateJob {
 			job := messages.GenerateJob{Job: c.job(), Dig: c.dig || c.nearby || len(c.requests) > 0}
@@ -164,6 +164,7 @@ func (co *Coordinator) dispatchUploads() {
 			co.meshBytesIn[messages.Uploading] < uploadAheadFrames*co.UploadBudgetBytes {
 			items = append(items, co.takeItem(co.toUpload.first()))
 		}
+		items = co.takeCounts(items)
 	}
 	if len(items)+len(co.drops) > 0 {
 		co.Send(Uploader, 0, &messages.Upload{Generation: co.generation, Drops: co.drops, Items: items})

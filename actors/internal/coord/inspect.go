@@ -35,6 +35,8 @@ func (co *Coordinator) waitOf(c *chunk) string {
 		return "it waits for room in gpu_memory"
 	case c.queue != nil:
 		return fmt.Sprintf("it waits for %s, behind %d other chunks", co.nameOf(c.queue), c.queue.ahead(c))
+	case c.packed != nil:
+		return "it waits for the GPU mesher to count its quads"
 	}
 	return map[messages.State]string{
 		messages.Generating: "cache I/O or a generate worker has it",
@@ -47,6 +49,7 @@ func (co *Coordinator) waitOf(c *chunk) string {
 func (co *Coordinator) nameOf(q *queue) string {
 	return map[*queue]string{
 		&co.toLoad: "its turn", &co.toGenerate: "a generate worker", &co.toMesh: "a mesh worker", &co.toUpload: "the upload budget",
+		&co.toCount: "the GPU mesher",
 	}[q]
 }
 

@@ -77,19 +77,26 @@ func (co *Coordinator) gotCells(c *chunk, cells *world.Chunk, survey lod.Survey)
 
 func (co *Coordinator) meshed(m *messages.MeshDone) {
 	co.rest(&co.idleMeshers, m.Worker)
-	co.tally.Meshed += int64(len(m.Results))
 	for _, r := range m.Results {
-		c := co.current(r.Job)
-		if c == nil {
-			continue
+		switch c := co.current(r.Job); {
+		case c == nil:
+		case r.Mesh.Uncounted():
+			c.packed = r.Mesh
+			co.toCount.push(c)
+		default:
+			co.takeMesh(c, r.Mesh)
 		}
-		c.meshed, c.sizeBytes, c.open = true, int32(r.Mesh.SizeBytes()), r.Mesh.Open
-		// An empty mesh is sent only to replace one that was not.
-		if c.sizeBytes > 0 || c.sentMesh {
-			c.mesh = r.Mesh
-		}
-		co.gotMesh(c, messages.OnMesh)
 	}
+}
+
+func (co *Coordinator) takeMesh(c *chunk, mesh *world.Mesh) {
+	co.tally.Meshed++
+	c.meshed, c.sizeBytes, c.open = true, int32(mesh.SizeBytes()), mesh.Open
+	// An empty mesh is sent only to replace one that was not.
+	if c.sizeBytes > 0 || c.sentMesh {
+		c.mesh = mesh
+	}
+	co.gotMesh(c, messages.OnMesh)
 }
 
 // noQuads replaces the mesh of a chunk that an edit has left with nothing to mesh.
@@ -126,8 +133,11 @@ func (co *Coordinator) finish(c *chunk, event messages.Event) {
 
 func (co *Coordinator) resident(m *messages.Resident) {
 	if m.Generation != co.generation {
-		co.tally.Stale += int64(len(m.Published) + len(m.Refused))
+		co.tally.Stale += int64(len(m.Published) + len(m.Refused) + len(m.Counted))
 		return
+	}
+	for _, r := range m.Counted {
+		co.counted(r)
 	}
 	for _, job := range m.Published {
 		if c := co.current(job); c != nil {
@@ -217,6 +227,8 @@ func (co *Coordinator) device(m *messages.Device) {
 		case c.meshed && c.mesh == nil && c.sizeBytes > 0:
 			c.meshed = false
 			co.restart(c, messages.OnResidentLost)
+		case c.packed != nil && c.queue == nil:
+			co.toCount.push(c)
 		case c.state == messages.Uploading:
 			co.move(c, messages.OnUploadLost)
 			co.awaitUpload(c)

@@ -148,7 +148,7 @@ func (p *Packer) pack(l *line, batch *messages.Batch, keepBytes int64) {
 
 // sendPart sends as much of a mesh as the credit allows, and reports whether that was the rest.
 func (p *Packer) sendPart(e *entry, batch *messages.Batch, keepBytes int64) bool {
-	left := len(e.Mesh.Quads) - e.sentQuads
+	left := e.Mesh.Words() - e.sentQuads
 	quads := min(left, int(max(0, p.creditBytes-keepBytes)/quadBytes))
 	if quads > 0 {
 		batch.Parts = append(batch.Parts, messages.Part{Job: e.Job, Mesh: e.Mesh, FirstQuad: e.sentQuads, QuadCount: quads})

@@ -43,6 +43,16 @@ func (r *Readback) Latest(f *Frame) (data []byte, serial rhi.Serial) {
 	return data, serial
 }
 
+// At returns the copy that a finished serial made, or nil if it has been overwritten.
+func (r *Readback) At(serial rhi.Serial) []byte {
+	for _, slot := range r.slots {
+		if slot.serial == serial {
+			return slot.buffer.mapped()
+		}
+	}
+	return nil
+}
+
 // ReadBuffer submits the frame, waits on its fence and returns a buffer's contents.
 func (f *Frame) ReadBuffer(src *Buffer) ([]byte, error) {
 	return f.readNow(src.sizeBytes, func(dst *Buffer) { f.Copy(dst, 0, src, 0, src.sizeBytes) })

@@ -40,11 +40,14 @@ func (t *Terrain) reserve(key world.ChunkKey, mesh *world.Mesh) (place, error) {
 func (t *Terrain) Upload(key world.ChunkKey, mesh *world.Mesh, firstQuad, quadCount int) error {
 	c := t.chunks[key]
 	at := c.pendingAt
-	if c.pending != mesh {
+	if c.pending != mesh && !mesh.Uncounted() {
 		var err error
 		if at, err = t.reserve(key, mesh); err != nil {
 			return err
 		}
+	}
+	if mesh.Source != nil {
+		return t.uploadSource(mesh, firstQuad, quadCount, at)
 	}
 	if quadCount > 0 {
 		part := rhi.SliceBytes(mesh.Quads[firstQuad : firstQuad+quadCount])

@@ -4,6 +4,7 @@ package terrain
 
 import (
 	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/gpumesh"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
@@ -33,6 +34,7 @@ type Terrain struct {
 	scope  *gpu.Scope
 	pool   pool
 	table  table
+	mesher gpumesh.Mesher
 	chunks map[world.ChunkKey]chunk
 
 	levelBytes [LevelCount]int64
@@ -78,6 +80,7 @@ func (t *Terrain) Revision() uint64 { return t.revision }
 // Sync frees what has waited out its fence and uploads the changed rows of the
 // chunk table. It comes once a frame, before any drawing.
 func (t *Terrain) Sync(f *gpu.Frame) {
+	t.mesher.Flush(f)
 	t.pool.collect()
 	t.table.flush(f)
 	t.lists.fit(f.Scope(), t.pool.pages)

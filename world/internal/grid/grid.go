@@ -16,8 +16,8 @@ const (
 	// NarrowPalette is the longest palette that one byte a cell can index.
 	NarrowPalette = 256
 
-	// Word and vector accesses run a little past the last cell.
-	padding = 184
+	// Vectors run past the last cell, and compare it with the one a row further on.
+	padding = 120 + Columns + 4
 )
 
 // Bytes holds one byte of every cell's palette index.

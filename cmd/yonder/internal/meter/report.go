@@ -29,14 +29,16 @@ type Report struct {
 	HorizonBlocks int          `json:"horizon_blocks"`
 	DetailBlocks  int          `json:"detail_blocks"`
 
-	StartupMS  float64 `json:"startup_ms"`
-	CoverMS    float64 `json:"cover_ms"`
-	SettleMS   float64 `json:"settle_ms"`
-	Frames     int     `json:"frames"`
-	QuadsDrawn int64   `json:"quads_drawn"`
-	Generated  int64   `json:"generated"`
-	Meshed     int64   `json:"meshed"`
-	Restarts   int64   `json:"restarts"`
+	StartupMS   float64 `json:"startup_ms"`
+	CoverMS     float64 `json:"cover_ms"`
+	SettleMS    float64 `json:"settle_ms"`
+	Frames      int     `json:"frames"`
+	QuadsDrawn  int64   `json:"quads_drawn"`
+	Generated   int64   `json:"generated"`
+	MeshedOnGPU int64   `json:"meshed_on_gpu"`
+	Overflowed  int64   `json:"mesh_overflows"`
+	Meshed      int64   `json:"meshed"`
+	Restarts    int64   `json:"restarts"`
 
 	FrameMS Percentiles        `json:"frame_ms"`
 	CPUMS   Percentiles        `json:"cpu_ms"`
@@ -90,6 +92,7 @@ func (m *Meter) Report(view render.View) Report {
 		StartupMS: milliseconds(s.Lead), CoverMS: m.sinceLaunch(status.CoverTime), SettleMS: m.sinceLaunch(status.SettleTime),
 		Frames: m.frame.count, QuadsDrawn: stats.Total.Quads, Generated: status.Generated, Meshed: status.Meshed, Restarts: status.Restarts,
 		FrameMS: m.frame.Percentiles(), CPUMS: m.cpu.Percentiles(), GPUMS: m.gpu.Percentiles(), Passes: map[string]float64{},
+		MeshedOnGPU: status.MeshedOnGPU, Overflowed: status.Overflowed,
 		Levels: []Level{}, Total: stats.Total, Memory: stats.Memory,
 		Upload:          Upload{status.UploadBudgetBytes, stats.MaxFrameUploadBytes},
 		DeviceIdleWaits: stats.IdleWaits, TexturesPending: stats.TexturesPending, ValidationErrors: stats.ValidationErrors,

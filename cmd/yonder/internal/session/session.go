@@ -55,7 +55,7 @@ func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, p
 			Render: s.renderConfig(backend), Generator: w.Generator,
 			Storage:   actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: chosen.CacheSizeBytes},
 			Distances: chosen.Distances(), UploadBudgetBytes: chosen.UploadBudgetBytes,
-			Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), Faults: faults,
+			Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu", Faults: faults,
 			Log: slog.New(slog.NewTextHandler(app.Stderr, nil)),
 		})
 	}

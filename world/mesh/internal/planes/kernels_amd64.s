@@ -112,7 +112,7 @@ loop:
 	VPMOVMSKB Y0, SI
 	MOVL      SI, 12(DX)(BX*1)
 	ADDQ      $+16, BX
-	CMPQ      BX, $+4784
+	CMPQ      BX, $+4928
 	JNE       loop
 	VZEROUPPER
 	RET

@@ -44,7 +44,7 @@ func (Portable) Members(dst *Volume, cells *grid.Bytes, set *Set) {
 // Equal implements Kernels.
 func (Portable) Equal(dst *Plane, cells *grid.Bytes, step Step) {
 	here, next := cells[1:], cells[1+step.Cells():]
-	for column := range grid.Columns - grid.Side {
+	for column := range grid.Columns - step.Columns {
 		a, b := (*[32]byte)(here[column*grid.Side:]), (*[32]byte)(next[column*grid.Side:])
 		dst.Words()[column] = ^uint32(differing(a[0:], b[0:]) | differing(a[8:], b[8:])<<8 |
 			differing(a[16:], b[16:])<<16 | differing(a[24:], b[24:])<<24)

@@ -44,7 +44,7 @@ func packMembers() {
 func packEqual() {
 	function("packEqual", "func(dst, a, b *byte)")
 	a, b := param("a"), param("b")
-	pack(grid.Cells-grid.Columns, func(at func(reg.Register) operand.Mem) reg.VecVirtual {
+	pack(grid.Cells, func(at func(reg.Register) operand.Mem) reg.VecVirtual {
 		return apply(build.VPCMPEQB, load(at(b)), at(a))
 	})
 }
