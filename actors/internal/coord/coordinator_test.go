@@ -31,7 +31,7 @@ func (s *simulation) checkInvariants() {
 			s.t.Fatalf("%v is done, but still holds memory or requests", key)
 		}
 	}
-	if all := co.toLoad.len() + co.toGenerate.len() + co.toMesh.len() + co.toUpload.len(); all != queued || states != co.chunksIn {
+	if all := co.toLoad.len() + co.toGenerate.len() + co.toMesh.len() + co.toCount.len() + co.toUpload.len(); all != queued || states != co.chunksIn {
 		s.t.Fatalf("%d chunks are queued in states %v, but the counts are %d and %v", queued, states, all, co.chunksIn)
 	}
 	if len(s.work) > co.Threads || len(s.toStreamer) > 1 || co.uploadCredits < 0 {

@@ -26,8 +26,9 @@ type simulation struct {
 	toUploader    []messages.Message
 	toRender      []*messages.Batch
 	toStreamer    []*messages.Report
-	loads         []messages.Job     // Answered in any order.
-	work          []messages.Message // Likewise.
+	loads         []messages.Job        // Answered in any order.
+	work          []messages.Message    // Likewise.
+	counting      []messages.UploadItem // Likewise, by the GPU mesher.
 
 	// The world: how often each chunk has been edited, and had been when a job read it.
 	edits      map[world.ChunkKey]uint16
@@ -62,7 +63,10 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 		drawable: map[lod.Claim]bool{}, verdicts: map[uint64]messages.Verdict{},
 		crashes: func(world.ChunkKey) bool { return false }, refuses: func() bool { return false },
 	}
-	s.co = New(Config{Threads: 1 + int(seed%4), UploadBudgetBytes: simBudgetBytes, Send: s.sent, Log: slog.New(slog.DiscardHandler)})
+	s.co = New(Config{
+		Threads: 1 + int(seed%4), UploadBudgetBytes: simBudgetBytes, GPUMesher: seed%3 == 2,
+		Send: s.sent, Log: slog.New(slog.DiscardHandler),
+	})
 	return s
 }
 
@@ -184,9 +188,9 @@ func (s *simulation) runWorker() bool {
 	case *messages.Mesh:
 		done := &messages.MeshDone{Worker: m.Worker}
 		for _, job := range m.Jobs {
-			mesh := &world.Mesh{Quads: make([]world.Quad, quadsOf(job.Key, editsIn(job.Chunk)))}
-			if len(mesh.Quads) > 0 {
-				mesh.Quads[0] = world.Quad(editsIn(job.Chunk))
+			mesh := meshOf(job.Key, editsIn(job.Chunk))
+			if job.Pack {
+				mesh = packedOf(editsIn(job.Chunk))
 			}
 			done.Results = append(done.Results, messages.MeshResult{Job: job.Job, Mesh: mesh})
 		}
@@ -253,7 +257,10 @@ func (s *simulation) takeBatch(batch *messages.Batch, resident *messages.Residen
 		}
 	}
 	for _, item := range batch.Publishes {
-		if s.publish(item) {
+		if item.Mesh != nil && item.Mesh.Uncounted() {
+			delete(s.arriving, item.Key)
+			s.counting = append(s.counting, item)
+		} else if s.publish(item) {
 			resident.Published = append(resident.Published, item.Job)
 		} else {
 			resident.Refused = append(resident.Refused, item.Job)
@@ -308,7 +315,7 @@ func (s *simulation) runStreamer() bool {
 
 // step lets one actor that has mail handle some, and reports whether any had.
 func (s *simulation) step() bool {
-	others := []func() bool{s.runCache, s.runWorker, s.runUploader, s.runFrame, s.runStreamer}
+	others := []func() bool{s.runCache, s.runWorker, s.runUploader, s.runFrame, s.runGPUMesher, s.runStreamer}
 	for _, i := range s.random.Perm(len(senders) + len(others)) {
 		if i < len(senders) && s.runCoordinator(senders[i]) || i >= len(senders) && others[i-len(senders)]() {
 			return true
@@ -366,6 +373,7 @@ func (s *simulation) toggleDevice() {
 		s.generation++
 		clear(s.published)
 		clear(s.arriving)
+		s.counting = nil
 	}
 	s.post(mainThread, &messages.Device{Generation: s.generation, Ready: !s.lost})
 }
