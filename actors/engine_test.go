@@ -1,0 +1,269 @@
+package actors
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/yonder/yonder/lod"
+	"github.com/yonder/yonder/render"
+	"github.com/yonder/yonder/world"
+)
+
+// onScreen returns the chunks that the renderer has been told to draw.
+func onScreen(e *Engine) map[world.ChunkKey]staged {
+	drawn := maps.Clone(e.stage.chunks)
+	maps.DeleteFunc(drawn, func(_ world.ChunkKey, s staged) bool { return !s.shown || !s.published })
+	return drawn
+}
+
+// checkFrame fails if any chunk is drawn inside another, or if the engine
+// claims cover while some ground within reach of the eye is not drawn.
+func checkFrame(t *testing.T, e *Engine, eye world.Point, reachBlocks float64, random *rand.Rand) {
+	t.Helper()
+	drawn, columns := onScreen(e), map[world.ChunkKey]bool{}
+	for key := range drawn {
+		columns[world.ChunkKey{X: key.X, Z: key.Z, Level: key.Level}] = true
+		for over := key.Parent(); over.Level <= world.MaxLevel; over = over.Parent() {
+			if drawn[over].shown {
+				t.Fatalf("%v is drawn inside %v", key, over)
+			}
+		}
+	}
+	if !e.Status().Covered {
+		return
+	}
+samples:
+	for range 50 {
+		distance, angle := math.Pow(reachBlocks, random.Float64()), 2*math.Pi*random.Float64()
+		place := eye.Add(mgl64.Vec3{math.Cos(angle), 0, math.Sin(angle)}.Mul(distance)).Block
+		for level := range world.MaxLevel + 1 {
+			if key := place.Chunk(level); columns[world.ChunkKey{X: key.X, Z: key.Z, Level: key.Level}] {
+				continue samples
+			}
+		}
+		t.Fatalf("from %v, nothing is drawn at %v", eye.Block, place)
+	}
+}
+
+func checkBudgets(t *testing.T, e *Engine) {
+	t.Helper()
+	stats, budget := e.Renderer().Stats(), e.Status().UploadBudgetBytes
+	if stats.MaxFrameUploadBytes > budget || stats.Memory.GeometryPeakBytes > stats.Memory.GeometryBudgetBytes || stats.IdleWaits != 0 {
+		t.Errorf("a frame carried %d bytes of %d, with %d idle waits and %+v", stats.MaxFrameUploadBytes, budget, stats.IdleWaits, stats.Memory)
+	}
+}
+
+func TestSettledViewIsTheSameWhateverTheThreadsBudgetAndPanics(t *testing.T) {
+	view := spawnView()
+	plain := startEngine(t, Config{Threads: 1})
+	status := settle(t, plain, view)
+	want := onScreen(plain)
+	if !status.Covered || status.CoverTime <= 0 || status.CoverTime > status.SettleTime || status.Pending != 0 || len(want) < 50 {
+		t.Fatalf("%d chunks are drawn, with %+v", len(want), status)
+	}
+	if _, loaded := plain.Nearby().Cell(view.Eye.Block); !loaded || plain.Nearby().Len() != 7*7*7 {
+		t.Errorf("%d chunks are nearby", plain.Nearby().Len())
+	}
+
+	var faults []Fault
+	for stage := StageGenerate; stage < stageLimit; stage++ {
+		faults = append(faults, Fault{Stage: stage, PanicAt: 1}, Fault{Stage: stage, PanicAt: 5})
+	}
+	// Most meshes are larger than this budget, the very first among them.
+	troubled := startEngine(t, Config{Threads: 4, UploadBudgetBytes: 4 << 10, Faults: faults})
+	again := settle(t, troubled, view)
+	checkBudgets(t, troubled)
+	if !maps.Equal(onScreen(troubled), want) || again.residentBytes() != status.residentBytes() || again.Restarts != int64(len(faults)) {
+		t.Errorf("%d chunks are drawn, not %d, after %d restarts", len(onScreen(troubled)), len(want), again.Restarts)
+	}
+	if got := troubled.Renderer().Stats().Memory.LevelBytes; got[0] != again.Levels[0].ResidentMeshBytes {
+		t.Errorf("the renderer holds %v bytes by level, and the coordinator counts %+v", got, again.Levels)
+	}
+}
+
+func TestMemoryLimitDropsDetailAndKeepsCover(t *testing.T) {
+	var first map[world.ChunkKey]staged
+	for _, threads := range []int{1, 4} {
+		e := startEngine(t, Config{Threads: threads, Distances: highDistances, Render: render.Config{GeometryBudgetBytes: 3 << 20}})
+		status := settle(t, e, spawnView())
+		checkBudgets(t, e)
+		checkFrame(t, e, spawnView().Eye, float64(highDistances.HorizonBlocks), rand.New(rand.NewPCG(1, 1)))
+		if !status.Covered || status.DetailBlocks >= highDistances.DetailBlocks || status.residentBytes() < 1<<20 {
+			t.Fatalf("%d bytes are resident, with %+v", status.residentBytes(), status)
+		}
+		if first == nil {
+			first = onScreen(e)
+		} else if !maps.Equal(first, onScreen(e)) {
+			t.Errorf("%d threads draw %d chunks, and one draws %d", threads, len(onScreen(e)), len(first))
+		}
+	}
+}
+
+func TestSettingsRemeshOnlyWhatChangesLevel(t *testing.T) {
+	e, view := startEngine(t, Config{}), spawnView()
+	before := settle(t, e, view)
+	must(t, e.Configure(lod.Distances{DetailBlocks: tinyDistances.DetailBlocks, HorizonBlocks: 4 * tinyDistances.HorizonBlocks}))
+	random := rand.New(rand.NewPCG(1, 1))
+	for ctx := patience(t); !e.Status().Settled; must(t, ctx.Err()) {
+		must(t, e.Pump(view))
+		checkFrame(t, e, view.Eye, float64(tinyDistances.HorizonBlocks), random)
+	}
+	wider := e.Status()
+	if remeshed := wider.Meshed - before.Meshed; remeshed == 0 || wider.Levels[0] != before.Levels[0] || remeshed > before.Meshed {
+		t.Errorf("a wider horizon meshed %d chunks on top of %d", remeshed, before.Meshed)
+	}
+	if err := e.Configure(lod.Distances{DetailBlocks: 64, HorizonBlocks: 1 << 21}); err == nil {
+		t.Error("a horizon beyond the limit was accepted")
+	}
+
+	// Turning on the spot, once settled, costs the actors nothing at all.
+	handled := e.streamer.handled.Load()
+	for range 10 {
+		view.Yaw++
+		must(t, e.Frame(view))
+	}
+	if allocations := testing.AllocsPerRun(20, func() { _ = e.Frame(view) }); allocations > 0 || e.streamer.handled.Load() > handled+1 {
+		t.Errorf("steady frames made %v allocations each, and %d messages", allocations, e.streamer.handled.Load()-handled)
+	}
+}
+
+func TestSoakTeleportsLeaveNoStaleWork(t *testing.T) {
+	e, random := startEngine(t, Config{}), rand.New(rand.NewPCG(2, 2))
+	teleports := 20
+	if soaking {
+		teleports = 100
+	}
+	for range teleports {
+		view := viewFrom(world.Pos{X: random.Int32N(world.MaxXZ), Y: 100, Z: -random.Int32N(world.MaxXZ)})
+		for range 3 {
+			must(t, e.Pump(view))
+		}
+	}
+	view := spawnView()
+	status := settle(t, e, view)
+	fresh := startEngine(t, Config{})
+	if cold := settle(t, fresh, view); status.Levels != cold.Levels || !maps.Equal(onScreen(e), onScreen(fresh)) {
+		t.Errorf("after teleports the engine holds\n%v\nand from cold\n%v", status.Levels, cold.Levels)
+	}
+	if held, wanted := e.Renderer().Stats().Memory.LevelBytes, fresh.Renderer().Stats().Memory.LevelBytes; held != wanted {
+		t.Errorf("the device holds %v bytes by level, want %v", held, wanted)
+	}
+}
+
+func TestSoakFlightIsDrawnByOneLevelInEveryFrame(t *testing.T) {
+	e := startEngine(t, Config{Distances: lod.Distances{DetailBlocks: 32, HorizonBlocks: 16_384}, UploadBudgetBytes: 64 << 10})
+	random, frames := rand.New(rand.NewPCG(3, 3)), 150
+	if soaking {
+		frames = 5000
+	}
+	view := spawnView()
+	must(t, e.WaitCovered(patience(t), view))
+	for frame := range frames {
+		angle := float64(frame) / 100
+		view.Eye = view.Eye.Add(mgl64.Vec3{math.Cos(angle), math.Sin(3 * angle), math.Sin(angle)}.Mul(4))
+		must(t, e.Pump(view))
+		if checkFrame(t, e, view.Eye, 16_000, random); !e.Status().Covered {
+			t.Fatalf("frame %d has a hole", frame)
+		}
+	}
+	settle(t, e, view)
+	checkBudgets(t, e)
+	if drawn := onScreen(e); !e.stage.chunks[view.Eye.Block.Chunk(0)].shown {
+		t.Errorf("the eye's own chunk is not at level 0, among %d", len(drawn))
+	}
+}
+
+// The long form flies for 30 minutes. It flies round one wide circle, as memory
+// rightly differs between sea and mountains, and compares like with like.
+func TestSoakMemoryIsFlatInALongFlight(t *testing.T) {
+	distances, radiusBlocks, laps, lapTime := tinyDistances, 60.0, 3, 300*time.Millisecond
+	if soaking {
+		distances, radiusBlocks, laps, lapTime = highDistances, 9000, 6, 5*time.Minute
+	}
+	e := startEngine(t, Config{Distances: distances, Render: render.Config{GeometryBudgetBytes: 512 << 20}})
+	ground, centre := testTerrain().NewWorker(), spawnView().Eye
+	viewAt := func(turns float64) render.View {
+		eye := centre.Add(mgl64.Vec3{math.Cos(2 * math.Pi * turns), 0, math.Sin(2 * math.Pi * turns)}.Mul(radiusBlocks))
+		eye.Block.Y, _ = ground.Surface(eye.Block.X, eye.Block.Z, 0)
+		return render.View{Eye: eye.Add(mgl64.Vec3{0, 20, 0})}
+	}
+	var firstHeap, firstDevice, heap, device int64
+	for lap := range laps {
+		for start := time.Now(); time.Since(start) < lapTime; {
+			must(t, e.Pump(viewAt(time.Since(start).Seconds()/lapTime.Seconds())))
+		}
+		settle(t, e, viewAt(0))
+		runtime.GC()
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		heap, device = int64(memory.HeapAlloc), e.Renderer().Stats().Memory.GeometryBytes
+		t.Logf("lap %d: %d KiB of heap, %d KiB from the system, %d KiB of pages", lap+1, heap>>10, memory.Sys>>10, device>>10)
+		if lap == 0 || !soaking && lap == 1 { // Short laps leave the cache still filling.
+			firstHeap, firstDevice = heap, device
+		}
+	}
+	checkBudgets(t, e)
+	if soaking && heap > firstHeap*105/100 || heap > firstHeap*125/100 || device > firstDevice*105/100 {
+		t.Errorf("the heap went from %d to %d bytes, and the pages from %d to %d", firstHeap, heap, firstDevice, device)
+	}
+}
+
+func TestExplainTellsAChunksStory(t *testing.T) {
+	e, view := startEngine(t, Config{}), viewFrom(testTerrain().Spawn().Feet)
+	settle(t, e, view)
+	underfoot := view.Eye.Block.Add(world.Pos{Y: -1}).Chunk(0)
+	story, err := e.Explain(patience(t), underfoot)
+	must(t, err)
+	if !story.Known || len(story.History) < 6 || story.Waiting != "" || story.Plan != "it is drawn whenever it is in view" {
+		t.Errorf("got %+v", story)
+	}
+	chunks, err := e.Chunks(patience(t))
+	if must(t, err); len(chunks) < len(onScreen(e)) {
+		t.Errorf("%d chunks are listed, and %d drawn", len(chunks), len(onScreen(e)))
+	}
+	must(t, e.Shutdown())
+	if _, err := e.Explain(patience(t), underfoot); !errors.Is(err, ErrShutDown) || !errors.Is(e.Frame(view), ErrShutDown) {
+		t.Errorf("after Shutdown: %v", err)
+	}
+}
+
+func TestAnActorThatCannotBeMendedFailsTheEngine(t *testing.T) {
+	var faults []Fault
+	for n := range int64(mostRedeliveries + 1) {
+		faults = append(faults, Fault{Stage: StageUpload, PanicAt: n + 1})
+	}
+	e := startEngine(t, Config{Faults: faults})
+	failure, ok := errors.AsType[*Error](e.WaitSettled(patience(t), spawnView()))
+	if !ok || failure.Code != CodeActorFailed || failure.Subject != "upload" || failure.Stack == "" {
+		t.Errorf("got %v", failure)
+	}
+}
+
+func TestBadConfigsAreRefused(t *testing.T) {
+	instance := startEngine(t, Config{}).config.Render.Instance
+	for name, config := range map[string]Config{
+		"threads": {Threads: -1}, "upload_budget": {UploadBudgetBytes: 8}, "horizon": {Distances: lod.Distances{DetailBlocks: 64}},
+	} {
+		config.Render.Instance = instance
+		_, err := Start(config)
+		if problem, ok := err.(interface {
+			Problem() (_, _, _ string, _ bool)
+		}); !ok { //nolint:errorlint // It is not wrapped.
+			t.Errorf("%s: got %v", name, err)
+		} else if _, _, _, badInput := problem.Problem(); !badInput {
+			t.Errorf("%s: %v is not bad input", name, err)
+		}
+	}
+	for _, text := range []string{"panic-mesh", "panic-mesh@0", "slow-cache@-1", "slow-upload@1e3", "slow-generate@60001"} {
+		if _, ok, err := ParseFault(text); !ok || err == nil {
+			t.Errorf("the fault %q was accepted", text)
+		}
+	}
+}
