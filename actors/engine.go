@@ -69,6 +69,9 @@ type Config struct {
 	Faults    []Fault
 	// Log hears of restarts and of chunks that are set aside. Nil discards them.
 	Log *slog.Logger
+	// Observer, if it is set, records the engine, and its inspector shows WorldName.
+	Observer  *Observer
+	WorldName string
 }
 
 func (c *Config) complete() error {
@@ -102,6 +105,7 @@ type Engine struct {
 	inspection                                    inspection
 
 	mailbox  frameMailbox
+	probe    *frameProbe
 	stage    *renderActor
 	follower follower
 	wake     chan struct{}
@@ -120,6 +124,7 @@ func Start(config Config) (*Engine, error) {
 	if err := config.complete(); err != nil {
 		return nil, err
 	}
+	config.Observer.watchRecovery(&config.Render)
 	renderer, err := render.New(config.Render)
 	if err != nil {
 		return nil, err
@@ -132,7 +137,7 @@ func Start(config Config) (*Engine, error) {
 		runtime.GOMAXPROCS(want)
 	}
 	e := &Engine{
-		config: config, started: started, system: newSystem(config.Log, config.Faults),
+		config: config, started: started, system: newSystem(config.Log, config.Faults, config.Observer),
 		follower: follower{distances: config.Distances},
 		wake:     make(chan struct{}, 1), pumpWait: time.NewTimer(pumpInterval),
 	}
@@ -142,6 +147,7 @@ func Start(config Config) (*Engine, error) {
 		e.stopPipeline()
 		return nil, errors.Join(err, e.stopRender())
 	}
+	e.probe = config.Observer.watchEngine(e)
 	return e, nil
 }
 
@@ -214,6 +220,7 @@ func (e *Engine) frame(view *render.View, follow bool) error {
 	if e.shutDown {
 		return ErrShutDown
 	}
+	e.probe.begin()
 	budget := drainBudget
 	if view.SkipDraw {
 		budget = math.MaxInt64 // Credits bound the mail.
@@ -232,6 +239,7 @@ func (e *Engine) frame(view *render.View, follow bool) error {
 	view.Nearby = cmp.Or(view.Nearby, e.Nearby())
 	err := e.stage.draw(view)
 	e.publishView()
+	e.probe.end(view, follow)
 	if failure := e.system.failure.Load(); failure != nil {
 		return failure
 	}
@@ -301,6 +309,7 @@ func (e *Engine) Shutdown() error {
 		return nil
 	}
 	e.shutDown = true
+	e.config.Observer.unwatch(e.system)
 	e.stopPipeline()
 	return errors.Join(e.stopStorage(), e.stopRender())
 }

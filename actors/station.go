@@ -11,6 +11,7 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 
+	"github.com/yonder/yonder/actors/internal/trace"
 	"github.com/yonder/yonder/messages"
 )
 
@@ -55,6 +56,7 @@ type station struct {
 	pid     *actor.PID
 	closed  atomic.Bool
 	stopped chan struct{}
+	probe   *probe
 
 	depth, maxDepth   atomic.Int64
 	handled, restarts atomic.Int64
@@ -66,10 +68,11 @@ type station struct {
 
 // system is a Proto.Actor system, with the supervision of all its actors.
 type system struct {
-	root    *actor.RootContext
-	log     *slog.Logger
-	faults  *faultPlan
-	closing chan struct{}
+	root     *actor.RootContext
+	log      *slog.Logger
+	faults   *faultPlan
+	observer *Observer // May be nil.
+	closing  chan struct{}
 	// lostWork is where a crashed actor's jobs go back to.
 	lostWork    *station
 	failure     atomic.Pointer[Error]
@@ -80,13 +83,13 @@ type system struct {
 	stations []*station
 }
 
-func newSystem(log *slog.Logger, faults []Fault) *system {
+func newSystem(log *slog.Logger, faults []Fault, observer *Observer) *system {
 	proto := actor.NewActorSystem(
 		actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }),
 		// The first dead letter starts a goroutine that sleeps this long.
 		actor.WithDeadLetterThrottleInterval(time.Millisecond),
 	)
-	s := &system{root: proto.Root, log: log, faults: newFaultPlan(faults), closing: make(chan struct{})}
+	s := &system{root: proto.Root, log: log, faults: newFaultPlan(faults), observer: observer, closing: make(chan struct{})}
 	proto.EventStream.Subscribe(func(event any) {
 		if _, ok := event.(*actor.DeadLetterEvent); ok {
 			s.deadLetters.Add(1)
@@ -97,12 +100,12 @@ func newSystem(log *slog.Logger, faults []Fault) *system {
 
 // outside returns a sender for code that is no actor.
 func (s *system) outside(name string) *station {
-	return &station{stationSpec: stationSpec{name: name}, system: s}
+	return &station{stationSpec: stationSpec{name: name}, system: s, probe: s.observer.newProbe(name, false)}
 }
 
 // spawn starts an actor. Every actor is started here.
 func (s *system) spawn(spec stationSpec) *station {
-	st := &station{stationSpec: spec, system: s, stopped: make(chan struct{})}
+	st := &station{stationSpec: spec, system: s, stopped: make(chan struct{}), probe: s.observer.newProbe(spec.name, true)}
 	options := []actor.PropsOption{actor.WithGuardian(s)}
 	if spec.mailbox != nil {
 		options = append(options, actor.WithMailbox(func() actor.Mailbox { return spec.mailbox }))
@@ -118,13 +121,18 @@ func (s *system) spawn(spec stationSpec) *station {
 func (st *station) send(to *station, m messages.Message) {
 	if to.closed.Load() {
 		st.system.deadLetters.Add(1)
+		st.probe.noteDeadLetter(to.probe, m)
 		return
 	}
 	depth := to.depth.Add(1)
 	for most := to.maxDepth.Load(); depth > most && !to.maxDepth.CompareAndSwap(most, depth); {
 		most = to.maxDepth.Load()
 	}
-	st.system.root.Send(to.pid, m)
+	if st.probe != nil {
+		st.system.root.Send(to.pid, st.probe.postmark(m))
+	} else {
+		st.system.root.Send(to.pid, m)
+	}
 }
 
 // stop lets the actor finish what is in its mailbox, and waits for it to end.
@@ -156,6 +164,10 @@ type shell struct {
 // Receive implements actor.Actor.
 func (a *shell) Receive(ctx actor.Context) {
 	switch m := ctx.Message().(type) {
+	case *letter:
+		a.probe.open(m, a.depth.Add(-1))
+		a.redeliveries = 0
+		a.handle(m.message)
 	case messages.Message:
 		a.depth.Add(-1)
 		a.redeliveries = 0
@@ -183,11 +195,13 @@ func (a *shell) handle(m messages.Message) {
 		}
 	}()
 	a.inHand = m
+	a.probe.begin(m)
 	if a.receiver == nil {
 		a.receiver = a.make(a.station)
 	}
 	a.system.faults.apply(a.stage, a.system.closing)
 	a.receiver.receive(m)
+	a.probe.end(trace.KindMessage)
 	a.inHand = nil
 	a.handled.Add(1)
 }
@@ -203,6 +217,7 @@ func (s *system) HandleFailure(_ *actor.ActorSystem, supervisor actor.Supervisor
 
 func (s *system) crashed(c *crash) {
 	st := c.station
+	st.probe.noteCrash(c)
 	st.restarts.Add(1)
 	s.restarts.Add(1)
 	s.log.Warn("an actor panicked, and is restarted", "actor", st.name, "reason", c.reason)

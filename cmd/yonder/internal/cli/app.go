@@ -31,8 +31,6 @@ type App struct {
 	Validate   bool
 	Faults     Faults
 	Masked     rhi.Feature // Hidden from every adapter.
-	TraceFile  string
-	Inspect    string
 	// Choices holds the settings from --config, --preset and --set.
 	Choices settings.Choices
 
@@ -40,6 +38,7 @@ type App struct {
 	preset    string
 	overrides []string
 	printed   bool
+	observing observing
 }
 
 // NewApp returns an App that prints results to stdout and all else to stderr.
@@ -59,8 +58,7 @@ func (a *App) AddFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&a.Validate, "validate", false, "run Vulkan's validation layer, with synchronisation checks")
 	Var(flags, &a.Faults, "fault", a.Faults.with, "inject a fault, as `KIND@N` (repeatable)")
 	Var(flags, &a.Masked, "without", a.maskedWith, "act as if the device lacked a `FEATURE` that doctor lists (repeatable)")
-	flags.StringVar(&a.TraceFile, "trace", "", "write a Perfetto trace of the actors to `FILE`")
-	flags.StringVar(&a.Inspect, "inspect", "", "serve the live inspector at `ADDR`, such as :6060")
+	a.observing.addFlags(flags)
 }
 
 func (a *App) maskedWith(name string) (rhi.Feature, error) {

@@ -41,7 +41,7 @@ func (a *App) Execute(root *cobra.Command, args []string) int {
 	root.SetErr(a.Stderr)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	if err == nil {
+	if err = errors.Join(err, a.observing.close()); err == nil {
 		return 0
 	}
 	if !started {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -48,15 +49,16 @@ func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, p
 	if w.Save != nil {
 		w.Save.FailCommits(app.Faults["disk-full"])
 	}
-	faults, err := actorFaults(app.Faults)
-	if err == nil {
+	faults, badFault := actorFaults(app.Faults)
+	observer, err := app.Observe()
+	if err = cmp.Or(badFault, err); err == nil {
 		s.Lead = time.Since(launched)
 		s.Engine, err = actors.Start(actors.Config{
 			Render: s.renderConfig(backend), Generator: w.Generator,
 			Storage:   actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: chosen.CacheSizeBytes},
 			Distances: chosen.Distances(), UploadBudgetBytes: chosen.UploadBudgetBytes,
 			Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu", Faults: faults,
-			Log: slog.New(slog.NewTextHandler(app.Stderr, nil)),
+			Log: slog.New(slog.NewTextHandler(app.Stderr, nil)), Observer: observer, WorldName: w.name,
 		})
 	}
 	if err != nil {

@@ -2,6 +2,8 @@ package session
 
 import (
 	"errors"
+	"fmt"
+	"path/filepath"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/chart"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
@@ -16,6 +18,7 @@ import (
 type World struct {
 	Save      *save.Save     // Nil for a throwaway world.
 	Generator *gen.Generator // Nil for an imported one.
+	name      string
 }
 
 // SaveOptions adds the --seed flag to a way of opening a save.
@@ -29,14 +32,14 @@ func SaveOptions(app *cli.App, options save.Options) save.Options {
 
 // OpenWorld opens the save in dir, or with no dir a throwaway world of the default seed.
 func OpenWorld(dir string, options save.Options, s settings.Settings) (w *World, err error) {
-	w = new(World)
+	w = &World{name: fmt.Sprint("seed ", options.DefaultSeed)}
 	info := save.Info{Seed: options.DefaultSeed, GeneratorVersion: gen.LatestVersion}
 	if dir != "" {
 		options.GeneratorVersion = gen.LatestVersion
 		if w.Save, err = save.Open(dir, options); err != nil {
 			return nil, err
 		}
-		info = w.Save.Info()
+		info, w.name = w.Save.Info(), filepath.Base(dir)
 	}
 	if info.Imported {
 		return w, nil

@@ -1,0 +1,103 @@
+// Draws the wanted chunks from above, north at the top, and lets one be picked.
+/** @import {Column} from "./types.js" */
+import { byId, count, fill, freshContext, input, states } from "./dom.js";
+
+const canvas = /** @type {HTMLCanvasElement} */ (byId("map"));
+const chunkSize = 32, renderable = states.length - 1;
+
+/** Coarsest first. @type {Column[]} */
+let columns = [];
+/** @type {?number[]} */
+let eye = null;
+/** The block at the middle, and the scale. Each follows the chunks until the user changes it. */
+const view = { x: 0, z: 0, blocksPerPixel: 1, panned: false, zoomed: false };
+
+/** @param {Column} column */
+const nameOf = ([level, x, y, z]) => `L${level}:${x},${y},${z}`;
+
+/** @param {Column} column */
+function rectOf([level, x, , z]) {
+  const span = chunkSize * 2 ** level;
+  return {
+    left: (x * span - view.x) / view.blocksPerPixel + canvas.clientWidth / 2,
+    top: (z * span - view.z) / view.blocksPerPixel + canvas.clientHeight / 2,
+    size: span / view.blocksPerPixel,
+  };
+}
+
+/** Frames the chunks that are on their way, or all of them if none is. */
+function follow() {
+  const pending = columns.filter((column) => column[4] !== renderable);
+  let west = Infinity, east = -Infinity, north = Infinity, south = -Infinity;
+  for (const [level, x, , z] of pending.length && !eye ? pending : columns) {
+    const span = chunkSize * 2 ** level;
+    [west, east] = [Math.min(west, x * span), Math.max(east, (x + 1) * span)];
+    [north, south] = [Math.min(north, z * span), Math.max(south, (z + 1) * span)];
+  }
+  if (!view.panned) [view.x, view.z] = eye ? [eye[0], eye[2]] : [(west + east) / 2, (north + south) / 2];
+  if (!view.zoomed) view.blocksPerPixel = 1.1 * Math.max((east - west) / canvas.clientWidth, (south - north) / canvas.clientHeight);
+}
+
+function draw() {
+  const context = freshContext(canvas), width = canvas.clientWidth, height = canvas.clientHeight;
+  for (const column of columns) {
+    const { left, top, size } = rectOf(column), gap = size > 4 ? 1 : 0;
+    if (left > width || top > height || left + size < 0 || top + size < 0) continue;
+    context.fillStyle = "#0d1218";
+    context.fillRect(left, top, size, size);
+    // Finished chunks are lighter the finer they are, so that the rings of levels show.
+    context.fillStyle = column[4] === renderable ? `hsl(${165 + 4 * column[0]} 42% ${Math.max(50 - 3.2 * column[0], 16)}%)` : states[column[4]].colour;
+    context.fillRect(left, top, size - gap, size - gap);
+  }
+  context.strokeStyle = context.fillStyle = "#fff";
+  const picked = input("pick").value.match(/^L(\d+):(-?\d+),(-?\d+),(-?\d+)$/);
+  if (picked) {
+    const { left, top, size } = rectOf([+picked[1], +picked[2], +picked[3], +picked[4], 0]);
+    context.strokeRect(left - 1, top - 1, size + 1, size + 1);
+  }
+  if (eye) {
+    context.arc((eye[0] - view.x) / view.blocksPerPixel + width / 2, (eye[2] - view.z) / view.blocksPerPixel + height / 2, 3, 0, 2 * Math.PI);
+    context.fill();
+  }
+  const scaleBlocks = 2 ** Math.floor(Math.log2(100 * view.blocksPerPixel));
+  context.fillText(columns.length ? `${count(scaleBlocks)} blocks` : "No chunk is wanted.", 10, height - 16);
+  if (columns.length) context.fillRect(10, height - 11, scaleBlocks / view.blocksPerPixel, 2);
+}
+
+/**
+ * @param {Column[]} latest
+ * @param {?number[]} latestEye
+ */
+export function showMap(latest, latestEye) {
+  [columns, eye] = [latest, latestEye];
+  if (columns.length) follow();
+  draw();
+}
+
+let draggedPixels = 0;
+canvas.addEventListener("pointerdown", () => { draggedPixels = 0; });
+canvas.addEventListener("pointermove", (event) => {
+  if (!event.buttons || (draggedPixels += Math.hypot(event.movementX, event.movementY)) < 4) return;
+  view.x -= event.movementX * view.blocksPerPixel;
+  view.z -= event.movementY * view.blocksPerPixel;
+  view.panned = view.zoomed = true;
+  draw();
+});
+canvas.addEventListener("click", ({ offsetX: x, offsetY: y }) => {
+  const under = columns.findLast((column) => {
+    const { left, top, size } = rectOf(column);
+    return x >= left && x < left + size && y >= top && y < top + size;
+  });
+  if (under && draggedPixels < 4) fill("pick", nameOf(under));
+  draw();
+});
+canvas.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  view.blocksPerPixel = Math.min(Math.max(view.blocksPerPixel * 1.4 ** Math.sign(event.deltaY), 0.25), 1e7);
+  view.zoomed = true;
+  draw();
+}, { passive: false });
+byId("fit").addEventListener("click", () => {
+  view.panned = view.zoomed = false;
+  showMap(columns, eye);
+});

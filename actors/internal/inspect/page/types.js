@@ -1,0 +1,45 @@
+// The JSON that the server sends. This file holds only type annotations.
+
+/** @typedef {{p50: number, p99: number, max: number}} Spread In milliseconds. */
+/** @typedef {{name: string, actors: number, busy: number, messages_per_s: number, dead_letters: number}} Stage */
+/**
+ * @typedef {{type: string, from: string, to: string, count: number, chunks: number, total_ms: number,
+ *   wait_ms: Spread, handling_ms: Spread}} Route
+ */
+/**
+ * @typedef {{seconds: number, bottleneck: {stage: string, reason: string, advice?: string}, stages: Stage[],
+ *   messages: Route[], frames: number, frame_ms: Spread, gpu_ms: Spread, passes: Record<string, number>}} Report
+ */
+/** @typedef {{name: string, depth: number, max_depth: number, bound: number, restarts: number}} Actor */
+/** @typedef {{state: string, phase?: string, generation: number, losses: number, recovered: number, max_ms: number}} Recovery */
+/**
+ * @typedef {object} State
+ * @property {string} world
+ * @property {string} phase
+ * @property {string} device
+ * @property {?number[]} eye
+ * @property {?Actor[]} actors
+ * @property {?{level: number, states: number[]}[]} levels
+ * @property {{name: string, used_bytes: number, limit_bytes: number}[]} memory
+ * @property {?{seconds: number, track: string, text: string}[]} notes
+ * @property {?number[]} frame_ms
+ * @property {?number[]} gpu_ms
+ * @property {Report} report
+ * @property {Recovery} recovery
+ * @property {number} seconds
+ * @property {number} generated
+ * @property {number} restarts
+ * @property {number} dead_letters
+ * @property {number} set_aside
+ * @property {number} dropped_events
+ */
+/** @typedef {[level: number, x: number, y: number, z: number, state: number]} Column */
+/**
+ * @typedef {{chunk: string, state: string, why: ?string[], mesh_bytes: number,
+ *   history: {seconds: number, event: string, state: string}[]}} Story
+ */
+/**
+ * @typedef {{seconds: number, kind: string, from: string, to: string, type: string, chunk: string, chunks: number,
+ *   wait_ms: number, handling_ms: number}} TailLine
+ */
+export {};

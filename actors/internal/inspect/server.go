@@ -1,0 +1,130 @@
+// Package inspect serves the live inspector: its page, the JSON that the page
+// polls, Prometheus metrics and pprof. It only ever reads from the program.
+package inspect
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"net"
+	"net/http"
+	"net/http/pprof"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/yonder/yonder/actors/internal/trace"
+)
+
+//go:embed page
+var page embed.FS
+
+const (
+	// catchUpInterval is short enough that the fastest flood does not lap the recorder's ring.
+	catchUpInterval = 50 * time.Millisecond
+	questionTimeout = 5 * time.Second
+	maxHeaderBytes  = 64 << 10
+)
+
+// Server is a running inspector.
+type Server struct {
+	// URL is the page's address.
+	URL string
+
+	source  Source
+	live    *live
+	http    *http.Server
+	stop    context.CancelFunc
+	running sync.WaitGroup
+}
+
+// Listen starts an inspector.
+func Listen(access Access, recorder *trace.Recorder, source Source) (*Server, error) {
+	host, port, err := access.resolve()
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Server{URL: "http://" + listener.Addr().String() + "/", source: source, live: newLive(recorder), stop: stop}
+	s.http = &http.Server{
+		Handler: &guard{s.routes(), host, access.Token}, BaseContext: func(net.Listener) context.Context { return ctx },
+		ReadTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: maxHeaderBytes,
+	}
+	s.running.Go(func() { _ = s.http.Serve(listener) }) // It returns once the server is closed.
+	s.running.Go(func() { trace.Every(ctx, catchUpInterval, s.live.catchUp) })
+	return s, nil
+}
+
+// Close drops every connection, and waits for the server's goroutines.
+func (s *Server) Close() error {
+	s.stop()
+	defer s.running.Wait()
+	return s.http.Close()
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, page, "page"+r.URL.Path) })
+	mux.Handle("GET /api/state", answering(func(*http.Request) (state, error) { return s.live.state(s.source.Snapshot()), nil }))
+	mux.Handle("GET /api/map", answering(s.columns))
+	mux.Handle("GET /api/chunk", answering(s.story))
+	mux.Handle("GET /api/tail", answering(s.tail))
+	mux.Handle("GET /metrics", s.metrics())
+	// The command line is left out, as it may hold the token.
+	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
+	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	mux.HandleFunc("GET /debug/pprof/symbol", pprof.Symbol)
+	mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	return mux
+}
+
+// answering serves a function's result as JSON, and its error as text.
+func answering[T any](answer func(*http.Request) (T, error)) http.Handler {
+	return http.TimeoutHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		result, err := answer(r)
+		if err != nil {
+			status := http.StatusBadRequest
+			if errors.Is(err, ErrNoWorld) {
+				status = http.StatusServiceUnavailable
+			}
+			http.Error(w, err.Error(), status)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(result) // It fails only once the reader has gone.
+	}), questionTimeout, "The actors did not answer in time.")
+}
+
+func (s *Server) columns(r *http.Request) ([]mapColumn, error) {
+	chunks, err := s.source.Chunks(r.Context())
+	return columnsOf(chunks), err
+}
+
+func (s *Server) story(r *http.Request) (story, error) {
+	key, err := parseChunk(r.FormValue("chunk"))
+	if err != nil {
+		return story{}, err
+	}
+	told, err := s.source.Explain(r.Context(), key)
+	if err != nil {
+		return story{}, err
+	}
+	return storyOf(told), nil
+}
+
+func (s *Server) tail(r *http.Request) ([]tailLine, error) {
+	f := filter{actor: strings.ToLower(strings.TrimSpace(r.FormValue("actor"))), messageType: strings.TrimSpace(r.FormValue("type"))}
+	if text := r.FormValue("chunk"); strings.TrimSpace(text) != "" {
+		key, err := parseChunk(text)
+		if err != nil {
+			return nil, err
+		}
+		f.chunk = &key
+	}
+	return s.live.tail(f), nil
+}
