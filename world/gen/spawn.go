@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/gen/internal/land"
 	"github.com/yonder/yonder/world/internal/noise"
 )
 
@@ -24,13 +23,14 @@ func (g *Generator) Spawn() Spawn { return g.spawn() }
 const (
 	searchStepBlocks = 1_200
 	searchSide       = 96 // Samples along each edge of a square of the search.
-	summitCount      = 10
+	summitCount      = 14
 	greatSummitY     = 2_300
 
-	nearestViewBlocks, farthestViewBlocks = 5_000, 11_000
-	standpointsPerSummit                  = 1_500
-	viewsPerSummit                        = 40
-	eyeBlocks                             = 36
+	nearestViewBlocks, farthestViewBlocks = 4_500, 8_500
+	placesPerSummit, viewsPerSummit       = 1_200, 60
+	// stepsBack is the number of places tried behind each bit of water.
+	stepsBack = 6
+	eyeBlocks = 28
 )
 
 // view is a place to stand, and the summit to look at.
@@ -50,7 +50,7 @@ func (g *Generator) findSpawn() Spawn {
 		slices.SortStableFunc(views, func(a, b view) int { return cmp.Compare(b.score, a.score) })
 		for _, v := range views {
 			if w.canStand(v.from) {
-				look := world.Pos{X: v.summit.X, Y: v.from.Y + eyeBlocks + (v.summit.Y-v.from.Y)/8, Z: v.summit.Z}
+				look := world.Pos{X: v.summit.X, Y: v.from.Y + eyeBlocks + (v.summit.Y-v.from.Y)/5, Z: v.summit.Z}
 				return Spawn{Feet: v.from, Eye: v.from.Add(world.Pos{Y: eyeBlocks}), Look: look}
 			}
 		}
@@ -86,73 +86,43 @@ func groundDistance(a, b world.Pos) float32 {
 	return noise.Sqrt(noise.Mul(x, x) + noise.Mul(z, z))
 }
 
-// viewsOf scores some green, low places round a summit.
-func (w *Worker) viewsOf(summit world.Pos) []view {
+// watersBelow returns offsets from a summit to some water on its sunny, southern side.
+func (w *Worker) watersBelow(summit world.Pos) (waters []world.Pos) {
 	random := w.generator.plantSeed.At(summit.X, summit.Z)
 	w.places.start(summit.X, summit.Z)
-	for w.places.count < standpointsPerSummit {
-		x, z := random.Between(-farthestViewBlocks, farthestViewBlocks), random.Between(-farthestViewBlocks, farthestViewBlocks)
-		offset := world.Pos{X: int32(x), Z: int32(z)}
-		if d := groundDistance(offset, world.Pos{}); d > nearestViewBlocks && d < farthestViewBlocks {
+	for w.places.count < placesPerSummit {
+		offset := world.Pos{X: int32(random.Between(-farthestViewBlocks, farthestViewBlocks)), Z: int32(random.Below(farthestViewBlocks))}
+		if d := groundDistance(offset, world.Pos{}); d > nearestViewBlocks && d < farthestViewBlocks && offset.Z > max(offset.X, -offset.X)/4 {
 			w.places.add(offset.X, offset.Z)
 		}
 	}
-	var views []view
-	sites := w.places.survey(1)
-	for i := 0; i < len(sites) && len(views) < viewsPerSummit; i++ {
-		site := &sites[i]
-		if y := site.GroundY(); site.Top == grass && site.Woods < 0.2 && y > world.SeaLevel+12 && y < world.SeaLevel+140 {
+	for i, site := range w.places.survey(1) {
+		if site.Submerged() && len(waters) < placesPerSummit/stepsBack {
+			waters = append(waters, world.Pos{X: w.places.x[i], Z: w.places.z[i]})
+		}
+	}
+	return waters
+}
+
+// viewsOf scores some open, grassy places that have water between them and a summit.
+func (w *Worker) viewsOf(summit world.Pos) (views []view) {
+	waters := w.watersBelow(summit)
+	w.places.start(summit.X, summit.Z)
+	for step := range int32(stepsBack) {
+		for _, water := range waters {
+			w.places.add(water.X+water.X*(step+1)/100, water.Z+water.Z*(step+1)/100)
+		}
+	}
+	for i, site := range w.places.survey(1) {
+		y := site.GroundY()
+		if site.Top == grass && site.Woods < 0.3 && y > world.SeaLevel+20 && y < world.SeaLevel+150 && len(views) < viewsPerSummit {
 			views = append(views, view{from: world.Pos{X: summit.X + w.places.x[i], Y: y, Z: summit.Z + w.places.z[i]}, summit: summit})
 		}
 	}
 	for i := range views {
-		views[i].score = w.score(views[i])
+		views[i].score = w.look(views[i]).score()
 	}
 	return views
-}
-
-// scenery is how much of a picture's height each thing takes, as a tangent.
-type scenery struct{ water, woods, mountain, near float32 }
-
-// score rates a view by three lines of sight. It needs all of water, woods and mountains to rate well.
-func (w *Worker) score(v view) float32 {
-	const steps = 40
-	w.places.start(v.from.X, v.from.Z)
-	aheadX, aheadZ := v.summit.X-v.from.X, v.summit.Z-v.from.Z
-	for turn := int32(-1); turn <= 1; turn++ {
-		x, z := aheadX+turn*aheadZ/3, aheadZ-turn*aheadX/3
-		for step := int32(3); step < steps+3; step++ {
-			w.places.add(x*step*step/(steps*steps), z*step*step/(steps*steps))
-		}
-	}
-	var seen scenery
-	sites := w.places.survey(1)
-	for line := 0; line < len(sites); line += steps {
-		skyline := float32(-0.45)
-		for i := line; i < line+steps; i++ {
-			distance := groundDistance(world.Pos{X: w.places.x[i], Z: w.places.z[i]}, world.Pos{})
-			rise := (max(sites[i].HeightBlocks, world.SeaLevel) - float32(v.from.Y+eyeBlocks)) / distance
-			if rise > skyline {
-				seen.add(&sites[i], rise-skyline, rise > 0 && distance < 1_200)
-				skyline = rise
-			}
-		}
-	}
-	enough := func(share, plenty float32) float32 { return min(share/plenty, 1) + 0.05 }
-	return noise.Mul(noise.Mul(enough(seen.water, 0.35), enough(seen.woods, 0.3)), enough(seen.mountain, 0.8)) - seen.near
-}
-
-func (s *scenery) add(site *land.Site, share float32, blocksView bool) {
-	switch {
-	case blocksView:
-		s.near += share
-	case site.Submerged():
-		s.water += share
-	case site.HeightBlocks > 700:
-		s.mountain += share
-	default:
-		s.woods += noise.Mul(share, site.Woods)
-	}
 }
 
 // canStand reports whether the blocks round feet are as a player needs: ground beneath, and no tree about.

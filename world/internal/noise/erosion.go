@@ -26,6 +26,9 @@ type Relief struct {
 	Crest []float32
 	// Strength scales the gullies; 1 suits slopes of about 45 degrees.
 	Strength []float32
+	// Reach is the distance in blocks over which the flow keeps its direction. Gullies
+	// much farther apart than that would be twisted into spikes, and are left out.
+	Reach []float32
 }
 
 // Erosion cuts branching gullies into a slope, one point at a time and with no
@@ -48,16 +51,27 @@ func NewErosion(seed Seed, layers []Layer) Erosion {
 	return e
 }
 
-// Cut erodes the relief at each point. It leaves out no octave, so that steep
-// ground is as common in a sparse batch as in a dense one.
+// Cut erodes the relief at each point. It pays no heed to FinestBlocks, so
+// that steep ground is as common in a sparse batch as in a dense one.
 func (e Erosion) Cut(p *Points, r *Relief) {
+	var longest float32
+	for i, reach := range r.Reach[:len(p.X)] {
+		if reach > longest && r.Strength[i] > 0 {
+			longest = reach
+		}
+	}
 	for i := range e.octaves {
 		o := &e.octaves[i]
+		gripScale := 2 / float32(o.wavelengthBlocks)
+		if Mul(longest, gripScale) <= 1 {
+			continue
+		}
 		args := erodeArgs{
 			latticeArgs: o.lattice(p),
 			height:      r.Value, slopeX: r.SlopeX, slopeZ: r.SlopeZ,
-			flowX: r.FlowX, flowZ: r.FlowZ, freedom: r.Freedom, crest: r.Crest, strength: r.Strength,
+			flowX: r.FlowX, flowZ: r.FlowZ, freedom: r.Freedom, crest: r.Crest, strength: r.Strength, reach: r.Reach,
 			angleScale: gulliesPerCell * (1 << 28),
+			gripScale:  gripScale,
 			depth:      Mul(Mul(float32(o.wavelengthBlocks), gullyDepth/gulliesPerCell), o.amplitude),
 			steepness:  Mul(flankSlope, o.amplitude),
 			turn:       flowTurn,

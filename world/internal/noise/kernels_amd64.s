@@ -202,14 +202,14 @@ DATA constant19<>+24(SB)/4, $0x3f0ccccd
 DATA constant19<>+28(SB)/4, $0x3f0ccccd
 GLOBL constant19<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/4, $0x80000000
-DATA constant20<>+4(SB)/4, $0x80000000
-DATA constant20<>+8(SB)/4, $0x80000000
-DATA constant20<>+12(SB)/4, $0x80000000
-DATA constant20<>+16(SB)/4, $0x80000000
-DATA constant20<>+20(SB)/4, $0x80000000
-DATA constant20<>+24(SB)/4, $0x80000000
-DATA constant20<>+28(SB)/4, $0x80000000
+DATA constant20<>+0(SB)/4, $0x3f800347
+DATA constant20<>+4(SB)/4, $0x3f800347
+DATA constant20<>+8(SB)/4, $0x3f800347
+DATA constant20<>+12(SB)/4, $0x3f800347
+DATA constant20<>+16(SB)/4, $0x3f800347
+DATA constant20<>+20(SB)/4, $0x3f800347
+DATA constant20<>+24(SB)/4, $0x3f800347
+DATA constant20<>+28(SB)/4, $0x3f800347
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
 
 DATA constant21<>+0(SB)/4, $0x3fb33333
@@ -575,7 +575,7 @@ loop:
 
 // func erodeAVX2(args *byte, count int)
 // Requires: AVX, AVX2
-TEXT ·erodeAVX2(SB), $416-16
+TEXT ·erodeAVX2(SB), $448-16
 	MOVQ         args+0(FP), AX
 	MOVQ         count+8(FP), CX
 	MOVQ         (AX), DX
@@ -606,14 +606,17 @@ TEXT ·erodeAVX2(SB), $416-16
 	MOVQ         208(AX), R11
 	MOVQ         232(AX), R12
 	MOVQ         256(AX), R13
-	VBROADCASTSS 280(AX), Y0
+	MOVQ         280(AX), R14
+	VBROADCASTSS 304(AX), Y0
 	VMOVUPS      Y0, 288(SP)
-	VBROADCASTSS 284(AX), Y0
+	VBROADCASTSS 308(AX), Y0
 	VMOVUPS      Y0, 320(SP)
-	VBROADCASTSS 288(AX), Y0
+	VBROADCASTSS 312(AX), Y0
 	VMOVUPS      Y0, 352(SP)
-	VBROADCASTSS 292(AX), Y0
+	VBROADCASTSS 316(AX), Y0
 	VMOVUPS      Y0, 384(SP)
+	VBROADCASTSS 320(AX), Y0
+	VMOVUPS      Y0, 416(SP)
 	XORQ         AX, AX
 
 loop:
@@ -630,171 +633,186 @@ loop:
 	VMULPS     Y1, Y0, Y1
 	VMOVUPS    constant13<>+0(SB), Y5
 	VSUBPS     Y1, Y5, Y1
-	VMOVUPS    (DX)(AX*4), Y5
-	VPMULLD    (SP), Y5, Y6
-	VMOVUPS    (BX)(AX*4), Y7
-	VPMULLD    32(SP), Y7, Y8
-	VPADDD     Y8, Y6, Y6
-	VPADDD     64(SP), Y6, Y6
+	VMOVUPS    (DX)(AX*4), Y6
+	VPMULLD    (SP), Y6, Y7
+	VMOVUPS    (BX)(AX*4), Y8
+	VPMULLD    32(SP), Y8, Y9
+	VPADDD     Y9, Y7, Y7
+	VPADDD     64(SP), Y7, Y7
+	VPSRAVD    128(SP), Y7, Y9
+	VPMULLD    constant2<>+0(SB), Y9, Y9
+	VPADDD     192(SP), Y9, Y9
+	VPAND      160(SP), Y7, Y7
+	VCVTDQ2PS  Y7, Y7
+	VMULPS     256(SP), Y7, Y7
+	VPMULLD    (SP), Y8, Y8
+	VPMULLD    32(SP), Y6, Y6
+	VPSUBD     Y6, Y8, Y6
+	VPADDD     96(SP), Y6, Y6
 	VPSRAVD    128(SP), Y6, Y8
-	VPMULLD    constant2<>+0(SB), Y8, Y8
-	VPADDD     192(SP), Y8, Y8
+	VPMULLD    constant3<>+0(SB), Y8, Y8
+	VPADDD     224(SP), Y8, Y8
 	VPAND      160(SP), Y6, Y6
 	VCVTDQ2PS  Y6, Y6
 	VMULPS     256(SP), Y6, Y6
-	VPMULLD    (SP), Y7, Y7
-	VPMULLD    32(SP), Y5, Y5
-	VPSUBD     Y5, Y7, Y5
-	VPADDD     96(SP), Y5, Y5
-	VPSRAVD    128(SP), Y5, Y7
-	VPMULLD    constant3<>+0(SB), Y7, Y7
-	VPADDD     224(SP), Y7, Y7
-	VPAND      160(SP), Y5, Y5
-	VCVTDQ2PS  Y5, Y5
-	VMULPS     256(SP), Y5, Y5
-	VMULPS     Y4, Y6, Y9
-	VMULPS     Y1, Y5, Y10
-	VADDPS     Y10, Y9, Y9
-	VMULPS     288(SP), Y9, Y9
-	VCVTTPS2DQ Y9, Y9
-	VPSLLD     $0x04, Y9, Y9
-	VMULPS     288(SP), Y4, Y10
+	VMULPS     Y4, Y7, Y10
+	VMULPS     Y1, Y6, Y11
+	VADDPS     Y11, Y10, Y10
+	VMULPS     288(SP), Y10, Y10
 	VCVTTPS2DQ Y10, Y10
 	VPSLLD     $0x04, Y10, Y10
-	VADDPS     Y6, Y6, Y11
-	VMOVUPS    constant5<>+0(SB), Y12
-	VSUBPS     Y11, Y12, Y11
+	VMULPS     288(SP), Y4, Y11
+	VCVTTPS2DQ Y11, Y11
+	VPSLLD     $0x04, Y11, Y11
+	VADDPS     Y7, Y7, Y12
+	VMOVUPS    constant5<>+0(SB), Y13
+	VSUBPS     Y12, Y13, Y12
+	VMULPS     Y7, Y7, Y7
+	VMULPS     Y7, Y12, Y7
+	VADDPS     Y6, Y6, Y12
+	VSUBPS     Y12, Y13, Y12
 	VMULPS     Y6, Y6, Y6
-	VMULPS     Y6, Y11, Y6
-	VADDPS     Y5, Y5, Y11
-	VSUBPS     Y11, Y12, Y11
-	VMULPS     Y5, Y5, Y5
-	VMULPS     Y5, Y11, Y5
-	VPXOR      Y7, Y8, Y11
-	VPMULLD    constant6<>+0(SB), Y11, Y11
-	VPADDD     Y9, Y11, Y11
-	VPADDD     constant2<>+0(SB), Y8, Y12
-	VPXOR      Y7, Y12, Y12
+	VMULPS     Y6, Y12, Y6
+	VPXOR      Y8, Y9, Y12
 	VPMULLD    constant6<>+0(SB), Y12, Y12
-	VPADDD     Y9, Y12, Y12
-	VPSUBD     Y10, Y12, Y12
-	VPADDD     constant14<>+0(SB), Y11, Y13
-	VCVTDQ2PS  Y13, Y13
-	VPAND      constant15<>+0(SB), Y13, Y14
-	VMOVUPS    constant16<>+0(SB), Y15
-	VSUBPS     Y14, Y15, Y14
-	VMULPS     Y13, Y14, Y13
+	VPADDD     Y10, Y12, Y12
+	VPADDD     constant2<>+0(SB), Y9, Y13
+	VPXOR      Y8, Y13, Y13
+	VPMULLD    constant6<>+0(SB), Y13, Y13
+	VPADDD     Y10, Y13, Y13
+	VPSUBD     Y11, Y13, Y13
 	VPADDD     constant14<>+0(SB), Y12, Y14
 	VCVTDQ2PS  Y14, Y14
-	VPAND      constant15<>+0(SB), Y14, Y2
-	VSUBPS     Y2, Y15, Y2
-	VMULPS     Y14, Y2, Y2
-	VSUBPS     Y13, Y2, Y2
-	VMULPS     Y6, Y2, Y2
-	VADDPS     Y13, Y2, Y2
-	VCVTDQ2PS  Y11, Y11
-	VPAND      constant15<>+0(SB), Y11, Y13
-	VSUBPS     Y13, Y15, Y13
-	VMULPS     Y11, Y13, Y11
+	VPAND      constant15<>+0(SB), Y14, Y15
+	VMOVUPS    constant16<>+0(SB), Y2
+	VSUBPS     Y15, Y2, Y15
+	VMULPS     Y14, Y15, Y14
+	VPADDD     constant14<>+0(SB), Y13, Y15
+	VCVTDQ2PS  Y15, Y15
+	VPAND      constant15<>+0(SB), Y15, Y0
+	VSUBPS     Y0, Y2, Y0
+	VMULPS     Y15, Y0, Y0
+	VSUBPS     Y14, Y0, Y0
+	VMULPS     Y7, Y0, Y0
+	VADDPS     Y14, Y0, Y0
 	VCVTDQ2PS  Y12, Y12
-	VPAND      constant15<>+0(SB), Y12, Y13
-	VSUBPS     Y13, Y15, Y13
-	VMULPS     Y12, Y13, Y12
-	VSUBPS     Y11, Y12, Y12
-	VMULPS     Y6, Y12, Y12
-	VADDPS     Y11, Y12, Y11
-	VPADDD     constant3<>+0(SB), Y7, Y7
-	VMULPS     288(SP), Y1, Y12
-	VCVTTPS2DQ Y12, Y12
-	VPSLLD     $0x04, Y12, Y12
-	VPSUBD     Y12, Y9, Y9
-	VPXOR      Y7, Y8, Y12
-	VPMULLD    constant6<>+0(SB), Y12, Y12
-	VPADDD     Y9, Y12, Y12
-	VPADDD     constant2<>+0(SB), Y8, Y8
-	VPXOR      Y7, Y8, Y7
-	VPMULLD    constant6<>+0(SB), Y7, Y7
-	VPADDD     Y9, Y7, Y7
-	VPSUBD     Y10, Y7, Y7
-	VPADDD     constant14<>+0(SB), Y12, Y8
-	VCVTDQ2PS  Y8, Y8
-	VPAND      constant15<>+0(SB), Y8, Y9
-	VSUBPS     Y9, Y15, Y9
-	VMULPS     Y8, Y9, Y8
-	VPADDD     constant14<>+0(SB), Y7, Y9
+	VPAND      constant15<>+0(SB), Y12, Y14
+	VSUBPS     Y14, Y2, Y14
+	VMULPS     Y12, Y14, Y12
+	VCVTDQ2PS  Y13, Y13
+	VPAND      constant15<>+0(SB), Y13, Y14
+	VSUBPS     Y14, Y2, Y14
+	VMULPS     Y13, Y14, Y13
+	VSUBPS     Y12, Y13, Y13
+	VMULPS     Y7, Y13, Y13
+	VADDPS     Y12, Y13, Y12
+	VPADDD     constant3<>+0(SB), Y8, Y8
+	VMULPS     288(SP), Y1, Y13
+	VCVTTPS2DQ Y13, Y13
+	VPSLLD     $0x04, Y13, Y13
+	VPSUBD     Y13, Y10, Y10
+	VPXOR      Y8, Y9, Y13
+	VPMULLD    constant6<>+0(SB), Y13, Y13
+	VPADDD     Y10, Y13, Y13
+	VPADDD     constant2<>+0(SB), Y9, Y9
+	VPXOR      Y8, Y9, Y8
+	VPMULLD    constant6<>+0(SB), Y8, Y8
+	VPADDD     Y10, Y8, Y8
+	VPSUBD     Y11, Y8, Y8
+	VPADDD     constant14<>+0(SB), Y13, Y9
 	VCVTDQ2PS  Y9, Y9
 	VPAND      constant15<>+0(SB), Y9, Y10
-	VSUBPS     Y10, Y15, Y10
+	VSUBPS     Y10, Y2, Y10
 	VMULPS     Y9, Y10, Y9
-	VSUBPS     Y8, Y9, Y9
-	VMULPS     Y6, Y9, Y9
-	VADDPS     Y8, Y9, Y8
-	VCVTDQ2PS  Y12, Y9
-	VPAND      constant15<>+0(SB), Y9, Y10
-	VSUBPS     Y10, Y15, Y10
-	VMULPS     Y9, Y10, Y9
-	VCVTDQ2PS  Y7, Y7
-	VPAND      constant15<>+0(SB), Y7, Y10
-	VSUBPS     Y10, Y15, Y10
-	VMULPS     Y7, Y10, Y7
-	VSUBPS     Y9, Y7, Y7
-	VMULPS     Y6, Y7, Y6
-	VADDPS     Y9, Y6, Y6
-	VSUBPS     Y2, Y8, Y7
-	VMULPS     Y5, Y7, Y7
-	VADDPS     Y2, Y7, Y2
+	VPADDD     constant14<>+0(SB), Y8, Y10
+	VCVTDQ2PS  Y10, Y10
+	VPAND      constant15<>+0(SB), Y10, Y11
+	VSUBPS     Y11, Y2, Y11
+	VMULPS     Y10, Y11, Y10
+	VSUBPS     Y9, Y10, Y10
+	VMULPS     Y7, Y10, Y10
+	VADDPS     Y9, Y10, Y9
+	VCVTDQ2PS  Y13, Y10
+	VPAND      constant15<>+0(SB), Y10, Y11
+	VSUBPS     Y11, Y2, Y11
+	VMULPS     Y10, Y11, Y10
+	VCVTDQ2PS  Y8, Y8
+	VPAND      constant15<>+0(SB), Y8, Y11
+	VSUBPS     Y11, Y2, Y2
+	VMULPS     Y8, Y2, Y2
+	VSUBPS     Y10, Y2, Y2
+	VMULPS     Y7, Y2, Y2
+	VADDPS     Y10, Y2, Y2
+	VSUBPS     Y0, Y9, Y7
+	VMULPS     Y6, Y7, Y7
+	VADDPS     Y0, Y7, Y0
+	VMULPS     constant17<>+0(SB), Y0, Y0
+	VSUBPS     Y12, Y2, Y2
+	VMULPS     Y6, Y2, Y2
+	VADDPS     Y12, Y2, Y2
 	VMULPS     constant17<>+0(SB), Y2, Y2
-	VSUBPS     Y11, Y6, Y6
-	VMULPS     Y5, Y6, Y5
-	VADDPS     Y11, Y5, Y5
-	VMULPS     constant17<>+0(SB), Y5, Y5
-	VMULPS     Y2, Y2, Y6
-	VMULPS     Y5, Y5, Y7
+	VMULPS     Y0, Y0, Y6
+	VMULPS     Y2, Y2, Y7
 	VADDPS     Y7, Y6, Y6
 	VSQRTPS    Y6, Y6
 	VMAXPS     constant18<>+0(SB), Y6, Y6
 	VDIVPS     Y6, Y3, Y6
+	VMULPS     Y6, Y0, Y0
 	VMULPS     Y6, Y2, Y2
-	VMULPS     Y6, Y5, Y5
-	VMULPS     constant19<>+0(SB), Y2, Y2
-	VSUBPS     (R12)(AX*4), Y2, Y2
-	VMULPS     (R11)(AX*4), Y2, Y2
-	VADDPS     (R12)(AX*4), Y2, Y2
-	VMOVUPS    Y2, (R12)(AX*4)
-	VMULPS     (R13)(AX*4), Y2, Y2
-	VMULPS     320(SP), Y2, Y2
-	VADDPS     (SI)(AX*4), Y2, Y2
-	VMOVUPS    Y2, (SI)(AX*4)
-	VMULPS     (R11)(AX*4), Y5, Y2
-	VMULPS     (R13)(AX*4), Y2, Y2
-	VMULPS     352(SP), Y2, Y2
-	VMULPS     Y2, Y4, Y6
+	VMOVUPS    (R14)(AX*4), Y6
+	VMULPS     320(SP), Y6, Y6
+	VADDPS     constant4<>+0(SB), Y6, Y6
+	VMAXPS     Y5, Y6, Y5
+	VMINPS     Y3, Y5, Y5
+	VMULPS     (R13)(AX*4), Y5, Y6
+	VMULPS     (R11)(AX*4), Y5, Y7
+	VMULPS     constant19<>+0(SB), Y0, Y0
+	VSUBPS     (R12)(AX*4), Y0, Y0
+	VMULPS     Y7, Y0, Y0
+	VADDPS     (R12)(AX*4), Y0, Y0
+	VMOVUPS    Y0, (R12)(AX*4)
+	VMULPS     Y6, Y0, Y0
+	VMULPS     352(SP), Y0, Y0
+	VADDPS     (SI)(AX*4), Y0, Y0
+	VMOVUPS    Y0, (SI)(AX*4)
+	VMULPS     Y7, Y2, Y0
+	VMULPS     Y6, Y0, Y0
+	VMULPS     384(SP), Y0, Y0
+	VMULPS     Y0, Y4, Y6
 	VADDPS     (DI)(AX*4), Y6, Y6
 	VMOVUPS    Y6, (DI)(AX*4)
-	VMULPS     Y2, Y1, Y2
-	VADDPS     (R8)(AX*4), Y2, Y2
-	VMOVUPS    Y2, (R8)(AX*4)
-	VPAND      constant20<>+0(SB), Y5, Y2
-	VPXOR      384(SP), Y2, Y2
-	VMULPS     Y2, Y4, Y4
-	VADDPS     Y0, Y4, Y0
-	VMOVUPS    Y0, (R9)(AX*4)
-	VMULPS     Y2, Y1, Y0
+	VMULPS     Y0, Y1, Y0
+	VADDPS     (R8)(AX*4), Y0, Y0
+	VMOVUPS    Y0, (R8)(AX*4)
+	VMOVUPS    constant20<>+0(SB), Y0
+	VSUBPS     Y5, Y0, Y0
+	VDIVPS     Y0, Y2, Y0
+	VMAXPS     constant4<>+0(SB), Y0, Y0
+	VMINPS     Y3, Y0, Y0
+	VMULPS     Y5, Y0, Y0
+	VMULPS     416(SP), Y0, Y0
+	VMULPS     Y0, Y4, Y4
+	VADDPS     (R9)(AX*4), Y4, Y4
+	VMOVUPS    Y4, (R9)(AX*4)
+	VMULPS     Y0, Y1, Y0
 	VADDPS     (R10)(AX*4), Y0, Y0
 	VMOVUPS    Y0, (R10)(AX*4)
-	VPAND      constant15<>+0(SB), Y5, Y0
+	VPAND      constant15<>+0(SB), Y2, Y0
 	VMULPS     constant21<>+0(SB), Y0, Y0
 	VMINPS     Y3, Y0, Y0
 	VMOVUPS    (R11)(AX*4), Y1
 	VMULPS     constant22<>+0(SB), Y1, Y2
 	VMOVUPS    constant23<>+0(SB), Y4
 	VSUBPS     Y2, Y4, Y2
-	VMULPS     Y1, Y2, Y1
-	VMINPS     Y3, Y1, Y1
-	VMOVUPS    constant14<>+0(SB), Y2
-	VSUBPS     Y0, Y2, Y2
+	VMULPS     Y1, Y2, Y2
+	VMINPS     Y3, Y2, Y2
+	VMOVUPS    constant14<>+0(SB), Y3
+	VSUBPS     Y0, Y3, Y3
+	VMULPS     Y0, Y3, Y0
 	VMULPS     Y0, Y2, Y0
-	VMULPS     Y0, Y1, Y0
+	VSUBPS     Y1, Y0, Y0
+	VMULPS     Y5, Y0, Y0
+	VADDPS     Y1, Y0, Y0
 	VMOVUPS    Y0, (R11)(AX*4)
 	ADDQ       $0x08, AX
 	CMPQ       AX, CX

@@ -290,7 +290,9 @@ type erodeArgs struct {
 	freedom    []float32
 	crest      []float32
 	strength   []float32
+	reach      []float32
 	angleScale float32
+	gripScale  float32
 	depth      float32
 	steepness  float32
 	turn       float32
@@ -309,6 +311,7 @@ func (a *erodeArgs) checked(count int) int {
 	_ = a.freedom[:count]
 	_ = a.crest[:count]
 	_ = a.strength[:count]
+	_ = a.reach[:count]
 	return count
 }
 
@@ -448,49 +451,74 @@ func (a *erodeArgs) erodeTwin(count int) {
 		v128 := float32(float32(1) / v127)
 		v129 := float32(v118 * v128)
 		v130 := float32(v122 * v128)
-		v131 := float32(v129 * float32(0.55))
-		v132 := v131 - a.crest[:count][i]
-		v133 := float32(v132 * a.freedom[:count][i])
-		v134 := v133 + a.crest[:count][i]
-		a.crest[:count][i] = v134
-		v136 := float32(v134 * a.strength[:count][i])
-		v137 := float32(v136 * a.depth)
-		v138 := v137 + a.height[:count][i]
-		a.height[:count][i] = v138
-		v140 := float32(v130 * a.freedom[:count][i])
-		v141 := float32(v140 * a.strength[:count][i])
-		v142 := float32(v141 * a.steepness)
-		v143 := float32(v6 * v142)
-		v144 := v143 + a.slopeX[:count][i]
-		a.slopeX[:count][i] = v144
-		v146 := float32(v8 * v142)
-		v147 := v146 + a.slopeZ[:count][i]
-		a.slopeZ[:count][i] = v147
-		v149 := int32(math.Float32bits(v130)) & int32(-2147483648)
-		v150 := v149 ^ int32(math.Float32bits(a.turn))
-		v151 := float32(v6 * math.Float32frombits(uint32(v150)))
-		v152 := v151 + a.flowX[:count][i]
-		a.flowX[:count][i] = v152
-		v154 := float32(v8 * math.Float32frombits(uint32(v150)))
-		v155 := v154 + a.flowZ[:count][i]
-		a.flowZ[:count][i] = v155
-		v157 := int32(math.Float32bits(v130)) & int32(2147483647)
-		v158 := float32(math.Float32frombits(uint32(v157)) * float32(1.4))
-		v159 := float32(1)
-		if v158 < v159 {
-			v159 = v158
+		v131 := float32(a.reach[:count][i] * a.gripScale)
+		v132 := v131 + float32(-1)
+		v133 := float32(0)
+		if v132 > v133 {
+			v133 = v132
 		}
-		v160 := float32(a.freedom[:count][i] * float32(0.7))
-		v161 := float32(1.7) - v160
-		v162 := float32(v161 * a.freedom[:count][i])
-		v163 := float32(1)
-		if v162 < v163 {
-			v163 = v162
+		v134 := float32(1)
+		if v133 < v134 {
+			v134 = v133
 		}
-		v164 := float32(2) - v159
-		v165 := float32(v164 * v159)
-		v166 := float32(v163 * v165)
-		a.freedom[:count][i] = v166
+		v135 := float32(v134 * a.strength[:count][i])
+		v136 := float32(v134 * a.freedom[:count][i])
+		v137 := float32(v129 * float32(0.55))
+		v138 := v137 - a.crest[:count][i]
+		v139 := float32(v138 * v136)
+		v140 := v139 + a.crest[:count][i]
+		a.crest[:count][i] = v140
+		v142 := float32(v140 * v135)
+		v143 := float32(v142 * a.depth)
+		v144 := v143 + a.height[:count][i]
+		a.height[:count][i] = v144
+		v146 := float32(v130 * v136)
+		v147 := float32(v146 * v135)
+		v148 := float32(v147 * a.steepness)
+		v149 := float32(v6 * v148)
+		v150 := v149 + a.slopeX[:count][i]
+		a.slopeX[:count][i] = v150
+		v152 := float32(v8 * v148)
+		v153 := v152 + a.slopeZ[:count][i]
+		a.slopeZ[:count][i] = v153
+		v155 := float32(1.0001) - v134
+		v156 := float32(v130 / v155)
+		v157 := float32(-1)
+		if v156 > v157 {
+			v157 = v156
+		}
+		v158 := float32(1)
+		if v157 < v158 {
+			v158 = v157
+		}
+		v159 := float32(v158 * v134)
+		v160 := float32(v159 * a.turn)
+		v161 := float32(v6 * v160)
+		v162 := v161 + a.flowX[:count][i]
+		a.flowX[:count][i] = v162
+		v164 := float32(v8 * v160)
+		v165 := v164 + a.flowZ[:count][i]
+		a.flowZ[:count][i] = v165
+		v167 := int32(math.Float32bits(v130)) & int32(2147483647)
+		v168 := float32(math.Float32frombits(uint32(v167)) * float32(1.4))
+		v169 := float32(1)
+		if v168 < v169 {
+			v169 = v168
+		}
+		v170 := float32(a.freedom[:count][i] * float32(0.7))
+		v171 := float32(1.7) - v170
+		v172 := float32(v171 * a.freedom[:count][i])
+		v173 := float32(1)
+		if v172 < v173 {
+			v173 = v172
+		}
+		v174 := float32(2) - v169
+		v175 := float32(v174 * v169)
+		v176 := float32(v173 * v175)
+		v177 := v176 - a.freedom[:count][i]
+		v178 := float32(v177 * v134)
+		v179 := v178 + a.freedom[:count][i]
+		a.freedom[:count][i] = v179
 	}
 }
 

@@ -93,7 +93,7 @@ var (
 
 	snowyTaiga = grassy("snowy taiga").littered(0.02, flora.Boulder).treed(half, 0.7, 0.02, flora.Fir, flora.Spruce)
 	taiga      = grassy("taiga").growing(0.05, "fern", "short_grass").treed(mostly, 0.85, 0.03, flora.Spruce, flora.Spruce, flora.Fir)
-	oldTaiga   = grassy("old taiga").patched(0.2, "podzol").growing(0.06, "fern").littered(0.12, flora.MossyBoulder).
+	oldTaiga   = grassy("old taiga").patched(0.25, "moss_block").growing(0.06, "fern").littered(0.12, flora.MossyBoulder).
 			treed(mostly, 0.75, 0.03, flora.GreatSpruce, flora.Spruce, flora.Spruce)
 
 	forest = grassy("forest").flowering("lily_of_the_valley", "poppy", "dandelion").

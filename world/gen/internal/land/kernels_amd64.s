@@ -152,44 +152,44 @@ DATA constant14<>+24(SB)/4, $0x3efae148
 DATA constant14<>+28(SB)/4, $0x3efae148
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
-DATA constant15<>+0(SB)/4, $0xbf23d70a
-DATA constant15<>+4(SB)/4, $0xbf23d70a
-DATA constant15<>+8(SB)/4, $0xbf23d70a
-DATA constant15<>+12(SB)/4, $0xbf23d70a
-DATA constant15<>+16(SB)/4, $0xbf23d70a
-DATA constant15<>+20(SB)/4, $0xbf23d70a
-DATA constant15<>+24(SB)/4, $0xbf23d70a
-DATA constant15<>+28(SB)/4, $0xbf23d70a
+DATA constant15<>+0(SB)/4, $0xbf2147ae
+DATA constant15<>+4(SB)/4, $0xbf2147ae
+DATA constant15<>+8(SB)/4, $0xbf2147ae
+DATA constant15<>+12(SB)/4, $0xbf2147ae
+DATA constant15<>+16(SB)/4, $0xbf2147ae
+DATA constant15<>+20(SB)/4, $0xbf2147ae
+DATA constant15<>+24(SB)/4, $0xbf2147ae
+DATA constant15<>+28(SB)/4, $0xbf2147ae
 GLOBL constant15<>(SB), RODATA|NOPTR, $32
 
-DATA constant16<>+0(SB)/4, $0x4147fff9
-DATA constant16<>+4(SB)/4, $0x4147fff9
-DATA constant16<>+8(SB)/4, $0x4147fff9
-DATA constant16<>+12(SB)/4, $0x4147fff9
-DATA constant16<>+16(SB)/4, $0x4147fff9
-DATA constant16<>+20(SB)/4, $0x4147fff9
-DATA constant16<>+24(SB)/4, $0x4147fff9
-DATA constant16<>+28(SB)/4, $0x4147fff9
+DATA constant16<>+0(SB)/4, $0x41855555
+DATA constant16<>+4(SB)/4, $0x41855555
+DATA constant16<>+8(SB)/4, $0x41855555
+DATA constant16<>+12(SB)/4, $0x41855555
+DATA constant16<>+16(SB)/4, $0x41855555
+DATA constant16<>+20(SB)/4, $0x41855555
+DATA constant16<>+24(SB)/4, $0x41855555
+DATA constant16<>+28(SB)/4, $0x41855555
 GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
-DATA constant17<>+0(SB)/4, $0xbee66666
-DATA constant17<>+4(SB)/4, $0xbee66666
-DATA constant17<>+8(SB)/4, $0xbee66666
-DATA constant17<>+12(SB)/4, $0xbee66666
-DATA constant17<>+16(SB)/4, $0xbee66666
-DATA constant17<>+20(SB)/4, $0xbee66666
-DATA constant17<>+24(SB)/4, $0xbee66666
-DATA constant17<>+28(SB)/4, $0xbee66666
+DATA constant17<>+0(SB)/4, $0xbeeb851f
+DATA constant17<>+4(SB)/4, $0xbeeb851f
+DATA constant17<>+8(SB)/4, $0xbeeb851f
+DATA constant17<>+12(SB)/4, $0xbeeb851f
+DATA constant17<>+16(SB)/4, $0xbeeb851f
+DATA constant17<>+20(SB)/4, $0xbeeb851f
+DATA constant17<>+24(SB)/4, $0xbeeb851f
+DATA constant17<>+28(SB)/4, $0xbeeb851f
 GLOBL constant17<>(SB), RODATA|NOPTR, $32
 
-DATA constant18<>+0(SB)/4, $0xc164924b
-DATA constant18<>+4(SB)/4, $0xc164924b
-DATA constant18<>+8(SB)/4, $0xc164924b
-DATA constant18<>+12(SB)/4, $0xc164924b
-DATA constant18<>+16(SB)/4, $0xc164924b
-DATA constant18<>+20(SB)/4, $0xc164924b
-DATA constant18<>+24(SB)/4, $0xc164924b
-DATA constant18<>+28(SB)/4, $0xc164924b
+DATA constant18<>+0(SB)/4, $0xc1855555
+DATA constant18<>+4(SB)/4, $0xc1855555
+DATA constant18<>+8(SB)/4, $0xc1855555
+DATA constant18<>+12(SB)/4, $0xc1855555
+DATA constant18<>+16(SB)/4, $0xc1855555
+DATA constant18<>+20(SB)/4, $0xc1855555
+DATA constant18<>+24(SB)/4, $0xc1855555
+DATA constant18<>+28(SB)/4, $0xc1855555
 GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
 DATA constant19<>+0(SB)/4, $0x40c80000
@@ -212,1442 +212,1612 @@ DATA constant20<>+24(SB)/4, $0xbf2e147b
 DATA constant20<>+28(SB)/4, $0xbf2e147b
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
 
-DATA constant21<>+0(SB)/4, $0x41855555
-DATA constant21<>+4(SB)/4, $0x41855555
-DATA constant21<>+8(SB)/4, $0x41855555
-DATA constant21<>+12(SB)/4, $0x41855555
-DATA constant21<>+16(SB)/4, $0x41855555
-DATA constant21<>+20(SB)/4, $0x41855555
-DATA constant21<>+24(SB)/4, $0x41855555
-DATA constant21<>+28(SB)/4, $0x41855555
+DATA constant21<>+0(SB)/4, $0xbecccccd
+DATA constant21<>+4(SB)/4, $0xbecccccd
+DATA constant21<>+8(SB)/4, $0xbecccccd
+DATA constant21<>+12(SB)/4, $0xbecccccd
+DATA constant21<>+16(SB)/4, $0xbecccccd
+DATA constant21<>+20(SB)/4, $0xbecccccd
+DATA constant21<>+24(SB)/4, $0xbecccccd
+DATA constant21<>+28(SB)/4, $0xbecccccd
 GLOBL constant21<>(SB), RODATA|NOPTR, $32
 
-DATA constant22<>+0(SB)/4, $0xbecccccd
-DATA constant22<>+4(SB)/4, $0xbecccccd
-DATA constant22<>+8(SB)/4, $0xbecccccd
-DATA constant22<>+12(SB)/4, $0xbecccccd
-DATA constant22<>+16(SB)/4, $0xbecccccd
-DATA constant22<>+20(SB)/4, $0xbecccccd
-DATA constant22<>+24(SB)/4, $0xbecccccd
-DATA constant22<>+28(SB)/4, $0xbecccccd
+DATA constant22<>+0(SB)/4, $0x41480003
+DATA constant22<>+4(SB)/4, $0x41480003
+DATA constant22<>+8(SB)/4, $0x41480003
+DATA constant22<>+12(SB)/4, $0x41480003
+DATA constant22<>+16(SB)/4, $0x41480003
+DATA constant22<>+20(SB)/4, $0x41480003
+DATA constant22<>+24(SB)/4, $0x41480003
+DATA constant22<>+28(SB)/4, $0x41480003
 GLOBL constant22<>(SB), RODATA|NOPTR, $32
 
-DATA constant23<>+0(SB)/4, $0x41480003
-DATA constant23<>+4(SB)/4, $0x41480003
-DATA constant23<>+8(SB)/4, $0x41480003
-DATA constant23<>+12(SB)/4, $0x41480003
-DATA constant23<>+16(SB)/4, $0x41480003
-DATA constant23<>+20(SB)/4, $0x41480003
-DATA constant23<>+24(SB)/4, $0x41480003
-DATA constant23<>+28(SB)/4, $0x41480003
+DATA constant23<>+0(SB)/4, $0xc0d55555
+DATA constant23<>+4(SB)/4, $0xc0d55555
+DATA constant23<>+8(SB)/4, $0xc0d55555
+DATA constant23<>+12(SB)/4, $0xc0d55555
+DATA constant23<>+16(SB)/4, $0xc0d55555
+DATA constant23<>+20(SB)/4, $0xc0d55555
+DATA constant23<>+24(SB)/4, $0xc0d55555
+DATA constant23<>+28(SB)/4, $0xc0d55555
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
-DATA constant24<>+0(SB)/4, $0xc0d55555
-DATA constant24<>+4(SB)/4, $0xc0d55555
-DATA constant24<>+8(SB)/4, $0xc0d55555
-DATA constant24<>+12(SB)/4, $0xc0d55555
-DATA constant24<>+16(SB)/4, $0xc0d55555
-DATA constant24<>+20(SB)/4, $0xc0d55555
-DATA constant24<>+24(SB)/4, $0xc0d55555
-DATA constant24<>+28(SB)/4, $0xc0d55555
+DATA constant24<>+0(SB)/4, $0x464b2000
+DATA constant24<>+4(SB)/4, $0x464b2000
+DATA constant24<>+8(SB)/4, $0x464b2000
+DATA constant24<>+12(SB)/4, $0x464b2000
+DATA constant24<>+16(SB)/4, $0x464b2000
+DATA constant24<>+20(SB)/4, $0x464b2000
+DATA constant24<>+24(SB)/4, $0x464b2000
+DATA constant24<>+28(SB)/4, $0x464b2000
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/4, $0x464b2000
-DATA constant25<>+4(SB)/4, $0x464b2000
-DATA constant25<>+8(SB)/4, $0x464b2000
-DATA constant25<>+12(SB)/4, $0x464b2000
-DATA constant25<>+16(SB)/4, $0x464b2000
-DATA constant25<>+20(SB)/4, $0x464b2000
-DATA constant25<>+24(SB)/4, $0x464b2000
-DATA constant25<>+28(SB)/4, $0x464b2000
+DATA constant25<>+0(SB)/4, $0xc3480000
+DATA constant25<>+4(SB)/4, $0xc3480000
+DATA constant25<>+8(SB)/4, $0xc3480000
+DATA constant25<>+12(SB)/4, $0xc3480000
+DATA constant25<>+16(SB)/4, $0xc3480000
+DATA constant25<>+20(SB)/4, $0xc3480000
+DATA constant25<>+24(SB)/4, $0xc3480000
+DATA constant25<>+28(SB)/4, $0xc3480000
 GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
-DATA constant26<>+0(SB)/4, $0xc3480000
-DATA constant26<>+4(SB)/4, $0xc3480000
-DATA constant26<>+8(SB)/4, $0xc3480000
-DATA constant26<>+12(SB)/4, $0xc3480000
-DATA constant26<>+16(SB)/4, $0xc3480000
-DATA constant26<>+20(SB)/4, $0xc3480000
-DATA constant26<>+24(SB)/4, $0xc3480000
-DATA constant26<>+28(SB)/4, $0xc3480000
+DATA constant26<>+0(SB)/4, $0xbbea0ea1
+DATA constant26<>+4(SB)/4, $0xbbea0ea1
+DATA constant26<>+8(SB)/4, $0xbbea0ea1
+DATA constant26<>+12(SB)/4, $0xbbea0ea1
+DATA constant26<>+16(SB)/4, $0xbbea0ea1
+DATA constant26<>+20(SB)/4, $0xbbea0ea1
+DATA constant26<>+24(SB)/4, $0xbbea0ea1
+DATA constant26<>+28(SB)/4, $0xbbea0ea1
 GLOBL constant26<>(SB), RODATA|NOPTR, $32
 
-DATA constant27<>+0(SB)/4, $0xbbea0ea1
-DATA constant27<>+4(SB)/4, $0xbbea0ea1
-DATA constant27<>+8(SB)/4, $0xbbea0ea1
-DATA constant27<>+12(SB)/4, $0xbbea0ea1
-DATA constant27<>+16(SB)/4, $0xbbea0ea1
-DATA constant27<>+20(SB)/4, $0xbbea0ea1
-DATA constant27<>+24(SB)/4, $0xbbea0ea1
-DATA constant27<>+28(SB)/4, $0xbbea0ea1
+DATA constant27<>+0(SB)/4, $0x3e4ccccd
+DATA constant27<>+4(SB)/4, $0x3e4ccccd
+DATA constant27<>+8(SB)/4, $0x3e4ccccd
+DATA constant27<>+12(SB)/4, $0x3e4ccccd
+DATA constant27<>+16(SB)/4, $0x3e4ccccd
+DATA constant27<>+20(SB)/4, $0x3e4ccccd
+DATA constant27<>+24(SB)/4, $0x3e4ccccd
+DATA constant27<>+28(SB)/4, $0x3e4ccccd
 GLOBL constant27<>(SB), RODATA|NOPTR, $32
 
-DATA constant28<>+0(SB)/4, $0x3e4ccccd
-DATA constant28<>+4(SB)/4, $0x3e4ccccd
-DATA constant28<>+8(SB)/4, $0x3e4ccccd
-DATA constant28<>+12(SB)/4, $0x3e4ccccd
-DATA constant28<>+16(SB)/4, $0x3e4ccccd
-DATA constant28<>+20(SB)/4, $0x3e4ccccd
-DATA constant28<>+24(SB)/4, $0x3e4ccccd
-DATA constant28<>+28(SB)/4, $0x3e4ccccd
+DATA constant28<>+0(SB)/4, $0xc036db6e
+DATA constant28<>+4(SB)/4, $0xc036db6e
+DATA constant28<>+8(SB)/4, $0xc036db6e
+DATA constant28<>+12(SB)/4, $0xc036db6e
+DATA constant28<>+16(SB)/4, $0xc036db6e
+DATA constant28<>+20(SB)/4, $0xc036db6e
+DATA constant28<>+24(SB)/4, $0xc036db6e
+DATA constant28<>+28(SB)/4, $0xc036db6e
 GLOBL constant28<>(SB), RODATA|NOPTR, $32
 
-DATA constant29<>+0(SB)/4, $0xc036db6e
-DATA constant29<>+4(SB)/4, $0xc036db6e
-DATA constant29<>+8(SB)/4, $0xc036db6e
-DATA constant29<>+12(SB)/4, $0xc036db6e
-DATA constant29<>+16(SB)/4, $0xc036db6e
-DATA constant29<>+20(SB)/4, $0xc036db6e
-DATA constant29<>+24(SB)/4, $0xc036db6e
-DATA constant29<>+28(SB)/4, $0xc036db6e
+DATA constant29<>+0(SB)/4, $0x44020000
+DATA constant29<>+4(SB)/4, $0x44020000
+DATA constant29<>+8(SB)/4, $0x44020000
+DATA constant29<>+12(SB)/4, $0x44020000
+DATA constant29<>+16(SB)/4, $0x44020000
+DATA constant29<>+20(SB)/4, $0x44020000
+DATA constant29<>+24(SB)/4, $0x44020000
+DATA constant29<>+28(SB)/4, $0x44020000
 GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
-DATA constant30<>+0(SB)/4, $0x44020000
-DATA constant30<>+4(SB)/4, $0x44020000
-DATA constant30<>+8(SB)/4, $0x44020000
-DATA constant30<>+12(SB)/4, $0x44020000
-DATA constant30<>+16(SB)/4, $0x44020000
-DATA constant30<>+20(SB)/4, $0x44020000
-DATA constant30<>+24(SB)/4, $0x44020000
-DATA constant30<>+28(SB)/4, $0x44020000
+DATA constant30<>+0(SB)/4, $0x3f666666
+DATA constant30<>+4(SB)/4, $0x3f666666
+DATA constant30<>+8(SB)/4, $0x3f666666
+DATA constant30<>+12(SB)/4, $0x3f666666
+DATA constant30<>+16(SB)/4, $0x3f666666
+DATA constant30<>+20(SB)/4, $0x3f666666
+DATA constant30<>+24(SB)/4, $0x3f666666
+DATA constant30<>+28(SB)/4, $0x3f666666
 GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/4, $0x45cb2000
-DATA constant31<>+4(SB)/4, $0x45cb2000
-DATA constant31<>+8(SB)/4, $0x45cb2000
-DATA constant31<>+12(SB)/4, $0x45cb2000
-DATA constant31<>+16(SB)/4, $0x45cb2000
-DATA constant31<>+20(SB)/4, $0x45cb2000
-DATA constant31<>+24(SB)/4, $0x45cb2000
-DATA constant31<>+28(SB)/4, $0x45cb2000
+DATA constant31<>+0(SB)/4, $0x41800000
+DATA constant31<>+4(SB)/4, $0x41800000
+DATA constant31<>+8(SB)/4, $0x41800000
+DATA constant31<>+12(SB)/4, $0x41800000
+DATA constant31<>+16(SB)/4, $0x41800000
+DATA constant31<>+20(SB)/4, $0x41800000
+DATA constant31<>+24(SB)/4, $0x41800000
+DATA constant31<>+28(SB)/4, $0x41800000
 GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/4, $0xc2280000
-DATA constant32<>+4(SB)/4, $0xc2280000
-DATA constant32<>+8(SB)/4, $0xc2280000
-DATA constant32<>+12(SB)/4, $0xc2280000
-DATA constant32<>+16(SB)/4, $0xc2280000
-DATA constant32<>+20(SB)/4, $0xc2280000
-DATA constant32<>+24(SB)/4, $0xc2280000
-DATA constant32<>+28(SB)/4, $0xc2280000
+DATA constant32<>+0(SB)/4, $0x45cb2000
+DATA constant32<>+4(SB)/4, $0x45cb2000
+DATA constant32<>+8(SB)/4, $0x45cb2000
+DATA constant32<>+12(SB)/4, $0x45cb2000
+DATA constant32<>+16(SB)/4, $0x45cb2000
+DATA constant32<>+20(SB)/4, $0x45cb2000
+DATA constant32<>+24(SB)/4, $0x45cb2000
+DATA constant32<>+28(SB)/4, $0x45cb2000
 GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
-DATA constant33<>+0(SB)/4, $0xc0400000
-DATA constant33<>+4(SB)/4, $0xc0400000
-DATA constant33<>+8(SB)/4, $0xc0400000
-DATA constant33<>+12(SB)/4, $0xc0400000
-DATA constant33<>+16(SB)/4, $0xc0400000
-DATA constant33<>+20(SB)/4, $0xc0400000
-DATA constant33<>+24(SB)/4, $0xc0400000
-DATA constant33<>+28(SB)/4, $0xc0400000
+DATA constant33<>+0(SB)/4, $0xc2280000
+DATA constant33<>+4(SB)/4, $0xc2280000
+DATA constant33<>+8(SB)/4, $0xc2280000
+DATA constant33<>+12(SB)/4, $0xc2280000
+DATA constant33<>+16(SB)/4, $0xc2280000
+DATA constant33<>+20(SB)/4, $0xc2280000
+DATA constant33<>+24(SB)/4, $0xc2280000
+DATA constant33<>+28(SB)/4, $0xc2280000
 GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
-DATA constant34<>+0(SB)/4, $0x45228000
-DATA constant34<>+4(SB)/4, $0x45228000
-DATA constant34<>+8(SB)/4, $0x45228000
-DATA constant34<>+12(SB)/4, $0x45228000
-DATA constant34<>+16(SB)/4, $0x45228000
-DATA constant34<>+20(SB)/4, $0x45228000
-DATA constant34<>+24(SB)/4, $0x45228000
-DATA constant34<>+28(SB)/4, $0x45228000
+DATA constant34<>+0(SB)/4, $0xc0400000
+DATA constant34<>+4(SB)/4, $0xc0400000
+DATA constant34<>+8(SB)/4, $0xc0400000
+DATA constant34<>+12(SB)/4, $0xc0400000
+DATA constant34<>+16(SB)/4, $0xc0400000
+DATA constant34<>+20(SB)/4, $0xc0400000
+DATA constant34<>+24(SB)/4, $0xc0400000
+DATA constant34<>+28(SB)/4, $0xc0400000
 GLOBL constant34<>(SB), RODATA|NOPTR, $32
 
-DATA constant35<>+0(SB)/4, $0xc1300000
-DATA constant35<>+4(SB)/4, $0xc1300000
-DATA constant35<>+8(SB)/4, $0xc1300000
-DATA constant35<>+12(SB)/4, $0xc1300000
-DATA constant35<>+16(SB)/4, $0xc1300000
-DATA constant35<>+20(SB)/4, $0xc1300000
-DATA constant35<>+24(SB)/4, $0xc1300000
-DATA constant35<>+28(SB)/4, $0xc1300000
+DATA constant35<>+0(SB)/4, $0x45228000
+DATA constant35<>+4(SB)/4, $0x45228000
+DATA constant35<>+8(SB)/4, $0x45228000
+DATA constant35<>+12(SB)/4, $0x45228000
+DATA constant35<>+16(SB)/4, $0x45228000
+DATA constant35<>+20(SB)/4, $0x45228000
+DATA constant35<>+24(SB)/4, $0x45228000
+DATA constant35<>+28(SB)/4, $0x45228000
 GLOBL constant35<>(SB), RODATA|NOPTR, $32
 
-DATA constant36<>+0(SB)/4, $0x3fe8ba2e
-DATA constant36<>+4(SB)/4, $0x3fe8ba2e
-DATA constant36<>+8(SB)/4, $0x3fe8ba2e
-DATA constant36<>+12(SB)/4, $0x3fe8ba2e
-DATA constant36<>+16(SB)/4, $0x3fe8ba2e
-DATA constant36<>+20(SB)/4, $0x3fe8ba2e
-DATA constant36<>+24(SB)/4, $0x3fe8ba2e
-DATA constant36<>+28(SB)/4, $0x3fe8ba2e
+DATA constant36<>+0(SB)/4, $0xc1300000
+DATA constant36<>+4(SB)/4, $0xc1300000
+DATA constant36<>+8(SB)/4, $0xc1300000
+DATA constant36<>+12(SB)/4, $0xc1300000
+DATA constant36<>+16(SB)/4, $0xc1300000
+DATA constant36<>+20(SB)/4, $0xc1300000
+DATA constant36<>+24(SB)/4, $0xc1300000
+DATA constant36<>+28(SB)/4, $0xc1300000
 GLOBL constant36<>(SB), RODATA|NOPTR, $32
 
-DATA constant37<>+0(SB)/4, $0x44610000
-DATA constant37<>+4(SB)/4, $0x44610000
-DATA constant37<>+8(SB)/4, $0x44610000
-DATA constant37<>+12(SB)/4, $0x44610000
-DATA constant37<>+16(SB)/4, $0x44610000
-DATA constant37<>+20(SB)/4, $0x44610000
-DATA constant37<>+24(SB)/4, $0x44610000
-DATA constant37<>+28(SB)/4, $0x44610000
+DATA constant37<>+0(SB)/4, $0xbee66666
+DATA constant37<>+4(SB)/4, $0xbee66666
+DATA constant37<>+8(SB)/4, $0xbee66666
+DATA constant37<>+12(SB)/4, $0xbee66666
+DATA constant37<>+16(SB)/4, $0xbee66666
+DATA constant37<>+20(SB)/4, $0xbee66666
+DATA constant37<>+24(SB)/4, $0xbee66666
+DATA constant37<>+28(SB)/4, $0xbee66666
 GLOBL constant37<>(SB), RODATA|NOPTR, $32
 
-DATA constant38<>+0(SB)/4, $0xbe99999a
-DATA constant38<>+4(SB)/4, $0xbe99999a
-DATA constant38<>+8(SB)/4, $0xbe99999a
-DATA constant38<>+12(SB)/4, $0xbe99999a
-DATA constant38<>+16(SB)/4, $0xbe99999a
-DATA constant38<>+20(SB)/4, $0xbe99999a
-DATA constant38<>+24(SB)/4, $0xbe99999a
-DATA constant38<>+28(SB)/4, $0xbe99999a
+DATA constant38<>+0(SB)/4, $0x3fe8ba2e
+DATA constant38<>+4(SB)/4, $0x3fe8ba2e
+DATA constant38<>+8(SB)/4, $0x3fe8ba2e
+DATA constant38<>+12(SB)/4, $0x3fe8ba2e
+DATA constant38<>+16(SB)/4, $0x3fe8ba2e
+DATA constant38<>+20(SB)/4, $0x3fe8ba2e
+DATA constant38<>+24(SB)/4, $0x3fe8ba2e
+DATA constant38<>+28(SB)/4, $0x3fe8ba2e
 GLOBL constant38<>(SB), RODATA|NOPTR, $32
 
-DATA constant39<>+0(SB)/4, $0xc0649249
-DATA constant39<>+4(SB)/4, $0xc0649249
-DATA constant39<>+8(SB)/4, $0xc0649249
-DATA constant39<>+12(SB)/4, $0xc0649249
-DATA constant39<>+16(SB)/4, $0xc0649249
-DATA constant39<>+20(SB)/4, $0xc0649249
-DATA constant39<>+24(SB)/4, $0xc0649249
-DATA constant39<>+28(SB)/4, $0xc0649249
+DATA constant39<>+0(SB)/4, $0x44610000
+DATA constant39<>+4(SB)/4, $0x44610000
+DATA constant39<>+8(SB)/4, $0x44610000
+DATA constant39<>+12(SB)/4, $0x44610000
+DATA constant39<>+16(SB)/4, $0x44610000
+DATA constant39<>+20(SB)/4, $0x44610000
+DATA constant39<>+24(SB)/4, $0x44610000
+DATA constant39<>+28(SB)/4, $0x44610000
 GLOBL constant39<>(SB), RODATA|NOPTR, $32
 
-DATA constant40<>+0(SB)/4, $0xc1ab6db7
-DATA constant40<>+4(SB)/4, $0xc1ab6db7
-DATA constant40<>+8(SB)/4, $0xc1ab6db7
-DATA constant40<>+12(SB)/4, $0xc1ab6db7
-DATA constant40<>+16(SB)/4, $0xc1ab6db7
-DATA constant40<>+20(SB)/4, $0xc1ab6db7
-DATA constant40<>+24(SB)/4, $0xc1ab6db7
-DATA constant40<>+28(SB)/4, $0xc1ab6db7
+DATA constant40<>+0(SB)/4, $0xbe99999a
+DATA constant40<>+4(SB)/4, $0xbe99999a
+DATA constant40<>+8(SB)/4, $0xbe99999a
+DATA constant40<>+12(SB)/4, $0xbe99999a
+DATA constant40<>+16(SB)/4, $0xbe99999a
+DATA constant40<>+20(SB)/4, $0xbe99999a
+DATA constant40<>+24(SB)/4, $0xbe99999a
+DATA constant40<>+28(SB)/4, $0xbe99999a
 GLOBL constant40<>(SB), RODATA|NOPTR, $32
 
-DATA constant41<>+0(SB)/4, $0xbc23d70a
-DATA constant41<>+4(SB)/4, $0xbc23d70a
-DATA constant41<>+8(SB)/4, $0xbc23d70a
-DATA constant41<>+12(SB)/4, $0xbc23d70a
-DATA constant41<>+16(SB)/4, $0xbc23d70a
-DATA constant41<>+20(SB)/4, $0xbc23d70a
-DATA constant41<>+24(SB)/4, $0xbc23d70a
-DATA constant41<>+28(SB)/4, $0xbc23d70a
+DATA constant41<>+0(SB)/4, $0xc0649249
+DATA constant41<>+4(SB)/4, $0xc0649249
+DATA constant41<>+8(SB)/4, $0xc0649249
+DATA constant41<>+12(SB)/4, $0xc0649249
+DATA constant41<>+16(SB)/4, $0xc0649249
+DATA constant41<>+20(SB)/4, $0xc0649249
+DATA constant41<>+24(SB)/4, $0xc0649249
+DATA constant41<>+28(SB)/4, $0xc0649249
 GLOBL constant41<>(SB), RODATA|NOPTR, $32
 
-DATA constant42<>+0(SB)/4, $0x40986186
-DATA constant42<>+4(SB)/4, $0x40986186
-DATA constant42<>+8(SB)/4, $0x40986186
-DATA constant42<>+12(SB)/4, $0x40986186
-DATA constant42<>+16(SB)/4, $0x40986186
-DATA constant42<>+20(SB)/4, $0x40986186
-DATA constant42<>+24(SB)/4, $0x40986186
-DATA constant42<>+28(SB)/4, $0x40986186
+DATA constant42<>+0(SB)/4, $0xc1ab6db7
+DATA constant42<>+4(SB)/4, $0xc1ab6db7
+DATA constant42<>+8(SB)/4, $0xc1ab6db7
+DATA constant42<>+12(SB)/4, $0xc1ab6db7
+DATA constant42<>+16(SB)/4, $0xc1ab6db7
+DATA constant42<>+20(SB)/4, $0xc1ab6db7
+DATA constant42<>+24(SB)/4, $0xc1ab6db7
+DATA constant42<>+28(SB)/4, $0xc1ab6db7
 GLOBL constant42<>(SB), RODATA|NOPTR, $32
 
-DATA constant43<>+0(SB)/4, $0x41e4924a
-DATA constant43<>+4(SB)/4, $0x41e4924a
-DATA constant43<>+8(SB)/4, $0x41e4924a
-DATA constant43<>+12(SB)/4, $0x41e4924a
-DATA constant43<>+16(SB)/4, $0x41e4924a
-DATA constant43<>+20(SB)/4, $0x41e4924a
-DATA constant43<>+24(SB)/4, $0x41e4924a
-DATA constant43<>+28(SB)/4, $0x41e4924a
+DATA constant43<>+0(SB)/4, $0xbc23d70a
+DATA constant43<>+4(SB)/4, $0xbc23d70a
+DATA constant43<>+8(SB)/4, $0xbc23d70a
+DATA constant43<>+12(SB)/4, $0xbc23d70a
+DATA constant43<>+16(SB)/4, $0xbc23d70a
+DATA constant43<>+20(SB)/4, $0xbc23d70a
+DATA constant43<>+24(SB)/4, $0xbc23d70a
+DATA constant43<>+28(SB)/4, $0xbc23d70a
 GLOBL constant43<>(SB), RODATA|NOPTR, $32
 
-DATA constant44<>+0(SB)/4, $0xbf8ccccd
-DATA constant44<>+4(SB)/4, $0xbf8ccccd
-DATA constant44<>+8(SB)/4, $0xbf8ccccd
-DATA constant44<>+12(SB)/4, $0xbf8ccccd
-DATA constant44<>+16(SB)/4, $0xbf8ccccd
-DATA constant44<>+20(SB)/4, $0xbf8ccccd
-DATA constant44<>+24(SB)/4, $0xbf8ccccd
-DATA constant44<>+28(SB)/4, $0xbf8ccccd
+DATA constant44<>+0(SB)/4, $0x40986186
+DATA constant44<>+4(SB)/4, $0x40986186
+DATA constant44<>+8(SB)/4, $0x40986186
+DATA constant44<>+12(SB)/4, $0x40986186
+DATA constant44<>+16(SB)/4, $0x40986186
+DATA constant44<>+20(SB)/4, $0x40986186
+DATA constant44<>+24(SB)/4, $0x40986186
+DATA constant44<>+28(SB)/4, $0x40986186
 GLOBL constant44<>(SB), RODATA|NOPTR, $32
 
-DATA constant45<>+0(SB)/4, $0x40166666
-DATA constant45<>+4(SB)/4, $0x40166666
-DATA constant45<>+8(SB)/4, $0x40166666
-DATA constant45<>+12(SB)/4, $0x40166666
-DATA constant45<>+16(SB)/4, $0x40166666
-DATA constant45<>+20(SB)/4, $0x40166666
-DATA constant45<>+24(SB)/4, $0x40166666
-DATA constant45<>+28(SB)/4, $0x40166666
+DATA constant45<>+0(SB)/4, $0x41e4924a
+DATA constant45<>+4(SB)/4, $0x41e4924a
+DATA constant45<>+8(SB)/4, $0x41e4924a
+DATA constant45<>+12(SB)/4, $0x41e4924a
+DATA constant45<>+16(SB)/4, $0x41e4924a
+DATA constant45<>+20(SB)/4, $0x41e4924a
+DATA constant45<>+24(SB)/4, $0x41e4924a
+DATA constant45<>+28(SB)/4, $0x41e4924a
 GLOBL constant45<>(SB), RODATA|NOPTR, $32
 
-DATA constant46<>+0(SB)/4, $0xbf000000
-DATA constant46<>+4(SB)/4, $0xbf000000
-DATA constant46<>+8(SB)/4, $0xbf000000
-DATA constant46<>+12(SB)/4, $0xbf000000
-DATA constant46<>+16(SB)/4, $0xbf000000
-DATA constant46<>+20(SB)/4, $0xbf000000
-DATA constant46<>+24(SB)/4, $0xbf000000
-DATA constant46<>+28(SB)/4, $0xbf000000
+DATA constant46<>+0(SB)/4, $0xbf8ccccd
+DATA constant46<>+4(SB)/4, $0xbf8ccccd
+DATA constant46<>+8(SB)/4, $0xbf8ccccd
+DATA constant46<>+12(SB)/4, $0xbf8ccccd
+DATA constant46<>+16(SB)/4, $0xbf8ccccd
+DATA constant46<>+20(SB)/4, $0xbf8ccccd
+DATA constant46<>+24(SB)/4, $0xbf8ccccd
+DATA constant46<>+28(SB)/4, $0xbf8ccccd
 GLOBL constant46<>(SB), RODATA|NOPTR, $32
 
-DATA constant47<>+0(SB)/4, $0x40000000
-DATA constant47<>+4(SB)/4, $0x40000000
-DATA constant47<>+8(SB)/4, $0x40000000
-DATA constant47<>+12(SB)/4, $0x40000000
-DATA constant47<>+16(SB)/4, $0x40000000
-DATA constant47<>+20(SB)/4, $0x40000000
-DATA constant47<>+24(SB)/4, $0x40000000
-DATA constant47<>+28(SB)/4, $0x40000000
+DATA constant47<>+0(SB)/4, $0x40166666
+DATA constant47<>+4(SB)/4, $0x40166666
+DATA constant47<>+8(SB)/4, $0x40166666
+DATA constant47<>+12(SB)/4, $0x40166666
+DATA constant47<>+16(SB)/4, $0x40166666
+DATA constant47<>+20(SB)/4, $0x40166666
+DATA constant47<>+24(SB)/4, $0x40166666
+DATA constant47<>+28(SB)/4, $0x40166666
 GLOBL constant47<>(SB), RODATA|NOPTR, $32
 
-DATA constant48<>+0(SB)/4, $0x41400000
-DATA constant48<>+4(SB)/4, $0x41400000
-DATA constant48<>+8(SB)/4, $0x41400000
-DATA constant48<>+12(SB)/4, $0x41400000
-DATA constant48<>+16(SB)/4, $0x41400000
-DATA constant48<>+20(SB)/4, $0x41400000
-DATA constant48<>+24(SB)/4, $0x41400000
-DATA constant48<>+28(SB)/4, $0x41400000
+DATA constant48<>+0(SB)/4, $0xbf000000
+DATA constant48<>+4(SB)/4, $0xbf000000
+DATA constant48<>+8(SB)/4, $0xbf000000
+DATA constant48<>+12(SB)/4, $0xbf000000
+DATA constant48<>+16(SB)/4, $0xbf000000
+DATA constant48<>+20(SB)/4, $0xbf000000
+DATA constant48<>+24(SB)/4, $0xbf000000
+DATA constant48<>+28(SB)/4, $0xbf000000
 GLOBL constant48<>(SB), RODATA|NOPTR, $32
 
-DATA constant49<>+0(SB)/4, $0x3e19999a
-DATA constant49<>+4(SB)/4, $0x3e19999a
-DATA constant49<>+8(SB)/4, $0x3e19999a
-DATA constant49<>+12(SB)/4, $0x3e19999a
-DATA constant49<>+16(SB)/4, $0x3e19999a
-DATA constant49<>+20(SB)/4, $0x3e19999a
-DATA constant49<>+24(SB)/4, $0x3e19999a
-DATA constant49<>+28(SB)/4, $0x3e19999a
+DATA constant49<>+0(SB)/4, $0x40000000
+DATA constant49<>+4(SB)/4, $0x40000000
+DATA constant49<>+8(SB)/4, $0x40000000
+DATA constant49<>+12(SB)/4, $0x40000000
+DATA constant49<>+16(SB)/4, $0x40000000
+DATA constant49<>+20(SB)/4, $0x40000000
+DATA constant49<>+24(SB)/4, $0x40000000
+DATA constant49<>+28(SB)/4, $0x40000000
 GLOBL constant49<>(SB), RODATA|NOPTR, $32
 
-DATA constant50<>+0(SB)/4, $0x3fc4ec4f
-DATA constant50<>+4(SB)/4, $0x3fc4ec4f
-DATA constant50<>+8(SB)/4, $0x3fc4ec4f
-DATA constant50<>+12(SB)/4, $0x3fc4ec4f
-DATA constant50<>+16(SB)/4, $0x3fc4ec4f
-DATA constant50<>+20(SB)/4, $0x3fc4ec4f
-DATA constant50<>+24(SB)/4, $0x3fc4ec4f
-DATA constant50<>+28(SB)/4, $0x3fc4ec4f
+DATA constant50<>+0(SB)/4, $0x41400000
+DATA constant50<>+4(SB)/4, $0x41400000
+DATA constant50<>+8(SB)/4, $0x41400000
+DATA constant50<>+12(SB)/4, $0x41400000
+DATA constant50<>+16(SB)/4, $0x41400000
+DATA constant50<>+20(SB)/4, $0x41400000
+DATA constant50<>+24(SB)/4, $0x41400000
+DATA constant50<>+28(SB)/4, $0x41400000
 GLOBL constant50<>(SB), RODATA|NOPTR, $32
 
-DATA constant51<>+0(SB)/4, $0x4113b13b
-DATA constant51<>+4(SB)/4, $0x4113b13b
-DATA constant51<>+8(SB)/4, $0x4113b13b
-DATA constant51<>+12(SB)/4, $0x4113b13b
-DATA constant51<>+16(SB)/4, $0x4113b13b
-DATA constant51<>+20(SB)/4, $0x4113b13b
-DATA constant51<>+24(SB)/4, $0x4113b13b
-DATA constant51<>+28(SB)/4, $0x4113b13b
+DATA constant51<>+0(SB)/4, $0x3e19999a
+DATA constant51<>+4(SB)/4, $0x3e19999a
+DATA constant51<>+8(SB)/4, $0x3e19999a
+DATA constant51<>+12(SB)/4, $0x3e19999a
+DATA constant51<>+16(SB)/4, $0x3e19999a
+DATA constant51<>+20(SB)/4, $0x3e19999a
+DATA constant51<>+24(SB)/4, $0x3e19999a
+DATA constant51<>+28(SB)/4, $0x3e19999a
 GLOBL constant51<>(SB), RODATA|NOPTR, $32
 
-DATA constant52<>+0(SB)/4, $0x43be0000
-DATA constant52<>+4(SB)/4, $0x43be0000
-DATA constant52<>+8(SB)/4, $0x43be0000
-DATA constant52<>+12(SB)/4, $0x43be0000
-DATA constant52<>+16(SB)/4, $0x43be0000
-DATA constant52<>+20(SB)/4, $0x43be0000
-DATA constant52<>+24(SB)/4, $0x43be0000
-DATA constant52<>+28(SB)/4, $0x43be0000
+DATA constant52<>+0(SB)/4, $0x3fc4ec4f
+DATA constant52<>+4(SB)/4, $0x3fc4ec4f
+DATA constant52<>+8(SB)/4, $0x3fc4ec4f
+DATA constant52<>+12(SB)/4, $0x3fc4ec4f
+DATA constant52<>+16(SB)/4, $0x3fc4ec4f
+DATA constant52<>+20(SB)/4, $0x3fc4ec4f
+DATA constant52<>+24(SB)/4, $0x3fc4ec4f
+DATA constant52<>+28(SB)/4, $0x3fc4ec4f
 GLOBL constant52<>(SB), RODATA|NOPTR, $32
 
-DATA constant53<>+0(SB)/4, $0x44160000
-DATA constant53<>+4(SB)/4, $0x44160000
-DATA constant53<>+8(SB)/4, $0x44160000
-DATA constant53<>+12(SB)/4, $0x44160000
-DATA constant53<>+16(SB)/4, $0x44160000
-DATA constant53<>+20(SB)/4, $0x44160000
-DATA constant53<>+24(SB)/4, $0x44160000
-DATA constant53<>+28(SB)/4, $0x44160000
+DATA constant53<>+0(SB)/4, $0x4113b13b
+DATA constant53<>+4(SB)/4, $0x4113b13b
+DATA constant53<>+8(SB)/4, $0x4113b13b
+DATA constant53<>+12(SB)/4, $0x4113b13b
+DATA constant53<>+16(SB)/4, $0x4113b13b
+DATA constant53<>+20(SB)/4, $0x4113b13b
+DATA constant53<>+24(SB)/4, $0x4113b13b
+DATA constant53<>+28(SB)/4, $0x4113b13b
 GLOBL constant53<>(SB), RODATA|NOPTR, $32
 
-DATA constant54<>+0(SB)/4, $0x44dac000
-DATA constant54<>+4(SB)/4, $0x44dac000
-DATA constant54<>+8(SB)/4, $0x44dac000
-DATA constant54<>+12(SB)/4, $0x44dac000
-DATA constant54<>+16(SB)/4, $0x44dac000
-DATA constant54<>+20(SB)/4, $0x44dac000
-DATA constant54<>+24(SB)/4, $0x44dac000
-DATA constant54<>+28(SB)/4, $0x44dac000
+DATA constant54<>+0(SB)/4, $0x43960000
+DATA constant54<>+4(SB)/4, $0x43960000
+DATA constant54<>+8(SB)/4, $0x43960000
+DATA constant54<>+12(SB)/4, $0x43960000
+DATA constant54<>+16(SB)/4, $0x43960000
+DATA constant54<>+20(SB)/4, $0x43960000
+DATA constant54<>+24(SB)/4, $0x43960000
+DATA constant54<>+28(SB)/4, $0x43960000
 GLOBL constant54<>(SB), RODATA|NOPTR, $32
 
-DATA constant55<>+0(SB)/4, $0x3e800000
-DATA constant55<>+4(SB)/4, $0x3e800000
-DATA constant55<>+8(SB)/4, $0x3e800000
-DATA constant55<>+12(SB)/4, $0x3e800000
-DATA constant55<>+16(SB)/4, $0x3e800000
-DATA constant55<>+20(SB)/4, $0x3e800000
-DATA constant55<>+24(SB)/4, $0x3e800000
-DATA constant55<>+28(SB)/4, $0x3e800000
+DATA constant55<>+0(SB)/4, $0x44200000
+DATA constant55<>+4(SB)/4, $0x44200000
+DATA constant55<>+8(SB)/4, $0x44200000
+DATA constant55<>+12(SB)/4, $0x44200000
+DATA constant55<>+16(SB)/4, $0x44200000
+DATA constant55<>+20(SB)/4, $0x44200000
+DATA constant55<>+24(SB)/4, $0x44200000
+DATA constant55<>+28(SB)/4, $0x44200000
 GLOBL constant55<>(SB), RODATA|NOPTR, $32
 
-DATA constant56<>+0(SB)/4, $0x3fb6db6e
-DATA constant56<>+4(SB)/4, $0x3fb6db6e
-DATA constant56<>+8(SB)/4, $0x3fb6db6e
-DATA constant56<>+12(SB)/4, $0x3fb6db6e
-DATA constant56<>+16(SB)/4, $0x3fb6db6e
-DATA constant56<>+20(SB)/4, $0x3fb6db6e
-DATA constant56<>+24(SB)/4, $0x3fb6db6e
-DATA constant56<>+28(SB)/4, $0x3fb6db6e
+DATA constant56<>+0(SB)/4, $0x44d48000
+DATA constant56<>+4(SB)/4, $0x44d48000
+DATA constant56<>+8(SB)/4, $0x44d48000
+DATA constant56<>+12(SB)/4, $0x44d48000
+DATA constant56<>+16(SB)/4, $0x44d48000
+DATA constant56<>+20(SB)/4, $0x44d48000
+DATA constant56<>+24(SB)/4, $0x44d48000
+DATA constant56<>+28(SB)/4, $0x44d48000
 GLOBL constant56<>(SB), RODATA|NOPTR, $32
 
-DATA constant57<>+0(SB)/4, $0x43160000
-DATA constant57<>+4(SB)/4, $0x43160000
-DATA constant57<>+8(SB)/4, $0x43160000
-DATA constant57<>+12(SB)/4, $0x43160000
-DATA constant57<>+16(SB)/4, $0x43160000
-DATA constant57<>+20(SB)/4, $0x43160000
-DATA constant57<>+24(SB)/4, $0x43160000
-DATA constant57<>+28(SB)/4, $0x43160000
+DATA constant57<>+0(SB)/4, $0x3e800000
+DATA constant57<>+4(SB)/4, $0x3e800000
+DATA constant57<>+8(SB)/4, $0x3e800000
+DATA constant57<>+12(SB)/4, $0x3e800000
+DATA constant57<>+16(SB)/4, $0x3e800000
+DATA constant57<>+20(SB)/4, $0x3e800000
+DATA constant57<>+24(SB)/4, $0x3e800000
+DATA constant57<>+28(SB)/4, $0x3e800000
 GLOBL constant57<>(SB), RODATA|NOPTR, $32
 
-DATA constant58<>+0(SB)/4, $0x433e0000
-DATA constant58<>+4(SB)/4, $0x433e0000
-DATA constant58<>+8(SB)/4, $0x433e0000
-DATA constant58<>+12(SB)/4, $0x433e0000
-DATA constant58<>+16(SB)/4, $0x433e0000
-DATA constant58<>+20(SB)/4, $0x433e0000
-DATA constant58<>+24(SB)/4, $0x433e0000
-DATA constant58<>+28(SB)/4, $0x433e0000
+DATA constant58<>+0(SB)/4, $0x3fb6db6e
+DATA constant58<>+4(SB)/4, $0x3fb6db6e
+DATA constant58<>+8(SB)/4, $0x3fb6db6e
+DATA constant58<>+12(SB)/4, $0x3fb6db6e
+DATA constant58<>+16(SB)/4, $0x3fb6db6e
+DATA constant58<>+20(SB)/4, $0x3fb6db6e
+DATA constant58<>+24(SB)/4, $0x3fb6db6e
+DATA constant58<>+28(SB)/4, $0x3fb6db6e
 GLOBL constant58<>(SB), RODATA|NOPTR, $32
 
-DATA constant59<>+0(SB)/4, $0x41d00000
-DATA constant59<>+4(SB)/4, $0x41d00000
-DATA constant59<>+8(SB)/4, $0x41d00000
-DATA constant59<>+12(SB)/4, $0x41d00000
-DATA constant59<>+16(SB)/4, $0x41d00000
-DATA constant59<>+20(SB)/4, $0x41d00000
-DATA constant59<>+24(SB)/4, $0x41d00000
-DATA constant59<>+28(SB)/4, $0x41d00000
+DATA constant59<>+0(SB)/4, $0x43160000
+DATA constant59<>+4(SB)/4, $0x43160000
+DATA constant59<>+8(SB)/4, $0x43160000
+DATA constant59<>+12(SB)/4, $0x43160000
+DATA constant59<>+16(SB)/4, $0x43160000
+DATA constant59<>+20(SB)/4, $0x43160000
+DATA constant59<>+24(SB)/4, $0x43160000
+DATA constant59<>+28(SB)/4, $0x43160000
 GLOBL constant59<>(SB), RODATA|NOPTR, $32
 
-DATA constant60<>+0(SB)/4, $0x3f400000
-DATA constant60<>+4(SB)/4, $0x3f400000
-DATA constant60<>+8(SB)/4, $0x3f400000
-DATA constant60<>+12(SB)/4, $0x3f400000
-DATA constant60<>+16(SB)/4, $0x3f400000
-DATA constant60<>+20(SB)/4, $0x3f400000
-DATA constant60<>+24(SB)/4, $0x3f400000
-DATA constant60<>+28(SB)/4, $0x3f400000
+DATA constant60<>+0(SB)/4, $0x433e0000
+DATA constant60<>+4(SB)/4, $0x433e0000
+DATA constant60<>+8(SB)/4, $0x433e0000
+DATA constant60<>+12(SB)/4, $0x433e0000
+DATA constant60<>+16(SB)/4, $0x433e0000
+DATA constant60<>+20(SB)/4, $0x433e0000
+DATA constant60<>+24(SB)/4, $0x433e0000
+DATA constant60<>+28(SB)/4, $0x433e0000
 GLOBL constant60<>(SB), RODATA|NOPTR, $32
 
-DATA constant61<>+0(SB)/4, $0xc4020000
-DATA constant61<>+4(SB)/4, $0xc4020000
-DATA constant61<>+8(SB)/4, $0xc4020000
-DATA constant61<>+12(SB)/4, $0xc4020000
-DATA constant61<>+16(SB)/4, $0xc4020000
-DATA constant61<>+20(SB)/4, $0xc4020000
-DATA constant61<>+24(SB)/4, $0xc4020000
-DATA constant61<>+28(SB)/4, $0xc4020000
+DATA constant61<>+0(SB)/4, $0x41d00000
+DATA constant61<>+4(SB)/4, $0x41d00000
+DATA constant61<>+8(SB)/4, $0x41d00000
+DATA constant61<>+12(SB)/4, $0x41d00000
+DATA constant61<>+16(SB)/4, $0x41d00000
+DATA constant61<>+20(SB)/4, $0x41d00000
+DATA constant61<>+24(SB)/4, $0x41d00000
+DATA constant61<>+28(SB)/4, $0x41d00000
 GLOBL constant61<>(SB), RODATA|NOPTR, $32
 
-DATA constant62<>+0(SB)/4, $0xbafc0fc1
-DATA constant62<>+4(SB)/4, $0xbafc0fc1
-DATA constant62<>+8(SB)/4, $0xbafc0fc1
-DATA constant62<>+12(SB)/4, $0xbafc0fc1
-DATA constant62<>+16(SB)/4, $0xbafc0fc1
-DATA constant62<>+20(SB)/4, $0xbafc0fc1
-DATA constant62<>+24(SB)/4, $0xbafc0fc1
-DATA constant62<>+28(SB)/4, $0xbafc0fc1
+DATA constant62<>+0(SB)/4, $0x3f6147ae
+DATA constant62<>+4(SB)/4, $0x3f6147ae
+DATA constant62<>+8(SB)/4, $0x3f6147ae
+DATA constant62<>+12(SB)/4, $0x3f6147ae
+DATA constant62<>+16(SB)/4, $0x3f6147ae
+DATA constant62<>+20(SB)/4, $0x3f6147ae
+DATA constant62<>+24(SB)/4, $0x3f6147ae
+DATA constant62<>+28(SB)/4, $0x3f6147ae
 GLOBL constant62<>(SB), RODATA|NOPTR, $32
 
-DATA constant63<>+0(SB)/4, $0x3fcccccd
-DATA constant63<>+4(SB)/4, $0x3fcccccd
-DATA constant63<>+8(SB)/4, $0x3fcccccd
-DATA constant63<>+12(SB)/4, $0x3fcccccd
-DATA constant63<>+16(SB)/4, $0x3fcccccd
-DATA constant63<>+20(SB)/4, $0x3fcccccd
-DATA constant63<>+24(SB)/4, $0x3fcccccd
-DATA constant63<>+28(SB)/4, $0x3fcccccd
+DATA constant63<>+0(SB)/4, $0xc4020000
+DATA constant63<>+4(SB)/4, $0xc4020000
+DATA constant63<>+8(SB)/4, $0xc4020000
+DATA constant63<>+12(SB)/4, $0xc4020000
+DATA constant63<>+16(SB)/4, $0xc4020000
+DATA constant63<>+20(SB)/4, $0xc4020000
+DATA constant63<>+24(SB)/4, $0xc4020000
+DATA constant63<>+28(SB)/4, $0xc4020000
 GLOBL constant63<>(SB), RODATA|NOPTR, $32
 
-DATA constant64<>+0(SB)/4, $0x42f00000
-DATA constant64<>+4(SB)/4, $0x42f00000
-DATA constant64<>+8(SB)/4, $0x42f00000
-DATA constant64<>+12(SB)/4, $0x42f00000
-DATA constant64<>+16(SB)/4, $0x42f00000
-DATA constant64<>+20(SB)/4, $0x42f00000
-DATA constant64<>+24(SB)/4, $0x42f00000
-DATA constant64<>+28(SB)/4, $0x42f00000
+DATA constant64<>+0(SB)/4, $0xbafc0fc1
+DATA constant64<>+4(SB)/4, $0xbafc0fc1
+DATA constant64<>+8(SB)/4, $0xbafc0fc1
+DATA constant64<>+12(SB)/4, $0xbafc0fc1
+DATA constant64<>+16(SB)/4, $0xbafc0fc1
+DATA constant64<>+20(SB)/4, $0xbafc0fc1
+DATA constant64<>+24(SB)/4, $0xbafc0fc1
+DATA constant64<>+28(SB)/4, $0xbafc0fc1
 GLOBL constant64<>(SB), RODATA|NOPTR, $32
 
-DATA constant65<>+0(SB)/4, $0x3f1eb852
-DATA constant65<>+4(SB)/4, $0x3f1eb852
-DATA constant65<>+8(SB)/4, $0x3f1eb852
-DATA constant65<>+12(SB)/4, $0x3f1eb852
-DATA constant65<>+16(SB)/4, $0x3f1eb852
-DATA constant65<>+20(SB)/4, $0x3f1eb852
-DATA constant65<>+24(SB)/4, $0x3f1eb852
-DATA constant65<>+28(SB)/4, $0x3f1eb852
+DATA constant65<>+0(SB)/4, $0x3fcccccd
+DATA constant65<>+4(SB)/4, $0x3fcccccd
+DATA constant65<>+8(SB)/4, $0x3fcccccd
+DATA constant65<>+12(SB)/4, $0x3fcccccd
+DATA constant65<>+16(SB)/4, $0x3fcccccd
+DATA constant65<>+20(SB)/4, $0x3fcccccd
+DATA constant65<>+24(SB)/4, $0x3fcccccd
+DATA constant65<>+28(SB)/4, $0x3fcccccd
 GLOBL constant65<>(SB), RODATA|NOPTR, $32
 
-DATA constant66<>+0(SB)/4, $0x3f0ccccd
-DATA constant66<>+4(SB)/4, $0x3f0ccccd
-DATA constant66<>+8(SB)/4, $0x3f0ccccd
-DATA constant66<>+12(SB)/4, $0x3f0ccccd
-DATA constant66<>+16(SB)/4, $0x3f0ccccd
-DATA constant66<>+20(SB)/4, $0x3f0ccccd
-DATA constant66<>+24(SB)/4, $0x3f0ccccd
-DATA constant66<>+28(SB)/4, $0x3f0ccccd
+DATA constant66<>+0(SB)/4, $0x42f00000
+DATA constant66<>+4(SB)/4, $0x42f00000
+DATA constant66<>+8(SB)/4, $0x42f00000
+DATA constant66<>+12(SB)/4, $0x42f00000
+DATA constant66<>+16(SB)/4, $0x42f00000
+DATA constant66<>+20(SB)/4, $0x42f00000
+DATA constant66<>+24(SB)/4, $0x42f00000
+DATA constant66<>+28(SB)/4, $0x42f00000
 GLOBL constant66<>(SB), RODATA|NOPTR, $32
 
-DATA constant67<>+0(SB)/4, $0x42480000
-DATA constant67<>+4(SB)/4, $0x42480000
-DATA constant67<>+8(SB)/4, $0x42480000
-DATA constant67<>+12(SB)/4, $0x42480000
-DATA constant67<>+16(SB)/4, $0x42480000
-DATA constant67<>+20(SB)/4, $0x42480000
-DATA constant67<>+24(SB)/4, $0x42480000
-DATA constant67<>+28(SB)/4, $0x42480000
+DATA constant67<>+0(SB)/4, $0x3f1eb852
+DATA constant67<>+4(SB)/4, $0x3f1eb852
+DATA constant67<>+8(SB)/4, $0x3f1eb852
+DATA constant67<>+12(SB)/4, $0x3f1eb852
+DATA constant67<>+16(SB)/4, $0x3f1eb852
+DATA constant67<>+20(SB)/4, $0x3f1eb852
+DATA constant67<>+24(SB)/4, $0x3f1eb852
+DATA constant67<>+28(SB)/4, $0x3f1eb852
 GLOBL constant67<>(SB), RODATA|NOPTR, $32
 
-DATA constant68<>+0(SB)/4, $0x42d20000
-DATA constant68<>+4(SB)/4, $0x42d20000
-DATA constant68<>+8(SB)/4, $0x42d20000
-DATA constant68<>+12(SB)/4, $0x42d20000
-DATA constant68<>+16(SB)/4, $0x42d20000
-DATA constant68<>+20(SB)/4, $0x42d20000
-DATA constant68<>+24(SB)/4, $0x42d20000
-DATA constant68<>+28(SB)/4, $0x42d20000
+DATA constant68<>+0(SB)/4, $0x3f0ccccd
+DATA constant68<>+4(SB)/4, $0x3f0ccccd
+DATA constant68<>+8(SB)/4, $0x3f0ccccd
+DATA constant68<>+12(SB)/4, $0x3f0ccccd
+DATA constant68<>+16(SB)/4, $0x3f0ccccd
+DATA constant68<>+20(SB)/4, $0x3f0ccccd
+DATA constant68<>+24(SB)/4, $0x3f0ccccd
+DATA constant68<>+28(SB)/4, $0x3f0ccccd
 GLOBL constant68<>(SB), RODATA|NOPTR, $32
 
-DATA constant69<>+0(SB)/4, $0x42200000
-DATA constant69<>+4(SB)/4, $0x42200000
-DATA constant69<>+8(SB)/4, $0x42200000
-DATA constant69<>+12(SB)/4, $0x42200000
-DATA constant69<>+16(SB)/4, $0x42200000
-DATA constant69<>+20(SB)/4, $0x42200000
-DATA constant69<>+24(SB)/4, $0x42200000
-DATA constant69<>+28(SB)/4, $0x42200000
+DATA constant69<>+0(SB)/4, $0x42480000
+DATA constant69<>+4(SB)/4, $0x42480000
+DATA constant69<>+8(SB)/4, $0x42480000
+DATA constant69<>+12(SB)/4, $0x42480000
+DATA constant69<>+16(SB)/4, $0x42480000
+DATA constant69<>+20(SB)/4, $0x42480000
+DATA constant69<>+24(SB)/4, $0x42480000
+DATA constant69<>+28(SB)/4, $0x42480000
 GLOBL constant69<>(SB), RODATA|NOPTR, $32
 
-DATA constant70<>+0(SB)/4, $0x3e99999a
-DATA constant70<>+4(SB)/4, $0x3e99999a
-DATA constant70<>+8(SB)/4, $0x3e99999a
-DATA constant70<>+12(SB)/4, $0x3e99999a
-DATA constant70<>+16(SB)/4, $0x3e99999a
-DATA constant70<>+20(SB)/4, $0x3e99999a
-DATA constant70<>+24(SB)/4, $0x3e99999a
-DATA constant70<>+28(SB)/4, $0x3e99999a
+DATA constant70<>+0(SB)/4, $0x42d20000
+DATA constant70<>+4(SB)/4, $0x42d20000
+DATA constant70<>+8(SB)/4, $0x42d20000
+DATA constant70<>+12(SB)/4, $0x42d20000
+DATA constant70<>+16(SB)/4, $0x42d20000
+DATA constant70<>+20(SB)/4, $0x42d20000
+DATA constant70<>+24(SB)/4, $0x42d20000
+DATA constant70<>+28(SB)/4, $0x42d20000
 GLOBL constant70<>(SB), RODATA|NOPTR, $32
 
-DATA constant71<>+0(SB)/4, $0x3c449ba6
-DATA constant71<>+4(SB)/4, $0x3c449ba6
-DATA constant71<>+8(SB)/4, $0x3c449ba6
-DATA constant71<>+12(SB)/4, $0x3c449ba6
-DATA constant71<>+16(SB)/4, $0x3c449ba6
-DATA constant71<>+20(SB)/4, $0x3c449ba6
-DATA constant71<>+24(SB)/4, $0x3c449ba6
-DATA constant71<>+28(SB)/4, $0x3c449ba6
+DATA constant71<>+0(SB)/4, $0x42200000
+DATA constant71<>+4(SB)/4, $0x42200000
+DATA constant71<>+8(SB)/4, $0x42200000
+DATA constant71<>+12(SB)/4, $0x42200000
+DATA constant71<>+16(SB)/4, $0x42200000
+DATA constant71<>+20(SB)/4, $0x42200000
+DATA constant71<>+24(SB)/4, $0x42200000
+DATA constant71<>+28(SB)/4, $0x42200000
 GLOBL constant71<>(SB), RODATA|NOPTR, $32
 
-DATA constant72<>+0(SB)/4, $0x40e00000
-DATA constant72<>+4(SB)/4, $0x40e00000
-DATA constant72<>+8(SB)/4, $0x40e00000
-DATA constant72<>+12(SB)/4, $0x40e00000
-DATA constant72<>+16(SB)/4, $0x40e00000
-DATA constant72<>+20(SB)/4, $0x40e00000
-DATA constant72<>+24(SB)/4, $0x40e00000
-DATA constant72<>+28(SB)/4, $0x40e00000
+DATA constant72<>+0(SB)/4, $0x3e99999a
+DATA constant72<>+4(SB)/4, $0x3e99999a
+DATA constant72<>+8(SB)/4, $0x3e99999a
+DATA constant72<>+12(SB)/4, $0x3e99999a
+DATA constant72<>+16(SB)/4, $0x3e99999a
+DATA constant72<>+20(SB)/4, $0x3e99999a
+DATA constant72<>+24(SB)/4, $0x3e99999a
+DATA constant72<>+28(SB)/4, $0x3e99999a
 GLOBL constant72<>(SB), RODATA|NOPTR, $32
 
-DATA constant73<>+0(SB)/4, $0x4059999a
-DATA constant73<>+4(SB)/4, $0x4059999a
-DATA constant73<>+8(SB)/4, $0x4059999a
-DATA constant73<>+12(SB)/4, $0x4059999a
-DATA constant73<>+16(SB)/4, $0x4059999a
-DATA constant73<>+20(SB)/4, $0x4059999a
-DATA constant73<>+24(SB)/4, $0x4059999a
-DATA constant73<>+28(SB)/4, $0x4059999a
+DATA constant73<>+0(SB)/4, $0x3cf5c28f
+DATA constant73<>+4(SB)/4, $0x3cf5c28f
+DATA constant73<>+8(SB)/4, $0x3cf5c28f
+DATA constant73<>+12(SB)/4, $0x3cf5c28f
+DATA constant73<>+16(SB)/4, $0x3cf5c28f
+DATA constant73<>+20(SB)/4, $0x3cf5c28f
+DATA constant73<>+24(SB)/4, $0x3cf5c28f
+DATA constant73<>+28(SB)/4, $0x3cf5c28f
 GLOBL constant73<>(SB), RODATA|NOPTR, $32
 
-DATA constant74<>+0(SB)/4, $0x42b40000
-DATA constant74<>+4(SB)/4, $0x42b40000
-DATA constant74<>+8(SB)/4, $0x42b40000
-DATA constant74<>+12(SB)/4, $0x42b40000
-DATA constant74<>+16(SB)/4, $0x42b40000
-DATA constant74<>+20(SB)/4, $0x42b40000
-DATA constant74<>+24(SB)/4, $0x42b40000
-DATA constant74<>+28(SB)/4, $0x42b40000
+DATA constant74<>+0(SB)/4, $0x40c00000
+DATA constant74<>+4(SB)/4, $0x40c00000
+DATA constant74<>+8(SB)/4, $0x40c00000
+DATA constant74<>+12(SB)/4, $0x40c00000
+DATA constant74<>+16(SB)/4, $0x40c00000
+DATA constant74<>+20(SB)/4, $0x40c00000
+DATA constant74<>+24(SB)/4, $0x40c00000
+DATA constant74<>+28(SB)/4, $0x40c00000
 GLOBL constant74<>(SB), RODATA|NOPTR, $32
 
-DATA constant75<>+0(SB)/4, $0xbda3d70a
-DATA constant75<>+4(SB)/4, $0xbda3d70a
-DATA constant75<>+8(SB)/4, $0xbda3d70a
-DATA constant75<>+12(SB)/4, $0xbda3d70a
-DATA constant75<>+16(SB)/4, $0xbda3d70a
-DATA constant75<>+20(SB)/4, $0xbda3d70a
-DATA constant75<>+24(SB)/4, $0xbda3d70a
-DATA constant75<>+28(SB)/4, $0xbda3d70a
+DATA constant75<>+0(SB)/4, $0x40800000
+DATA constant75<>+4(SB)/4, $0x40800000
+DATA constant75<>+8(SB)/4, $0x40800000
+DATA constant75<>+12(SB)/4, $0x40800000
+DATA constant75<>+16(SB)/4, $0x40800000
+DATA constant75<>+20(SB)/4, $0x40800000
+DATA constant75<>+24(SB)/4, $0x40800000
+DATA constant75<>+28(SB)/4, $0x40800000
 GLOBL constant75<>(SB), RODATA|NOPTR, $32
 
-DATA constant76<>+0(SB)/4, $0x40b1c71d
-DATA constant76<>+4(SB)/4, $0x40b1c71d
-DATA constant76<>+8(SB)/4, $0x40b1c71d
-DATA constant76<>+12(SB)/4, $0x40b1c71d
-DATA constant76<>+16(SB)/4, $0x40b1c71d
-DATA constant76<>+20(SB)/4, $0x40b1c71d
-DATA constant76<>+24(SB)/4, $0x40b1c71d
-DATA constant76<>+28(SB)/4, $0x40b1c71d
+DATA constant76<>+0(SB)/4, $0x42b40000
+DATA constant76<>+4(SB)/4, $0x42b40000
+DATA constant76<>+8(SB)/4, $0x42b40000
+DATA constant76<>+12(SB)/4, $0x42b40000
+DATA constant76<>+16(SB)/4, $0x42b40000
+DATA constant76<>+20(SB)/4, $0x42b40000
+DATA constant76<>+24(SB)/4, $0x42b40000
+DATA constant76<>+28(SB)/4, $0x42b40000
 GLOBL constant76<>(SB), RODATA|NOPTR, $32
 
-DATA constant77<>+0(SB)/4, $0xc3c80000
-DATA constant77<>+4(SB)/4, $0xc3c80000
-DATA constant77<>+8(SB)/4, $0xc3c80000
-DATA constant77<>+12(SB)/4, $0xc3c80000
-DATA constant77<>+16(SB)/4, $0xc3c80000
-DATA constant77<>+20(SB)/4, $0xc3c80000
-DATA constant77<>+24(SB)/4, $0xc3c80000
-DATA constant77<>+28(SB)/4, $0xc3c80000
+DATA constant77<>+0(SB)/4, $0xc42f0000
+DATA constant77<>+4(SB)/4, $0xc42f0000
+DATA constant77<>+8(SB)/4, $0xc42f0000
+DATA constant77<>+12(SB)/4, $0xc42f0000
+DATA constant77<>+16(SB)/4, $0xc42f0000
+DATA constant77<>+20(SB)/4, $0xc42f0000
+DATA constant77<>+24(SB)/4, $0xc42f0000
+DATA constant77<>+28(SB)/4, $0xc42f0000
 GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
-DATA constant78<>+0(SB)/4, $0xbb5a740e
-DATA constant78<>+4(SB)/4, $0xbb5a740e
-DATA constant78<>+8(SB)/4, $0xbb5a740e
-DATA constant78<>+12(SB)/4, $0xbb5a740e
-DATA constant78<>+16(SB)/4, $0xbb5a740e
-DATA constant78<>+20(SB)/4, $0xbb5a740e
-DATA constant78<>+24(SB)/4, $0xbb5a740e
-DATA constant78<>+28(SB)/4, $0xbb5a740e
+DATA constant78<>+0(SB)/4, $0xbada740e
+DATA constant78<>+4(SB)/4, $0xbada740e
+DATA constant78<>+8(SB)/4, $0xbada740e
+DATA constant78<>+12(SB)/4, $0xbada740e
+DATA constant78<>+16(SB)/4, $0xbada740e
+DATA constant78<>+20(SB)/4, $0xbada740e
+DATA constant78<>+24(SB)/4, $0xbada740e
+DATA constant78<>+28(SB)/4, $0xbada740e
 GLOBL constant78<>(SB), RODATA|NOPTR, $32
 
-DATA constant79<>+0(SB)/4, $0x3ca3d70a
-DATA constant79<>+4(SB)/4, $0x3ca3d70a
-DATA constant79<>+8(SB)/4, $0x3ca3d70a
-DATA constant79<>+12(SB)/4, $0x3ca3d70a
-DATA constant79<>+16(SB)/4, $0x3ca3d70a
-DATA constant79<>+20(SB)/4, $0x3ca3d70a
-DATA constant79<>+24(SB)/4, $0x3ca3d70a
-DATA constant79<>+28(SB)/4, $0x3ca3d70a
+DATA constant79<>+0(SB)/4, $0xbca3d70a
+DATA constant79<>+4(SB)/4, $0xbca3d70a
+DATA constant79<>+8(SB)/4, $0xbca3d70a
+DATA constant79<>+12(SB)/4, $0xbca3d70a
+DATA constant79<>+16(SB)/4, $0xbca3d70a
+DATA constant79<>+20(SB)/4, $0xbca3d70a
+DATA constant79<>+24(SB)/4, $0xbca3d70a
+DATA constant79<>+28(SB)/4, $0xbca3d70a
 GLOBL constant79<>(SB), RODATA|NOPTR, $32
 
-DATA constant80<>+0(SB)/4, $0x3b9abcdf
-DATA constant80<>+4(SB)/4, $0x3b9abcdf
-DATA constant80<>+8(SB)/4, $0x3b9abcdf
-DATA constant80<>+12(SB)/4, $0x3b9abcdf
-DATA constant80<>+16(SB)/4, $0x3b9abcdf
-DATA constant80<>+20(SB)/4, $0x3b9abcdf
-DATA constant80<>+24(SB)/4, $0x3b9abcdf
-DATA constant80<>+28(SB)/4, $0x3b9abcdf
+DATA constant80<>+0(SB)/4, $0x40b1c71c
+DATA constant80<>+4(SB)/4, $0x40b1c71c
+DATA constant80<>+8(SB)/4, $0x40b1c71c
+DATA constant80<>+12(SB)/4, $0x40b1c71c
+DATA constant80<>+16(SB)/4, $0x40b1c71c
+DATA constant80<>+20(SB)/4, $0x40b1c71c
+DATA constant80<>+24(SB)/4, $0x40b1c71c
+DATA constant80<>+28(SB)/4, $0x40b1c71c
 GLOBL constant80<>(SB), RODATA|NOPTR, $32
 
-DATA constant81<>+0(SB)/4, $0xbdcccccd
-DATA constant81<>+4(SB)/4, $0xbdcccccd
-DATA constant81<>+8(SB)/4, $0xbdcccccd
-DATA constant81<>+12(SB)/4, $0xbdcccccd
-DATA constant81<>+16(SB)/4, $0xbdcccccd
-DATA constant81<>+20(SB)/4, $0xbdcccccd
-DATA constant81<>+24(SB)/4, $0xbdcccccd
-DATA constant81<>+28(SB)/4, $0xbdcccccd
+DATA constant81<>+0(SB)/4, $0x3ecccccd
+DATA constant81<>+4(SB)/4, $0x3ecccccd
+DATA constant81<>+8(SB)/4, $0x3ecccccd
+DATA constant81<>+12(SB)/4, $0x3ecccccd
+DATA constant81<>+16(SB)/4, $0x3ecccccd
+DATA constant81<>+20(SB)/4, $0x3ecccccd
+DATA constant81<>+24(SB)/4, $0x3ecccccd
+DATA constant81<>+28(SB)/4, $0x3ecccccd
 GLOBL constant81<>(SB), RODATA|NOPTR, $32
 
-DATA constant82<>+0(SB)/4, $0x42480003
-DATA constant82<>+4(SB)/4, $0x42480003
-DATA constant82<>+8(SB)/4, $0x42480003
-DATA constant82<>+12(SB)/4, $0x42480003
-DATA constant82<>+16(SB)/4, $0x42480003
-DATA constant82<>+20(SB)/4, $0x42480003
-DATA constant82<>+24(SB)/4, $0x42480003
-DATA constant82<>+28(SB)/4, $0x42480003
+DATA constant82<>+0(SB)/4, $0x3faccccd
+DATA constant82<>+4(SB)/4, $0x3faccccd
+DATA constant82<>+8(SB)/4, $0x3faccccd
+DATA constant82<>+12(SB)/4, $0x3faccccd
+DATA constant82<>+16(SB)/4, $0x3faccccd
+DATA constant82<>+20(SB)/4, $0x3faccccd
+DATA constant82<>+24(SB)/4, $0x3faccccd
+DATA constant82<>+28(SB)/4, $0x3faccccd
 GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
-DATA constant83<>+0(SB)/4, $0x42180000
-DATA constant83<>+4(SB)/4, $0x42180000
-DATA constant83<>+8(SB)/4, $0x42180000
-DATA constant83<>+12(SB)/4, $0x42180000
-DATA constant83<>+16(SB)/4, $0x42180000
-DATA constant83<>+20(SB)/4, $0x42180000
-DATA constant83<>+24(SB)/4, $0x42180000
-DATA constant83<>+28(SB)/4, $0x42180000
+DATA constant83<>+0(SB)/4, $0xc3c80000
+DATA constant83<>+4(SB)/4, $0xc3c80000
+DATA constant83<>+8(SB)/4, $0xc3c80000
+DATA constant83<>+12(SB)/4, $0xc3c80000
+DATA constant83<>+16(SB)/4, $0xc3c80000
+DATA constant83<>+20(SB)/4, $0xc3c80000
+DATA constant83<>+24(SB)/4, $0xc3c80000
+DATA constant83<>+28(SB)/4, $0xc3c80000
 GLOBL constant83<>(SB), RODATA|NOPTR, $32
 
-DATA constant84<>+0(SB)/4, $0x3c23d70a
-DATA constant84<>+4(SB)/4, $0x3c23d70a
-DATA constant84<>+8(SB)/4, $0x3c23d70a
-DATA constant84<>+12(SB)/4, $0x3c23d70a
-DATA constant84<>+16(SB)/4, $0x3c23d70a
-DATA constant84<>+20(SB)/4, $0x3c23d70a
-DATA constant84<>+24(SB)/4, $0x3c23d70a
-DATA constant84<>+28(SB)/4, $0x3c23d70a
+DATA constant84<>+0(SB)/4, $0xbb5a740e
+DATA constant84<>+4(SB)/4, $0xbb5a740e
+DATA constant84<>+8(SB)/4, $0xbb5a740e
+DATA constant84<>+12(SB)/4, $0xbb5a740e
+DATA constant84<>+16(SB)/4, $0xbb5a740e
+DATA constant84<>+20(SB)/4, $0xbb5a740e
+DATA constant84<>+24(SB)/4, $0xbb5a740e
+DATA constant84<>+28(SB)/4, $0xbb5a740e
 GLOBL constant84<>(SB), RODATA|NOPTR, $32
 
-DATA constant85<>+0(SB)/4, $0x40f62763
-DATA constant85<>+4(SB)/4, $0x40f62763
-DATA constant85<>+8(SB)/4, $0x40f62763
-DATA constant85<>+12(SB)/4, $0x40f62763
-DATA constant85<>+16(SB)/4, $0x40f62763
-DATA constant85<>+20(SB)/4, $0x40f62763
-DATA constant85<>+24(SB)/4, $0x40f62763
-DATA constant85<>+28(SB)/4, $0x40f62763
+DATA constant85<>+0(SB)/4, $0x3e6147ae
+DATA constant85<>+4(SB)/4, $0x3e6147ae
+DATA constant85<>+8(SB)/4, $0x3e6147ae
+DATA constant85<>+12(SB)/4, $0x3e6147ae
+DATA constant85<>+16(SB)/4, $0x3e6147ae
+DATA constant85<>+20(SB)/4, $0x3e6147ae
+DATA constant85<>+24(SB)/4, $0x3e6147ae
+DATA constant85<>+28(SB)/4, $0x3e6147ae
 GLOBL constant85<>(SB), RODATA|NOPTR, $32
 
-DATA constant86<>+0(SB)/4, $0x41a00000
-DATA constant86<>+4(SB)/4, $0x41a00000
-DATA constant86<>+8(SB)/4, $0x41a00000
-DATA constant86<>+12(SB)/4, $0x41a00000
-DATA constant86<>+16(SB)/4, $0x41a00000
-DATA constant86<>+20(SB)/4, $0x41a00000
-DATA constant86<>+24(SB)/4, $0x41a00000
-DATA constant86<>+28(SB)/4, $0x41a00000
+DATA constant86<>+0(SB)/4, $0x3bacf135
+DATA constant86<>+4(SB)/4, $0x3bacf135
+DATA constant86<>+8(SB)/4, $0x3bacf135
+DATA constant86<>+12(SB)/4, $0x3bacf135
+DATA constant86<>+16(SB)/4, $0x3bacf135
+DATA constant86<>+20(SB)/4, $0x3bacf135
+DATA constant86<>+24(SB)/4, $0x3bacf135
+DATA constant86<>+28(SB)/4, $0x3bacf135
 GLOBL constant86<>(SB), RODATA|NOPTR, $32
 
-DATA constant87<>+0(SB)/4, $0x3df5c28f
-DATA constant87<>+4(SB)/4, $0x3df5c28f
-DATA constant87<>+8(SB)/4, $0x3df5c28f
-DATA constant87<>+12(SB)/4, $0x3df5c28f
-DATA constant87<>+16(SB)/4, $0x3df5c28f
-DATA constant87<>+20(SB)/4, $0x3df5c28f
-DATA constant87<>+24(SB)/4, $0x3df5c28f
-DATA constant87<>+28(SB)/4, $0x3df5c28f
+DATA constant87<>+0(SB)/4, $0x3c360b61
+DATA constant87<>+4(SB)/4, $0x3c360b61
+DATA constant87<>+8(SB)/4, $0x3c360b61
+DATA constant87<>+12(SB)/4, $0x3c360b61
+DATA constant87<>+16(SB)/4, $0x3c360b61
+DATA constant87<>+20(SB)/4, $0x3c360b61
+DATA constant87<>+24(SB)/4, $0x3c360b61
+DATA constant87<>+28(SB)/4, $0x3c360b61
 GLOBL constant87<>(SB), RODATA|NOPTR, $32
 
-DATA constant88<>+0(SB)/4, $0x40a8e390
-DATA constant88<>+4(SB)/4, $0x40a8e390
-DATA constant88<>+8(SB)/4, $0x40a8e390
-DATA constant88<>+12(SB)/4, $0x40a8e390
-DATA constant88<>+16(SB)/4, $0x40a8e390
-DATA constant88<>+20(SB)/4, $0x40a8e390
-DATA constant88<>+24(SB)/4, $0x40a8e390
-DATA constant88<>+28(SB)/4, $0x40a8e390
+DATA constant88<>+0(SB)/4, $0xbdcccccd
+DATA constant88<>+4(SB)/4, $0xbdcccccd
+DATA constant88<>+8(SB)/4, $0xbdcccccd
+DATA constant88<>+12(SB)/4, $0xbdcccccd
+DATA constant88<>+16(SB)/4, $0xbdcccccd
+DATA constant88<>+20(SB)/4, $0xbdcccccd
+DATA constant88<>+24(SB)/4, $0xbdcccccd
+DATA constant88<>+28(SB)/4, $0xbdcccccd
 GLOBL constant88<>(SB), RODATA|NOPTR, $32
 
-DATA constant89<>+0(SB)/4, $0x4248000d
-DATA constant89<>+4(SB)/4, $0x4248000d
-DATA constant89<>+8(SB)/4, $0x4248000d
-DATA constant89<>+12(SB)/4, $0x4248000d
-DATA constant89<>+16(SB)/4, $0x4248000d
-DATA constant89<>+20(SB)/4, $0x4248000d
-DATA constant89<>+24(SB)/4, $0x4248000d
-DATA constant89<>+28(SB)/4, $0x4248000d
+DATA constant89<>+0(SB)/4, $0x42480003
+DATA constant89<>+4(SB)/4, $0x42480003
+DATA constant89<>+8(SB)/4, $0x42480003
+DATA constant89<>+12(SB)/4, $0x42480003
+DATA constant89<>+16(SB)/4, $0x42480003
+DATA constant89<>+20(SB)/4, $0x42480003
+DATA constant89<>+24(SB)/4, $0x42480003
+DATA constant89<>+28(SB)/4, $0x42480003
 GLOBL constant89<>(SB), RODATA|NOPTR, $32
 
-DATA constant90<>+0(SB)/4, $0x41f00000
-DATA constant90<>+4(SB)/4, $0x41f00000
-DATA constant90<>+8(SB)/4, $0x41f00000
-DATA constant90<>+12(SB)/4, $0x41f00000
-DATA constant90<>+16(SB)/4, $0x41f00000
-DATA constant90<>+20(SB)/4, $0x41f00000
-DATA constant90<>+24(SB)/4, $0x41f00000
-DATA constant90<>+28(SB)/4, $0x41f00000
+DATA constant90<>+0(SB)/4, $0x42180000
+DATA constant90<>+4(SB)/4, $0x42180000
+DATA constant90<>+8(SB)/4, $0x42180000
+DATA constant90<>+12(SB)/4, $0x42180000
+DATA constant90<>+16(SB)/4, $0x42180000
+DATA constant90<>+20(SB)/4, $0x42180000
+DATA constant90<>+24(SB)/4, $0x42180000
+DATA constant90<>+28(SB)/4, $0x42180000
 GLOBL constant90<>(SB), RODATA|NOPTR, $32
 
-DATA constant91<>+0(SB)/4, $0xbe428f5c
-DATA constant91<>+4(SB)/4, $0xbe428f5c
-DATA constant91<>+8(SB)/4, $0xbe428f5c
-DATA constant91<>+12(SB)/4, $0xbe428f5c
-DATA constant91<>+16(SB)/4, $0xbe428f5c
-DATA constant91<>+20(SB)/4, $0xbe428f5c
-DATA constant91<>+24(SB)/4, $0xbe428f5c
-DATA constant91<>+28(SB)/4, $0xbe428f5c
+DATA constant91<>+0(SB)/4, $0x3c23d70a
+DATA constant91<>+4(SB)/4, $0x3c23d70a
+DATA constant91<>+8(SB)/4, $0x3c23d70a
+DATA constant91<>+12(SB)/4, $0x3c23d70a
+DATA constant91<>+16(SB)/4, $0x3c23d70a
+DATA constant91<>+20(SB)/4, $0x3c23d70a
+DATA constant91<>+24(SB)/4, $0x3c23d70a
+DATA constant91<>+28(SB)/4, $0x3c23d70a
 GLOBL constant91<>(SB), RODATA|NOPTR, $32
 
-DATA constant92<>+0(SB)/4, $0x41600000
-DATA constant92<>+4(SB)/4, $0x41600000
-DATA constant92<>+8(SB)/4, $0x41600000
-DATA constant92<>+12(SB)/4, $0x41600000
-DATA constant92<>+16(SB)/4, $0x41600000
-DATA constant92<>+20(SB)/4, $0x41600000
-DATA constant92<>+24(SB)/4, $0x41600000
-DATA constant92<>+28(SB)/4, $0x41600000
+DATA constant92<>+0(SB)/4, $0x40f62763
+DATA constant92<>+4(SB)/4, $0x40f62763
+DATA constant92<>+8(SB)/4, $0x40f62763
+DATA constant92<>+12(SB)/4, $0x40f62763
+DATA constant92<>+16(SB)/4, $0x40f62763
+DATA constant92<>+20(SB)/4, $0x40f62763
+DATA constant92<>+24(SB)/4, $0x40f62763
+DATA constant92<>+28(SB)/4, $0x40f62763
 GLOBL constant92<>(SB), RODATA|NOPTR, $32
 
-DATA constant93<>+0(SB)/4, $0x3ea3d70a
-DATA constant93<>+4(SB)/4, $0x3ea3d70a
-DATA constant93<>+8(SB)/4, $0x3ea3d70a
-DATA constant93<>+12(SB)/4, $0x3ea3d70a
-DATA constant93<>+16(SB)/4, $0x3ea3d70a
-DATA constant93<>+20(SB)/4, $0x3ea3d70a
-DATA constant93<>+24(SB)/4, $0x3ea3d70a
-DATA constant93<>+28(SB)/4, $0x3ea3d70a
+DATA constant93<>+0(SB)/4, $0x41a00000
+DATA constant93<>+4(SB)/4, $0x41a00000
+DATA constant93<>+8(SB)/4, $0x41a00000
+DATA constant93<>+12(SB)/4, $0x41a00000
+DATA constant93<>+16(SB)/4, $0x41a00000
+DATA constant93<>+20(SB)/4, $0x41a00000
+DATA constant93<>+24(SB)/4, $0x41a00000
+DATA constant93<>+28(SB)/4, $0x41a00000
 GLOBL constant93<>(SB), RODATA|NOPTR, $32
 
-DATA constant94<>+0(SB)/4, $0x4085555e
-DATA constant94<>+4(SB)/4, $0x4085555e
-DATA constant94<>+8(SB)/4, $0x4085555e
-DATA constant94<>+12(SB)/4, $0x4085555e
-DATA constant94<>+16(SB)/4, $0x4085555e
-DATA constant94<>+20(SB)/4, $0x4085555e
-DATA constant94<>+24(SB)/4, $0x4085555e
-DATA constant94<>+28(SB)/4, $0x4085555e
+DATA constant94<>+0(SB)/4, $0x3df5c28f
+DATA constant94<>+4(SB)/4, $0x3df5c28f
+DATA constant94<>+8(SB)/4, $0x3df5c28f
+DATA constant94<>+12(SB)/4, $0x3df5c28f
+DATA constant94<>+16(SB)/4, $0x3df5c28f
+DATA constant94<>+20(SB)/4, $0x3df5c28f
+DATA constant94<>+24(SB)/4, $0x3df5c28f
+DATA constant94<>+28(SB)/4, $0x3df5c28f
 GLOBL constant94<>(SB), RODATA|NOPTR, $32
 
-DATA constant95<>+0(SB)/4, $0xbef0a3d7
-DATA constant95<>+4(SB)/4, $0xbef0a3d7
-DATA constant95<>+8(SB)/4, $0xbef0a3d7
-DATA constant95<>+12(SB)/4, $0xbef0a3d7
-DATA constant95<>+16(SB)/4, $0xbef0a3d7
-DATA constant95<>+20(SB)/4, $0xbef0a3d7
-DATA constant95<>+24(SB)/4, $0xbef0a3d7
-DATA constant95<>+28(SB)/4, $0xbef0a3d7
+DATA constant95<>+0(SB)/4, $0x3edacdae
+DATA constant95<>+4(SB)/4, $0x3edacdae
+DATA constant95<>+8(SB)/4, $0x3edacdae
+DATA constant95<>+12(SB)/4, $0x3edacdae
+DATA constant95<>+16(SB)/4, $0x3edacdae
+DATA constant95<>+20(SB)/4, $0x3edacdae
+DATA constant95<>+24(SB)/4, $0x3edacdae
+DATA constant95<>+28(SB)/4, $0x3edacdae
 GLOBL constant95<>(SB), RODATA|NOPTR, $32
 
-DATA constant96<>+0(SB)/4, $0x4247fff9
-DATA constant96<>+4(SB)/4, $0x4247fff9
-DATA constant96<>+8(SB)/4, $0x4247fff9
-DATA constant96<>+12(SB)/4, $0x4247fff9
-DATA constant96<>+16(SB)/4, $0x4247fff9
-DATA constant96<>+20(SB)/4, $0x4247fff9
-DATA constant96<>+24(SB)/4, $0x4247fff9
-DATA constant96<>+28(SB)/4, $0x4247fff9
+DATA constant96<>+0(SB)/4, $0x40a8e390
+DATA constant96<>+4(SB)/4, $0x40a8e390
+DATA constant96<>+8(SB)/4, $0x40a8e390
+DATA constant96<>+12(SB)/4, $0x40a8e390
+DATA constant96<>+16(SB)/4, $0x40a8e390
+DATA constant96<>+20(SB)/4, $0x40a8e390
+DATA constant96<>+24(SB)/4, $0x40a8e390
+DATA constant96<>+28(SB)/4, $0x40a8e390
 GLOBL constant96<>(SB), RODATA|NOPTR, $32
 
-DATA constant97<>+0(SB)/4, $0x41c00000
-DATA constant97<>+4(SB)/4, $0x41c00000
-DATA constant97<>+8(SB)/4, $0x41c00000
-DATA constant97<>+12(SB)/4, $0x41c00000
-DATA constant97<>+16(SB)/4, $0x41c00000
-DATA constant97<>+20(SB)/4, $0x41c00000
-DATA constant97<>+24(SB)/4, $0x41c00000
-DATA constant97<>+28(SB)/4, $0x41c00000
+DATA constant97<>+0(SB)/4, $0x4248000d
+DATA constant97<>+4(SB)/4, $0x4248000d
+DATA constant97<>+8(SB)/4, $0x4248000d
+DATA constant97<>+12(SB)/4, $0x4248000d
+DATA constant97<>+16(SB)/4, $0x4248000d
+DATA constant97<>+20(SB)/4, $0x4248000d
+DATA constant97<>+24(SB)/4, $0x4248000d
+DATA constant97<>+28(SB)/4, $0x4248000d
 GLOBL constant97<>(SB), RODATA|NOPTR, $32
 
-DATA constant98<>+0(SB)/4, $0xbeb851ec
-DATA constant98<>+4(SB)/4, $0xbeb851ec
-DATA constant98<>+8(SB)/4, $0xbeb851ec
-DATA constant98<>+12(SB)/4, $0xbeb851ec
-DATA constant98<>+16(SB)/4, $0xbeb851ec
-DATA constant98<>+20(SB)/4, $0xbeb851ec
-DATA constant98<>+24(SB)/4, $0xbeb851ec
-DATA constant98<>+28(SB)/4, $0xbeb851ec
+DATA constant98<>+0(SB)/4, $0x41f00000
+DATA constant98<>+4(SB)/4, $0x41f00000
+DATA constant98<>+8(SB)/4, $0x41f00000
+DATA constant98<>+12(SB)/4, $0x41f00000
+DATA constant98<>+16(SB)/4, $0x41f00000
+DATA constant98<>+20(SB)/4, $0x41f00000
+DATA constant98<>+24(SB)/4, $0x41f00000
+DATA constant98<>+28(SB)/4, $0x41f00000
 GLOBL constant98<>(SB), RODATA|NOPTR, $32
 
-DATA constant99<>+0(SB)/4, $0x41000000
-DATA constant99<>+4(SB)/4, $0x41000000
-DATA constant99<>+8(SB)/4, $0x41000000
-DATA constant99<>+12(SB)/4, $0x41000000
-DATA constant99<>+16(SB)/4, $0x41000000
-DATA constant99<>+20(SB)/4, $0x41000000
-DATA constant99<>+24(SB)/4, $0x41000000
-DATA constant99<>+28(SB)/4, $0x41000000
+DATA constant99<>+0(SB)/4, $0xbe428f5c
+DATA constant99<>+4(SB)/4, $0xbe428f5c
+DATA constant99<>+8(SB)/4, $0xbe428f5c
+DATA constant99<>+12(SB)/4, $0xbe428f5c
+DATA constant99<>+16(SB)/4, $0xbe428f5c
+DATA constant99<>+20(SB)/4, $0xbe428f5c
+DATA constant99<>+24(SB)/4, $0xbe428f5c
+DATA constant99<>+28(SB)/4, $0xbe428f5c
 GLOBL constant99<>(SB), RODATA|NOPTR, $32
 
-DATA constant100<>+0(SB)/4, $0x3ef0a3d7
-DATA constant100<>+4(SB)/4, $0x3ef0a3d7
-DATA constant100<>+8(SB)/4, $0x3ef0a3d7
-DATA constant100<>+12(SB)/4, $0x3ef0a3d7
-DATA constant100<>+16(SB)/4, $0x3ef0a3d7
-DATA constant100<>+20(SB)/4, $0x3ef0a3d7
-DATA constant100<>+24(SB)/4, $0x3ef0a3d7
-DATA constant100<>+28(SB)/4, $0x3ef0a3d7
+DATA constant100<>+0(SB)/4, $0x41600000
+DATA constant100<>+4(SB)/4, $0x41600000
+DATA constant100<>+8(SB)/4, $0x41600000
+DATA constant100<>+12(SB)/4, $0x41600000
+DATA constant100<>+16(SB)/4, $0x41600000
+DATA constant100<>+20(SB)/4, $0x41600000
+DATA constant100<>+24(SB)/4, $0x41600000
+DATA constant100<>+28(SB)/4, $0x41600000
 GLOBL constant100<>(SB), RODATA|NOPTR, $32
 
-DATA constant101<>+0(SB)/4, $0x4055554e
-DATA constant101<>+4(SB)/4, $0x4055554e
-DATA constant101<>+8(SB)/4, $0x4055554e
-DATA constant101<>+12(SB)/4, $0x4055554e
-DATA constant101<>+16(SB)/4, $0x4055554e
-DATA constant101<>+20(SB)/4, $0x4055554e
-DATA constant101<>+24(SB)/4, $0x4055554e
-DATA constant101<>+28(SB)/4, $0x4055554e
+DATA constant101<>+0(SB)/4, $0x3ea3d70a
+DATA constant101<>+4(SB)/4, $0x3ea3d70a
+DATA constant101<>+8(SB)/4, $0x3ea3d70a
+DATA constant101<>+12(SB)/4, $0x3ea3d70a
+DATA constant101<>+16(SB)/4, $0x3ea3d70a
+DATA constant101<>+20(SB)/4, $0x3ea3d70a
+DATA constant101<>+24(SB)/4, $0x3ea3d70a
+DATA constant101<>+28(SB)/4, $0x3ea3d70a
 GLOBL constant101<>(SB), RODATA|NOPTR, $32
 
-DATA constant102<>+0(SB)/4, $0x427c0000
-DATA constant102<>+4(SB)/4, $0x427c0000
-DATA constant102<>+8(SB)/4, $0x427c0000
-DATA constant102<>+12(SB)/4, $0x427c0000
-DATA constant102<>+16(SB)/4, $0x427c0000
-DATA constant102<>+20(SB)/4, $0x427c0000
-DATA constant102<>+24(SB)/4, $0x427c0000
-DATA constant102<>+28(SB)/4, $0x427c0000
+DATA constant102<>+0(SB)/4, $0x3e428f5c
+DATA constant102<>+4(SB)/4, $0x3e428f5c
+DATA constant102<>+8(SB)/4, $0x3e428f5c
+DATA constant102<>+12(SB)/4, $0x3e428f5c
+DATA constant102<>+16(SB)/4, $0x3e428f5c
+DATA constant102<>+20(SB)/4, $0x3e428f5c
+DATA constant102<>+24(SB)/4, $0x3e428f5c
+DATA constant102<>+28(SB)/4, $0x3e428f5c
 GLOBL constant102<>(SB), RODATA|NOPTR, $32
 
-DATA constant103<>+0(SB)/4, $0x3a5a740e
-DATA constant103<>+4(SB)/4, $0x3a5a740e
-DATA constant103<>+8(SB)/4, $0x3a5a740e
-DATA constant103<>+12(SB)/4, $0x3a5a740e
-DATA constant103<>+16(SB)/4, $0x3a5a740e
-DATA constant103<>+20(SB)/4, $0x3a5a740e
-DATA constant103<>+24(SB)/4, $0x3a5a740e
-DATA constant103<>+28(SB)/4, $0x3a5a740e
+DATA constant103<>+0(SB)/4, $0x3e992993
+DATA constant103<>+4(SB)/4, $0x3e992993
+DATA constant103<>+8(SB)/4, $0x3e992993
+DATA constant103<>+12(SB)/4, $0x3e992993
+DATA constant103<>+16(SB)/4, $0x3e992993
+DATA constant103<>+20(SB)/4, $0x3e992993
+DATA constant103<>+24(SB)/4, $0x3e992993
+DATA constant103<>+28(SB)/4, $0x3e992993
 GLOBL constant103<>(SB), RODATA|NOPTR, $32
 
-DATA constant104<>+0(SB)/4, $0x358637bd
-DATA constant104<>+4(SB)/4, $0x358637bd
-DATA constant104<>+8(SB)/4, $0x358637bd
-DATA constant104<>+12(SB)/4, $0x358637bd
-DATA constant104<>+16(SB)/4, $0x358637bd
-DATA constant104<>+20(SB)/4, $0x358637bd
-DATA constant104<>+24(SB)/4, $0x358637bd
-DATA constant104<>+28(SB)/4, $0x358637bd
+DATA constant104<>+0(SB)/4, $0x4085555e
+DATA constant104<>+4(SB)/4, $0x4085555e
+DATA constant104<>+8(SB)/4, $0x4085555e
+DATA constant104<>+12(SB)/4, $0x4085555e
+DATA constant104<>+16(SB)/4, $0x4085555e
+DATA constant104<>+20(SB)/4, $0x4085555e
+DATA constant104<>+24(SB)/4, $0x4085555e
+DATA constant104<>+28(SB)/4, $0x4085555e
 GLOBL constant104<>(SB), RODATA|NOPTR, $32
 
-DATA constant105<>+0(SB)/4, $0x3f866666
-DATA constant105<>+4(SB)/4, $0x3f866666
-DATA constant105<>+8(SB)/4, $0x3f866666
-DATA constant105<>+12(SB)/4, $0x3f866666
-DATA constant105<>+16(SB)/4, $0x3f866666
-DATA constant105<>+20(SB)/4, $0x3f866666
-DATA constant105<>+24(SB)/4, $0x3f866666
-DATA constant105<>+28(SB)/4, $0x3f866666
+DATA constant105<>+0(SB)/4, $0xbef0a3d7
+DATA constant105<>+4(SB)/4, $0xbef0a3d7
+DATA constant105<>+8(SB)/4, $0xbef0a3d7
+DATA constant105<>+12(SB)/4, $0xbef0a3d7
+DATA constant105<>+16(SB)/4, $0xbef0a3d7
+DATA constant105<>+20(SB)/4, $0xbef0a3d7
+DATA constant105<>+24(SB)/4, $0xbef0a3d7
+DATA constant105<>+28(SB)/4, $0xbef0a3d7
 GLOBL constant105<>(SB), RODATA|NOPTR, $32
 
-DATA constant106<>+0(SB)/4, $0xbe19999a
-DATA constant106<>+4(SB)/4, $0xbe19999a
-DATA constant106<>+8(SB)/4, $0xbe19999a
-DATA constant106<>+12(SB)/4, $0xbe19999a
-DATA constant106<>+16(SB)/4, $0xbe19999a
-DATA constant106<>+20(SB)/4, $0xbe19999a
-DATA constant106<>+24(SB)/4, $0xbe19999a
-DATA constant106<>+28(SB)/4, $0xbe19999a
+DATA constant106<>+0(SB)/4, $0x4247fff9
+DATA constant106<>+4(SB)/4, $0x4247fff9
+DATA constant106<>+8(SB)/4, $0x4247fff9
+DATA constant106<>+12(SB)/4, $0x4247fff9
+DATA constant106<>+16(SB)/4, $0x4247fff9
+DATA constant106<>+20(SB)/4, $0x4247fff9
+DATA constant106<>+24(SB)/4, $0x4247fff9
+DATA constant106<>+28(SB)/4, $0x4247fff9
 GLOBL constant106<>(SB), RODATA|NOPTR, $32
 
-DATA constant107<>+0(SB)/4, $0xc528c000
-DATA constant107<>+4(SB)/4, $0xc528c000
-DATA constant107<>+8(SB)/4, $0xc528c000
-DATA constant107<>+12(SB)/4, $0xc528c000
-DATA constant107<>+16(SB)/4, $0xc528c000
-DATA constant107<>+20(SB)/4, $0xc528c000
-DATA constant107<>+24(SB)/4, $0xc528c000
-DATA constant107<>+28(SB)/4, $0xc528c000
+DATA constant107<>+0(SB)/4, $0x41c00000
+DATA constant107<>+4(SB)/4, $0x41c00000
+DATA constant107<>+8(SB)/4, $0x41c00000
+DATA constant107<>+12(SB)/4, $0x41c00000
+DATA constant107<>+16(SB)/4, $0x41c00000
+DATA constant107<>+20(SB)/4, $0x41c00000
+DATA constant107<>+24(SB)/4, $0x41c00000
+DATA constant107<>+28(SB)/4, $0x41c00000
 GLOBL constant107<>(SB), RODATA|NOPTR, $32
 
-DATA constant108<>+0(SB)/4, $0x442f0000
-DATA constant108<>+4(SB)/4, $0x442f0000
-DATA constant108<>+8(SB)/4, $0x442f0000
-DATA constant108<>+12(SB)/4, $0x442f0000
-DATA constant108<>+16(SB)/4, $0x442f0000
-DATA constant108<>+20(SB)/4, $0x442f0000
-DATA constant108<>+24(SB)/4, $0x442f0000
-DATA constant108<>+28(SB)/4, $0x442f0000
+DATA constant108<>+0(SB)/4, $0xbeb851ec
+DATA constant108<>+4(SB)/4, $0xbeb851ec
+DATA constant108<>+8(SB)/4, $0xbeb851ec
+DATA constant108<>+12(SB)/4, $0xbeb851ec
+DATA constant108<>+16(SB)/4, $0xbeb851ec
+DATA constant108<>+20(SB)/4, $0xbeb851ec
+DATA constant108<>+24(SB)/4, $0xbeb851ec
+DATA constant108<>+28(SB)/4, $0xbeb851ec
 GLOBL constant108<>(SB), RODATA|NOPTR, $32
 
-DATA constant109<>+0(SB)/4, $0x4528c000
-DATA constant109<>+4(SB)/4, $0x4528c000
-DATA constant109<>+8(SB)/4, $0x4528c000
-DATA constant109<>+12(SB)/4, $0x4528c000
-DATA constant109<>+16(SB)/4, $0x4528c000
-DATA constant109<>+20(SB)/4, $0x4528c000
-DATA constant109<>+24(SB)/4, $0x4528c000
-DATA constant109<>+28(SB)/4, $0x4528c000
+DATA constant109<>+0(SB)/4, $0x41000000
+DATA constant109<>+4(SB)/4, $0x41000000
+DATA constant109<>+8(SB)/4, $0x41000000
+DATA constant109<>+12(SB)/4, $0x41000000
+DATA constant109<>+16(SB)/4, $0x41000000
+DATA constant109<>+20(SB)/4, $0x41000000
+DATA constant109<>+24(SB)/4, $0x41000000
+DATA constant109<>+28(SB)/4, $0x41000000
 GLOBL constant109<>(SB), RODATA|NOPTR, $32
 
-DATA constant110<>+0(SB)/4, $0xc27c0000
-DATA constant110<>+4(SB)/4, $0xc27c0000
-DATA constant110<>+8(SB)/4, $0xc27c0000
-DATA constant110<>+12(SB)/4, $0xc27c0000
-DATA constant110<>+16(SB)/4, $0xc27c0000
-DATA constant110<>+20(SB)/4, $0xc27c0000
-DATA constant110<>+24(SB)/4, $0xc27c0000
-DATA constant110<>+28(SB)/4, $0xc27c0000
+DATA constant110<>+0(SB)/4, $0x3eb851ec
+DATA constant110<>+4(SB)/4, $0x3eb851ec
+DATA constant110<>+8(SB)/4, $0x3eb851ec
+DATA constant110<>+12(SB)/4, $0x3eb851ec
+DATA constant110<>+16(SB)/4, $0x3eb851ec
+DATA constant110<>+20(SB)/4, $0x3eb851ec
+DATA constant110<>+24(SB)/4, $0x3eb851ec
+DATA constant110<>+28(SB)/4, $0x3eb851ec
 GLOBL constant110<>(SB), RODATA|NOPTR, $32
 
-DATA constant111<>+0(SB)/4, $0xb9aec33e
-DATA constant111<>+4(SB)/4, $0xb9aec33e
-DATA constant111<>+8(SB)/4, $0xb9aec33e
-DATA constant111<>+12(SB)/4, $0xb9aec33e
-DATA constant111<>+16(SB)/4, $0xb9aec33e
-DATA constant111<>+20(SB)/4, $0xb9aec33e
-DATA constant111<>+24(SB)/4, $0xb9aec33e
-DATA constant111<>+28(SB)/4, $0xb9aec33e
+DATA constant111<>+0(SB)/4, $0x3e2f0af1
+DATA constant111<>+4(SB)/4, $0x3e2f0af1
+DATA constant111<>+8(SB)/4, $0x3e2f0af1
+DATA constant111<>+12(SB)/4, $0x3e2f0af1
+DATA constant111<>+16(SB)/4, $0x3e2f0af1
+DATA constant111<>+20(SB)/4, $0x3e2f0af1
+DATA constant111<>+24(SB)/4, $0x3e2f0af1
+DATA constant111<>+28(SB)/4, $0x3e2f0af1
 GLOBL constant111<>(SB), RODATA|NOPTR, $32
 
-DATA constant112<>+0(SB)/4, $0x42340000
-DATA constant112<>+4(SB)/4, $0x42340000
-DATA constant112<>+8(SB)/4, $0x42340000
-DATA constant112<>+12(SB)/4, $0x42340000
-DATA constant112<>+16(SB)/4, $0x42340000
-DATA constant112<>+20(SB)/4, $0x42340000
-DATA constant112<>+24(SB)/4, $0x42340000
-DATA constant112<>+28(SB)/4, $0x42340000
+DATA constant112<>+0(SB)/4, $0x3ef0a3d7
+DATA constant112<>+4(SB)/4, $0x3ef0a3d7
+DATA constant112<>+8(SB)/4, $0x3ef0a3d7
+DATA constant112<>+12(SB)/4, $0x3ef0a3d7
+DATA constant112<>+16(SB)/4, $0x3ef0a3d7
+DATA constant112<>+20(SB)/4, $0x3ef0a3d7
+DATA constant112<>+24(SB)/4, $0x3ef0a3d7
+DATA constant112<>+28(SB)/4, $0x3ef0a3d7
 GLOBL constant112<>(SB), RODATA|NOPTR, $32
 
-DATA constant113<>+0(SB)/4, $0x43020000
-DATA constant113<>+4(SB)/4, $0x43020000
-DATA constant113<>+8(SB)/4, $0x43020000
-DATA constant113<>+12(SB)/4, $0x43020000
-DATA constant113<>+16(SB)/4, $0x43020000
-DATA constant113<>+20(SB)/4, $0x43020000
-DATA constant113<>+24(SB)/4, $0x43020000
-DATA constant113<>+28(SB)/4, $0x43020000
+DATA constant113<>+0(SB)/4, $0x4055554e
+DATA constant113<>+4(SB)/4, $0x4055554e
+DATA constant113<>+8(SB)/4, $0x4055554e
+DATA constant113<>+12(SB)/4, $0x4055554e
+DATA constant113<>+16(SB)/4, $0x4055554e
+DATA constant113<>+20(SB)/4, $0x4055554e
+DATA constant113<>+24(SB)/4, $0x4055554e
+DATA constant113<>+28(SB)/4, $0x4055554e
 GLOBL constant113<>(SB), RODATA|NOPTR, $32
 
-DATA constant114<>+0(SB)/4, $0x44834000
-DATA constant114<>+4(SB)/4, $0x44834000
-DATA constant114<>+8(SB)/4, $0x44834000
-DATA constant114<>+12(SB)/4, $0x44834000
-DATA constant114<>+16(SB)/4, $0x44834000
-DATA constant114<>+20(SB)/4, $0x44834000
-DATA constant114<>+24(SB)/4, $0x44834000
-DATA constant114<>+28(SB)/4, $0x44834000
+DATA constant114<>+0(SB)/4, $0x427c0000
+DATA constant114<>+4(SB)/4, $0x427c0000
+DATA constant114<>+8(SB)/4, $0x427c0000
+DATA constant114<>+12(SB)/4, $0x427c0000
+DATA constant114<>+16(SB)/4, $0x427c0000
+DATA constant114<>+20(SB)/4, $0x427c0000
+DATA constant114<>+24(SB)/4, $0x427c0000
+DATA constant114<>+28(SB)/4, $0x427c0000
 GLOBL constant114<>(SB), RODATA|NOPTR, $32
 
-DATA constant115<>+0(SB)/4, $0x43a50000
-DATA constant115<>+4(SB)/4, $0x43a50000
-DATA constant115<>+8(SB)/4, $0x43a50000
-DATA constant115<>+12(SB)/4, $0x43a50000
-DATA constant115<>+16(SB)/4, $0x43a50000
-DATA constant115<>+20(SB)/4, $0x43a50000
-DATA constant115<>+24(SB)/4, $0x43a50000
-DATA constant115<>+28(SB)/4, $0x43a50000
+DATA constant115<>+0(SB)/4, $0x44af0000
+DATA constant115<>+4(SB)/4, $0x44af0000
+DATA constant115<>+8(SB)/4, $0x44af0000
+DATA constant115<>+12(SB)/4, $0x44af0000
+DATA constant115<>+16(SB)/4, $0x44af0000
+DATA constant115<>+20(SB)/4, $0x44af0000
+DATA constant115<>+24(SB)/4, $0x44af0000
+DATA constant115<>+28(SB)/4, $0x44af0000
 GLOBL constant115<>(SB), RODATA|NOPTR, $32
 
-DATA constant116<>+0(SB)/4, $0xc3a50000
-DATA constant116<>+4(SB)/4, $0xc3a50000
-DATA constant116<>+8(SB)/4, $0xc3a50000
-DATA constant116<>+12(SB)/4, $0xc3a50000
-DATA constant116<>+16(SB)/4, $0xc3a50000
-DATA constant116<>+20(SB)/4, $0xc3a50000
-DATA constant116<>+24(SB)/4, $0xc3a50000
-DATA constant116<>+28(SB)/4, $0xc3a50000
+DATA constant116<>+0(SB)/4, $0x358637bd
+DATA constant116<>+4(SB)/4, $0x358637bd
+DATA constant116<>+8(SB)/4, $0x358637bd
+DATA constant116<>+12(SB)/4, $0x358637bd
+DATA constant116<>+16(SB)/4, $0x358637bd
+DATA constant116<>+20(SB)/4, $0x358637bd
+DATA constant116<>+24(SB)/4, $0x358637bd
+DATA constant116<>+28(SB)/4, $0x358637bd
 GLOBL constant116<>(SB), RODATA|NOPTR, $32
 
-DATA constant117<>+0(SB)/4, $0xbe2e147b
-DATA constant117<>+4(SB)/4, $0xbe2e147b
-DATA constant117<>+8(SB)/4, $0xbe2e147b
-DATA constant117<>+12(SB)/4, $0xbe2e147b
-DATA constant117<>+16(SB)/4, $0xbe2e147b
-DATA constant117<>+20(SB)/4, $0xbe2e147b
-DATA constant117<>+24(SB)/4, $0xbe2e147b
-DATA constant117<>+28(SB)/4, $0xbe2e147b
+DATA constant117<>+0(SB)/4, $0x3f866666
+DATA constant117<>+4(SB)/4, $0x3f866666
+DATA constant117<>+8(SB)/4, $0x3f866666
+DATA constant117<>+12(SB)/4, $0x3f866666
+DATA constant117<>+16(SB)/4, $0x3f866666
+DATA constant117<>+20(SB)/4, $0x3f866666
+DATA constant117<>+24(SB)/4, $0x3f866666
+DATA constant117<>+28(SB)/4, $0x3f866666
 GLOBL constant117<>(SB), RODATA|NOPTR, $32
 
-DATA constant118<>+0(SB)/4, $0x45802000
-DATA constant118<>+4(SB)/4, $0x45802000
-DATA constant118<>+8(SB)/4, $0x45802000
-DATA constant118<>+12(SB)/4, $0x45802000
-DATA constant118<>+16(SB)/4, $0x45802000
-DATA constant118<>+20(SB)/4, $0x45802000
-DATA constant118<>+24(SB)/4, $0x45802000
-DATA constant118<>+28(SB)/4, $0x45802000
+DATA constant118<>+0(SB)/4, $0xbe19999a
+DATA constant118<>+4(SB)/4, $0xbe19999a
+DATA constant118<>+8(SB)/4, $0xbe19999a
+DATA constant118<>+12(SB)/4, $0xbe19999a
+DATA constant118<>+16(SB)/4, $0xbe19999a
+DATA constant118<>+20(SB)/4, $0xbe19999a
+DATA constant118<>+24(SB)/4, $0xbe19999a
+DATA constant118<>+28(SB)/4, $0xbe19999a
 GLOBL constant118<>(SB), RODATA|NOPTR, $32
 
-DATA constant119<>+0(SB)/4, $0x3cf5c28f
-DATA constant119<>+4(SB)/4, $0x3cf5c28f
-DATA constant119<>+8(SB)/4, $0x3cf5c28f
-DATA constant119<>+12(SB)/4, $0x3cf5c28f
-DATA constant119<>+16(SB)/4, $0x3cf5c28f
-DATA constant119<>+20(SB)/4, $0x3cf5c28f
-DATA constant119<>+24(SB)/4, $0x3cf5c28f
-DATA constant119<>+28(SB)/4, $0x3cf5c28f
+DATA constant119<>+0(SB)/4, $0x3ca3d70a
+DATA constant119<>+4(SB)/4, $0x3ca3d70a
+DATA constant119<>+8(SB)/4, $0x3ca3d70a
+DATA constant119<>+12(SB)/4, $0x3ca3d70a
+DATA constant119<>+16(SB)/4, $0x3ca3d70a
+DATA constant119<>+20(SB)/4, $0x3ca3d70a
+DATA constant119<>+24(SB)/4, $0x3ca3d70a
+DATA constant119<>+28(SB)/4, $0x3ca3d70a
 GLOBL constant119<>(SB), RODATA|NOPTR, $32
 
-DATA constant120<>+0(SB)/4, $0xbcf5c28f
-DATA constant120<>+4(SB)/4, $0xbcf5c28f
-DATA constant120<>+8(SB)/4, $0xbcf5c28f
-DATA constant120<>+12(SB)/4, $0xbcf5c28f
-DATA constant120<>+16(SB)/4, $0xbcf5c28f
-DATA constant120<>+20(SB)/4, $0xbcf5c28f
-DATA constant120<>+24(SB)/4, $0xbcf5c28f
-DATA constant120<>+28(SB)/4, $0xbcf5c28f
+DATA constant120<>+0(SB)/4, $0x404ccccd
+DATA constant120<>+4(SB)/4, $0x404ccccd
+DATA constant120<>+8(SB)/4, $0x404ccccd
+DATA constant120<>+12(SB)/4, $0x404ccccd
+DATA constant120<>+16(SB)/4, $0x404ccccd
+DATA constant120<>+20(SB)/4, $0x404ccccd
+DATA constant120<>+24(SB)/4, $0x404ccccd
+DATA constant120<>+28(SB)/4, $0x404ccccd
 GLOBL constant120<>(SB), RODATA|NOPTR, $32
 
-DATA constant121<>+0(SB)/4, $0x0000000b
-DATA constant121<>+4(SB)/4, $0x0000000b
-DATA constant121<>+8(SB)/4, $0x0000000b
-DATA constant121<>+12(SB)/4, $0x0000000b
-DATA constant121<>+16(SB)/4, $0x0000000b
-DATA constant121<>+20(SB)/4, $0x0000000b
-DATA constant121<>+24(SB)/4, $0x0000000b
-DATA constant121<>+28(SB)/4, $0x0000000b
+DATA constant121<>+0(SB)/4, $0x43f00000
+DATA constant121<>+4(SB)/4, $0x43f00000
+DATA constant121<>+8(SB)/4, $0x43f00000
+DATA constant121<>+12(SB)/4, $0x43f00000
+DATA constant121<>+16(SB)/4, $0x43f00000
+DATA constant121<>+20(SB)/4, $0x43f00000
+DATA constant121<>+24(SB)/4, $0x43f00000
+DATA constant121<>+28(SB)/4, $0x43f00000
 GLOBL constant121<>(SB), RODATA|NOPTR, $32
 
-DATA constant122<>+0(SB)/4, $0x3e2e147b
-DATA constant122<>+4(SB)/4, $0x3e2e147b
-DATA constant122<>+8(SB)/4, $0x3e2e147b
-DATA constant122<>+12(SB)/4, $0x3e2e147b
-DATA constant122<>+16(SB)/4, $0x3e2e147b
-DATA constant122<>+20(SB)/4, $0x3e2e147b
-DATA constant122<>+24(SB)/4, $0x3e2e147b
-DATA constant122<>+28(SB)/4, $0x3e2e147b
+DATA constant122<>+0(SB)/4, $0xc5322000
+DATA constant122<>+4(SB)/4, $0xc5322000
+DATA constant122<>+8(SB)/4, $0xc5322000
+DATA constant122<>+12(SB)/4, $0xc5322000
+DATA constant122<>+16(SB)/4, $0xc5322000
+DATA constant122<>+20(SB)/4, $0xc5322000
+DATA constant122<>+24(SB)/4, $0xc5322000
+DATA constant122<>+28(SB)/4, $0xc5322000
 GLOBL constant122<>(SB), RODATA|NOPTR, $32
 
-DATA constant123<>+0(SB)/4, $0x0000000a
-DATA constant123<>+4(SB)/4, $0x0000000a
-DATA constant123<>+8(SB)/4, $0x0000000a
-DATA constant123<>+12(SB)/4, $0x0000000a
-DATA constant123<>+16(SB)/4, $0x0000000a
-DATA constant123<>+20(SB)/4, $0x0000000a
-DATA constant123<>+24(SB)/4, $0x0000000a
-DATA constant123<>+28(SB)/4, $0x0000000a
+DATA constant123<>+0(SB)/4, $0x43e10000
+DATA constant123<>+4(SB)/4, $0x43e10000
+DATA constant123<>+8(SB)/4, $0x43e10000
+DATA constant123<>+12(SB)/4, $0x43e10000
+DATA constant123<>+16(SB)/4, $0x43e10000
+DATA constant123<>+20(SB)/4, $0x43e10000
+DATA constant123<>+24(SB)/4, $0x43e10000
+DATA constant123<>+28(SB)/4, $0x43e10000
 GLOBL constant123<>(SB), RODATA|NOPTR, $32
 
-DATA constant124<>+0(SB)/4, $0x3ebd70a4
-DATA constant124<>+4(SB)/4, $0x3ebd70a4
-DATA constant124<>+8(SB)/4, $0x3ebd70a4
-DATA constant124<>+12(SB)/4, $0x3ebd70a4
-DATA constant124<>+16(SB)/4, $0x3ebd70a4
-DATA constant124<>+20(SB)/4, $0x3ebd70a4
-DATA constant124<>+24(SB)/4, $0x3ebd70a4
-DATA constant124<>+28(SB)/4, $0x3ebd70a4
+DATA constant124<>+0(SB)/4, $0x45322000
+DATA constant124<>+4(SB)/4, $0x45322000
+DATA constant124<>+8(SB)/4, $0x45322000
+DATA constant124<>+12(SB)/4, $0x45322000
+DATA constant124<>+16(SB)/4, $0x45322000
+DATA constant124<>+20(SB)/4, $0x45322000
+DATA constant124<>+24(SB)/4, $0x45322000
+DATA constant124<>+28(SB)/4, $0x45322000
 GLOBL constant124<>(SB), RODATA|NOPTR, $32
 
-DATA constant125<>+0(SB)/4, $0x3f23d70a
-DATA constant125<>+4(SB)/4, $0x3f23d70a
-DATA constant125<>+8(SB)/4, $0x3f23d70a
-DATA constant125<>+12(SB)/4, $0x3f23d70a
-DATA constant125<>+16(SB)/4, $0x3f23d70a
-DATA constant125<>+20(SB)/4, $0x3f23d70a
-DATA constant125<>+24(SB)/4, $0x3f23d70a
-DATA constant125<>+28(SB)/4, $0x3f23d70a
+DATA constant125<>+0(SB)/4, $0x40200001
+DATA constant125<>+4(SB)/4, $0x40200001
+DATA constant125<>+8(SB)/4, $0x40200001
+DATA constant125<>+12(SB)/4, $0x40200001
+DATA constant125<>+16(SB)/4, $0x40200001
+DATA constant125<>+20(SB)/4, $0x40200001
+DATA constant125<>+24(SB)/4, $0x40200001
+DATA constant125<>+28(SB)/4, $0x40200001
 GLOBL constant125<>(SB), RODATA|NOPTR, $32
 
-DATA constant126<>+0(SB)/4, $0x3f428f5c
-DATA constant126<>+4(SB)/4, $0x3f428f5c
-DATA constant126<>+8(SB)/4, $0x3f428f5c
-DATA constant126<>+12(SB)/4, $0x3f428f5c
-DATA constant126<>+16(SB)/4, $0x3f428f5c
-DATA constant126<>+20(SB)/4, $0x3f428f5c
-DATA constant126<>+24(SB)/4, $0x3f428f5c
-DATA constant126<>+28(SB)/4, $0x3f428f5c
+DATA constant126<>+0(SB)/4, $0xbe6147ae
+DATA constant126<>+4(SB)/4, $0xbe6147ae
+DATA constant126<>+8(SB)/4, $0xbe6147ae
+DATA constant126<>+12(SB)/4, $0xbe6147ae
+DATA constant126<>+16(SB)/4, $0xbe6147ae
+DATA constant126<>+20(SB)/4, $0xbe6147ae
+DATA constant126<>+24(SB)/4, $0xbe6147ae
+DATA constant126<>+28(SB)/4, $0xbe6147ae
 GLOBL constant126<>(SB), RODATA|NOPTR, $32
 
-DATA constant127<>+0(SB)/4, $0x3ea8f5c3
-DATA constant127<>+4(SB)/4, $0x3ea8f5c3
-DATA constant127<>+8(SB)/4, $0x3ea8f5c3
-DATA constant127<>+12(SB)/4, $0x3ea8f5c3
-DATA constant127<>+16(SB)/4, $0x3ea8f5c3
-DATA constant127<>+20(SB)/4, $0x3ea8f5c3
-DATA constant127<>+24(SB)/4, $0x3ea8f5c3
-DATA constant127<>+28(SB)/4, $0x3ea8f5c3
+DATA constant127<>+0(SB)/4, $0x41200001
+DATA constant127<>+4(SB)/4, $0x41200001
+DATA constant127<>+8(SB)/4, $0x41200001
+DATA constant127<>+12(SB)/4, $0x41200001
+DATA constant127<>+16(SB)/4, $0x41200001
+DATA constant127<>+20(SB)/4, $0x41200001
+DATA constant127<>+24(SB)/4, $0x41200001
+DATA constant127<>+28(SB)/4, $0x41200001
 GLOBL constant127<>(SB), RODATA|NOPTR, $32
 
-DATA constant128<>+0(SB)/4, $0x00000002
-DATA constant128<>+4(SB)/4, $0x00000002
-DATA constant128<>+8(SB)/4, $0x00000002
-DATA constant128<>+12(SB)/4, $0x00000002
-DATA constant128<>+16(SB)/4, $0x00000002
-DATA constant128<>+20(SB)/4, $0x00000002
-DATA constant128<>+24(SB)/4, $0x00000002
-DATA constant128<>+28(SB)/4, $0x00000002
+DATA constant128<>+0(SB)/4, $0x40e00000
+DATA constant128<>+4(SB)/4, $0x40e00000
+DATA constant128<>+8(SB)/4, $0x40e00000
+DATA constant128<>+12(SB)/4, $0x40e00000
+DATA constant128<>+16(SB)/4, $0x40e00000
+DATA constant128<>+20(SB)/4, $0x40e00000
+DATA constant128<>+24(SB)/4, $0x40e00000
+DATA constant128<>+28(SB)/4, $0x40e00000
 GLOBL constant128<>(SB), RODATA|NOPTR, $32
 
-DATA constant129<>+0(SB)/4, $0x3eeb851f
-DATA constant129<>+4(SB)/4, $0x3eeb851f
-DATA constant129<>+8(SB)/4, $0x3eeb851f
-DATA constant129<>+12(SB)/4, $0x3eeb851f
-DATA constant129<>+16(SB)/4, $0x3eeb851f
-DATA constant129<>+20(SB)/4, $0x3eeb851f
-DATA constant129<>+24(SB)/4, $0x3eeb851f
-DATA constant129<>+28(SB)/4, $0x3eeb851f
+DATA constant129<>+0(SB)/4, $0xc27c0000
+DATA constant129<>+4(SB)/4, $0xc27c0000
+DATA constant129<>+8(SB)/4, $0xc27c0000
+DATA constant129<>+12(SB)/4, $0xc27c0000
+DATA constant129<>+16(SB)/4, $0xc27c0000
+DATA constant129<>+20(SB)/4, $0xc27c0000
+DATA constant129<>+24(SB)/4, $0xc27c0000
+DATA constant129<>+28(SB)/4, $0xc27c0000
 GLOBL constant129<>(SB), RODATA|NOPTR, $32
 
-DATA constant130<>+0(SB)/4, $0x3f147ae1
-DATA constant130<>+4(SB)/4, $0x3f147ae1
-DATA constant130<>+8(SB)/4, $0x3f147ae1
-DATA constant130<>+12(SB)/4, $0x3f147ae1
-DATA constant130<>+16(SB)/4, $0x3f147ae1
-DATA constant130<>+20(SB)/4, $0x3f147ae1
-DATA constant130<>+24(SB)/4, $0x3f147ae1
-DATA constant130<>+28(SB)/4, $0x3f147ae1
+DATA constant130<>+0(SB)/4, $0xb9aec33e
+DATA constant130<>+4(SB)/4, $0xb9aec33e
+DATA constant130<>+8(SB)/4, $0xb9aec33e
+DATA constant130<>+12(SB)/4, $0xb9aec33e
+DATA constant130<>+16(SB)/4, $0xb9aec33e
+DATA constant130<>+20(SB)/4, $0xb9aec33e
+DATA constant130<>+24(SB)/4, $0xb9aec33e
+DATA constant130<>+28(SB)/4, $0xb9aec33e
 GLOBL constant130<>(SB), RODATA|NOPTR, $32
 
-DATA constant131<>+0(SB)/4, $0x3f333333
-DATA constant131<>+4(SB)/4, $0x3f333333
-DATA constant131<>+8(SB)/4, $0x3f333333
-DATA constant131<>+12(SB)/4, $0x3f333333
-DATA constant131<>+16(SB)/4, $0x3f333333
-DATA constant131<>+20(SB)/4, $0x3f333333
-DATA constant131<>+24(SB)/4, $0x3f333333
-DATA constant131<>+28(SB)/4, $0x3f333333
+DATA constant131<>+0(SB)/4, $0x42340000
+DATA constant131<>+4(SB)/4, $0x42340000
+DATA constant131<>+8(SB)/4, $0x42340000
+DATA constant131<>+12(SB)/4, $0x42340000
+DATA constant131<>+16(SB)/4, $0x42340000
+DATA constant131<>+20(SB)/4, $0x42340000
+DATA constant131<>+24(SB)/4, $0x42340000
+DATA constant131<>+28(SB)/4, $0x42340000
 GLOBL constant131<>(SB), RODATA|NOPTR, $32
 
-DATA constant132<>+0(SB)/4, $0x3e6147ae
-DATA constant132<>+4(SB)/4, $0x3e6147ae
-DATA constant132<>+8(SB)/4, $0x3e6147ae
-DATA constant132<>+12(SB)/4, $0x3e6147ae
-DATA constant132<>+16(SB)/4, $0x3e6147ae
-DATA constant132<>+20(SB)/4, $0x3e6147ae
-DATA constant132<>+24(SB)/4, $0x3e6147ae
-DATA constant132<>+28(SB)/4, $0x3e6147ae
+DATA constant132<>+0(SB)/4, $0x43020000
+DATA constant132<>+4(SB)/4, $0x43020000
+DATA constant132<>+8(SB)/4, $0x43020000
+DATA constant132<>+12(SB)/4, $0x43020000
+DATA constant132<>+16(SB)/4, $0x43020000
+DATA constant132<>+20(SB)/4, $0x43020000
+DATA constant132<>+24(SB)/4, $0x43020000
+DATA constant132<>+28(SB)/4, $0x43020000
 GLOBL constant132<>(SB), RODATA|NOPTR, $32
 
-DATA constant133<>+0(SB)/4, $0x00000001
-DATA constant133<>+4(SB)/4, $0x00000001
-DATA constant133<>+8(SB)/4, $0x00000001
-DATA constant133<>+12(SB)/4, $0x00000001
-DATA constant133<>+16(SB)/4, $0x00000001
-DATA constant133<>+20(SB)/4, $0x00000001
-DATA constant133<>+24(SB)/4, $0x00000001
-DATA constant133<>+28(SB)/4, $0x00000001
+DATA constant133<>+0(SB)/4, $0x44834000
+DATA constant133<>+4(SB)/4, $0x44834000
+DATA constant133<>+8(SB)/4, $0x44834000
+DATA constant133<>+12(SB)/4, $0x44834000
+DATA constant133<>+16(SB)/4, $0x44834000
+DATA constant133<>+20(SB)/4, $0x44834000
+DATA constant133<>+24(SB)/4, $0x44834000
+DATA constant133<>+28(SB)/4, $0x44834000
 GLOBL constant133<>(SB), RODATA|NOPTR, $32
 
-DATA constant134<>+0(SB)/4, $0x3eb33333
-DATA constant134<>+4(SB)/4, $0x3eb33333
-DATA constant134<>+8(SB)/4, $0x3eb33333
-DATA constant134<>+12(SB)/4, $0x3eb33333
-DATA constant134<>+16(SB)/4, $0x3eb33333
-DATA constant134<>+20(SB)/4, $0x3eb33333
-DATA constant134<>+24(SB)/4, $0x3eb33333
-DATA constant134<>+28(SB)/4, $0x3eb33333
+DATA constant134<>+0(SB)/4, $0x43a50000
+DATA constant134<>+4(SB)/4, $0x43a50000
+DATA constant134<>+8(SB)/4, $0x43a50000
+DATA constant134<>+12(SB)/4, $0x43a50000
+DATA constant134<>+16(SB)/4, $0x43a50000
+DATA constant134<>+20(SB)/4, $0x43a50000
+DATA constant134<>+24(SB)/4, $0x43a50000
+DATA constant134<>+28(SB)/4, $0x43a50000
 GLOBL constant134<>(SB), RODATA|NOPTR, $32
 
-DATA constant135<>+0(SB)/4, $0x00000009
-DATA constant135<>+4(SB)/4, $0x00000009
-DATA constant135<>+8(SB)/4, $0x00000009
-DATA constant135<>+12(SB)/4, $0x00000009
-DATA constant135<>+16(SB)/4, $0x00000009
-DATA constant135<>+20(SB)/4, $0x00000009
-DATA constant135<>+24(SB)/4, $0x00000009
-DATA constant135<>+28(SB)/4, $0x00000009
+DATA constant135<>+0(SB)/4, $0xc41b0000
+DATA constant135<>+4(SB)/4, $0xc41b0000
+DATA constant135<>+8(SB)/4, $0xc41b0000
+DATA constant135<>+12(SB)/4, $0xc41b0000
+DATA constant135<>+16(SB)/4, $0xc41b0000
+DATA constant135<>+20(SB)/4, $0xc41b0000
+DATA constant135<>+24(SB)/4, $0xc41b0000
+DATA constant135<>+28(SB)/4, $0xc41b0000
 GLOBL constant135<>(SB), RODATA|NOPTR, $32
 
-DATA constant136<>+0(SB)/4, $0x00000008
-DATA constant136<>+4(SB)/4, $0x00000008
-DATA constant136<>+8(SB)/4, $0x00000008
-DATA constant136<>+12(SB)/4, $0x00000008
-DATA constant136<>+16(SB)/4, $0x00000008
-DATA constant136<>+20(SB)/4, $0x00000008
-DATA constant136<>+24(SB)/4, $0x00000008
-DATA constant136<>+28(SB)/4, $0x00000008
+DATA constant136<>+0(SB)/4, $0xbe2e147b
+DATA constant136<>+4(SB)/4, $0xbe2e147b
+DATA constant136<>+8(SB)/4, $0xbe2e147b
+DATA constant136<>+12(SB)/4, $0xbe2e147b
+DATA constant136<>+16(SB)/4, $0xbe2e147b
+DATA constant136<>+20(SB)/4, $0xbe2e147b
+DATA constant136<>+24(SB)/4, $0xbe2e147b
+DATA constant136<>+28(SB)/4, $0xbe2e147b
 GLOBL constant136<>(SB), RODATA|NOPTR, $32
 
-DATA constant137<>+0(SB)/4, $0x3f2e147b
-DATA constant137<>+4(SB)/4, $0x3f2e147b
-DATA constant137<>+8(SB)/4, $0x3f2e147b
-DATA constant137<>+12(SB)/4, $0x3f2e147b
-DATA constant137<>+16(SB)/4, $0x3f2e147b
-DATA constant137<>+20(SB)/4, $0x3f2e147b
-DATA constant137<>+24(SB)/4, $0x3f2e147b
-DATA constant137<>+28(SB)/4, $0x3f2e147b
+DATA constant137<>+0(SB)/4, $0x45674000
+DATA constant137<>+4(SB)/4, $0x45674000
+DATA constant137<>+8(SB)/4, $0x45674000
+DATA constant137<>+12(SB)/4, $0x45674000
+DATA constant137<>+16(SB)/4, $0x45674000
+DATA constant137<>+20(SB)/4, $0x45674000
+DATA constant137<>+24(SB)/4, $0x45674000
+DATA constant137<>+28(SB)/4, $0x45674000
 GLOBL constant137<>(SB), RODATA|NOPTR, $32
 
-DATA constant138<>+0(SB)/4, $0x00000005
-DATA constant138<>+4(SB)/4, $0x00000005
-DATA constant138<>+8(SB)/4, $0x00000005
-DATA constant138<>+12(SB)/4, $0x00000005
-DATA constant138<>+16(SB)/4, $0x00000005
-DATA constant138<>+20(SB)/4, $0x00000005
-DATA constant138<>+24(SB)/4, $0x00000005
-DATA constant138<>+28(SB)/4, $0x00000005
+DATA constant138<>+0(SB)/4, $0xbcf5c28f
+DATA constant138<>+4(SB)/4, $0xbcf5c28f
+DATA constant138<>+8(SB)/4, $0xbcf5c28f
+DATA constant138<>+12(SB)/4, $0xbcf5c28f
+DATA constant138<>+16(SB)/4, $0xbcf5c28f
+DATA constant138<>+20(SB)/4, $0xbcf5c28f
+DATA constant138<>+24(SB)/4, $0xbcf5c28f
+DATA constant138<>+28(SB)/4, $0xbcf5c28f
 GLOBL constant138<>(SB), RODATA|NOPTR, $32
 
-DATA constant139<>+0(SB)/4, $0x00000006
-DATA constant139<>+4(SB)/4, $0x00000006
-DATA constant139<>+8(SB)/4, $0x00000006
-DATA constant139<>+12(SB)/4, $0x00000006
-DATA constant139<>+16(SB)/4, $0x00000006
-DATA constant139<>+20(SB)/4, $0x00000006
-DATA constant139<>+24(SB)/4, $0x00000006
-DATA constant139<>+28(SB)/4, $0x00000006
+DATA constant139<>+0(SB)/4, $0x0000000b
+DATA constant139<>+4(SB)/4, $0x0000000b
+DATA constant139<>+8(SB)/4, $0x0000000b
+DATA constant139<>+12(SB)/4, $0x0000000b
+DATA constant139<>+16(SB)/4, $0x0000000b
+DATA constant139<>+20(SB)/4, $0x0000000b
+DATA constant139<>+24(SB)/4, $0x0000000b
+DATA constant139<>+28(SB)/4, $0x0000000b
 GLOBL constant139<>(SB), RODATA|NOPTR, $32
 
-DATA constant140<>+0(SB)/4, $0x00000007
-DATA constant140<>+4(SB)/4, $0x00000007
-DATA constant140<>+8(SB)/4, $0x00000007
-DATA constant140<>+12(SB)/4, $0x00000007
-DATA constant140<>+16(SB)/4, $0x00000007
-DATA constant140<>+20(SB)/4, $0x00000007
-DATA constant140<>+24(SB)/4, $0x00000007
-DATA constant140<>+28(SB)/4, $0x00000007
+DATA constant140<>+0(SB)/4, $0x3e2e147b
+DATA constant140<>+4(SB)/4, $0x3e2e147b
+DATA constant140<>+8(SB)/4, $0x3e2e147b
+DATA constant140<>+12(SB)/4, $0x3e2e147b
+DATA constant140<>+16(SB)/4, $0x3e2e147b
+DATA constant140<>+20(SB)/4, $0x3e2e147b
+DATA constant140<>+24(SB)/4, $0x3e2e147b
+DATA constant140<>+28(SB)/4, $0x3e2e147b
 GLOBL constant140<>(SB), RODATA|NOPTR, $32
 
-DATA constant141<>+0(SB)/4, $0x3f19999a
-DATA constant141<>+4(SB)/4, $0x3f19999a
-DATA constant141<>+8(SB)/4, $0x3f19999a
-DATA constant141<>+12(SB)/4, $0x3f19999a
-DATA constant141<>+16(SB)/4, $0x3f19999a
-DATA constant141<>+20(SB)/4, $0x3f19999a
-DATA constant141<>+24(SB)/4, $0x3f19999a
-DATA constant141<>+28(SB)/4, $0x3f19999a
+DATA constant141<>+0(SB)/4, $0x0000000a
+DATA constant141<>+4(SB)/4, $0x0000000a
+DATA constant141<>+8(SB)/4, $0x0000000a
+DATA constant141<>+12(SB)/4, $0x0000000a
+DATA constant141<>+16(SB)/4, $0x0000000a
+DATA constant141<>+20(SB)/4, $0x0000000a
+DATA constant141<>+24(SB)/4, $0x0000000a
+DATA constant141<>+28(SB)/4, $0x0000000a
 GLOBL constant141<>(SB), RODATA|NOPTR, $32
 
-DATA constant142<>+0(SB)/4, $0x00000004
-DATA constant142<>+4(SB)/4, $0x00000004
-DATA constant142<>+8(SB)/4, $0x00000004
-DATA constant142<>+12(SB)/4, $0x00000004
-DATA constant142<>+16(SB)/4, $0x00000004
-DATA constant142<>+20(SB)/4, $0x00000004
-DATA constant142<>+24(SB)/4, $0x00000004
-DATA constant142<>+28(SB)/4, $0x00000004
+DATA constant142<>+0(SB)/4, $0x3ebd70a4
+DATA constant142<>+4(SB)/4, $0x3ebd70a4
+DATA constant142<>+8(SB)/4, $0x3ebd70a4
+DATA constant142<>+12(SB)/4, $0x3ebd70a4
+DATA constant142<>+16(SB)/4, $0x3ebd70a4
+DATA constant142<>+20(SB)/4, $0x3ebd70a4
+DATA constant142<>+24(SB)/4, $0x3ebd70a4
+DATA constant142<>+28(SB)/4, $0x3ebd70a4
 GLOBL constant142<>(SB), RODATA|NOPTR, $32
 
-DATA constant143<>+0(SB)/4, $0x3f8f5c29
-DATA constant143<>+4(SB)/4, $0x3f8f5c29
-DATA constant143<>+8(SB)/4, $0x3f8f5c29
-DATA constant143<>+12(SB)/4, $0x3f8f5c29
-DATA constant143<>+16(SB)/4, $0x3f8f5c29
-DATA constant143<>+20(SB)/4, $0x3f8f5c29
-DATA constant143<>+24(SB)/4, $0x3f8f5c29
-DATA constant143<>+28(SB)/4, $0x3f8f5c29
+DATA constant143<>+0(SB)/4, $0x3f2147ae
+DATA constant143<>+4(SB)/4, $0x3f2147ae
+DATA constant143<>+8(SB)/4, $0x3f2147ae
+DATA constant143<>+12(SB)/4, $0x3f2147ae
+DATA constant143<>+16(SB)/4, $0x3f2147ae
+DATA constant143<>+20(SB)/4, $0x3f2147ae
+DATA constant143<>+24(SB)/4, $0x3f2147ae
+DATA constant143<>+28(SB)/4, $0x3f2147ae
 GLOBL constant143<>(SB), RODATA|NOPTR, $32
 
-DATA constant144<>+0(SB)/4, $0x3aaec33e
-DATA constant144<>+4(SB)/4, $0x3aaec33e
-DATA constant144<>+8(SB)/4, $0x3aaec33e
-DATA constant144<>+12(SB)/4, $0x3aaec33e
-DATA constant144<>+16(SB)/4, $0x3aaec33e
-DATA constant144<>+20(SB)/4, $0x3aaec33e
-DATA constant144<>+24(SB)/4, $0x3aaec33e
-DATA constant144<>+28(SB)/4, $0x3aaec33e
+DATA constant144<>+0(SB)/4, $0x3f3ae148
+DATA constant144<>+4(SB)/4, $0x3f3ae148
+DATA constant144<>+8(SB)/4, $0x3f3ae148
+DATA constant144<>+12(SB)/4, $0x3f3ae148
+DATA constant144<>+16(SB)/4, $0x3f3ae148
+DATA constant144<>+20(SB)/4, $0x3f3ae148
+DATA constant144<>+24(SB)/4, $0x3f3ae148
+DATA constant144<>+28(SB)/4, $0x3f3ae148
 GLOBL constant144<>(SB), RODATA|NOPTR, $32
 
-DATA constant145<>+0(SB)/4, $0x3f000000
-DATA constant145<>+4(SB)/4, $0x3f000000
-DATA constant145<>+8(SB)/4, $0x3f000000
-DATA constant145<>+12(SB)/4, $0x3f000000
-DATA constant145<>+16(SB)/4, $0x3f000000
-DATA constant145<>+20(SB)/4, $0x3f000000
-DATA constant145<>+24(SB)/4, $0x3f000000
-DATA constant145<>+28(SB)/4, $0x3f000000
+DATA constant145<>+0(SB)/4, $0x3ea8f5c3
+DATA constant145<>+4(SB)/4, $0x3ea8f5c3
+DATA constant145<>+8(SB)/4, $0x3ea8f5c3
+DATA constant145<>+12(SB)/4, $0x3ea8f5c3
+DATA constant145<>+16(SB)/4, $0x3ea8f5c3
+DATA constant145<>+20(SB)/4, $0x3ea8f5c3
+DATA constant145<>+24(SB)/4, $0x3ea8f5c3
+DATA constant145<>+28(SB)/4, $0x3ea8f5c3
 GLOBL constant145<>(SB), RODATA|NOPTR, $32
 
-DATA constant146<>+0(SB)/4, $0x3a03126f
-DATA constant146<>+4(SB)/4, $0x3a03126f
-DATA constant146<>+8(SB)/4, $0x3a03126f
-DATA constant146<>+12(SB)/4, $0x3a03126f
-DATA constant146<>+16(SB)/4, $0x3a03126f
-DATA constant146<>+20(SB)/4, $0x3a03126f
-DATA constant146<>+24(SB)/4, $0x3a03126f
-DATA constant146<>+28(SB)/4, $0x3a03126f
+DATA constant146<>+0(SB)/4, $0x00000002
+DATA constant146<>+4(SB)/4, $0x00000002
+DATA constant146<>+8(SB)/4, $0x00000002
+DATA constant146<>+12(SB)/4, $0x00000002
+DATA constant146<>+16(SB)/4, $0x00000002
+DATA constant146<>+20(SB)/4, $0x00000002
+DATA constant146<>+24(SB)/4, $0x00000002
+DATA constant146<>+28(SB)/4, $0x00000002
 GLOBL constant146<>(SB), RODATA|NOPTR, $32
 
-DATA constant147<>+0(SB)/4, $0x3ecccccd
-DATA constant147<>+4(SB)/4, $0x3ecccccd
-DATA constant147<>+8(SB)/4, $0x3ecccccd
-DATA constant147<>+12(SB)/4, $0x3ecccccd
-DATA constant147<>+16(SB)/4, $0x3ecccccd
-DATA constant147<>+20(SB)/4, $0x3ecccccd
-DATA constant147<>+24(SB)/4, $0x3ecccccd
-DATA constant147<>+28(SB)/4, $0x3ecccccd
+DATA constant147<>+0(SB)/4, $0x3eeb851f
+DATA constant147<>+4(SB)/4, $0x3eeb851f
+DATA constant147<>+8(SB)/4, $0x3eeb851f
+DATA constant147<>+12(SB)/4, $0x3eeb851f
+DATA constant147<>+16(SB)/4, $0x3eeb851f
+DATA constant147<>+20(SB)/4, $0x3eeb851f
+DATA constant147<>+24(SB)/4, $0x3eeb851f
+DATA constant147<>+28(SB)/4, $0x3eeb851f
 GLOBL constant147<>(SB), RODATA|NOPTR, $32
 
-DATA constant148<>+0(SB)/4, $0x3f733333
-DATA constant148<>+4(SB)/4, $0x3f733333
-DATA constant148<>+8(SB)/4, $0x3f733333
-DATA constant148<>+12(SB)/4, $0x3f733333
-DATA constant148<>+16(SB)/4, $0x3f733333
-DATA constant148<>+20(SB)/4, $0x3f733333
-DATA constant148<>+24(SB)/4, $0x3f733333
-DATA constant148<>+28(SB)/4, $0x3f733333
+DATA constant148<>+0(SB)/4, $0x3f147ae1
+DATA constant148<>+4(SB)/4, $0x3f147ae1
+DATA constant148<>+8(SB)/4, $0x3f147ae1
+DATA constant148<>+12(SB)/4, $0x3f147ae1
+DATA constant148<>+16(SB)/4, $0x3f147ae1
+DATA constant148<>+20(SB)/4, $0x3f147ae1
+DATA constant148<>+24(SB)/4, $0x3f147ae1
+DATA constant148<>+28(SB)/4, $0x3f147ae1
 GLOBL constant148<>(SB), RODATA|NOPTR, $32
 
-DATA constant149<>+0(SB)/4, $0x3f4ccccd
-DATA constant149<>+4(SB)/4, $0x3f4ccccd
-DATA constant149<>+8(SB)/4, $0x3f4ccccd
-DATA constant149<>+12(SB)/4, $0x3f4ccccd
-DATA constant149<>+16(SB)/4, $0x3f4ccccd
-DATA constant149<>+20(SB)/4, $0x3f4ccccd
-DATA constant149<>+24(SB)/4, $0x3f4ccccd
-DATA constant149<>+28(SB)/4, $0x3f4ccccd
+DATA constant149<>+0(SB)/4, $0x3f333333
+DATA constant149<>+4(SB)/4, $0x3f333333
+DATA constant149<>+8(SB)/4, $0x3f333333
+DATA constant149<>+12(SB)/4, $0x3f333333
+DATA constant149<>+16(SB)/4, $0x3f333333
+DATA constant149<>+20(SB)/4, $0x3f333333
+DATA constant149<>+24(SB)/4, $0x3f333333
+DATA constant149<>+28(SB)/4, $0x3f333333
 GLOBL constant149<>(SB), RODATA|NOPTR, $32
 
-DATA constant150<>+0(SB)/4, $0x00000003
-DATA constant150<>+4(SB)/4, $0x00000003
-DATA constant150<>+8(SB)/4, $0x00000003
-DATA constant150<>+12(SB)/4, $0x00000003
-DATA constant150<>+16(SB)/4, $0x00000003
-DATA constant150<>+20(SB)/4, $0x00000003
-DATA constant150<>+24(SB)/4, $0x00000003
-DATA constant150<>+28(SB)/4, $0x00000003
+DATA constant150<>+0(SB)/4, $0x00000001
+DATA constant150<>+4(SB)/4, $0x00000001
+DATA constant150<>+8(SB)/4, $0x00000001
+DATA constant150<>+12(SB)/4, $0x00000001
+DATA constant150<>+16(SB)/4, $0x00000001
+DATA constant150<>+20(SB)/4, $0x00000001
+DATA constant150<>+24(SB)/4, $0x00000001
+DATA constant150<>+28(SB)/4, $0x00000001
 GLOBL constant150<>(SB), RODATA|NOPTR, $32
 
-DATA constant151<>+0(SB)/4, $0x3f3851ec
-DATA constant151<>+4(SB)/4, $0x3f3851ec
-DATA constant151<>+8(SB)/4, $0x3f3851ec
-DATA constant151<>+12(SB)/4, $0x3f3851ec
-DATA constant151<>+16(SB)/4, $0x3f3851ec
-DATA constant151<>+20(SB)/4, $0x3f3851ec
-DATA constant151<>+24(SB)/4, $0x3f3851ec
-DATA constant151<>+28(SB)/4, $0x3f3851ec
+DATA constant151<>+0(SB)/4, $0x3eb33333
+DATA constant151<>+4(SB)/4, $0x3eb33333
+DATA constant151<>+8(SB)/4, $0x3eb33333
+DATA constant151<>+12(SB)/4, $0x3eb33333
+DATA constant151<>+16(SB)/4, $0x3eb33333
+DATA constant151<>+20(SB)/4, $0x3eb33333
+DATA constant151<>+24(SB)/4, $0x3eb33333
+DATA constant151<>+28(SB)/4, $0x3eb33333
 GLOBL constant151<>(SB), RODATA|NOPTR, $32
 
-DATA constant152<>+0(SB)/4, $0xbfa00000
-DATA constant152<>+4(SB)/4, $0xbfa00000
-DATA constant152<>+8(SB)/4, $0xbfa00000
-DATA constant152<>+12(SB)/4, $0xbfa00000
-DATA constant152<>+16(SB)/4, $0xbfa00000
-DATA constant152<>+20(SB)/4, $0xbfa00000
-DATA constant152<>+24(SB)/4, $0xbfa00000
-DATA constant152<>+28(SB)/4, $0xbfa00000
+DATA constant152<>+0(SB)/4, $0x00000009
+DATA constant152<>+4(SB)/4, $0x00000009
+DATA constant152<>+8(SB)/4, $0x00000009
+DATA constant152<>+12(SB)/4, $0x00000009
+DATA constant152<>+16(SB)/4, $0x00000009
+DATA constant152<>+20(SB)/4, $0x00000009
+DATA constant152<>+24(SB)/4, $0x00000009
+DATA constant152<>+28(SB)/4, $0x00000009
 GLOBL constant152<>(SB), RODATA|NOPTR, $32
 
-DATA constant153<>+0(SB)/4, $0xc0555555
-DATA constant153<>+4(SB)/4, $0xc0555555
-DATA constant153<>+8(SB)/4, $0xc0555555
-DATA constant153<>+12(SB)/4, $0xc0555555
-DATA constant153<>+16(SB)/4, $0xc0555555
-DATA constant153<>+20(SB)/4, $0xc0555555
-DATA constant153<>+24(SB)/4, $0xc0555555
-DATA constant153<>+28(SB)/4, $0xc0555555
+DATA constant153<>+0(SB)/4, $0x00000008
+DATA constant153<>+4(SB)/4, $0x00000008
+DATA constant153<>+8(SB)/4, $0x00000008
+DATA constant153<>+12(SB)/4, $0x00000008
+DATA constant153<>+16(SB)/4, $0x00000008
+DATA constant153<>+20(SB)/4, $0x00000008
+DATA constant153<>+24(SB)/4, $0x00000008
+DATA constant153<>+28(SB)/4, $0x00000008
 GLOBL constant153<>(SB), RODATA|NOPTR, $32
 
-DATA constant154<>+0(SB)/4, $0xbb94f209
-DATA constant154<>+4(SB)/4, $0xbb94f209
-DATA constant154<>+8(SB)/4, $0xbb94f209
-DATA constant154<>+12(SB)/4, $0xbb94f209
-DATA constant154<>+16(SB)/4, $0xbb94f209
-DATA constant154<>+20(SB)/4, $0xbb94f209
-DATA constant154<>+24(SB)/4, $0xbb94f209
-DATA constant154<>+28(SB)/4, $0xbb94f209
+DATA constant154<>+0(SB)/4, $0x3f2e147b
+DATA constant154<>+4(SB)/4, $0x3f2e147b
+DATA constant154<>+8(SB)/4, $0x3f2e147b
+DATA constant154<>+12(SB)/4, $0x3f2e147b
+DATA constant154<>+16(SB)/4, $0x3f2e147b
+DATA constant154<>+20(SB)/4, $0x3f2e147b
+DATA constant154<>+24(SB)/4, $0x3f2e147b
+DATA constant154<>+28(SB)/4, $0x3f2e147b
 GLOBL constant154<>(SB), RODATA|NOPTR, $32
 
-DATA constant155<>+0(SB)/4, $0x41700000
-DATA constant155<>+4(SB)/4, $0x41700000
-DATA constant155<>+8(SB)/4, $0x41700000
-DATA constant155<>+12(SB)/4, $0x41700000
-DATA constant155<>+16(SB)/4, $0x41700000
-DATA constant155<>+20(SB)/4, $0x41700000
-DATA constant155<>+24(SB)/4, $0x41700000
-DATA constant155<>+28(SB)/4, $0x41700000
+DATA constant155<>+0(SB)/4, $0x00000005
+DATA constant155<>+4(SB)/4, $0x00000005
+DATA constant155<>+8(SB)/4, $0x00000005
+DATA constant155<>+12(SB)/4, $0x00000005
+DATA constant155<>+16(SB)/4, $0x00000005
+DATA constant155<>+20(SB)/4, $0x00000005
+DATA constant155<>+24(SB)/4, $0x00000005
+DATA constant155<>+28(SB)/4, $0x00000005
 GLOBL constant155<>(SB), RODATA|NOPTR, $32
 
-DATA constant156<>+0(SB)/4, $0x3fc00000
-DATA constant156<>+4(SB)/4, $0x3fc00000
-DATA constant156<>+8(SB)/4, $0x3fc00000
-DATA constant156<>+12(SB)/4, $0x3fc00000
-DATA constant156<>+16(SB)/4, $0x3fc00000
-DATA constant156<>+20(SB)/4, $0x3fc00000
-DATA constant156<>+24(SB)/4, $0x3fc00000
-DATA constant156<>+28(SB)/4, $0x3fc00000
+DATA constant156<>+0(SB)/4, $0x00000006
+DATA constant156<>+4(SB)/4, $0x00000006
+DATA constant156<>+8(SB)/4, $0x00000006
+DATA constant156<>+12(SB)/4, $0x00000006
+DATA constant156<>+16(SB)/4, $0x00000006
+DATA constant156<>+20(SB)/4, $0x00000006
+DATA constant156<>+24(SB)/4, $0x00000006
+DATA constant156<>+28(SB)/4, $0x00000006
 GLOBL constant156<>(SB), RODATA|NOPTR, $32
 
-DATA constant157<>+0(SB)/4, $0xbf1eb852
-DATA constant157<>+4(SB)/4, $0xbf1eb852
-DATA constant157<>+8(SB)/4, $0xbf1eb852
-DATA constant157<>+12(SB)/4, $0xbf1eb852
-DATA constant157<>+16(SB)/4, $0xbf1eb852
-DATA constant157<>+20(SB)/4, $0xbf1eb852
-DATA constant157<>+24(SB)/4, $0xbf1eb852
-DATA constant157<>+28(SB)/4, $0xbf1eb852
+DATA constant157<>+0(SB)/4, $0x00000007
+DATA constant157<>+4(SB)/4, $0x00000007
+DATA constant157<>+8(SB)/4, $0x00000007
+DATA constant157<>+12(SB)/4, $0x00000007
+DATA constant157<>+16(SB)/4, $0x00000007
+DATA constant157<>+20(SB)/4, $0x00000007
+DATA constant157<>+24(SB)/4, $0x00000007
+DATA constant157<>+28(SB)/4, $0x00000007
 GLOBL constant157<>(SB), RODATA|NOPTR, $32
 
-DATA constant158<>+0(SB)/4, $0xbf4e739d
-DATA constant158<>+4(SB)/4, $0xbf4e739d
-DATA constant158<>+8(SB)/4, $0xbf4e739d
-DATA constant158<>+12(SB)/4, $0xbf4e739d
-DATA constant158<>+16(SB)/4, $0xbf4e739d
-DATA constant158<>+20(SB)/4, $0xbf4e739d
-DATA constant158<>+24(SB)/4, $0xbf4e739d
-DATA constant158<>+28(SB)/4, $0xbf4e739d
+DATA constant158<>+0(SB)/4, $0x3f19999a
+DATA constant158<>+4(SB)/4, $0x3f19999a
+DATA constant158<>+8(SB)/4, $0x3f19999a
+DATA constant158<>+12(SB)/4, $0x3f19999a
+DATA constant158<>+16(SB)/4, $0x3f19999a
+DATA constant158<>+20(SB)/4, $0x3f19999a
+DATA constant158<>+24(SB)/4, $0x3f19999a
+DATA constant158<>+28(SB)/4, $0x3f19999a
 GLOBL constant158<>(SB), RODATA|NOPTR, $32
 
-DATA constant159<>+0(SB)/4, $0xc1480003
-DATA constant159<>+4(SB)/4, $0xc1480003
-DATA constant159<>+8(SB)/4, $0xc1480003
-DATA constant159<>+12(SB)/4, $0xc1480003
-DATA constant159<>+16(SB)/4, $0xc1480003
-DATA constant159<>+20(SB)/4, $0xc1480003
-DATA constant159<>+24(SB)/4, $0xc1480003
-DATA constant159<>+28(SB)/4, $0xc1480003
+DATA constant159<>+0(SB)/4, $0x00000004
+DATA constant159<>+4(SB)/4, $0x00000004
+DATA constant159<>+8(SB)/4, $0x00000004
+DATA constant159<>+12(SB)/4, $0x00000004
+DATA constant159<>+16(SB)/4, $0x00000004
+DATA constant159<>+20(SB)/4, $0x00000004
+DATA constant159<>+24(SB)/4, $0x00000004
+DATA constant159<>+28(SB)/4, $0x00000004
 GLOBL constant159<>(SB), RODATA|NOPTR, $32
 
-DATA constant160<>+0(SB)/4, $0xc2920000
-DATA constant160<>+4(SB)/4, $0xc2920000
-DATA constant160<>+8(SB)/4, $0xc2920000
-DATA constant160<>+12(SB)/4, $0xc2920000
-DATA constant160<>+16(SB)/4, $0xc2920000
-DATA constant160<>+20(SB)/4, $0xc2920000
-DATA constant160<>+24(SB)/4, $0xc2920000
-DATA constant160<>+28(SB)/4, $0xc2920000
+DATA constant160<>+0(SB)/4, $0x3f8f5c29
+DATA constant160<>+4(SB)/4, $0x3f8f5c29
+DATA constant160<>+8(SB)/4, $0x3f8f5c29
+DATA constant160<>+12(SB)/4, $0x3f8f5c29
+DATA constant160<>+16(SB)/4, $0x3f8f5c29
+DATA constant160<>+20(SB)/4, $0x3f8f5c29
+DATA constant160<>+24(SB)/4, $0x3f8f5c29
+DATA constant160<>+28(SB)/4, $0x3f8f5c29
 GLOBL constant160<>(SB), RODATA|NOPTR, $32
 
-DATA constant161<>+0(SB)/4, $0x3daaaaab
-DATA constant161<>+4(SB)/4, $0x3daaaaab
-DATA constant161<>+8(SB)/4, $0x3daaaaab
-DATA constant161<>+12(SB)/4, $0x3daaaaab
-DATA constant161<>+16(SB)/4, $0x3daaaaab
-DATA constant161<>+20(SB)/4, $0x3daaaaab
-DATA constant161<>+24(SB)/4, $0x3daaaaab
-DATA constant161<>+28(SB)/4, $0x3daaaaab
+DATA constant161<>+0(SB)/4, $0x3aaec33e
+DATA constant161<>+4(SB)/4, $0x3aaec33e
+DATA constant161<>+8(SB)/4, $0x3aaec33e
+DATA constant161<>+12(SB)/4, $0x3aaec33e
+DATA constant161<>+16(SB)/4, $0x3aaec33e
+DATA constant161<>+20(SB)/4, $0x3aaec33e
+DATA constant161<>+24(SB)/4, $0x3aaec33e
+DATA constant161<>+28(SB)/4, $0x3aaec33e
 GLOBL constant161<>(SB), RODATA|NOPTR, $32
 
-DATA constant162<>+0(SB)/4, $0x447a0000
-DATA constant162<>+4(SB)/4, $0x447a0000
-DATA constant162<>+8(SB)/4, $0x447a0000
-DATA constant162<>+12(SB)/4, $0x447a0000
-DATA constant162<>+16(SB)/4, $0x447a0000
-DATA constant162<>+20(SB)/4, $0x447a0000
-DATA constant162<>+24(SB)/4, $0x447a0000
-DATA constant162<>+28(SB)/4, $0x447a0000
+DATA constant162<>+0(SB)/4, $0x3f000000
+DATA constant162<>+4(SB)/4, $0x3f000000
+DATA constant162<>+8(SB)/4, $0x3f000000
+DATA constant162<>+12(SB)/4, $0x3f000000
+DATA constant162<>+16(SB)/4, $0x3f000000
+DATA constant162<>+20(SB)/4, $0x3f000000
+DATA constant162<>+24(SB)/4, $0x3f000000
+DATA constant162<>+28(SB)/4, $0x3f000000
 GLOBL constant162<>(SB), RODATA|NOPTR, $32
 
-DATA constant163<>+0(SB)/4, $0x3c6a0ea1
-DATA constant163<>+4(SB)/4, $0x3c6a0ea1
-DATA constant163<>+8(SB)/4, $0x3c6a0ea1
-DATA constant163<>+12(SB)/4, $0x3c6a0ea1
-DATA constant163<>+16(SB)/4, $0x3c6a0ea1
-DATA constant163<>+20(SB)/4, $0x3c6a0ea1
-DATA constant163<>+24(SB)/4, $0x3c6a0ea1
-DATA constant163<>+28(SB)/4, $0x3c6a0ea1
+DATA constant163<>+0(SB)/4, $0x3a03126f
+DATA constant163<>+4(SB)/4, $0x3a03126f
+DATA constant163<>+8(SB)/4, $0x3a03126f
+DATA constant163<>+12(SB)/4, $0x3a03126f
+DATA constant163<>+16(SB)/4, $0x3a03126f
+DATA constant163<>+20(SB)/4, $0x3a03126f
+DATA constant163<>+24(SB)/4, $0x3a03126f
+DATA constant163<>+28(SB)/4, $0x3a03126f
 GLOBL constant163<>(SB), RODATA|NOPTR, $32
+
+DATA constant164<>+0(SB)/4, $0x3f4ccccd
+DATA constant164<>+4(SB)/4, $0x3f4ccccd
+DATA constant164<>+8(SB)/4, $0x3f4ccccd
+DATA constant164<>+12(SB)/4, $0x3f4ccccd
+DATA constant164<>+16(SB)/4, $0x3f4ccccd
+DATA constant164<>+20(SB)/4, $0x3f4ccccd
+DATA constant164<>+24(SB)/4, $0x3f4ccccd
+DATA constant164<>+28(SB)/4, $0x3f4ccccd
+GLOBL constant164<>(SB), RODATA|NOPTR, $32
+
+DATA constant165<>+0(SB)/4, $0x00000003
+DATA constant165<>+4(SB)/4, $0x00000003
+DATA constant165<>+8(SB)/4, $0x00000003
+DATA constant165<>+12(SB)/4, $0x00000003
+DATA constant165<>+16(SB)/4, $0x00000003
+DATA constant165<>+20(SB)/4, $0x00000003
+DATA constant165<>+24(SB)/4, $0x00000003
+DATA constant165<>+28(SB)/4, $0x00000003
+GLOBL constant165<>(SB), RODATA|NOPTR, $32
+
+DATA constant166<>+0(SB)/4, $0x3f3851ec
+DATA constant166<>+4(SB)/4, $0x3f3851ec
+DATA constant166<>+8(SB)/4, $0x3f3851ec
+DATA constant166<>+12(SB)/4, $0x3f3851ec
+DATA constant166<>+16(SB)/4, $0x3f3851ec
+DATA constant166<>+20(SB)/4, $0x3f3851ec
+DATA constant166<>+24(SB)/4, $0x3f3851ec
+DATA constant166<>+28(SB)/4, $0x3f3851ec
+GLOBL constant166<>(SB), RODATA|NOPTR, $32
+
+DATA constant167<>+0(SB)/4, $0xbfa00000
+DATA constant167<>+4(SB)/4, $0xbfa00000
+DATA constant167<>+8(SB)/4, $0xbfa00000
+DATA constant167<>+12(SB)/4, $0xbfa00000
+DATA constant167<>+16(SB)/4, $0xbfa00000
+DATA constant167<>+20(SB)/4, $0xbfa00000
+DATA constant167<>+24(SB)/4, $0xbfa00000
+DATA constant167<>+28(SB)/4, $0xbfa00000
+GLOBL constant167<>(SB), RODATA|NOPTR, $32
+
+DATA constant168<>+0(SB)/4, $0xc0555555
+DATA constant168<>+4(SB)/4, $0xc0555555
+DATA constant168<>+8(SB)/4, $0xc0555555
+DATA constant168<>+12(SB)/4, $0xc0555555
+DATA constant168<>+16(SB)/4, $0xc0555555
+DATA constant168<>+20(SB)/4, $0xc0555555
+DATA constant168<>+24(SB)/4, $0xc0555555
+DATA constant168<>+28(SB)/4, $0xc0555555
+GLOBL constant168<>(SB), RODATA|NOPTR, $32
+
+DATA constant169<>+0(SB)/4, $0xbb94f209
+DATA constant169<>+4(SB)/4, $0xbb94f209
+DATA constant169<>+8(SB)/4, $0xbb94f209
+DATA constant169<>+12(SB)/4, $0xbb94f209
+DATA constant169<>+16(SB)/4, $0xbb94f209
+DATA constant169<>+20(SB)/4, $0xbb94f209
+DATA constant169<>+24(SB)/4, $0xbb94f209
+DATA constant169<>+28(SB)/4, $0xbb94f209
+GLOBL constant169<>(SB), RODATA|NOPTR, $32
+
+DATA constant170<>+0(SB)/4, $0x41700000
+DATA constant170<>+4(SB)/4, $0x41700000
+DATA constant170<>+8(SB)/4, $0x41700000
+DATA constant170<>+12(SB)/4, $0x41700000
+DATA constant170<>+16(SB)/4, $0x41700000
+DATA constant170<>+20(SB)/4, $0x41700000
+DATA constant170<>+24(SB)/4, $0x41700000
+DATA constant170<>+28(SB)/4, $0x41700000
+GLOBL constant170<>(SB), RODATA|NOPTR, $32
+
+DATA constant171<>+0(SB)/4, $0x3fc00000
+DATA constant171<>+4(SB)/4, $0x3fc00000
+DATA constant171<>+8(SB)/4, $0x3fc00000
+DATA constant171<>+12(SB)/4, $0x3fc00000
+DATA constant171<>+16(SB)/4, $0x3fc00000
+DATA constant171<>+20(SB)/4, $0x3fc00000
+DATA constant171<>+24(SB)/4, $0x3fc00000
+DATA constant171<>+28(SB)/4, $0x3fc00000
+GLOBL constant171<>(SB), RODATA|NOPTR, $32
+
+DATA constant172<>+0(SB)/4, $0xbf1eb852
+DATA constant172<>+4(SB)/4, $0xbf1eb852
+DATA constant172<>+8(SB)/4, $0xbf1eb852
+DATA constant172<>+12(SB)/4, $0xbf1eb852
+DATA constant172<>+16(SB)/4, $0xbf1eb852
+DATA constant172<>+20(SB)/4, $0xbf1eb852
+DATA constant172<>+24(SB)/4, $0xbf1eb852
+DATA constant172<>+28(SB)/4, $0xbf1eb852
+GLOBL constant172<>(SB), RODATA|NOPTR, $32
+
+DATA constant173<>+0(SB)/4, $0xbf4e739d
+DATA constant173<>+4(SB)/4, $0xbf4e739d
+DATA constant173<>+8(SB)/4, $0xbf4e739d
+DATA constant173<>+12(SB)/4, $0xbf4e739d
+DATA constant173<>+16(SB)/4, $0xbf4e739d
+DATA constant173<>+20(SB)/4, $0xbf4e739d
+DATA constant173<>+24(SB)/4, $0xbf4e739d
+DATA constant173<>+28(SB)/4, $0xbf4e739d
+GLOBL constant173<>(SB), RODATA|NOPTR, $32
+
+DATA constant174<>+0(SB)/4, $0xc1480003
+DATA constant174<>+4(SB)/4, $0xc1480003
+DATA constant174<>+8(SB)/4, $0xc1480003
+DATA constant174<>+12(SB)/4, $0xc1480003
+DATA constant174<>+16(SB)/4, $0xc1480003
+DATA constant174<>+20(SB)/4, $0xc1480003
+DATA constant174<>+24(SB)/4, $0xc1480003
+DATA constant174<>+28(SB)/4, $0xc1480003
+GLOBL constant174<>(SB), RODATA|NOPTR, $32
+
+DATA constant175<>+0(SB)/4, $0xc2920000
+DATA constant175<>+4(SB)/4, $0xc2920000
+DATA constant175<>+8(SB)/4, $0xc2920000
+DATA constant175<>+12(SB)/4, $0xc2920000
+DATA constant175<>+16(SB)/4, $0xc2920000
+DATA constant175<>+20(SB)/4, $0xc2920000
+DATA constant175<>+24(SB)/4, $0xc2920000
+DATA constant175<>+28(SB)/4, $0xc2920000
+GLOBL constant175<>(SB), RODATA|NOPTR, $32
+
+DATA constant176<>+0(SB)/4, $0x3daaaaab
+DATA constant176<>+4(SB)/4, $0x3daaaaab
+DATA constant176<>+8(SB)/4, $0x3daaaaab
+DATA constant176<>+12(SB)/4, $0x3daaaaab
+DATA constant176<>+16(SB)/4, $0x3daaaaab
+DATA constant176<>+20(SB)/4, $0x3daaaaab
+DATA constant176<>+24(SB)/4, $0x3daaaaab
+DATA constant176<>+28(SB)/4, $0x3daaaaab
+GLOBL constant176<>(SB), RODATA|NOPTR, $32
+
+DATA constant177<>+0(SB)/4, $0x432a0000
+DATA constant177<>+4(SB)/4, $0x432a0000
+DATA constant177<>+8(SB)/4, $0x432a0000
+DATA constant177<>+12(SB)/4, $0x432a0000
+DATA constant177<>+16(SB)/4, $0x432a0000
+DATA constant177<>+20(SB)/4, $0x432a0000
+DATA constant177<>+24(SB)/4, $0x432a0000
+DATA constant177<>+28(SB)/4, $0x432a0000
+GLOBL constant177<>(SB), RODATA|NOPTR, $32
+
+DATA constant178<>+0(SB)/4, $0x41c80000
+DATA constant178<>+4(SB)/4, $0x41c80000
+DATA constant178<>+8(SB)/4, $0x41c80000
+DATA constant178<>+12(SB)/4, $0x41c80000
+DATA constant178<>+16(SB)/4, $0x41c80000
+DATA constant178<>+20(SB)/4, $0x41c80000
+DATA constant178<>+24(SB)/4, $0x41c80000
+DATA constant178<>+28(SB)/4, $0x41c80000
+GLOBL constant178<>(SB), RODATA|NOPTR, $32
+
+DATA constant179<>+0(SB)/4, $0x447a0000
+DATA constant179<>+4(SB)/4, $0x447a0000
+DATA constant179<>+8(SB)/4, $0x447a0000
+DATA constant179<>+12(SB)/4, $0x447a0000
+DATA constant179<>+16(SB)/4, $0x447a0000
+DATA constant179<>+20(SB)/4, $0x447a0000
+DATA constant179<>+24(SB)/4, $0x447a0000
+DATA constant179<>+28(SB)/4, $0x447a0000
+GLOBL constant179<>(SB), RODATA|NOPTR, $32
+
+DATA constant180<>+0(SB)/4, $0x3cb60b61
+DATA constant180<>+4(SB)/4, $0x3cb60b61
+DATA constant180<>+8(SB)/4, $0x3cb60b61
+DATA constant180<>+12(SB)/4, $0x3cb60b61
+DATA constant180<>+16(SB)/4, $0x3cb60b61
+DATA constant180<>+20(SB)/4, $0x3cb60b61
+DATA constant180<>+24(SB)/4, $0x3cb60b61
+DATA constant180<>+28(SB)/4, $0x3cb60b61
+GLOBL constant180<>(SB), RODATA|NOPTR, $32
 
 // func shapeAVX2(args *byte, count int)
 // Requires: AVX, AVX2
-TEXT ·shapeAVX2(SB), $96-16
+TEXT ·shapeAVX2(SB), $128-16
 	MOVQ         args+0(FP), AX
 	MOVQ         count+8(FP), CX
-	VBROADCASTSS 28224(AX), Y0
+	VBROADCASTSS 28896(AX), Y0
 	VMOVUPS      Y0, (SP)
 	XORQ         DX, DX
 
@@ -1721,17 +1891,17 @@ loop:
 	VMULPS    Y13, Y14, Y13
 	VMULPS    Y13, Y11, Y11
 	VMULPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 23520(AX)(DX*4)
+	VMOVUPS   Y11, 24192(AX)(DX*4)
 	VADDPS    constant20<>+0(SB), Y8, Y8
-	VMULPS    constant21<>+0(SB), Y8, Y8
+	VMULPS    constant16<>+0(SB), Y8, Y8
 	VMAXPS    constant5<>+0(SB), Y8, Y8
 	VMINPS    Y9, Y8, Y8
 	VADDPS    Y8, Y8, Y11
 	VSUBPS    Y11, Y6, Y11
 	VMULPS    Y8, Y8, Y8
 	VMULPS    Y8, Y11, Y8
-	VADDPS    constant22<>+0(SB), Y7, Y7
-	VMULPS    constant23<>+0(SB), Y7, Y7
+	VADDPS    constant21<>+0(SB), Y7, Y7
+	VMULPS    constant22<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
 	VMINPS    Y9, Y7, Y7
 	VADDPS    Y7, Y7, Y11
@@ -1740,7 +1910,7 @@ loop:
 	VMULPS    Y7, Y11, Y7
 	VMULPS    Y7, Y8, Y7
 	VADDPS    constant2<>+0(SB), Y12, Y8
-	VMULPS    constant24<>+0(SB), Y8, Y8
+	VMULPS    constant23<>+0(SB), Y8, Y8
 	VMAXPS    constant5<>+0(SB), Y8, Y8
 	VMINPS    Y9, Y8, Y8
 	VADDPS    Y8, Y8, Y11
@@ -1749,120 +1919,128 @@ loop:
 	VMULPS    Y8, Y11, Y8
 	VMULPS    Y8, Y7, Y7
 	VMULPS    Y10, Y7, Y7
-	VMOVUPS   Y7, 24192(AX)(DX*4)
+	VMOVUPS   Y7, 24864(AX)(DX*4)
 	VADDPS    3360(AX)(DX*4), Y0, Y0
-	VMULPS    constant25<>+0(SB), Y0, Y0
-	VADDPS    constant26<>+0(SB), Y0, Y7
-	VMULPS    constant27<>+0(SB), Y7, Y7
+	VMULPS    constant24<>+0(SB), Y0, Y0
+	VADDPS    constant25<>+0(SB), Y0, Y7
+	VMULPS    constant26<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
 	VMINPS    Y9, Y7, Y7
 	VADDPS    Y7, Y7, Y8
 	VSUBPS    Y8, Y6, Y8
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y8, Y7
-	VMOVUPS   Y7, 25536(AX)(DX*4)
+	VMOVUPS   Y7, 26208(AX)(DX*4)
 	VMOVUPS   8064(AX)(DX*4), Y7
-	VMULPS    constant28<>+0(SB), Y7, Y7
+	VMULPS    constant27<>+0(SB), Y7, Y7
 	VADDPS    Y12, Y7, Y7
 	VADDPS    constant0<>+0(SB), Y7, Y7
-	VMULPS    constant29<>+0(SB), Y7, Y7
+	VMULPS    constant28<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
 	VMINPS    Y9, Y7, Y7
 	VADDPS    Y7, Y7, Y8
 	VSUBPS    Y8, Y6, Y8
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y8, Y7
-	VMULPS    constant30<>+0(SB), Y7, Y7
-	VMOVUPS   4032(AX)(DX*4), Y8
-	VADDPS    12096(AX)(DX*4), Y8, Y10
-	VPAND     constant1<>+0(SB), Y10, Y10
-	VMULPS    constant31<>+0(SB), Y10, Y10
-	VADDPS    constant32<>+0(SB), Y10, Y10
-	VSUBPS    Y7, Y10, Y7
-	VMULPS    constant33<>+0(SB), Y8, Y8
-	VADDPS    4704(AX)(DX*4), Y8, Y8
-	VPAND     constant1<>+0(SB), Y8, Y8
-	VMULPS    constant34<>+0(SB), Y8, Y8
-	VADDPS    constant35<>+0(SB), Y8, Y8
-	VMINPS    Y7, Y0, Y0
-	VADDPS    constant17<>+0(SB), Y5, Y7
-	VMULPS    constant36<>+0(SB), Y7, Y7
-	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y9, Y7, Y7
-	VADDPS    Y7, Y7, Y10
-	VSUBPS    Y10, Y6, Y10
-	VMULPS    Y7, Y7, Y7
+	VMULPS    constant29<>+0(SB), Y7, Y7
+	VMOVUPS   6048(AX)(DX*4), Y8
+	VMULPS    constant30<>+0(SB), Y8, Y10
+	VADDPS    Y9, Y10, Y10
 	VMULPS    Y7, Y10, Y7
-	VMULPS    constant37<>+0(SB), Y7, Y7
-	VADDPS    Y8, Y7, Y7
-	VMINPS    Y7, Y0, Y0
-	VADDPS    constant38<>+0(SB), Y2, Y2
-	VMULPS    constant39<>+0(SB), Y2, Y2
+	VMOVUPS   9408(AX)(DX*4), Y10
+	VMULPS    constant31<>+0(SB), Y10, Y11
+	VADDPS    Y11, Y7, Y7
+	VMOVUPS   4032(AX)(DX*4), Y11
+	VADDPS    12096(AX)(DX*4), Y11, Y13
+	VPAND     constant1<>+0(SB), Y13, Y13
+	VMULPS    constant32<>+0(SB), Y13, Y13
+	VADDPS    constant33<>+0(SB), Y13, Y13
+	VSUBPS    Y7, Y13, Y7
+	VMULPS    constant34<>+0(SB), Y11, Y11
+	VADDPS    4704(AX)(DX*4), Y11, Y11
+	VPAND     constant1<>+0(SB), Y11, Y11
+	VMULPS    constant35<>+0(SB), Y11, Y11
+	VADDPS    constant36<>+0(SB), Y11, Y11
+	VADDPS    constant37<>+0(SB), Y5, Y13
+	VMULPS    constant38<>+0(SB), Y13, Y13
+	VMAXPS    constant5<>+0(SB), Y13, Y13
+	VMINPS    Y9, Y13, Y13
+	VADDPS    Y13, Y13, Y14
+	VSUBPS    Y14, Y6, Y14
+	VMULPS    Y13, Y13, Y13
+	VMULPS    Y13, Y14, Y13
+	VMULPS    constant39<>+0(SB), Y13, Y13
+	VADDPS    Y11, Y13, Y11
+	VMINPS    Y11, Y7, Y7
+	VMINPS    Y0, Y7, Y7
+	VADDPS    constant40<>+0(SB), Y2, Y2
+	VMULPS    constant41<>+0(SB), Y2, Y2
 	VMAXPS    constant5<>+0(SB), Y2, Y2
 	VMINPS    Y9, Y2, Y2
-	VSUBPS    Y2, Y9, Y7
-	VMULPS    Y2, Y7, Y7
-	VMULPS    constant40<>+0(SB), Y7, Y7
-	VADDPS    Y2, Y2, Y8
-	VSUBPS    Y8, Y6, Y8
+	VSUBPS    Y2, Y9, Y11
+	VMULPS    Y2, Y11, Y11
+	VMULPS    constant42<>+0(SB), Y11, Y11
+	VADDPS    Y2, Y2, Y13
+	VSUBPS    Y13, Y6, Y13
 	VMULPS    Y2, Y2, Y2
-	VMULPS    Y2, Y8, Y2
-	VMULPS    Y7, Y3, Y3
-	VMULPS    Y7, Y1, Y1
+	VMULPS    Y2, Y13, Y2
+	VMULPS    Y11, Y3, Y3
+	VMULPS    Y11, Y1, Y1
 	VMULPS    Y4, Y2, Y2
 	VMULPS    Y4, Y3, Y3
 	VMULPS    Y4, Y1, Y1
 	VMOVUPS   12096(AX)(DX*4), Y4
-	VPAND     constant1<>+0(SB), Y4, Y7
-	VPAND     constant2<>+0(SB), Y4, Y8
-	VPXOR     12768(AX)(DX*4), Y8, Y8
+	VPAND     constant1<>+0(SB), Y4, Y11
+	VPAND     constant2<>+0(SB), Y4, Y13
+	VPXOR     12768(AX)(DX*4), Y13, Y13
 	VPAND     constant2<>+0(SB), Y4, Y4
 	VPXOR     13440(AX)(DX*4), Y4, Y4
-	VADDPS    constant41<>+0(SB), Y7, Y10
-	VMULPS    constant42<>+0(SB), Y10, Y10
-	VMAXPS    constant5<>+0(SB), Y10, Y10
-	VMINPS    Y9, Y10, Y10
-	VSUBPS    Y10, Y9, Y11
-	VMULPS    Y10, Y11, Y11
-	VMULPS    constant43<>+0(SB), Y11, Y11
-	VADDPS    Y10, Y10, Y13
-	VSUBPS    Y13, Y6, Y13
-	VMULPS    Y10, Y10, Y10
-	VMULPS    Y10, Y13, Y10
-	VMULPS    Y11, Y8, Y13
-	VMULPS    Y11, Y4, Y11
-	VMULPS    Y7, Y10, Y14
-	VMULPS    Y7, Y13, Y13
-	VMULPS    Y8, Y10, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    Y7, Y11, Y11
-	VMULPS    Y4, Y10, Y10
-	VADDPS    Y10, Y11, Y10
-	VMULPS    constant44<>+0(SB), Y7, Y7
-	VMULPS    constant44<>+0(SB), Y8, Y8
-	VMULPS    constant44<>+0(SB), Y4, Y4
-	VADDPS    constant45<>+0(SB), Y7, Y7
-	VMULPS    Y7, Y14, Y11
-	VMULPS    Y7, Y13, Y13
-	VMULPS    Y8, Y14, Y8
-	VADDPS    Y8, Y13, Y8
-	VMULPS    Y7, Y10, Y7
-	VMULPS    Y4, Y14, Y4
-	VADDPS    Y4, Y7, Y4
-	VMULPS    Y2, Y11, Y7
-	VMULPS    Y2, Y8, Y8
-	VMULPS    Y3, Y11, Y10
+	VADDPS    constant43<>+0(SB), Y11, Y14
+	VMULPS    constant44<>+0(SB), Y14, Y14
+	VMAXPS    constant5<>+0(SB), Y14, Y14
+	VMINPS    Y9, Y14, Y14
+	VSUBPS    Y14, Y9, Y15
+	VMULPS    Y14, Y15, Y15
+	VMULPS    constant45<>+0(SB), Y15, Y15
+	VADDPS    Y14, Y14, Y8
+	VSUBPS    Y8, Y6, Y8
+	VMULPS    Y14, Y14, Y14
+	VMULPS    Y14, Y8, Y8
+	VMULPS    Y15, Y13, Y14
+	VMULPS    Y15, Y4, Y15
+	VMOVUPS   Y0, 32(SP)
+	VMULPS    Y11, Y8, Y0
+	VMULPS    Y11, Y14, Y14
+	VMULPS    Y13, Y8, Y10
+	VADDPS    Y10, Y14, Y10
+	VMULPS    Y11, Y15, Y14
+	VMULPS    Y4, Y8, Y8
+	VADDPS    Y8, Y14, Y8
+	VMULPS    constant46<>+0(SB), Y11, Y11
+	VMULPS    constant46<>+0(SB), Y13, Y13
+	VMULPS    constant46<>+0(SB), Y4, Y4
+	VADDPS    constant47<>+0(SB), Y11, Y11
+	VMULPS    Y11, Y0, Y14
+	VMULPS    Y11, Y10, Y10
+	VMULPS    Y13, Y0, Y13
+	VADDPS    Y13, Y10, Y10
+	VMULPS    Y11, Y8, Y8
+	VMULPS    Y4, Y0, Y0
+	VADDPS    Y0, Y8, Y0
+	VMULPS    Y2, Y14, Y4
+	VMULPS    Y2, Y10, Y8
+	VMULPS    Y3, Y14, Y10
 	VADDPS    Y10, Y8, Y8
-	VMULPS    Y2, Y4, Y4
-	VMULPS    Y1, Y11, Y10
-	VADDPS    Y10, Y4, Y4
-	VADDPS    constant46<>+0(SB), Y2, Y2
-	VMULPS    constant47<>+0(SB), Y2, Y2
+	VMULPS    Y2, Y0, Y0
+	VMULPS    Y1, Y14, Y10
+	VADDPS    Y10, Y0, Y0
+	VADDPS    constant48<>+0(SB), Y2, Y2
+	VMULPS    constant49<>+0(SB), Y2, Y2
 	VMAXPS    constant5<>+0(SB), Y2, Y2
 	VMINPS    Y9, Y2, Y2
 	VSUBPS    Y2, Y9, Y10
 	VMULPS    Y2, Y10, Y10
-	VMULPS    constant48<>+0(SB), Y10, Y10
+	VMULPS    constant50<>+0(SB), Y10, Y10
 	VADDPS    Y2, Y2, Y11
 	VSUBPS    Y11, Y6, Y11
 	VMULPS    Y2, Y2, Y2
@@ -1870,23 +2048,23 @@ loop:
 	VMULPS    Y10, Y3, Y3
 	VMULPS    Y10, Y1, Y1
 	VMOVUPS   14112(AX)(DX*4), Y10
-	VADDPS    constant49<>+0(SB), Y10, Y11
-	VMULPS    constant50<>+0(SB), Y11, Y11
+	VADDPS    constant51<>+0(SB), Y10, Y11
+	VMULPS    constant52<>+0(SB), Y11, Y11
 	VMAXPS    constant5<>+0(SB), Y11, Y11
 	VMINPS    Y9, Y11, Y11
 	VSUBPS    Y11, Y9, Y13
 	VMULPS    Y11, Y13, Y13
-	VMULPS    constant51<>+0(SB), Y13, Y13
+	VMULPS    constant53<>+0(SB), Y13, Y13
 	VADDPS    Y11, Y11, Y14
 	VSUBPS    Y14, Y6, Y14
 	VMULPS    Y11, Y11, Y11
 	VMULPS    Y11, Y14, Y11
 	VMOVUPS   14784(AX)(DX*4), Y14
 	VMULPS    Y13, Y14, Y15
-	VMOVUPS   Y0, 32(SP)
-	VMOVUPS   15456(AX)(DX*4), Y0
-	VMULPS    Y13, Y0, Y13
-	VMOVUPS   Y5, 64(SP)
+	VMOVUPS   Y7, 64(SP)
+	VMOVUPS   15456(AX)(DX*4), Y7
+	VMULPS    Y13, Y7, Y13
+	VMOVUPS   Y5, 96(SP)
 	VMULPS    Y11, Y2, Y5
 	VMULPS    Y11, Y3, Y3
 	VMULPS    Y15, Y2, Y15
@@ -1894,70 +2072,70 @@ loop:
 	VMULPS    Y11, Y1, Y1
 	VMULPS    Y13, Y2, Y2
 	VADDPS    Y2, Y1, Y1
-	VMULPS    constant52<>+0(SB), Y5, Y2
-	VMULPS    constant52<>+0(SB), Y3, Y3
-	VMULPS    constant52<>+0(SB), Y1, Y1
-	VMULPS    constant53<>+0(SB), Y10, Y5
-	VMULPS    constant53<>+0(SB), Y14, Y10
-	VMULPS    constant53<>+0(SB), Y0, Y0
-	VADDPS    constant54<>+0(SB), Y5, Y5
-	VMULPS    Y5, Y7, Y11
+	VMULPS    constant54<>+0(SB), Y5, Y2
+	VMULPS    constant54<>+0(SB), Y3, Y3
+	VMULPS    constant54<>+0(SB), Y1, Y1
+	VMULPS    constant55<>+0(SB), Y10, Y5
+	VMULPS    constant55<>+0(SB), Y14, Y10
+	VMULPS    constant55<>+0(SB), Y7, Y7
+	VADDPS    constant56<>+0(SB), Y5, Y5
+	VMULPS    Y5, Y4, Y11
 	VMULPS    Y5, Y8, Y8
-	VMULPS    Y10, Y7, Y10
+	VMULPS    Y10, Y4, Y10
 	VADDPS    Y10, Y8, Y8
-	VMULPS    Y5, Y4, Y4
-	VMULPS    Y0, Y7, Y0
-	VADDPS    Y0, Y4, Y0
+	VMULPS    Y5, Y0, Y0
+	VMULPS    Y7, Y4, Y5
+	VADDPS    Y5, Y0, Y0
 	VADDPS    Y2, Y11, Y2
 	VADDPS    Y3, Y8, Y3
 	VADDPS    Y1, Y0, Y0
-	VADDPS    constant55<>+0(SB), Y12, Y1
-	VMULPS    constant56<>+0(SB), Y1, Y1
+	VADDPS    constant57<>+0(SB), Y12, Y1
+	VMULPS    constant58<>+0(SB), Y1, Y1
 	VMAXPS    constant5<>+0(SB), Y1, Y1
 	VMINPS    Y9, Y1, Y1
-	VADDPS    Y1, Y1, Y4
-	VSUBPS    Y4, Y6, Y4
+	VADDPS    Y1, Y1, Y5
+	VSUBPS    Y5, Y6, Y5
 	VMULPS    Y1, Y1, Y1
-	VMULPS    Y1, Y4, Y1
-	VMULPS    constant57<>+0(SB), Y1, Y1
-	VMOVUPS   64(SP), Y4
-	VMULPS    constant58<>+0(SB), Y4, Y4
-	VADDPS    Y4, Y1, Y1
-	VADDPS    constant59<>+0(SB), Y1, Y1
-	VSUBPS    24192(AX)(DX*4), Y9, Y4
-	VMULPS    Y4, Y1, Y1
-	VMOVUPS   23520(AX)(DX*4), Y4
-	VMULPS    constant60<>+0(SB), Y4, Y5
-	VSUBPS    Y5, Y9, Y5
+	VMULPS    Y1, Y5, Y1
+	VMULPS    constant59<>+0(SB), Y1, Y1
+	VMOVUPS   96(SP), Y5
+	VMULPS    constant60<>+0(SB), Y5, Y5
+	VADDPS    Y5, Y1, Y1
+	VADDPS    constant61<>+0(SB), Y1, Y1
+	VSUBPS    24864(AX)(DX*4), Y9, Y5
 	VMULPS    Y5, Y1, Y1
-	VADDPS    constant61<>+0(SB), Y2, Y5
-	VMULPS    constant62<>+0(SB), Y5, Y5
-	VMAXPS    constant5<>+0(SB), Y5, Y5
-	VMINPS    Y9, Y5, Y5
-	VADDPS    Y5, Y5, Y8
+	VMOVUPS   24192(AX)(DX*4), Y5
+	VMULPS    constant62<>+0(SB), Y5, Y7
+	VSUBPS    Y7, Y9, Y7
+	VMULPS    Y7, Y1, Y1
+	VADDPS    constant63<>+0(SB), Y2, Y7
+	VMULPS    constant64<>+0(SB), Y7, Y7
+	VMAXPS    constant5<>+0(SB), Y7, Y7
+	VMINPS    Y9, Y7, Y7
+	VADDPS    Y7, Y7, Y8
 	VSUBPS    Y8, Y6, Y8
-	VMULPS    Y5, Y5, Y5
-	VMULPS    Y5, Y8, Y5
-	VMULPS    Y5, Y1, Y1
-	VMULPS    constant63<>+0(SB), Y1, Y5
-	VADDPS    constant64<>+0(SB), Y5, Y5
-	VMOVUPS   32(SP), Y8
-	VDIVPS    Y5, Y8, Y5
-	VADDPS    constant2<>+0(SB), Y5, Y5
-	VMULPS    Y9, Y5, Y5
-	VMAXPS    constant5<>+0(SB), Y5, Y5
-	VMINPS    Y9, Y5, Y5
-	VADDPS    Y5, Y5, Y10
+	VMULPS    Y7, Y7, Y7
+	VMULPS    Y7, Y8, Y7
+	VMULPS    Y7, Y1, Y1
+	VMULPS    constant65<>+0(SB), Y1, Y7
+	VADDPS    constant66<>+0(SB), Y7, Y7
+	VMOVUPS   64(SP), Y8
+	VDIVPS    Y7, Y8, Y7
+	VADDPS    constant2<>+0(SB), Y7, Y7
+	VMULPS    Y9, Y7, Y7
+	VMAXPS    constant5<>+0(SB), Y7, Y7
+	VMINPS    Y9, Y7, Y7
+	VADDPS    Y7, Y7, Y10
 	VSUBPS    Y10, Y6, Y10
-	VMULPS    Y5, Y5, Y5
-	VMULPS    Y5, Y10, Y5
+	VMULPS    Y7, Y7, Y7
+	VMULPS    Y7, Y10, Y7
 	VMOVUPS   16128(AX)(DX*4), Y10
-	VMULPS    constant65<>+0(SB), Y10, Y10
+	VMULPS    constant67<>+0(SB), Y10, Y10
 	VMOVUPS   16800(AX)(DX*4), Y11
-	VMULPS    constant65<>+0(SB), Y11, Y11
+	VMULPS    constant67<>+0(SB), Y11, Y11
 	VMOVUPS   17472(AX)(DX*4), Y13
-	VMULPS    constant65<>+0(SB), Y13, Y13
-	VADDPS    constant66<>+0(SB), Y10, Y10
+	VMULPS    constant67<>+0(SB), Y13, Y13
+	VADDPS    constant68<>+0(SB), Y10, Y10
 	VMULPS    Y10, Y10, Y14
 	VMULPS    Y10, Y11, Y15
 	VMULPS    Y11, Y10, Y11
@@ -1965,169 +2143,204 @@ loop:
 	VMULPS    Y10, Y13, Y15
 	VMULPS    Y13, Y10, Y10
 	VADDPS    Y10, Y15, Y10
-	VMULPS    Y5, Y1, Y1
-	VMULPS    Y1, Y14, Y5
+	VMULPS    Y7, Y1, Y1
+	VMULPS    Y1, Y14, Y7
 	VMULPS    Y1, Y11, Y11
 	VMULPS    Y1, Y10, Y1
-	VADDPS    Y5, Y2, Y5
+	VADDPS    Y7, Y2, Y7
 	VADDPS    Y11, Y3, Y3
 	VADDPS    Y1, Y0, Y0
 	VPAND     constant1<>+0(SB), Y8, Y1
-	VMULPS    constant67<>+0(SB), Y1, Y10
-	VADDPS    constant68<>+0(SB), Y1, Y11
+	VMULPS    constant69<>+0(SB), Y1, Y10
+	VADDPS    constant70<>+0(SB), Y1, Y11
 	VDIVPS    Y11, Y10, Y10
-	VMINPS    constant69<>+0(SB), Y10, Y10
-	VMULPS    constant70<>+0(SB), Y10, Y11
-	VMINPS    constant47<>+0(SB), Y11, Y11
+	VMINPS    constant71<>+0(SB), Y10, Y10
+	VMULPS    constant72<>+0(SB), Y10, Y11
+	VMINPS    constant49<>+0(SB), Y11, Y11
 	VMULPS    9408(AX)(DX*4), Y11, Y11
 	VSUBPS    Y10, Y11, Y10
-	VMULPS    constant71<>+0(SB), Y5, Y11
-	VMINPS    constant72<>+0(SB), Y11, Y11
-	VADDPS    constant73<>+0(SB), Y11, Y11
+	VMULPS    constant73<>+0(SB), Y7, Y11
+	VMINPS    constant74<>+0(SB), Y11, Y11
+	VADDPS    constant75<>+0(SB), Y11, Y11
 	VMULPS    9408(AX)(DX*4), Y11, Y11
-	VMOVUPS   24192(AX)(DX*4), Y13
-	VMULPS    constant48<>+0(SB), Y13, Y13
-	VMOVUPS   constant48<>+0(SB), Y14
+	VMOVUPS   24864(AX)(DX*4), Y13
+	VMULPS    constant50<>+0(SB), Y13, Y13
+	VMOVUPS   constant50<>+0(SB), Y14
 	VSUBPS    Y13, Y14, Y13
 	VADDPS    Y11, Y13, Y11
-	VADDPS    constant74<>+0(SB), Y1, Y13
+	VADDPS    constant76<>+0(SB), Y1, Y13
 	VDIVPS    Y13, Y1, Y1
 	VMULPS    Y1, Y11, Y1
 	VCMPPS    $0x01, constant5<>+0(SB), Y8, Y11
 	VBLENDVPS Y11, Y10, Y1, Y1
-	VADDPS    Y5, Y1, Y1
-	VADDPS    constant75<>+0(SB), Y12, Y10
-	VMULPS    constant76<>+0(SB), Y10, Y10
+	VADDPS    Y7, Y1, Y1
+	VMOVUPS   32(SP), Y10
+	VADDPS    constant77<>+0(SB), Y10, Y10
+	VMULPS    constant78<>+0(SB), Y10, Y10
 	VMAXPS    constant5<>+0(SB), Y10, Y10
 	VMINPS    Y9, Y10, Y10
 	VADDPS    Y10, Y10, Y11
 	VSUBPS    Y11, Y6, Y11
 	VMULPS    Y10, Y10, Y10
 	VMULPS    Y10, Y11, Y10
-	VMULPS    constant66<>+0(SB), Y10, Y10
-	VMAXPS    Y4, Y10, Y4
-	VADDPS    constant77<>+0(SB), Y2, Y2
-	VMULPS    constant78<>+0(SB), Y2, Y2
-	VMAXPS    constant5<>+0(SB), Y2, Y2
-	VMINPS    Y9, Y2, Y2
-	VADDPS    Y2, Y2, Y10
-	VSUBPS    Y10, Y6, Y10
-	VMULPS    Y2, Y2, Y2
-	VMULPS    Y2, Y10, Y2
-	VMULPS    Y2, Y4, Y2
-	VMOVUPS   9408(AX)(DX*4), Y4
-	VMULPS    constant79<>+0(SB), Y4, Y4
-	VADDPS    6048(AX)(DX*4), Y4, Y4
-	VMULPS    constant80<>+0(SB), Y8, Y8
-	VMINPS    Y8, Y4, Y4
-	VADDPS    constant81<>+0(SB), Y4, Y8
-	VMULPS    constant82<>+0(SB), Y8, Y8
-	VMAXPS    constant5<>+0(SB), Y8, Y8
-	VMINPS    Y9, Y8, Y8
-	VADDPS    Y8, Y8, Y10
-	VSUBPS    Y10, Y6, Y10
-	VMULPS    Y8, Y8, Y8
-	VMULPS    Y8, Y10, Y8
-	VMULPS    constant83<>+0(SB), Y8, Y8
-	VADDPS    constant84<>+0(SB), Y4, Y10
+	VADDPS    constant79<>+0(SB), Y12, Y11
+	VMULPS    constant80<>+0(SB), Y11, Y11
+	VMAXPS    constant5<>+0(SB), Y11, Y11
+	VMINPS    Y9, Y11, Y11
+	VADDPS    Y11, Y11, Y12
+	VSUBPS    Y12, Y6, Y12
+	VMULPS    Y11, Y11, Y11
+	VMULPS    Y11, Y12, Y11
+	VMULPS    constant81<>+0(SB), Y10, Y12
+	VADDPS    constant68<>+0(SB), Y12, Y12
+	VMULPS    Y12, Y11, Y11
+	VMULPS    constant82<>+0(SB), Y5, Y5
+	VMAXPS    Y5, Y11, Y5
+	VADDPS    constant83<>+0(SB), Y2, Y11
+	VMULPS    constant84<>+0(SB), Y11, Y11
+	VMAXPS    constant5<>+0(SB), Y11, Y11
+	VMINPS    Y9, Y11, Y11
+	VADDPS    Y11, Y11, Y12
+	VSUBPS    Y12, Y6, Y12
+	VMULPS    Y11, Y11, Y11
+	VMULPS    Y11, Y12, Y11
+	VMULPS    Y11, Y5, Y5
+	VMOVUPS   9408(AX)(DX*4), Y11
+	VMULPS    constant73<>+0(SB), Y11, Y12
+	VADDPS    6048(AX)(DX*4), Y12, Y12
 	VMULPS    constant85<>+0(SB), Y10, Y10
+	VADDPS    Y10, Y12, Y10
+	VMULPS    Y14, Y11, Y11
+	VADDPS    Y8, Y11, Y11
+	VMULPS    constant86<>+0(SB), Y11, Y11
+	VMULPS    constant87<>+0(SB), Y8, Y8
+	VMINPS    Y8, Y11, Y8
+	VMINPS    Y8, Y10, Y8
+	VADDPS    constant88<>+0(SB), Y8, Y10
+	VMULPS    constant89<>+0(SB), Y10, Y10
 	VMAXPS    constant5<>+0(SB), Y10, Y10
 	VMINPS    Y9, Y10, Y10
 	VADDPS    Y10, Y10, Y11
 	VSUBPS    Y11, Y6, Y11
 	VMULPS    Y10, Y10, Y10
 	VMULPS    Y10, Y11, Y10
-	VMULPS    constant86<>+0(SB), Y10, Y10
-	VADDPS    Y10, Y8, Y8
-	VADDPS    constant5<>+0(SB), Y8, Y8
-	VMOVUPS   constant0<>+0(SB), Y10
-	VCMPPS    $0x01, Y4, Y10, Y10
-	VCMPPS    $0x01, constant87<>+0(SB), Y4, Y11
-	VPAND     Y11, Y10, Y10
-	VMOVUPS   constant5<>+0(SB), Y11
-	VBLENDVPS Y10, constant88<>+0(SB), Y11, Y10
-	VADDPS    constant38<>+0(SB), Y4, Y12
-	VMULPS    constant89<>+0(SB), Y12, Y12
-	VMAXPS    Y11, Y12, Y12
+	VMULPS    constant90<>+0(SB), Y10, Y10
+	VADDPS    constant91<>+0(SB), Y8, Y11
+	VMULPS    constant92<>+0(SB), Y11, Y11
+	VMAXPS    constant5<>+0(SB), Y11, Y11
+	VMINPS    Y9, Y11, Y11
+	VADDPS    Y11, Y11, Y12
+	VSUBPS    Y12, Y6, Y12
+	VMULPS    Y11, Y11, Y11
+	VMULPS    Y11, Y12, Y11
+	VMULPS    constant93<>+0(SB), Y11, Y11
+	VADDPS    Y11, Y10, Y10
+	VADDPS    constant5<>+0(SB), Y10, Y10
+	VCMPPS    $0x01, constant94<>+0(SB), Y8, Y11
+	VMOVUPS   constant43<>+0(SB), Y12
+	VCMPPS    $0x01, Y8, Y12, Y12
+	VPAND     Y11, Y12, Y12
+	VMOVUPS   constant5<>+0(SB), Y13
+	VBLENDVPS Y12, constant95<>+0(SB), Y13, Y12
+	VMOVUPS   constant0<>+0(SB), Y14
+	VCMPPS    $0x01, Y8, Y14, Y14
+	VPAND     Y11, Y14, Y11
+	VBLENDVPS Y11, constant96<>+0(SB), Y12, Y11
+	VADDPS    constant40<>+0(SB), Y8, Y12
+	VMULPS    constant97<>+0(SB), Y12, Y12
+	VMAXPS    Y13, Y12, Y12
 	VMINPS    Y9, Y12, Y12
-	VADDPS    Y12, Y12, Y13
-	VSUBPS    Y13, Y6, Y13
+	VADDPS    Y12, Y12, Y14
+	VSUBPS    Y14, Y6, Y14
 	VMULPS    Y12, Y12, Y12
-	VMULPS    Y12, Y13, Y12
-	VMULPS    constant90<>+0(SB), Y12, Y12
-	VADDPS    constant91<>+0(SB), Y4, Y13
-	VMULPS    constant85<>+0(SB), Y13, Y13
-	VMAXPS    Y11, Y13, Y13
+	VMULPS    Y12, Y14, Y12
+	VMULPS    constant98<>+0(SB), Y12, Y12
+	VADDPS    constant99<>+0(SB), Y8, Y14
+	VMULPS    constant92<>+0(SB), Y14, Y14
+	VMAXPS    Y13, Y14, Y14
+	VMINPS    Y9, Y14, Y14
+	VADDPS    Y14, Y14, Y15
+	VSUBPS    Y15, Y6, Y15
+	VMULPS    Y14, Y14, Y14
+	VMULPS    Y14, Y15, Y14
+	VMULPS    constant100<>+0(SB), Y14, Y14
+	VADDPS    Y14, Y12, Y12
+	VADDPS    Y10, Y12, Y10
+	VCMPPS    $0x01, constant101<>+0(SB), Y8, Y12
+	VMOVUPS   constant102<>+0(SB), Y14
+	VCMPPS    $0x01, Y8, Y14, Y14
+	VPAND     Y12, Y14, Y14
+	VBLENDVPS Y14, constant103<>+0(SB), Y11, Y11
+	VMOVUPS   constant72<>+0(SB), Y14
+	VCMPPS    $0x01, Y8, Y14, Y14
+	VPAND     Y12, Y14, Y12
+	VBLENDVPS Y12, constant104<>+0(SB), Y11, Y11
+	VADDPS    constant105<>+0(SB), Y8, Y12
+	VMULPS    constant106<>+0(SB), Y12, Y12
+	VMAXPS    Y13, Y12, Y12
+	VMINPS    Y9, Y12, Y12
+	VADDPS    Y12, Y12, Y14
+	VSUBPS    Y14, Y6, Y14
+	VMULPS    Y12, Y12, Y12
+	VMULPS    Y12, Y14, Y12
+	VMULPS    constant107<>+0(SB), Y12, Y12
+	VADDPS    constant108<>+0(SB), Y8, Y14
+	VMULPS    constant92<>+0(SB), Y14, Y14
+	VMAXPS    Y13, Y14, Y13
 	VMINPS    Y9, Y13, Y13
 	VADDPS    Y13, Y13, Y14
-	VSUBPS    Y14, Y6, Y14
+	VSUBPS    Y14, Y6, Y6
 	VMULPS    Y13, Y13, Y13
-	VMULPS    Y13, Y14, Y13
-	VMULPS    constant92<>+0(SB), Y13, Y13
-	VADDPS    Y13, Y12, Y12
-	VADDPS    Y8, Y12, Y8
-	VMOVUPS   constant70<>+0(SB), Y12
-	VCMPPS    $0x01, Y4, Y12, Y12
-	VCMPPS    $0x01, constant93<>+0(SB), Y4, Y13
-	VPAND     Y13, Y12, Y12
-	VBLENDVPS Y12, constant94<>+0(SB), Y10, Y10
-	VADDPS    constant95<>+0(SB), Y4, Y12
-	VMULPS    constant96<>+0(SB), Y12, Y12
-	VMAXPS    Y11, Y12, Y12
-	VMINPS    Y9, Y12, Y12
-	VADDPS    Y12, Y12, Y13
-	VSUBPS    Y13, Y6, Y13
-	VMULPS    Y12, Y12, Y12
-	VMULPS    Y12, Y13, Y12
-	VMULPS    constant97<>+0(SB), Y12, Y12
-	VADDPS    constant98<>+0(SB), Y4, Y13
-	VMULPS    constant85<>+0(SB), Y13, Y13
-	VMAXPS    Y11, Y13, Y11
-	VMINPS    Y9, Y11, Y11
-	VADDPS    Y11, Y11, Y13
-	VSUBPS    Y13, Y6, Y6
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y11, Y6, Y6
-	VMULPS    constant99<>+0(SB), Y6, Y6
+	VMULPS    Y13, Y6, Y6
+	VMULPS    constant109<>+0(SB), Y6, Y6
 	VADDPS    Y6, Y12, Y6
-	VADDPS    Y8, Y6, Y6
-	VMOVUPS   constant100<>+0(SB), Y8
-	VCMPPS    $0x01, Y4, Y8, Y8
-	VCMPPS    $0x01, constant14<>+0(SB), Y4, Y4
-	VPAND     Y4, Y8, Y4
-	VBLENDVPS Y4, constant101<>+0(SB), Y10, Y4
-	VMULPS    Y2, Y4, Y4
-	VMOVUPS   Y4, 24864(AX)(DX*4)
-	VMULPS    Y2, Y6, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    constant102<>+0(SB), Y1, Y1
+	VADDPS    Y10, Y6, Y6
+	VCMPPS    $0x01, constant14<>+0(SB), Y8, Y10
+	VMOVUPS   constant110<>+0(SB), Y12
+	VCMPPS    $0x01, Y8, Y12, Y12
+	VPAND     Y10, Y12, Y12
+	VBLENDVPS Y12, constant111<>+0(SB), Y11, Y11
+	VMOVUPS   constant112<>+0(SB), Y12
+	VCMPPS    $0x01, Y8, Y12, Y8
+	VPAND     Y10, Y8, Y8
+	VBLENDVPS Y8, constant113<>+0(SB), Y11, Y8
+	VMULPS    Y5, Y8, Y8
+	VMOVUPS   Y8, 25536(AX)(DX*4)
+	VMULPS    Y5, Y6, Y5
+	VADDPS    Y5, Y1, Y1
+	VADDPS    constant114<>+0(SB), Y1, Y1
 	VMOVUPS   Y1, 18144(AX)(DX*4)
-	VMULPS    constant103<>+0(SB), Y5, Y1
+	VADDPS    constant115<>+0(SB), Y7, Y1
+	VDIVPS    Y1, Y7, Y1
+	VMULPS    constant49<>+0(SB), Y1, Y1
 	VMINPS    Y9, Y1, Y1
-	VMULPS    Y3, Y3, Y2
-	VMULPS    Y0, Y0, Y4
-	VADDPS    Y4, Y2, Y2
-	VSQRTPS   Y2, Y2
-	VADDPS    constant104<>+0(SB), Y2, Y2
+	VMULPS    Y3, Y3, Y5
+	VMULPS    Y0, Y0, Y6
+	VADDPS    Y6, Y5, Y5
+	VSQRTPS   Y5, Y5
+	VADDPS    constant116<>+0(SB), Y5, Y5
 	VMOVUPS   Y3, 18816(AX)(DX*4)
 	VMOVUPS   Y0, 19488(AX)(DX*4)
-	VDIVPS    Y2, Y3, Y3
+	VDIVPS    Y5, Y3, Y3
 	VMOVUPS   Y3, 20160(AX)(DX*4)
-	VDIVPS    Y2, Y0, Y0
+	VDIVPS    Y5, Y0, Y0
 	VMOVUPS   Y0, 20832(AX)(DX*4)
 	VMOVUPS   Y1, 22848(AX)(DX*4)
-	VMULPS    constant105<>+0(SB), Y7, Y0
+	VMULPS    constant117<>+0(SB), Y4, Y0
 	VMINPS    Y9, Y0, Y0
-	VADDPS    constant106<>+0(SB), Y0, Y0
+	VADDPS    constant118<>+0(SB), Y0, Y0
 	VMOVUPS   Y0, 22176(AX)(DX*4)
-	VMULPS    constant66<>+0(SB), Y1, Y0
-	VADDPS    constant79<>+0(SB), Y0, Y0
-	VDIVPS    Y0, Y2, Y0
+	VMULPS    constant68<>+0(SB), Y1, Y0
+	VADDPS    constant119<>+0(SB), Y0, Y0
+	VDIVPS    Y0, Y5, Y0
 	VMINPS    Y9, Y0, Y0
-	VMOVUPS   constant47<>+0(SB), Y1
+	VMOVUPS   constant49<>+0(SB), Y1
 	VSUBPS    Y0, Y1, Y1
 	VMULPS    Y0, Y1, Y0
 	VMOVUPS   Y0, 21504(AX)(DX*4)
+	VMULPS    constant120<>+0(SB), Y2, Y0
+	VADDPS    constant121<>+0(SB), Y0, Y0
+	VMOVUPS   Y0, 23520(AX)(DX*4)
 	ADDQ      $0x08, DX
 	CMPQ      DX, CX
 	JL        loop
@@ -2139,247 +2352,276 @@ loop:
 TEXT ·coverAVX2(SB), $64-16
 	MOVQ         args+0(FP), AX
 	MOVQ         count+8(FP), CX
-	VBROADCASTSS 28224(AX), Y0
+	VBROADCASTSS 28896(AX), Y0
 	VMOVUPS      Y0, (SP)
 	XORQ         DX, DX
 
 loop:
 	VMOVUPS    18144(AX)(DX*4), Y0
-	VADDPS     constant107<>+0(SB), Y0, Y1
+	VADDPS     constant122<>+0(SB), Y0, Y1
 	VMAXPS     constant5<>+0(SB), Y1, Y1
-	VMULPS     constant108<>+0(SB), Y1, Y2
-	VADDPS     constant108<>+0(SB), Y1, Y1
+	VMULPS     constant123<>+0(SB), Y1, Y2
+	VADDPS     constant123<>+0(SB), Y1, Y1
 	VDIVPS     Y1, Y2, Y1
-	VMINPS     constant109<>+0(SB), Y0, Y0
+	VMINPS     constant124<>+0(SB), Y0, Y0
 	VADDPS     Y0, Y1, Y0
-	VMOVUPS    Y0, 18144(AX)(DX*4)
 	VMOVUPS    18816(AX)(DX*4), Y1
 	VMULPS     Y1, Y1, Y1
 	VMOVUPS    19488(AX)(DX*4), Y2
 	VMULPS     Y2, Y2, Y2
 	VADDPS     Y2, Y1, Y1
 	VSQRTPS    Y1, Y1
-	VADDPS     24864(AX)(DX*4), Y1, Y1
-	VADDPS     constant110<>+0(SB), Y0, Y2
-	VMULPS     constant111<>+0(SB), Y2, Y3
-	VADDPS     6720(AX)(DX*4), Y3, Y3
-	VMOVUPS    22176(AX)(DX*4), Y4
-	VMULPS     22848(AX)(DX*4), Y4, Y4
-	VMOVUPS    9408(AX)(DX*4), Y5
-	VMULPS     constant112<>+0(SB), Y5, Y6
-	VMOVUPS    8736(AX)(DX*4), Y7
-	VMULPS     constant113<>+0(SB), Y7, Y8
-	VADDPS     Y8, Y6, Y6
-	VADDPS     Y2, Y6, Y2
-	VMULPS     constant64<>+0(SB), Y4, Y6
-	VADDPS     Y2, Y6, Y6
-	VMOVUPS    6720(AX)(DX*4), Y8
-	VMULPS     constant114<>+0(SB), Y8, Y9
-	VADDPS     constant115<>+0(SB), Y9, Y9
-	VSUBPS     Y9, Y6, Y6
-	VMULPS     constant116<>+0(SB), Y4, Y4
-	VADDPS     Y2, Y4, Y2
-	VADDPS     constant117<>+0(SB), Y8, Y4
-	VMULPS     constant118<>+0(SB), Y4, Y4
-	VSUBPS     Y4, Y2, Y2
-	VMULPS     constant119<>+0(SB), Y5, Y4
-	VADDPS     Y3, Y4, Y4
-	VMULPS     constant120<>+0(SB), Y5, Y8
-	VADDPS     7392(AX)(DX*4), Y8, Y8
-	VMOVUPS    constant122<>+0(SB), Y9
-	VCMPPS     $0x01, Y4, Y9, Y9
-	VMOVUPS    constant121<>+0(SB), Y10
-	VPADDD     constant123<>+0(SB), Y10, Y11
-	VBLENDVPS  Y9, Y11, Y10, Y9
-	VMOVUPS    constant124<>+0(SB), Y10
-	VCMPPS     $0x01, Y4, Y10, Y10
-	VPADDD     constant123<>+0(SB), Y9, Y11
-	VBLENDVPS  Y10, Y11, Y9, Y9
-	VMOVUPS    constant125<>+0(SB), Y10
-	VCMPPS     $0x01, Y4, Y10, Y10
-	VPADDD     constant123<>+0(SB), Y9, Y11
-	VBLENDVPS  Y10, Y11, Y9, Y9
-	VMOVUPS    constant126<>+0(SB), Y10
-	VCMPPS     $0x01, Y4, Y10, Y10
-	VPADDD     constant123<>+0(SB), Y9, Y11
-	VBLENDVPS  Y10, Y11, Y9, Y9
-	VMOVUPS    constant127<>+0(SB), Y10
-	VCMPPS     $0x01, Y8, Y10, Y11
-	VPADDD     constant128<>+0(SB), Y9, Y12
-	VBLENDVPS  Y11, Y12, Y9, Y9
-	VMOVUPS    constant129<>+0(SB), Y11
+	VADDPS     constant40<>+0(SB), Y1, Y2
+	VMULPS     constant125<>+0(SB), Y2, Y2
+	VMAXPS     constant5<>+0(SB), Y2, Y2
+	VMINPS     constant6<>+0(SB), Y2, Y2
+	VADDPS     Y2, Y2, Y3
+	VMOVUPS    constant7<>+0(SB), Y4
+	VSUBPS     Y3, Y4, Y3
+	VMULPS     Y2, Y2, Y2
+	VMULPS     Y2, Y3, Y2
+	VMOVUPS    8736(AX)(DX*4), Y3
+	VMULPS     constant72<>+0(SB), Y3, Y5
+	VMOVUPS    9408(AX)(DX*4), Y6
+	VSUBPS     Y5, Y6, Y5
+	VADDPS     constant126<>+0(SB), Y5, Y5
+	VMULPS     constant127<>+0(SB), Y5, Y5
+	VMAXPS     constant5<>+0(SB), Y5, Y5
+	VMINPS     constant6<>+0(SB), Y5, Y5
+	VADDPS     Y5, Y5, Y7
+	VSUBPS     Y7, Y4, Y7
+	VMULPS     Y5, Y5, Y8
+	VMULPS     Y8, Y7, Y7
+	VMULPS     Y2, Y7, Y7
+	VMULPS     constant128<>+0(SB), Y7, Y7
+	VADDPS     Y0, Y7, Y0
+	VMOVUPS    constant6<>+0(SB), Y7
+	VSUBPS     Y5, Y7, Y8
+	VMULPS     Y5, Y8, Y5
+	VMULPS     Y2, Y5, Y2
+	VMULPS     constant75<>+0(SB), Y2, Y2
+	VADDPS     Y1, Y2, Y1
+	VADDPS     25536(AX)(DX*4), Y1, Y1
+	VMOVUPS    Y0, 18144(AX)(DX*4)
+	VADDPS     constant129<>+0(SB), Y0, Y2
+	VMULPS     constant130<>+0(SB), Y2, Y5
+	VADDPS     6720(AX)(DX*4), Y5, Y5
+	VMOVUPS    22176(AX)(DX*4), Y8
+	VMULPS     22848(AX)(DX*4), Y8, Y8
+	VMULPS     constant131<>+0(SB), Y6, Y9
+	VMULPS     constant132<>+0(SB), Y3, Y10
+	VADDPS     Y10, Y9, Y9
+	VADDPS     Y2, Y9, Y2
+	VMULPS     constant66<>+0(SB), Y8, Y9
+	VADDPS     Y2, Y9, Y9
+	VMOVUPS    6720(AX)(DX*4), Y10
+	VMULPS     constant133<>+0(SB), Y10, Y11
+	VADDPS     constant134<>+0(SB), Y11, Y11
+	VSUBPS     Y11, Y9, Y9
+	VMULPS     constant135<>+0(SB), Y8, Y8
+	VADDPS     Y2, Y8, Y2
+	VADDPS     constant136<>+0(SB), Y10, Y8
+	VMULPS     constant137<>+0(SB), Y8, Y8
+	VSUBPS     Y8, Y2, Y2
+	VMULPS     constant73<>+0(SB), Y6, Y8
+	VADDPS     Y5, Y8, Y8
+	VMULPS     constant138<>+0(SB), Y6, Y10
+	VADDPS     7392(AX)(DX*4), Y10, Y10
+	VMOVUPS    constant140<>+0(SB), Y11
 	VCMPPS     $0x01, Y8, Y11, Y11
-	VPADDD     constant128<>+0(SB), Y9, Y12
-	VBLENDVPS  Y11, Y12, Y9, Y9
-	VMOVUPS    constant130<>+0(SB), Y11
-	VCMPPS     $0x01, Y8, Y11, Y11
-	VPADDD     constant128<>+0(SB), Y9, Y12
-	VBLENDVPS  Y11, Y12, Y9, Y9
-	VMOVUPS    constant131<>+0(SB), Y11
-	VCMPPS     $0x01, Y8, Y11, Y8
-	VPADDD     constant128<>+0(SB), Y9, Y12
-	VBLENDVPS  Y8, Y12, Y9, Y8
-	VMULPS     constant49<>+0(SB), Y5, Y9
-	VADDPS     8064(AX)(DX*4), Y9, Y9
-	VMOVUPS    constant132<>+0(SB), Y12
-	VCMPPS     $0x01, Y9, Y12, Y9
-	VPADDD     constant133<>+0(SB), Y8, Y12
-	VBLENDVPS  Y9, Y12, Y8, Y8
-	VMOVUPS    constant5<>+0(SB), Y9
-	VCMPPS     $0x01, Y6, Y9, Y12
-	VMULPS     constant28<>+0(SB), Y5, Y13
-	VADDPS     23520(AX)(DX*4), Y13, Y13
-	VMOVUPS    constant134<>+0(SB), Y14
-	VCMPPS     $0x01, Y13, Y14, Y13
-	VBLENDVPS  Y13, constant135<>+0(SB), Y8, Y8
-	VBLENDVPS  Y12, constant136<>+0(SB), Y8, Y8
-	VMOVUPS    8064(AX)(DX*4), Y12
-	VADDPS     25536(AX)(DX*4), Y12, Y12
-	VMULPS     constant7<>+0(SB), Y12, Y12
-	VADDPS     Y5, Y12, Y12
-	VADDPS     constant102<>+0(SB), Y12, Y12
-	VCMPPS     $0x01, Y10, Y4, Y10
-	VMOVUPS    constant137<>+0(SB), Y13
-	VCMPPS     $0x01, Y4, Y13, Y4
-	VMOVUPS    constant138<>+0(SB), Y13
-	VBLENDVPS  Y4, constant139<>+0(SB), Y13, Y4
-	VBLENDVPS  Y10, constant140<>+0(SB), Y4, Y4
-	VMULPS     constant70<>+0(SB), Y5, Y10
-	VADDPS     24192(AX)(DX*4), Y10, Y10
-	VMOVUPS    constant141<>+0(SB), Y13
-	VCMPPS     $0x01, Y10, Y13, Y10
-	VCMPPS     $0x01, Y12, Y0, Y12
-	VBLENDVPS  Y12, Y4, Y8, Y4
-	VBLENDVPS  Y10, constant142<>+0(SB), Y4, Y4
-	VMULPS     constant28<>+0(SB), Y5, Y8
-	VADDPS     constant143<>+0(SB), Y8, Y8
-	VMAXPS     Y9, Y6, Y10
-	VMULPS     constant144<>+0(SB), Y10, Y10
-	VSUBPS     Y10, Y8, Y8
-	VCMPPS     $0x01, Y1, Y8, Y8
-	VMULPS     constant28<>+0(SB), Y5, Y10
-	VADDPS     23520(AX)(DX*4), Y10, Y10
-	VCMPPS     $0x01, Y10, Y14, Y10
+	VMOVUPS    constant139<>+0(SB), Y12
+	VPADDD     constant141<>+0(SB), Y12, Y13
+	VBLENDVPS  Y11, Y13, Y12, Y11
+	VMOVUPS    constant142<>+0(SB), Y12
+	VCMPPS     $0x01, Y8, Y12, Y12
+	VPADDD     constant141<>+0(SB), Y11, Y13
+	VBLENDVPS  Y12, Y13, Y11, Y11
+	VMOVUPS    constant143<>+0(SB), Y12
+	VCMPPS     $0x01, Y8, Y12, Y12
+	VPADDD     constant141<>+0(SB), Y11, Y13
+	VBLENDVPS  Y12, Y13, Y11, Y11
+	VMOVUPS    constant144<>+0(SB), Y12
+	VCMPPS     $0x01, Y8, Y12, Y12
+	VPADDD     constant141<>+0(SB), Y11, Y13
+	VBLENDVPS  Y12, Y13, Y11, Y11
 	VMOVUPS    constant145<>+0(SB), Y12
+	VCMPPS     $0x01, Y10, Y12, Y13
+	VPADDD     constant146<>+0(SB), Y11, Y14
+	VBLENDVPS  Y13, Y14, Y11, Y11
+	VMOVUPS    constant147<>+0(SB), Y13
+	VCMPPS     $0x01, Y10, Y13, Y13
+	VPADDD     constant146<>+0(SB), Y11, Y14
+	VBLENDVPS  Y13, Y14, Y11, Y11
+	VMOVUPS    constant148<>+0(SB), Y13
+	VCMPPS     $0x01, Y10, Y13, Y13
+	VPADDD     constant146<>+0(SB), Y11, Y14
+	VBLENDVPS  Y13, Y14, Y11, Y11
+	VMOVUPS    constant149<>+0(SB), Y13
+	VCMPPS     $0x01, Y10, Y13, Y10
+	VPADDD     constant146<>+0(SB), Y11, Y14
+	VBLENDVPS  Y10, Y14, Y11, Y10
+	VMULPS     constant51<>+0(SB), Y6, Y11
+	VADDPS     8064(AX)(DX*4), Y11, Y11
+	VMOVUPS    constant85<>+0(SB), Y14
+	VCMPPS     $0x01, Y11, Y14, Y11
+	VPADDD     constant150<>+0(SB), Y10, Y14
+	VBLENDVPS  Y11, Y14, Y10, Y10
+	VMOVUPS    constant5<>+0(SB), Y11
+	VCMPPS     $0x01, Y9, Y11, Y14
+	VMULPS     constant27<>+0(SB), Y6, Y15
+	VADDPS     24192(AX)(DX*4), Y15, Y15
+	VMOVUPS    constant151<>+0(SB), Y3
+	VCMPPS     $0x01, Y15, Y3, Y15
+	VBLENDVPS  Y15, constant152<>+0(SB), Y10, Y10
+	VBLENDVPS  Y14, constant153<>+0(SB), Y10, Y10
+	VMOVUPS    8064(AX)(DX*4), Y14
+	VADDPS     26208(AX)(DX*4), Y14, Y14
+	VMULPS     Y4, Y14, Y14
+	VADDPS     Y6, Y14, Y14
+	VADDPS     constant114<>+0(SB), Y14, Y14
+	VCMPPS     $0x01, Y12, Y8, Y12
+	VMOVUPS    constant154<>+0(SB), Y15
+	VCMPPS     $0x01, Y8, Y15, Y8
+	VMOVUPS    constant155<>+0(SB), Y15
+	VBLENDVPS  Y8, constant156<>+0(SB), Y15, Y8
+	VBLENDVPS  Y12, constant157<>+0(SB), Y8, Y8
+	VMULPS     constant72<>+0(SB), Y6, Y12
+	VADDPS     24864(AX)(DX*4), Y12, Y12
+	VMOVUPS    constant158<>+0(SB), Y15
+	VCMPPS     $0x01, Y12, Y15, Y12
+	VCMPPS     $0x01, Y14, Y0, Y14
+	VBLENDVPS  Y14, Y8, Y10, Y8
+	VBLENDVPS  Y12, constant159<>+0(SB), Y8, Y8
+	VMULPS     constant27<>+0(SB), Y6, Y10
+	VADDPS     constant160<>+0(SB), Y10, Y10
+	VMAXPS     Y11, Y9, Y12
+	VMULPS     constant161<>+0(SB), Y12, Y12
+	VSUBPS     Y12, Y10, Y10
+	VCMPPS     $0x01, Y1, Y10, Y10
+	VMULPS     constant27<>+0(SB), Y6, Y12
+	VADDPS     24192(AX)(DX*4), Y12, Y12
+	VCMPPS     $0x01, Y12, Y3, Y3
+	VMOVUPS    constant162<>+0(SB), Y12
 	VCMPPS     $0x01, Y1, Y12, Y14
-	VPAND      Y14, Y10, Y10
-	VPOR       Y10, Y8, Y8
-	VMULPS     constant146<>+0(SB), Y2, Y10
-	VMINPS     constant147<>+0(SB), Y10, Y10
-	VADDPS     constant148<>+0(SB), Y10, Y10
+	VPAND      Y14, Y3, Y3
+	VPOR       Y3, Y10, Y3
+	VMULPS     constant163<>+0(SB), Y2, Y10
+	VMINPS     constant81<>+0(SB), Y10, Y10
+	VADDPS     Y7, Y10, Y10
 	VADDPS     Y12, Y0, Y14
-	VCMPPS     $0x01, constant102<>+0(SB), Y14, Y14
-	VMOVUPS    constant149<>+0(SB), Y15
-	VCMPPS     $0x01, Y1, Y15, Y15
-	VBLENDVPS  Y15, constant133<>+0(SB), Y9, Y15
-	VBLENDVPS  Y8, constant142<>+0(SB), Y15, Y15
-	VCMPPS     $0x01, Y11, Y1, Y11
-	VPAND      Y11, Y8, Y11
+	VCMPPS     $0x01, constant114<>+0(SB), Y14, Y14
 	VMOVUPS    Y0, 32(SP)
-	VCMPPS     $0x01, Y6, Y9, Y0
-	VPAND      Y0, Y11, Y0
-	VBLENDVPS  Y0, constant150<>+0(SB), Y15, Y0
-	VCMPPS     $0x01, Y2, Y9, Y2
+	VMOVUPS    constant164<>+0(SB), Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VBLENDVPS  Y0, constant150<>+0(SB), Y11, Y0
+	VBLENDVPS  Y3, constant159<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y13, Y1, Y13
+	VPAND      Y13, Y3, Y13
+	VCMPPS     $0x01, Y9, Y11, Y12
+	VPAND      Y12, Y13, Y12
+	VBLENDVPS  Y12, constant165<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y2, Y11, Y2
 	VCMPPS     $0x01, Y10, Y1, Y10
 	VPAND      Y10, Y2, Y2
-	VBLENDVPS  Y2, constant128<>+0(SB), Y0, Y0
-	VBLENDVPS  Y14, Y9, Y0, Y0
+	VBLENDVPS  Y2, constant146<>+0(SB), Y0, Y0
+	VBLENDVPS  Y14, Y11, Y0, Y0
 	VMOVUPS    Y0, 672(AX)(DX*4)
-	VMOVUPS    23520(AX)(DX*4), Y0
-	VCMPPS     $0x01, constant28<>+0(SB), Y0, Y0
-	VPAND      Y0, Y8, Y0
-	VMOVUPS    constant151<>+0(SB), Y2
-	VCMPPS     $0x01, Y3, Y2, Y2
-	VBLENDVPS  Y2, constant133<>+0(SB), Y9, Y2
-	VCMPPS     $0x01, 24192(AX)(DX*4), Y13, Y10
-	VMOVUPS    25536(AX)(DX*4), Y11
-	VCMPPS     $0x01, constant70<>+0(SB), Y11, Y11
-	VBLENDVPS  Y11, constant128<>+0(SB), Y2, Y2
-	VBLENDVPS  Y10, constant150<>+0(SB), Y2, Y2
-	VBLENDVPS  Y0, constant123<>+0(SB), Y4, Y0
+	VMOVUPS    24192(AX)(DX*4), Y0
+	VCMPPS     $0x01, constant27<>+0(SB), Y0, Y0
+	VPAND      Y0, Y3, Y0
+	VMOVUPS    constant166<>+0(SB), Y2
+	VCMPPS     $0x01, Y5, Y2, Y2
+	VBLENDVPS  Y2, constant150<>+0(SB), Y11, Y2
+	VCMPPS     $0x01, 24864(AX)(DX*4), Y15, Y10
+	VMOVUPS    26208(AX)(DX*4), Y12
+	VCMPPS     $0x01, constant72<>+0(SB), Y12, Y12
+	VBLENDVPS  Y12, constant146<>+0(SB), Y2, Y2
+	VBLENDVPS  Y10, constant165<>+0(SB), Y2, Y2
+	VBLENDVPS  Y0, constant141<>+0(SB), Y8, Y0
 	VBLENDVPS  Y14, Y2, Y0, Y0
 	VMOVUPS    Y0, (AX)(DX*4)
-	VADDPS     constant152<>+0(SB), Y1, Y0
-	VMULPS     constant153<>+0(SB), Y0, Y0
-	VMAXPS     Y9, Y0, Y0
-	VMINPS     constant6<>+0(SB), Y0, Y0
+	VADDPS     constant167<>+0(SB), Y1, Y0
+	VMULPS     constant168<>+0(SB), Y0, Y0
+	VMAXPS     Y11, Y0, Y0
+	VMINPS     Y7, Y0, Y0
 	VADDPS     Y0, Y0, Y1
-	VMOVUPS    constant7<>+0(SB), Y2
-	VSUBPS     Y1, Y2, Y1
+	VSUBPS     Y1, Y4, Y1
 	VMULPS     Y0, Y0, Y0
 	VMULPS     Y0, Y1, Y0
-	VADDPS     constant2<>+0(SB), Y6, Y1
-	VMULPS     constant154<>+0(SB), Y1, Y1
-	VMAXPS     Y9, Y1, Y1
-	VMINPS     constant6<>+0(SB), Y1, Y1
-	VADDPS     Y1, Y1, Y4
-	VSUBPS     Y4, Y2, Y4
+	VADDPS     constant2<>+0(SB), Y9, Y1
+	VMULPS     constant169<>+0(SB), Y1, Y1
+	VMAXPS     Y11, Y1, Y1
+	VMINPS     Y7, Y1, Y1
+	VADDPS     Y1, Y1, Y2
+	VSUBPS     Y2, Y4, Y2
 	VMULPS     Y1, Y1, Y1
-	VMULPS     Y1, Y4, Y1
+	VMULPS     Y1, Y2, Y1
 	VMULPS     Y1, Y0, Y0
-	VBLENDVPS  Y8, Y9, Y0, Y0
-	VMOVUPS    Y0, 26208(AX)(DX*4)
-	VMULPS     constant6<>+0(SB), Y5, Y0
-	VMULPS     constant155<>+0(SB), Y3, Y1
+	VBLENDVPS  Y3, Y11, Y0, Y0
+	VMOVUPS    Y0, 26880(AX)(DX*4)
+	VMULPS     Y7, Y6, Y0
+	VMULPS     constant170<>+0(SB), Y5, Y1
 	VADDPS     Y1, Y0, Y0
-	VMAXPS     Y9, Y0, Y0
+	VMAXPS     Y11, Y0, Y0
 	VDIVPS     (SP), Y0, Y0
-	VADDPS     Y12, Y0, Y0
+	VADDPS     constant162<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VCVTDQ2PS  Y0, Y0
 	VMULPS     (SP), Y0, Y0
-	VMINPS     constant155<>+0(SB), Y0, Y0
+	VMINPS     constant170<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VPSLLD     $0x04, Y0, Y0
-	VMULPS     constant156<>+0(SB), Y5, Y1
-	VMOVUPS    7392(AX)(DX*4), Y3
-	VMULPS     constant155<>+0(SB), Y3, Y3
-	VADDPS     Y3, Y1, Y1
-	VMAXPS     Y9, Y1, Y1
+	VMULPS     constant171<>+0(SB), Y6, Y1
+	VMOVUPS    7392(AX)(DX*4), Y2
+	VMULPS     constant170<>+0(SB), Y2, Y2
+	VADDPS     Y2, Y1, Y1
+	VMAXPS     Y11, Y1, Y1
 	VDIVPS     (SP), Y1, Y1
-	VADDPS     Y12, Y1, Y1
+	VADDPS     constant162<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VCVTDQ2PS  Y1, Y1
 	VMULPS     (SP), Y1, Y1
-	VMINPS     constant155<>+0(SB), Y1, Y1
+	VMINPS     constant170<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 2016(AX)(DX*4)
-	VMULPS     constant0<>+0(SB), Y5, Y0
-	VADDPS     Y7, Y0, Y0
-	VADDPS     constant157<>+0(SB), Y0, Y1
-	VMULPS     constant158<>+0(SB), Y1, Y1
-	VMAXPS     Y9, Y1, Y1
-	VMINPS     constant6<>+0(SB), Y1, Y1
-	VADDPS     Y1, Y1, Y3
-	VSUBPS     Y3, Y2, Y3
+	VMULPS     constant0<>+0(SB), Y6, Y0
+	VADDPS     8736(AX)(DX*4), Y0, Y0
+	VADDPS     constant172<>+0(SB), Y0, Y1
+	VMULPS     constant173<>+0(SB), Y1, Y1
+	VMAXPS     Y11, Y1, Y1
+	VMINPS     Y7, Y1, Y1
+	VADDPS     Y1, Y1, Y2
+	VSUBPS     Y2, Y4, Y2
 	VMULPS     Y1, Y1, Y1
-	VMULPS     Y1, Y3, Y1
-	VMOVUPS    Y1, 26880(AX)(DX*4)
-	VADDPS     constant70<>+0(SB), Y0, Y0
-	VMULPS     constant159<>+0(SB), Y0, Y0
-	VMAXPS     Y9, Y0, Y0
-	VMINPS     constant6<>+0(SB), Y0, Y0
+	VMULPS     Y1, Y2, Y1
+	VMOVUPS    Y1, 27552(AX)(DX*4)
+	VADDPS     constant72<>+0(SB), Y0, Y0
+	VMULPS     constant174<>+0(SB), Y0, Y0
+	VMAXPS     Y11, Y0, Y0
+	VMINPS     Y7, Y0, Y0
 	VADDPS     Y0, Y0, Y1
-	VSUBPS     Y1, Y2, Y1
+	VSUBPS     Y1, Y4, Y1
 	VMULPS     Y0, Y0, Y0
 	VMULPS     Y0, Y1, Y0
 	VMOVUPS    32(SP), Y1
-	VADDPS     constant160<>+0(SB), Y1, Y3
-	VMULPS     constant161<>+0(SB), Y3, Y3
-	VMAXPS     Y9, Y3, Y3
-	VMINPS     constant6<>+0(SB), Y3, Y3
-	VADDPS     Y3, Y3, Y4
-	VSUBPS     Y4, Y2, Y2
-	VMULPS     Y3, Y3, Y3
-	VMULPS     Y3, Y2, Y2
+	VADDPS     constant175<>+0(SB), Y1, Y2
+	VMULPS     constant176<>+0(SB), Y2, Y2
+	VMAXPS     Y11, Y2, Y2
+	VMINPS     Y7, Y2, Y2
+	VADDPS     Y2, Y2, Y3
+	VSUBPS     Y3, Y4, Y3
+	VMULPS     Y2, Y2, Y2
+	VMULPS     Y2, Y3, Y2
 	VMULPS     Y2, Y0, Y0
-	VMOVUPS    Y0, 27552(AX)(DX*4)
+	VMOVUPS    Y0, 28224(AX)(DX*4)
 	VMOVUPS    6048(AX)(DX*4), Y0
-	VMULPS     constant57<>+0(SB), Y0, Y0
+	VMULPS     constant177<>+0(SB), Y0, Y0
+	VMULPS     constant178<>+0(SB), Y6, Y2
+	VADDPS     Y2, Y0, Y0
 	VADDPS     Y1, Y0, Y0
-	VADDPS     constant162<>+0(SB), Y0, Y0
-	VMULPS     constant163<>+0(SB), Y0, Y0
+	VADDPS     constant179<>+0(SB), Y0, Y0
+	VMULPS     constant180<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VMOVUPS    Y0, 1344(AX)(DX*4)
 	ADDQ       $0x08, DX

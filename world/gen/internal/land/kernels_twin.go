@@ -62,6 +62,7 @@ type batch struct {
 	freedom   [168]float32
 	crest     [168]float32
 	strength  [168]float32
+	reach     [168]float32
 	mesa      [168]float32
 	marsh     [168]float32
 	cliff     [168]float32
@@ -110,6 +111,7 @@ func (a *batch) checked(count int) int {
 	_ = a.freedom[:count]
 	_ = a.crest[:count]
 	_ = a.strength[:count]
+	_ = a.reach[:count]
 	_ = a.mesa[:count]
 	_ = a.marsh[:count]
 	_ = a.cliff[:count]
@@ -169,8 +171,8 @@ func (a *batch) shapeTwin(count int) {
 		v32 := float32(1) - v22
 		a.warmth[i] = v28
 		a.wetness[i] = v31
-		v35 := v28 + float32(-0.64)
-		v36 := float32(v35 * float32(12.499993))
+		v35 := v28 + float32(-0.63)
+		v36 := float32(v35 * float32(16.666666))
 		v37 := float32(0)
 		if v36 > v37 {
 			v37 = v36
@@ -183,8 +185,8 @@ func (a *batch) shapeTwin(count int) {
 		v40 := float32(3) - v39
 		v41 := float32(v38 * v38)
 		v42 := float32(v40 * v41)
-		v43 := v31 + float32(-0.45)
-		v44 := float32(v43 * float32(-14.285716))
+		v43 := v31 + float32(-0.46)
+		v44 := float32(v43 * float32(-16.666666))
 		v45 := float32(0)
 		if v44 > v45 {
 			v45 = v44
@@ -295,132 +297,878 @@ func (a *batch) shapeTwin(count int) {
 		v110 := float32(v107 * v107)
 		v111 := float32(v109 * v110)
 		v112 := float32(v111 * float32(520))
-		v113 := a.meander[i] + a.river[i]
-		v114 := int32(math.Float32bits(v113)) & int32(2147483647)
-		v115 := float32(math.Float32frombits(uint32(v114)) * float32(6500))
-		v116 := v115 + float32(-42)
-		v117 := v116 - v112
-		v118 := float32(a.meander[i] * float32(-3))
-		v119 := v118 + a.brook[i]
-		v120 := int32(math.Float32bits(v119)) & int32(2147483647)
-		v121 := float32(math.Float32frombits(uint32(v120)) * float32(2600))
-		v122 := v121 + float32(-11)
-		v123 := v117
-		if v92 < v123 {
-			v123 = v92
+		v113 := float32(a.plateau[i] * float32(0.9))
+		v114 := v113 + float32(1)
+		v115 := float32(v114 * v112)
+		v116 := float32(a.patch[i] * float32(16))
+		v117 := v115 + v116
+		v118 := a.meander[i] + a.river[i]
+		v119 := int32(math.Float32bits(v118)) & int32(2147483647)
+		v120 := float32(math.Float32frombits(uint32(v119)) * float32(6500))
+		v121 := v120 + float32(-42)
+		v122 := v121 - v117
+		v123 := float32(a.meander[i] * float32(-3))
+		v124 := v123 + a.brook[i]
+		v125 := int32(math.Float32bits(v124)) & int32(2147483647)
+		v126 := float32(math.Float32frombits(uint32(v125)) * float32(2600))
+		v127 := v126 + float32(-11)
+		v128 := v22 + float32(-0.45)
+		v129 := float32(v128 * float32(1.8181818))
+		v130 := float32(0)
+		if v129 > v130 {
+			v130 = v129
 		}
-		v124 := v22 + float32(-0.45)
-		v125 := float32(v124 * float32(1.8181818))
-		v126 := float32(0)
-		if v125 > v126 {
-			v126 = v125
+		v131 := float32(1)
+		if v130 < v131 {
+			v131 = v130
 		}
-		v127 := float32(1)
-		if v126 < v127 {
-			v127 = v126
+		v132 := v131 + v131
+		v133 := float32(3) - v132
+		v134 := float32(v131 * v131)
+		v135 := float32(v133 * v134)
+		v136 := float32(v135 * float32(900))
+		v137 := v136 + v127
+		v138 := v137
+		if v122 < v138 {
+			v138 = v122
 		}
-		v128 := v127 + v127
-		v129 := float32(3) - v128
-		v130 := float32(v127 * v127)
-		v131 := float32(v129 * v130)
-		v132 := float32(v131 * float32(900))
-		v133 := v132 + v122
-		v134 := v133
-		if v123 < v134 {
-			v134 = v123
+		v139 := v92
+		if v138 < v139 {
+			v139 = v138
 		}
-		v135 := math.Float32frombits(uint32(v1)) + float32(-0.3)
-		v136 := float32(v135 * float32(-3.5714285))
-		v137 := float32(0)
-		if v136 > v137 {
-			v137 = v136
+		v140 := math.Float32frombits(uint32(v1)) + float32(-0.3)
+		v141 := float32(v140 * float32(-3.5714285))
+		v142 := float32(0)
+		if v141 > v142 {
+			v142 = v141
 		}
-		v138 := float32(1)
-		if v137 < v138 {
-			v138 = v137
+		v143 := float32(1)
+		if v142 < v143 {
+			v143 = v142
 		}
-		v139 := float32(1) - v138
-		v140 := float32(v139 * v138)
-		v141 := float32(v140 * float32(-21.428572))
-		v142 := v138 + v138
-		v143 := float32(3) - v142
-		v144 := float32(v138 * v138)
-		v145 := float32(v143 * v144)
-		v146 := float32(math.Float32frombits(uint32(v3)) * v141)
-		v147 := float32(math.Float32frombits(uint32(v5)) * v141)
-		v148 := float32(v145 * v13)
-		v149 := float32(v146 * v13)
-		v150 := float32(v147 * v13)
-		v151 := int32(math.Float32bits(a.river[i])) & int32(2147483647)
-		v152 := int32(math.Float32bits(a.river[i])) & int32(-2147483648)
-		v153 := v152 ^ int32(math.Float32bits(a.riverX[i]))
-		v154 := int32(math.Float32bits(a.river[i])) & int32(-2147483648)
-		v155 := v154 ^ int32(math.Float32bits(a.riverZ[i]))
-		v156 := math.Float32frombits(uint32(v151)) + float32(-0.01)
-		v157 := float32(v156 * float32(4.7619047))
-		v158 := float32(0)
-		if v157 > v158 {
-			v158 = v157
+		v144 := float32(1) - v143
+		v145 := float32(v144 * v143)
+		v146 := float32(v145 * float32(-21.428572))
+		v147 := v143 + v143
+		v148 := float32(3) - v147
+		v149 := float32(v143 * v143)
+		v150 := float32(v148 * v149)
+		v151 := float32(math.Float32frombits(uint32(v3)) * v146)
+		v152 := float32(math.Float32frombits(uint32(v5)) * v146)
+		v153 := float32(v150 * v13)
+		v154 := float32(v151 * v13)
+		v155 := float32(v152 * v13)
+		v156 := int32(math.Float32bits(a.river[i])) & int32(2147483647)
+		v157 := int32(math.Float32bits(a.river[i])) & int32(-2147483648)
+		v158 := v157 ^ int32(math.Float32bits(a.riverX[i]))
+		v159 := int32(math.Float32bits(a.river[i])) & int32(-2147483648)
+		v160 := v159 ^ int32(math.Float32bits(a.riverZ[i]))
+		v161 := math.Float32frombits(uint32(v156)) + float32(-0.01)
+		v162 := float32(v161 * float32(4.7619047))
+		v163 := float32(0)
+		if v162 > v163 {
+			v163 = v162
 		}
-		v159 := float32(1)
-		if v158 < v159 {
-			v159 = v158
+		v164 := float32(1)
+		if v163 < v164 {
+			v164 = v163
 		}
-		v160 := float32(1) - v159
-		v161 := float32(v160 * v159)
-		v162 := float32(v161 * float32(28.57143))
-		v163 := v159 + v159
-		v164 := float32(3) - v163
-		v165 := float32(v159 * v159)
-		v166 := float32(v164 * v165)
-		v167 := float32(math.Float32frombits(uint32(v153)) * v162)
-		v168 := float32(math.Float32frombits(uint32(v155)) * v162)
-		v169 := float32(v166 * math.Float32frombits(uint32(v151)))
-		v170 := float32(v167 * math.Float32frombits(uint32(v151)))
-		v171 := float32(v166 * math.Float32frombits(uint32(v153)))
-		v172 := v170 + v171
-		v173 := float32(v168 * math.Float32frombits(uint32(v151)))
-		v174 := float32(v166 * math.Float32frombits(uint32(v155)))
-		v175 := v173 + v174
-		v176 := float32(math.Float32frombits(uint32(v151)) * float32(-1.1))
-		v177 := float32(math.Float32frombits(uint32(v153)) * float32(-1.1))
-		v178 := float32(math.Float32frombits(uint32(v155)) * float32(-1.1))
-		v179 := v176 + float32(2.35)
-		v180 := float32(v169 * v179)
-		v181 := float32(v172 * v179)
-		v182 := float32(v169 * v177)
-		v183 := v181 + v182
-		v184 := float32(v175 * v179)
-		v185 := float32(v169 * v178)
-		v186 := v184 + v185
-		v187 := float32(v180 * v148)
-		v188 := float32(v183 * v148)
-		v189 := float32(v180 * v149)
-		v190 := v188 + v189
-		v191 := float32(v186 * v148)
-		v192 := float32(v180 * v150)
-		v193 := v191 + v192
-		v194 := v148 + float32(-0.5)
-		v195 := float32(v194 * float32(2))
-		v196 := float32(0)
-		if v195 > v196 {
-			v196 = v195
+		v165 := float32(1) - v164
+		v166 := float32(v165 * v164)
+		v167 := float32(v166 * float32(28.57143))
+		v168 := v164 + v164
+		v169 := float32(3) - v168
+		v170 := float32(v164 * v164)
+		v171 := float32(v169 * v170)
+		v172 := float32(math.Float32frombits(uint32(v158)) * v167)
+		v173 := float32(math.Float32frombits(uint32(v160)) * v167)
+		v174 := float32(v171 * math.Float32frombits(uint32(v156)))
+		v175 := float32(v172 * math.Float32frombits(uint32(v156)))
+		v176 := float32(v171 * math.Float32frombits(uint32(v158)))
+		v177 := v175 + v176
+		v178 := float32(v173 * math.Float32frombits(uint32(v156)))
+		v179 := float32(v171 * math.Float32frombits(uint32(v160)))
+		v180 := v178 + v179
+		v181 := float32(math.Float32frombits(uint32(v156)) * float32(-1.1))
+		v182 := float32(math.Float32frombits(uint32(v158)) * float32(-1.1))
+		v183 := float32(math.Float32frombits(uint32(v160)) * float32(-1.1))
+		v184 := v181 + float32(2.35)
+		v185 := float32(v174 * v184)
+		v186 := float32(v177 * v184)
+		v187 := float32(v174 * v182)
+		v188 := v186 + v187
+		v189 := float32(v180 * v184)
+		v190 := float32(v174 * v183)
+		v191 := v189 + v190
+		v192 := float32(v185 * v153)
+		v193 := float32(v188 * v153)
+		v194 := float32(v185 * v154)
+		v195 := v193 + v194
+		v196 := float32(v191 * v153)
+		v197 := float32(v185 * v155)
+		v198 := v196 + v197
+		v199 := v153 + float32(-0.5)
+		v200 := float32(v199 * float32(2))
+		v201 := float32(0)
+		if v200 > v201 {
+			v201 = v200
 		}
-		v197 := float32(1)
-		if v196 < v197 {
-			v197 = v196
+		v202 := float32(1)
+		if v201 < v202 {
+			v202 = v201
 		}
-		v198 := float32(1) - v197
-		v199 := float32(v198 * v197)
-		v200 := float32(v199 * float32(12))
-		v201 := v197 + v197
-		v202 := float32(3) - v201
-		v203 := float32(v197 * v197)
-		v204 := float32(v202 * v203)
-		v205 := float32(v149 * v200)
-		v206 := float32(v150 * v200)
-		v207 := a.peaks[i] + float32(0.15)
-		v208 := float32(v207 * float32(1.5384616))
+		v203 := float32(1) - v202
+		v204 := float32(v203 * v202)
+		v205 := float32(v204 * float32(12))
+		v206 := v202 + v202
+		v207 := float32(3) - v206
+		v208 := float32(v202 * v202)
+		v209 := float32(v207 * v208)
+		v210 := float32(v154 * v205)
+		v211 := float32(v155 * v205)
+		v212 := a.peaks[i] + float32(0.15)
+		v213 := float32(v212 * float32(1.5384616))
+		v214 := float32(0)
+		if v213 > v214 {
+			v214 = v213
+		}
+		v215 := float32(1)
+		if v214 < v215 {
+			v215 = v214
+		}
+		v216 := float32(1) - v215
+		v217 := float32(v216 * v215)
+		v218 := float32(v217 * float32(9.230769))
+		v219 := v215 + v215
+		v220 := float32(3) - v219
+		v221 := float32(v215 * v215)
+		v222 := float32(v220 * v221)
+		v223 := float32(a.peaksX[i] * v218)
+		v224 := float32(a.peaksZ[i] * v218)
+		v225 := float32(v209 * v222)
+		v226 := float32(v210 * v222)
+		v227 := float32(v209 * v223)
+		v228 := v226 + v227
+		v229 := float32(v211 * v222)
+		v230 := float32(v209 * v224)
+		v231 := v229 + v230
+		v232 := float32(v225 * float32(300))
+		v233 := float32(v228 * float32(300))
+		v234 := float32(v231 * float32(300))
+		v235 := float32(a.peaks[i] * float32(640))
+		v236 := float32(a.peaksX[i] * float32(640))
+		v237 := float32(a.peaksZ[i] * float32(640))
+		v238 := v235 + float32(1700)
+		v239 := float32(v192 * v238)
+		v240 := float32(v195 * v238)
+		v241 := float32(v192 * v236)
+		v242 := v240 + v241
+		v243 := float32(v198 * v238)
+		v244 := float32(v192 * v237)
+		v245 := v243 + v244
+		v246 := v239 + v232
+		v247 := v242 + v233
+		v248 := v245 + v234
+		v249 := a.rugged[i] + float32(0.25)
+		v250 := float32(v249 * float32(1.4285715))
+		v251 := float32(0)
+		if v250 > v251 {
+			v251 = v250
+		}
+		v252 := float32(1)
+		if v251 < v252 {
+			v252 = v251
+		}
+		v253 := v252 + v252
+		v254 := float32(3) - v253
+		v255 := float32(v252 * v252)
+		v256 := float32(v254 * v255)
+		v257 := float32(v256 * float32(150))
+		v258 := float32(v22 * float32(190))
+		v259 := v257 + v258
+		v260 := v259 + float32(26)
+		v261 := float32(1) - a.marsh[i]
+		v262 := float32(v260 * v261)
+		v263 := float32(a.mesa[i] * float32(0.88))
+		v264 := float32(1) - v263
+		v265 := float32(v262 * v264)
+		v266 := v246 + float32(-520)
+		v267 := float32(v266 * float32(-0.0019230769))
+		v268 := float32(0)
+		if v267 > v268 {
+			v268 = v267
+		}
+		v269 := float32(1)
+		if v268 < v269 {
+			v269 = v268
+		}
+		v270 := v269 + v269
+		v271 := float32(3) - v270
+		v272 := float32(v269 * v269)
+		v273 := float32(v271 * v272)
+		v274 := float32(v265 * v273)
+		v275 := float32(v274 * float32(1.6))
+		v276 := v275 + float32(120)
+		v277 := float32(v139 / v276)
+		v278 := v277 + float32(-0)
+		v279 := float32(v278 * float32(1))
+		v280 := float32(0)
+		if v279 > v280 {
+			v280 = v279
+		}
+		v281 := float32(1)
+		if v280 < v281 {
+			v281 = v280
+		}
+		v282 := v281 + v281
+		v283 := float32(3) - v282
+		v284 := float32(v281 * v281)
+		v285 := float32(v283 * v284)
+		v286 := float32(a.hills[i] * float32(0.62))
+		v287 := float32(a.hillsX[i] * float32(0.62))
+		v288 := float32(a.hillsZ[i] * float32(0.62))
+		v289 := v286 + float32(0.55)
+		v290 := float32(v289 * v289)
+		v291 := float32(v287 * v289)
+		v292 := float32(v289 * v287)
+		v293 := v291 + v292
+		v294 := float32(v288 * v289)
+		v295 := float32(v289 * v288)
+		v296 := v294 + v295
+		v297 := float32(v274 * v285)
+		v298 := float32(v290 * v297)
+		v299 := float32(v293 * v297)
+		v300 := float32(v296 * v297)
+		v301 := v246 + v298
+		v302 := v247 + v299
+		v303 := v248 + v300
+		v304 := int32(math.Float32bits(v139)) & int32(2147483647)
+		v305 := float32(math.Float32frombits(uint32(v304)) * float32(50))
+		v306 := math.Float32frombits(uint32(v304)) + float32(105)
+		v307 := float32(v305 / v306)
+		v308 := float32(40)
+		if v307 < v308 {
+			v308 = v307
+		}
+		v309 := float32(v308 * float32(0.3))
+		v310 := float32(2)
+		if v309 < v310 {
+			v310 = v309
+		}
+		v311 := float32(v310 * a.patch[i])
+		v312 := v311 - v308
+		v313 := float32(v301 * float32(0.03))
+		v314 := float32(6)
+		if v313 < v314 {
+			v314 = v313
+		}
+		v315 := v314 + float32(4)
+		v316 := float32(v315 * a.patch[i])
+		v317 := float32(a.marsh[i] * float32(12))
+		v318 := float32(12) - v317
+		v319 := v318 + v316
+		v320 := math.Float32frombits(uint32(v304)) + float32(90)
+		v321 := float32(math.Float32frombits(uint32(v304)) / v320)
+		v322 := float32(v319 * v321)
+		v323 := v139 < float32(0)
+		v324 := v322
+		if v323 {
+			v324 = v312
+		}
+		v325 := v324 + v301
+		v326 := v92 + float32(-700)
+		v327 := float32(v326 * float32(-0.0016666667))
+		v328 := float32(0)
+		if v327 > v328 {
+			v328 = v327
+		}
+		v329 := float32(1)
+		if v328 < v329 {
+			v329 = v328
+		}
+		v330 := v329 + v329
+		v331 := float32(3) - v330
+		v332 := float32(v329 * v329)
+		v333 := float32(v331 * v332)
+		v334 := a.rugged[i] + float32(-0.02)
+		v335 := float32(v334 * float32(5.5555553))
+		v336 := float32(0)
+		if v335 > v336 {
+			v336 = v335
+		}
+		v337 := float32(1)
+		if v336 < v337 {
+			v337 = v336
+		}
+		v338 := v337 + v337
+		v339 := float32(3) - v338
+		v340 := float32(v337 * v337)
+		v341 := float32(v339 * v340)
+		v342 := float32(v333 * float32(0.4))
+		v343 := v342 + float32(0.55)
+		v344 := float32(v341 * v343)
+		v345 := float32(a.mesa[i] * float32(1.35))
+		v346 := v345
+		if v344 > v346 {
+			v346 = v344
+		}
+		v347 := v246 + float32(-400)
+		v348 := float32(v347 * float32(-0.0033333334))
+		v349 := float32(0)
+		if v348 > v349 {
+			v349 = v348
+		}
+		v350 := float32(1)
+		if v349 < v350 {
+			v350 = v349
+		}
+		v351 := v350 + v350
+		v352 := float32(3) - v351
+		v353 := float32(v350 * v350)
+		v354 := float32(v352 * v353)
+		v355 := float32(v346 * v354)
+		v356 := float32(a.patch[i] * float32(0.03))
+		v357 := v356 + a.plateau[i]
+		v358 := float32(v333 * float32(0.22))
+		v359 := v357 + v358
+		v360 := float32(a.patch[i] * float32(12))
+		v361 := v360 + v139
+		v362 := float32(v361 * float32(0.0052777776))
+		v363 := float32(v139 * float32(0.011111111))
+		v364 := v363
+		if v362 < v364 {
+			v364 = v362
+		}
+		v365 := v364
+		if v359 < v365 {
+			v365 = v359
+		}
+		v366 := v365 + float32(-0.1)
+		v367 := float32(v366 * float32(50.00001))
+		v368 := float32(0)
+		if v367 > v368 {
+			v368 = v367
+		}
+		v369 := float32(1)
+		if v368 < v369 {
+			v369 = v368
+		}
+		v370 := v369 + v369
+		v371 := float32(3) - v370
+		v372 := float32(v369 * v369)
+		v373 := float32(v371 * v372)
+		v374 := float32(v373 * float32(38))
+		v375 := v365 + float32(0.01)
+		v376 := float32(v375 * float32(7.692308))
+		v377 := float32(0)
+		if v376 > v377 {
+			v377 = v376
+		}
+		v378 := float32(1)
+		if v377 < v378 {
+			v378 = v377
+		}
+		v379 := v378 + v378
+		v380 := float32(3) - v379
+		v381 := float32(v378 * v378)
+		v382 := float32(v380 * v381)
+		v383 := float32(v382 * float32(20))
+		v384 := v374 + v383
+		v385 := v384 + float32(0)
+		v386 := v365 < float32(0.12)
+		v387 := float32(-0.01) < v365
+		v388 := v387 && v386
+		v389 := float32(0)
+		if v388 {
+			v389 = float32(0.42735046)
+		}
+		v390 := float32(0.1) < v365
+		v391 := v390 && v386
+		v392 := v389
+		if v391 {
+			v392 = float32(5.2777786)
+		}
+		v393 := v365 + float32(-0.3)
+		v394 := float32(v393 * float32(50.00005))
+		v395 := float32(0)
+		if v394 > v395 {
+			v395 = v394
+		}
+		v396 := float32(1)
+		if v395 < v396 {
+			v396 = v395
+		}
+		v397 := v396 + v396
+		v398 := float32(3) - v397
+		v399 := float32(v396 * v396)
+		v400 := float32(v398 * v399)
+		v401 := float32(v400 * float32(30))
+		v402 := v365 + float32(-0.19)
+		v403 := float32(v402 * float32(7.692308))
+		v404 := float32(0)
+		if v403 > v404 {
+			v404 = v403
+		}
+		v405 := float32(1)
+		if v404 < v405 {
+			v405 = v404
+		}
+		v406 := v405 + v405
+		v407 := float32(3) - v406
+		v408 := float32(v405 * v405)
+		v409 := float32(v407 * v408)
+		v410 := float32(v409 * float32(14))
+		v411 := v401 + v410
+		v412 := v411 + v385
+		v413 := v365 < float32(0.32)
+		v414 := float32(0.19) < v365
+		v415 := v414 && v413
+		v416 := v392
+		if v415 {
+			v416 = float32(0.2991453)
+		}
+		v417 := float32(0.3) < v365
+		v418 := v417 && v413
+		v419 := v416
+		if v418 {
+			v419 = float32(4.166671)
+		}
+		v420 := v365 + float32(-0.47)
+		v421 := float32(v420 * float32(49.999973))
+		v422 := float32(0)
+		if v421 > v422 {
+			v422 = v421
+		}
+		v423 := float32(1)
+		if v422 < v423 {
+			v423 = v422
+		}
+		v424 := v423 + v423
+		v425 := float32(3) - v424
+		v426 := float32(v423 * v423)
+		v427 := float32(v425 * v426)
+		v428 := float32(v427 * float32(24))
+		v429 := v365 + float32(-0.36)
+		v430 := float32(v429 * float32(7.692308))
+		v431 := float32(0)
+		if v430 > v431 {
+			v431 = v430
+		}
+		v432 := float32(1)
+		if v431 < v432 {
+			v432 = v431
+		}
+		v433 := v432 + v432
+		v434 := float32(3) - v433
+		v435 := float32(v432 * v432)
+		v436 := float32(v434 * v435)
+		v437 := float32(v436 * float32(8))
+		v438 := v428 + v437
+		v439 := v438 + v412
+		v440 := v365 < float32(0.49)
+		v441 := float32(0.36) < v365
+		v442 := v441 && v440
+		v443 := v419
+		if v442 {
+			v443 = float32(0.17094018)
+		}
+		v444 := float32(0.47) < v365
+		v445 := v444 && v440
+		v446 := v443
+		if v445 {
+			v446 = float32(3.3333316)
+		}
+		v447 := float32(v446 * v355)
+		a.cliff[i] = v447
+		v449 := float32(v439 * v355)
+		v450 := v325 + v449
+		v451 := v450 + float32(63)
+		a.height[i] = v451
+		v453 := v301 + float32(1400)
+		v454 := float32(v301 / v453)
+		v455 := float32(v454 * float32(2))
+		v456 := float32(1)
+		if v455 < v456 {
+			v456 = v455
+		}
+		v457 := float32(v302 * v302)
+		v458 := float32(v303 * v303)
+		v459 := v457 + v458
+		v460 := float32(math.Sqrt(float64(v459)))
+		v461 := v460 + float32(1e-06)
+		a.heightX[i] = v302
+		a.heightZ[i] = v303
+		v464 := float32(v302 / v461)
+		a.flowX[i] = v464
+		v466 := float32(v303 / v461)
+		a.flowZ[i] = v466
+		a.strength[i] = v456
+		v469 := float32(v192 * float32(1.05))
+		v470 := float32(1)
+		if v469 < v470 {
+			v470 = v469
+		}
+		v471 := v470 + float32(-0.15)
+		a.crest[i] = v471
+		v473 := float32(v456 * float32(0.55))
+		v474 := v473 + float32(0.02)
+		v475 := float32(v461 / v474)
+		v476 := float32(1)
+		if v475 < v476 {
+			v476 = v475
+		}
+		v477 := float32(2) - v476
+		v478 := float32(v477 * v476)
+		a.freedom[i] = v478
+		v480 := float32(v246 * float32(3.2))
+		v481 := v480 + float32(480)
+		a.reach[i] = v481
+	}
+}
+
+func (a *batch) coverTwin(count int) {
+	for i := range count {
+		v0 := a.height[i] + float32(-2850)
+		v1 := float32(0)
+		if v0 > v1 {
+			v1 = v0
+		}
+		v2 := float32(v1 * float32(450))
+		v3 := v1 + float32(450)
+		v4 := float32(v2 / v3)
+		v5 := float32(2850)
+		if a.height[i] < v5 {
+			v5 = a.height[i]
+		}
+		v6 := v4 + v5
+		v7 := float32(a.heightX[i] * a.heightX[i])
+		v8 := float32(a.heightZ[i] * a.heightZ[i])
+		v9 := v7 + v8
+		v10 := float32(math.Sqrt(float64(v9)))
+		v11 := v10 + float32(-0.3)
+		v12 := float32(v11 * float32(2.5000002))
+		v13 := float32(0)
+		if v12 > v13 {
+			v13 = v12
+		}
+		v14 := float32(1)
+		if v13 < v14 {
+			v14 = v13
+		}
+		v15 := v14 + v14
+		v16 := float32(3) - v15
+		v17 := float32(v14 * v14)
+		v18 := float32(v16 * v17)
+		v19 := float32(a.grove[i] * float32(0.3))
+		v20 := a.patch[i] - v19
+		v21 := v20 + float32(-0.22)
+		v22 := float32(v21 * float32(10.000001))
+		v23 := float32(0)
+		if v22 > v23 {
+			v23 = v22
+		}
+		v24 := float32(1)
+		if v23 < v24 {
+			v24 = v23
+		}
+		v25 := v24 + v24
+		v26 := float32(3) - v25
+		v27 := float32(v24 * v24)
+		v28 := float32(v26 * v27)
+		v29 := float32(v28 * v18)
+		v30 := float32(v29 * float32(7))
+		v31 := v30 + v6
+		v32 := float32(1) - v24
+		v33 := float32(v32 * v24)
+		v34 := float32(v33 * v18)
+		v35 := float32(v34 * float32(4))
+		v36 := v35 + v10
+		v37 := v36 + a.cliff[i]
+		a.height[i] = v31
+		v39 := v31 + float32(-63)
+		v40 := float32(v39 * float32(-0.00033333333))
+		v41 := v40 + a.warmth[i]
+		v42 := float32(a.crest[i] * a.strength[i])
+		v43 := float32(a.patch[i] * float32(45))
+		v44 := float32(a.grove[i] * float32(130))
+		v45 := v43 + v44
+		v46 := v45 + v39
+		v47 := float32(v42 * float32(120))
+		v48 := v47 + v46
+		v49 := float32(a.warmth[i] * float32(1050))
+		v50 := v49 + float32(330)
+		v51 := v48 - v50
+		v52 := float32(v42 * float32(-620))
+		v53 := v52 + v46
+		v54 := a.warmth[i] + float32(-0.17)
+		v55 := float32(v54 * float32(3700))
+		v56 := v53 - v55
+		v57 := float32(a.patch[i] * float32(0.03))
+		v58 := v57 + v41
+		v59 := float32(a.patch[i] * float32(-0.03))
+		v60 := v59 + a.wetness[i]
+		v61 := float32(0.17) < v58
+		v62 := int32(11) + int32(10)
+		v63 := int32(11)
+		if v61 {
+			v63 = v62
+		}
+		v64 := float32(0.37) < v58
+		v65 := v63 + int32(10)
+		v66 := v63
+		if v64 {
+			v66 = v65
+		}
+		v67 := float32(0.63) < v58
+		v68 := v66 + int32(10)
+		v69 := v66
+		if v67 {
+			v69 = v68
+		}
+		v70 := float32(0.73) < v58
+		v71 := v69 + int32(10)
+		v72 := v69
+		if v70 {
+			v72 = v71
+		}
+		v73 := float32(0.33) < v60
+		v74 := v72 + int32(2)
+		v75 := v72
+		if v73 {
+			v75 = v74
+		}
+		v76 := float32(0.46) < v60
+		v77 := v75 + int32(2)
+		v78 := v75
+		if v76 {
+			v78 = v77
+		}
+		v79 := float32(0.58) < v60
+		v80 := v78 + int32(2)
+		v81 := v78
+		if v79 {
+			v81 = v80
+		}
+		v82 := float32(0.7) < v60
+		v83 := v81 + int32(2)
+		v84 := v81
+		if v82 {
+			v84 = v83
+		}
+		v85 := float32(a.patch[i] * float32(0.15))
+		v86 := v85 + a.variety[i]
+		v87 := float32(0.22) < v86
+		v88 := v84 + int32(1)
+		v89 := v84
+		if v87 {
+			v89 = v88
+		}
+		v90 := float32(0) < v51
+		v91 := float32(a.patch[i] * float32(0.2))
+		v92 := v91 + a.mesa[i]
+		v93 := float32(0.35) < v92
+		v94 := v89
+		if v93 {
+			v94 = int32(9)
+		}
+		v95 := v94
+		if v90 {
+			v95 = int32(8)
+		}
+		v96 := a.variety[i] + a.seaside[i]
+		v97 := float32(v96 * float32(3))
+		v98 := v97 + a.patch[i]
+		v99 := v98 + float32(63)
+		v100 := v58 < float32(0.33)
+		v101 := float32(0.68) < v58
+		v102 := int32(5)
+		if v101 {
+			v102 = int32(6)
+		}
+		v103 := v102
+		if v100 {
+			v103 = int32(7)
+		}
+		v104 := float32(a.patch[i] * float32(0.3))
+		v105 := v104 + a.marsh[i]
+		v106 := float32(0.6) < v105
+		v107 := v31 < v99
+		v108 := v95
+		if v107 {
+			v108 = v103
+		}
+		v109 := v108
+		if v106 {
+			v109 = int32(4)
+		}
+		v110 := float32(a.patch[i] * float32(0.2))
+		v111 := v110 + float32(1.12)
+		v112 := float32(0)
+		if v51 > v112 {
+			v112 = v51
+		}
+		v113 := float32(v112 * float32(0.0013333333))
+		v114 := v111 - v113
+		v115 := v114 < v37
+		v116 := float32(a.patch[i] * float32(0.2))
+		v117 := v116 + a.mesa[i]
+		v118 := float32(0.35) < v117
+		v119 := float32(0.5) < v37
+		v120 := v118 && v119
+		v121 := v115 || v120
+		v122 := float32(v56 * float32(0.0005))
+		v123 := float32(0.4)
+		if v122 < v123 {
+			v123 = v122
+		}
+		v124 := v123 + float32(1)
+		v125 := v31 + float32(0.5)
+		v126 := v125 < float32(63)
+		v127 := float32(0.8) < v37
+		v128 := int32(0)
+		if v127 {
+			v128 = int32(1)
+		}
+		v129 := v128
+		if v121 {
+			v129 = int32(4)
+		}
+		v130 := v37 < float32(0.7)
+		v131 := v121 && v130
+		v132 := float32(0) < v51
+		v133 := v131 && v132
+		v134 := v129
+		if v133 {
+			v134 = int32(3)
+		}
+		v135 := float32(0) < v56
+		v136 := v37 < v124
+		v137 := v135 && v136
+		v138 := v134
+		if v137 {
+			v138 = int32(2)
+		}
+		v139 := v138
+		if v126 {
+			v139 = int32(0)
+		}
+		a.surface[i] = v139
+		v141 := a.mesa[i] < float32(0.2)
+		v142 := v121 && v141
+		v143 := float32(0.72) < v41
+		v144 := int32(0)
+		if v143 {
+			v144 = int32(1)
+		}
+		v145 := float32(0.6) < a.marsh[i]
+		v146 := a.seaside[i] < float32(0.3)
+		v147 := v144
+		if v146 {
+			v147 = int32(2)
+		}
+		v148 := v147
+		if v145 {
+			v148 = int32(3)
+		}
+		v149 := v109
+		if v142 {
+			v149 = int32(10)
+		}
+		v150 := v149
+		if v126 {
+			v150 = v148
+		}
+		a.zone[i] = v150
+		v152 := v37 + float32(-1.25)
+		v153 := float32(v152 * float32(-3.3333333))
+		v154 := float32(0)
+		if v153 > v154 {
+			v154 = v153
+		}
+		v155 := float32(1)
+		if v154 < v155 {
+			v155 = v154
+		}
+		v156 := v155 + v155
+		v157 := float32(3) - v156
+		v158 := float32(v155 * v155)
+		v159 := float32(v157 * v158)
+		v160 := v51 + float32(-0)
+		v161 := float32(v160 * float32(-0.0045454544))
+		v162 := float32(0)
+		if v161 > v162 {
+			v162 = v161
+		}
+		v163 := float32(1)
+		if v162 < v163 {
+			v163 = v162
+		}
+		v164 := v163 + v163
+		v165 := float32(3) - v164
+		v166 := float32(v163 * v163)
+		v167 := float32(v165 * v166)
+		v168 := float32(v159 * v167)
+		v169 := v168
+		if v121 {
+			v169 = float32(0)
+		}
+		a.room[i] = v169
+		v171 := float32(a.patch[i] * float32(1))
+		v172 := float32(v41 * float32(15))
+		v173 := v171 + v172
+		v174 := float32(0)
+		if v173 > v174 {
+			v174 = v173
+		}
+		v175 := float32(v174 / a.tintStep)
+		v176 := v175 + float32(0.5)
+		v177 := int32(v176)
+		v178 := float32(v177)
+		v179 := float32(v178 * a.tintStep)
+		v180 := float32(15)
+		if v179 < v180 {
+			v180 = v179
+		}
+		v181 := int32(v180)
+		v182 := v181 << 4
+		v183 := float32(a.patch[i] * float32(1.5))
+		v184 := float32(a.wetness[i] * float32(15))
+		v185 := v183 + v184
+		v186 := float32(0)
+		if v185 > v186 {
+			v186 = v185
+		}
+		v187 := float32(v186 / a.tintStep)
+		v188 := v187 + float32(0.5)
+		v189 := int32(v188)
+		v190 := float32(v189)
+		v191 := float32(v190 * a.tintStep)
+		v192 := float32(15)
+		if v191 < v192 {
+			v192 = v191
+		}
+		v193 := int32(v192)
+		v194 := v182 + v193
+		a.tint[i] = v194
+		v196 := float32(a.patch[i] * float32(0.1))
+		v197 := v196 + a.grove[i]
+		v198 := v197 + float32(-0.62)
+		v199 := float32(v198 * float32(-0.8064516))
+		v200 := float32(0)
+		if v199 > v200 {
+			v200 = v199
+		}
+		v201 := float32(1)
+		if v200 < v201 {
+			v201 = v200
+		}
+		v202 := v201 + v201
+		v203 := float32(3) - v202
+		v204 := float32(v201 * v201)
+		v205 := float32(v203 * v204)
+		a.groveRank[i] = v205
+		v207 := v197 + float32(0.3)
+		v208 := float32(v207 * float32(-12.500003))
 		v209 := float32(0)
 		if v208 > v209 {
 			v209 = v208
@@ -429,685 +1177,33 @@ func (a *batch) shapeTwin(count int) {
 		if v209 < v210 {
 			v210 = v209
 		}
-		v211 := float32(1) - v210
-		v212 := float32(v211 * v210)
-		v213 := float32(v212 * float32(9.230769))
-		v214 := v210 + v210
-		v215 := float32(3) - v214
-		v216 := float32(v210 * v210)
-		v217 := float32(v215 * v216)
-		v218 := float32(a.peaksX[i] * v213)
-		v219 := float32(a.peaksZ[i] * v213)
-		v220 := float32(v204 * v217)
-		v221 := float32(v205 * v217)
-		v222 := float32(v204 * v218)
-		v223 := v221 + v222
-		v224 := float32(v206 * v217)
-		v225 := float32(v204 * v219)
-		v226 := v224 + v225
-		v227 := float32(v220 * float32(380))
-		v228 := float32(v223 * float32(380))
-		v229 := float32(v226 * float32(380))
-		v230 := float32(a.peaks[i] * float32(600))
-		v231 := float32(a.peaksX[i] * float32(600))
-		v232 := float32(a.peaksZ[i] * float32(600))
-		v233 := v230 + float32(1750)
-		v234 := float32(v187 * v233)
-		v235 := float32(v190 * v233)
-		v236 := float32(v187 * v231)
-		v237 := v235 + v236
-		v238 := float32(v193 * v233)
-		v239 := float32(v187 * v232)
-		v240 := v238 + v239
-		v241 := v234 + v227
-		v242 := v237 + v228
-		v243 := v240 + v229
-		v244 := a.rugged[i] + float32(0.25)
-		v245 := float32(v244 * float32(1.4285715))
-		v246 := float32(0)
-		if v245 > v246 {
-			v246 = v245
-		}
-		v247 := float32(1)
-		if v246 < v247 {
-			v247 = v246
-		}
-		v248 := v247 + v247
-		v249 := float32(3) - v248
-		v250 := float32(v247 * v247)
-		v251 := float32(v249 * v250)
-		v252 := float32(v251 * float32(150))
-		v253 := float32(v22 * float32(190))
-		v254 := v252 + v253
-		v255 := v254 + float32(26)
-		v256 := float32(1) - a.marsh[i]
-		v257 := float32(v255 * v256)
-		v258 := float32(a.mesa[i] * float32(0.75))
-		v259 := float32(1) - v258
-		v260 := float32(v257 * v259)
-		v261 := v241 + float32(-520)
-		v262 := float32(v261 * float32(-0.0019230769))
-		v263 := float32(0)
-		if v262 > v263 {
-			v263 = v262
-		}
-		v264 := float32(1)
-		if v263 < v264 {
-			v264 = v263
-		}
-		v265 := v264 + v264
-		v266 := float32(3) - v265
-		v267 := float32(v264 * v264)
-		v268 := float32(v266 * v267)
-		v269 := float32(v260 * v268)
-		v270 := float32(v269 * float32(1.6))
-		v271 := v270 + float32(120)
-		v272 := float32(v134 / v271)
-		v273 := v272 + float32(-0)
-		v274 := float32(v273 * float32(1))
-		v275 := float32(0)
-		if v274 > v275 {
-			v275 = v274
-		}
-		v276 := float32(1)
-		if v275 < v276 {
-			v276 = v275
-		}
-		v277 := v276 + v276
-		v278 := float32(3) - v277
-		v279 := float32(v276 * v276)
-		v280 := float32(v278 * v279)
-		v281 := float32(a.hills[i] * float32(0.62))
-		v282 := float32(a.hillsX[i] * float32(0.62))
-		v283 := float32(a.hillsZ[i] * float32(0.62))
-		v284 := v281 + float32(0.55)
-		v285 := float32(v284 * v284)
-		v286 := float32(v282 * v284)
-		v287 := float32(v284 * v282)
-		v288 := v286 + v287
-		v289 := float32(v283 * v284)
-		v290 := float32(v284 * v283)
-		v291 := v289 + v290
-		v292 := float32(v269 * v280)
-		v293 := float32(v285 * v292)
-		v294 := float32(v288 * v292)
-		v295 := float32(v291 * v292)
-		v296 := v241 + v293
-		v297 := v242 + v294
-		v298 := v243 + v295
-		v299 := int32(math.Float32bits(v134)) & int32(2147483647)
-		v300 := float32(math.Float32frombits(uint32(v299)) * float32(50))
-		v301 := math.Float32frombits(uint32(v299)) + float32(105)
-		v302 := float32(v300 / v301)
-		v303 := float32(40)
-		if v302 < v303 {
-			v303 = v302
-		}
-		v304 := float32(v303 * float32(0.3))
-		v305 := float32(2)
-		if v304 < v305 {
-			v305 = v304
-		}
-		v306 := float32(v305 * a.patch[i])
-		v307 := v306 - v303
-		v308 := float32(v296 * float32(0.012))
-		v309 := float32(7)
-		if v308 < v309 {
-			v309 = v308
-		}
-		v310 := v309 + float32(3.4)
-		v311 := float32(v310 * a.patch[i])
-		v312 := float32(a.marsh[i] * float32(12))
-		v313 := float32(12) - v312
-		v314 := v313 + v311
-		v315 := math.Float32frombits(uint32(v299)) + float32(90)
-		v316 := float32(math.Float32frombits(uint32(v299)) / v315)
-		v317 := float32(v314 * v316)
-		v318 := v134 < float32(0)
-		v319 := v317
-		if v318 {
-			v319 = v307
-		}
-		v320 := v319 + v296
-		v321 := a.rugged[i] + float32(-0.08)
-		v322 := float32(v321 * float32(5.555556))
-		v323 := float32(0)
-		if v322 > v323 {
-			v323 = v322
-		}
-		v324 := float32(1)
-		if v323 < v324 {
-			v324 = v323
-		}
-		v325 := v324 + v324
-		v326 := float32(3) - v325
-		v327 := float32(v324 * v324)
-		v328 := float32(v326 * v327)
-		v329 := float32(v328 * float32(0.55))
-		v330 := a.mesa[i]
-		if v329 > v330 {
-			v330 = v329
-		}
-		v331 := v241 + float32(-400)
-		v332 := float32(v331 * float32(-0.0033333334))
-		v333 := float32(0)
-		if v332 > v333 {
-			v333 = v332
-		}
-		v334 := float32(1)
-		if v333 < v334 {
-			v334 = v333
-		}
-		v335 := v334 + v334
-		v336 := float32(3) - v335
-		v337 := float32(v334 * v334)
-		v338 := float32(v336 * v337)
-		v339 := float32(v330 * v338)
-		v340 := float32(a.patch[i] * float32(0.02))
-		v341 := v340 + a.plateau[i]
-		v342 := float32(v134 * float32(0.004722222))
-		v343 := v342
-		if v341 < v343 {
-			v343 = v341
-		}
-		v344 := v343 + float32(-0.1)
-		v345 := float32(v344 * float32(50.00001))
-		v346 := float32(0)
-		if v345 > v346 {
-			v346 = v345
-		}
-		v347 := float32(1)
-		if v346 < v347 {
-			v347 = v346
-		}
-		v348 := v347 + v347
-		v349 := float32(3) - v348
-		v350 := float32(v347 * v347)
-		v351 := float32(v349 * v350)
-		v352 := float32(v351 * float32(38))
-		v353 := v343 + float32(0.01)
-		v354 := float32(v353 * float32(7.692308))
-		v355 := float32(0)
-		if v354 > v355 {
-			v355 = v354
-		}
-		v356 := float32(1)
-		if v355 < v356 {
-			v356 = v355
-		}
-		v357 := v356 + v356
-		v358 := float32(3) - v357
-		v359 := float32(v356 * v356)
-		v360 := float32(v358 * v359)
-		v361 := float32(v360 * float32(20))
-		v362 := v352 + v361
-		v363 := v362 + float32(0)
-		v364 := float32(0.1) < v343
-		v365 := v343 < float32(0.12)
-		v366 := v364 && v365
-		v367 := float32(0)
-		if v366 {
-			v367 = float32(5.2777786)
-		}
-		v368 := v343 + float32(-0.3)
-		v369 := float32(v368 * float32(50.00005))
-		v370 := float32(0)
-		if v369 > v370 {
-			v370 = v369
-		}
-		v371 := float32(1)
-		if v370 < v371 {
-			v371 = v370
-		}
-		v372 := v371 + v371
-		v373 := float32(3) - v372
-		v374 := float32(v371 * v371)
-		v375 := float32(v373 * v374)
-		v376 := float32(v375 * float32(30))
-		v377 := v343 + float32(-0.19)
-		v378 := float32(v377 * float32(7.692308))
-		v379 := float32(0)
-		if v378 > v379 {
-			v379 = v378
-		}
-		v380 := float32(1)
-		if v379 < v380 {
-			v380 = v379
-		}
-		v381 := v380 + v380
-		v382 := float32(3) - v381
-		v383 := float32(v380 * v380)
-		v384 := float32(v382 * v383)
-		v385 := float32(v384 * float32(14))
-		v386 := v376 + v385
-		v387 := v386 + v363
-		v388 := float32(0.3) < v343
-		v389 := v343 < float32(0.32)
-		v390 := v388 && v389
-		v391 := v367
-		if v390 {
-			v391 = float32(4.166671)
-		}
-		v392 := v343 + float32(-0.47)
-		v393 := float32(v392 * float32(49.999973))
-		v394 := float32(0)
-		if v393 > v394 {
-			v394 = v393
-		}
-		v395 := float32(1)
-		if v394 < v395 {
-			v395 = v394
-		}
-		v396 := v395 + v395
-		v397 := float32(3) - v396
-		v398 := float32(v395 * v395)
-		v399 := float32(v397 * v398)
-		v400 := float32(v399 * float32(24))
-		v401 := v343 + float32(-0.36)
-		v402 := float32(v401 * float32(7.692308))
-		v403 := float32(0)
-		if v402 > v403 {
-			v403 = v402
-		}
-		v404 := float32(1)
-		if v403 < v404 {
-			v404 = v403
-		}
-		v405 := v404 + v404
-		v406 := float32(3) - v405
-		v407 := float32(v404 * v404)
-		v408 := float32(v406 * v407)
-		v409 := float32(v408 * float32(8))
-		v410 := v400 + v409
-		v411 := v410 + v387
-		v412 := float32(0.47) < v343
-		v413 := v343 < float32(0.49)
-		v414 := v412 && v413
-		v415 := v391
-		if v414 {
-			v415 = float32(3.3333316)
-		}
-		v416 := float32(v415 * v339)
-		a.cliff[i] = v416
-		v418 := float32(v411 * v339)
-		v419 := v320 + v418
-		v420 := v419 + float32(63)
-		a.height[i] = v420
-		v422 := float32(v296 * float32(0.00083333335))
-		v423 := float32(1)
-		if v422 < v423 {
-			v423 = v422
-		}
-		v424 := float32(v297 * v297)
-		v425 := float32(v298 * v298)
-		v426 := v424 + v425
-		v427 := float32(math.Sqrt(float64(v426)))
-		v428 := v427 + float32(1e-06)
-		a.heightX[i] = v297
-		a.heightZ[i] = v298
-		v431 := float32(v297 / v428)
-		a.flowX[i] = v431
-		v433 := float32(v298 / v428)
-		a.flowZ[i] = v433
-		a.strength[i] = v423
-		v436 := float32(v187 * float32(1.05))
-		v437 := float32(1)
-		if v436 < v437 {
-			v437 = v436
-		}
-		v438 := v437 + float32(-0.15)
-		a.crest[i] = v438
-		v440 := float32(v423 * float32(0.55))
-		v441 := v440 + float32(0.02)
-		v442 := float32(v428 / v441)
-		v443 := float32(1)
-		if v442 < v443 {
-			v443 = v442
-		}
-		v444 := float32(2) - v443
-		v445 := float32(v444 * v443)
-		a.freedom[i] = v445
-	}
-}
-
-func (a *batch) coverTwin(count int) {
-	for i := range count {
-		v0 := a.height[i] + float32(-2700)
-		v1 := float32(0)
-		if v0 > v1 {
-			v1 = v0
-		}
-		v2 := float32(v1 * float32(700))
-		v3 := v1 + float32(700)
-		v4 := float32(v2 / v3)
-		v5 := float32(2700)
-		if a.height[i] < v5 {
-			v5 = a.height[i]
-		}
-		v6 := v4 + v5
-		a.height[i] = v6
-		v8 := float32(a.heightX[i] * a.heightX[i])
-		v9 := float32(a.heightZ[i] * a.heightZ[i])
-		v10 := v8 + v9
-		v11 := float32(math.Sqrt(float64(v10)))
-		v12 := v11 + a.cliff[i]
-		v13 := v6 + float32(-63)
-		v14 := float32(v13 * float32(-0.00033333333))
-		v15 := v14 + a.warmth[i]
-		v16 := float32(a.crest[i] * a.strength[i])
-		v17 := float32(a.patch[i] * float32(45))
-		v18 := float32(a.grove[i] * float32(130))
-		v19 := v17 + v18
-		v20 := v19 + v13
-		v21 := float32(v16 * float32(120))
-		v22 := v21 + v20
-		v23 := float32(a.warmth[i] * float32(1050))
-		v24 := v23 + float32(330)
-		v25 := v22 - v24
-		v26 := float32(v16 * float32(-330))
-		v27 := v26 + v20
-		v28 := a.warmth[i] + float32(-0.17)
-		v29 := float32(v28 * float32(4100))
-		v30 := v27 - v29
-		v31 := float32(a.patch[i] * float32(0.03))
-		v32 := v31 + v15
-		v33 := float32(a.patch[i] * float32(-0.03))
-		v34 := v33 + a.wetness[i]
-		v35 := float32(0.17) < v32
-		v36 := int32(11) + int32(10)
-		v37 := int32(11)
-		if v35 {
-			v37 = v36
-		}
-		v38 := float32(0.37) < v32
-		v39 := v37 + int32(10)
-		v40 := v37
-		if v38 {
-			v40 = v39
-		}
-		v41 := float32(0.64) < v32
-		v42 := v40 + int32(10)
-		v43 := v40
-		if v41 {
-			v43 = v42
-		}
-		v44 := float32(0.76) < v32
-		v45 := v43 + int32(10)
-		v46 := v43
-		if v44 {
-			v46 = v45
-		}
-		v47 := float32(0.33) < v34
-		v48 := v46 + int32(2)
-		v49 := v46
-		if v47 {
-			v49 = v48
-		}
-		v50 := float32(0.46) < v34
-		v51 := v49 + int32(2)
-		v52 := v49
-		if v50 {
-			v52 = v51
-		}
-		v53 := float32(0.58) < v34
-		v54 := v52 + int32(2)
-		v55 := v52
-		if v53 {
-			v55 = v54
-		}
-		v56 := float32(0.7) < v34
-		v57 := v55 + int32(2)
-		v58 := v55
-		if v56 {
-			v58 = v57
-		}
-		v59 := float32(a.patch[i] * float32(0.15))
-		v60 := v59 + a.variety[i]
-		v61 := float32(0.22) < v60
-		v62 := v58 + int32(1)
-		v63 := v58
-		if v61 {
-			v63 = v62
-		}
-		v64 := float32(0) < v25
-		v65 := float32(a.patch[i] * float32(0.2))
-		v66 := v65 + a.mesa[i]
-		v67 := float32(0.35) < v66
-		v68 := v63
-		if v67 {
-			v68 = int32(9)
-		}
-		v69 := v68
-		if v64 {
-			v69 = int32(8)
-		}
-		v70 := a.variety[i] + a.seaside[i]
-		v71 := float32(v70 * float32(3))
-		v72 := v71 + a.patch[i]
-		v73 := v72 + float32(63)
-		v74 := v32 < float32(0.33)
-		v75 := float32(0.68) < v32
-		v76 := int32(5)
-		if v75 {
-			v76 = int32(6)
-		}
-		v77 := v76
-		if v74 {
-			v77 = int32(7)
-		}
-		v78 := float32(a.patch[i] * float32(0.3))
-		v79 := v78 + a.marsh[i]
-		v80 := float32(0.6) < v79
-		v81 := v6 < v73
-		v82 := v69
-		if v81 {
-			v82 = v77
-		}
-		v83 := v82
-		if v80 {
-			v83 = int32(4)
-		}
-		v84 := float32(a.patch[i] * float32(0.2))
-		v85 := v84 + float32(1.12)
-		v86 := float32(0)
-		if v25 > v86 {
-			v86 = v25
-		}
-		v87 := float32(v86 * float32(0.0013333333))
-		v88 := v85 - v87
-		v89 := v88 < v12
-		v90 := float32(a.patch[i] * float32(0.2))
-		v91 := v90 + a.mesa[i]
-		v92 := float32(0.35) < v91
-		v93 := float32(0.5) < v12
-		v94 := v92 && v93
-		v95 := v89 || v94
-		v96 := float32(v30 * float32(0.0005))
-		v97 := float32(0.4)
-		if v96 < v97 {
-			v97 = v96
-		}
-		v98 := v97 + float32(0.95)
-		v99 := v6 + float32(0.5)
-		v100 := v99 < float32(63)
-		v101 := float32(0.8) < v12
-		v102 := int32(0)
-		if v101 {
-			v102 = int32(1)
-		}
-		v103 := v102
-		if v95 {
-			v103 = int32(4)
-		}
-		v104 := v12 < float32(0.7)
-		v105 := v95 && v104
-		v106 := float32(0) < v25
-		v107 := v105 && v106
-		v108 := v103
-		if v107 {
-			v108 = int32(3)
-		}
-		v109 := float32(0) < v30
-		v110 := v12 < v98
-		v111 := v109 && v110
-		v112 := v108
-		if v111 {
-			v112 = int32(2)
-		}
-		v113 := v112
-		if v100 {
-			v113 = int32(0)
-		}
-		a.surface[i] = v113
-		v115 := a.mesa[i] < float32(0.2)
-		v116 := v95 && v115
-		v117 := float32(0.72) < v15
-		v118 := int32(0)
-		if v117 {
-			v118 = int32(1)
-		}
-		v119 := float32(0.6) < a.marsh[i]
-		v120 := a.seaside[i] < float32(0.3)
-		v121 := v118
-		if v120 {
-			v121 = int32(2)
-		}
-		v122 := v121
-		if v119 {
-			v122 = int32(3)
-		}
-		v123 := v83
-		if v116 {
-			v123 = int32(10)
-		}
-		v124 := v123
-		if v100 {
-			v124 = v122
-		}
-		a.zone[i] = v124
-		v126 := v12 + float32(-1.25)
-		v127 := float32(v126 * float32(-3.3333333))
-		v128 := float32(0)
-		if v127 > v128 {
-			v128 = v127
-		}
-		v129 := float32(1)
-		if v128 < v129 {
-			v129 = v128
-		}
-		v130 := v129 + v129
-		v131 := float32(3) - v130
-		v132 := float32(v129 * v129)
-		v133 := float32(v131 * v132)
-		v134 := v25 + float32(-0)
-		v135 := float32(v134 * float32(-0.0045454544))
-		v136 := float32(0)
-		if v135 > v136 {
-			v136 = v135
-		}
-		v137 := float32(1)
-		if v136 < v137 {
-			v137 = v136
-		}
-		v138 := v137 + v137
-		v139 := float32(3) - v138
-		v140 := float32(v137 * v137)
-		v141 := float32(v139 * v140)
-		v142 := float32(v133 * v141)
-		v143 := v142
-		if v95 {
-			v143 = float32(0)
-		}
-		a.room[i] = v143
-		v145 := float32(a.patch[i] * float32(1))
-		v146 := float32(v15 * float32(15))
-		v147 := v145 + v146
-		v148 := float32(0)
-		if v147 > v148 {
-			v148 = v147
-		}
-		v149 := float32(v148 / a.tintStep)
-		v150 := v149 + float32(0.5)
-		v151 := int32(v150)
-		v152 := float32(v151)
-		v153 := float32(v152 * a.tintStep)
-		v154 := float32(15)
-		if v153 < v154 {
-			v154 = v153
-		}
-		v155 := int32(v154)
-		v156 := v155 << 4
-		v157 := float32(a.patch[i] * float32(1.5))
-		v158 := float32(a.wetness[i] * float32(15))
-		v159 := v157 + v158
-		v160 := float32(0)
-		if v159 > v160 {
-			v160 = v159
-		}
-		v161 := float32(v160 / a.tintStep)
-		v162 := v161 + float32(0.5)
-		v163 := int32(v162)
-		v164 := float32(v163)
-		v165 := float32(v164 * a.tintStep)
-		v166 := float32(15)
-		if v165 < v166 {
-			v166 = v165
-		}
-		v167 := int32(v166)
-		v168 := v156 + v167
-		a.tint[i] = v168
-		v170 := float32(a.patch[i] * float32(0.1))
-		v171 := v170 + a.grove[i]
-		v172 := v171 + float32(-0.62)
-		v173 := float32(v172 * float32(-0.8064516))
-		v174 := float32(0)
-		if v173 > v174 {
-			v174 = v173
-		}
-		v175 := float32(1)
-		if v174 < v175 {
-			v175 = v174
-		}
-		v176 := v175 + v175
-		v177 := float32(3) - v176
-		v178 := float32(v175 * v175)
-		v179 := float32(v177 * v178)
-		a.groveRank[i] = v179
-		v181 := v171 + float32(0.3)
-		v182 := float32(v181 * float32(-12.500003))
-		v183 := float32(0)
-		if v182 > v183 {
-			v183 = v182
-		}
-		v184 := float32(1)
-		if v183 < v184 {
-			v184 = v183
-		}
-		v185 := v184 + v184
-		v186 := float32(3) - v185
-		v187 := float32(v184 * v184)
-		v188 := float32(v186 * v187)
-		v189 := v6 + float32(-73)
-		v190 := float32(v189 * float32(0.083333336))
-		v191 := float32(0)
-		if v190 > v191 {
-			v191 = v190
-		}
-		v192 := float32(1)
-		if v191 < v192 {
-			v192 = v191
-		}
-		v193 := v192 + v192
-		v194 := float32(3) - v193
-		v195 := float32(v192 * v192)
-		v196 := float32(v194 * v195)
-		v197 := float32(v188 * v196)
-		a.openness[i] = v197
-		v199 := float32(a.plateau[i] * float32(150))
-		v200 := v199 + v6
-		v201 := v200 + float32(1000)
-		v202 := float32(v201 * float32(0.014285714))
-		v203 := int32(v202)
-		a.stratum[i] = v203
+		v211 := v210 + v210
+		v212 := float32(3) - v211
+		v213 := float32(v210 * v210)
+		v214 := float32(v212 * v213)
+		v215 := v31 + float32(-73)
+		v216 := float32(v215 * float32(0.083333336))
+		v217 := float32(0)
+		if v216 > v217 {
+			v217 = v216
+		}
+		v218 := float32(1)
+		if v217 < v218 {
+			v218 = v217
+		}
+		v219 := v218 + v218
+		v220 := float32(3) - v219
+		v221 := float32(v218 * v218)
+		v222 := float32(v220 * v221)
+		v223 := float32(v214 * v222)
+		a.openness[i] = v223
+		v225 := float32(a.plateau[i] * float32(170))
+		v226 := float32(a.patch[i] * float32(25))
+		v227 := v225 + v226
+		v228 := v227 + v31
+		v229 := v228 + float32(1000)
+		v230 := float32(v229 * float32(0.022222223))
+		v231 := int32(v230)
+		a.stratum[i] = v231
 	}
 }

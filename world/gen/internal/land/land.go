@@ -6,11 +6,7 @@
 // the two is in internal/formulas, from which its kernels are generated.
 package land
 
-import (
-	"slices"
-
-	"github.com/yonder/yonder/world/internal/noise"
-)
+import "github.com/yonder/yonder/world/internal/noise"
 
 //go:generate go run ./internal/formulas -out kernels_amd64.s -pkg land
 
@@ -67,7 +63,7 @@ func NewSurveyor(seed noise.Seed) *Surveyor {
 	plain(&b.wetness, octaves{{17_000, 0.56}, {3_100, 0.26}})
 	plain(&b.variety, octaves{{1_700, 1}})
 	plain(&b.grove, octaves{{770, 0.9}, {230, 0.45}})
-	plain(&b.patch, octaves{{97, 0.8}, {31, 0.45}, {11, 0.16}})
+	plain(&b.patch, octaves{{97, 0.8}, {31, 0.42}, {11, 0.15}})
 
 	sloped := func(value, x, z *[batchPoints]float32, o octaves) {
 		rows := noise.Sloped{Value: value[:], SlopeX: x[:], SlopeZ: z[:]}
@@ -75,13 +71,13 @@ func NewSurveyor(seed noise.Seed) *Surveyor {
 	}
 	sloped(&b.belt, &b.beltX, &b.beltZ, octaves{{59_000, 1}, {23_000, 0.3}})
 	sloped(&b.river, &b.riverX, &b.riverZ, octaves{{8_300, 1}, {3_700, 0.16}})
-	sloped(&b.peaks, &b.peaksX, &b.peaksZ, octaves{{8_900, 1}})
+	sloped(&b.peaks, &b.peaksX, &b.peaksZ, octaves{{8_900, 0.8}, {3_300, 0.6}})
 	sloped(&b.hills, &b.hillsX, &b.hillsZ, octaves{{1_500, 1}, {560, 0.36}, {210, 0.1}})
 
-	s.gullies = noise.NewErosion(seed.At(0, 0), octaves{{2_300, 1.2}, {1_090, 1.2}, {510, 1.1}, {240, 1}, {113, 0.8}, {53, 0.6}}.layers())
+	s.gullies = noise.NewErosion(seed.At(0, 0), octaves{{2_300, 1.2}, {1_090, 1.2}, {510, 1.1}, {240, 1}, {113, 0.9}, {53, 0.7}}.layers())
 	s.relief = noise.Relief{
 		Sloped: noise.Sloped{Value: b.height[:], SlopeX: b.heightX[:], SlopeZ: b.heightZ[:]},
-		FlowX:  b.flowX[:], FlowZ: b.flowZ[:], Freedom: b.freedom[:], Crest: b.crest[:], Strength: b.strength[:],
+		FlowX:  b.flowX[:], FlowZ: b.flowZ[:], Freedom: b.freedom[:], Crest: b.crest[:], Strength: b.strength[:], Reach: b.reach[:],
 	}
 	return s
 }
@@ -111,10 +107,7 @@ func (s *Surveyor) surveyBatch(points *noise.Points, sites []Site) {
 		s.sloped[i].SampleSloped(points, s.sloped[i].rows)
 	}
 	s.batch.shape(points.SIMD, len(sites))
-	// Erosion of no strength changes nothing, and the open sea has none.
-	if slices.ContainsFunc(s.batch.strength[:len(sites)], func(strength float32) bool { return strength > 0 }) {
-		s.gullies.Cut(points, &s.relief)
-	}
+	s.gullies.Cut(points, &s.relief)
 	s.batch.cover(points.SIMD, len(sites))
 	for i := range sites {
 		s.batch.describe(i, &sites[i])

@@ -41,7 +41,7 @@ var (
 	snow   = world.MustBlock("snow_block")
 	gravel = world.MustBlock("gravel")
 	// strata are the beds of rock that show on mountain faces.
-	strata = [8]world.Block(blocks("stone", "andesite", "stone", "tuff", "stone", "stone", "andesite", "tuff"))
+	strata = [8]world.Block(blocks("stone", "andesite", "stone", "tuff", "stone", "stone", "andesite", "stone"))
 )
 
 // describe gives one place of a finished batch its blocks and its woods.

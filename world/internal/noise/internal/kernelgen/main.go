@@ -148,27 +148,30 @@ func stripes(k *lanes.Kernel, alongX, alongZ floats) (cos, sin floats) {
 func erodeKernel() *lanes.Kernel {
 	k := lanes.NewKernel("erode", &lanes.Record{
 		Name: "erodeArgs", Embeds: &latticeRecord,
-		FloatRows: "height slopeX slopeZ flowX flowZ freedom crest strength",
-		Floats:    "angleScale depth steepness turn",
+		FloatRows: "height slopeX slopeZ flowX flowZ freedom crest strength reach",
+		Floats:    "angleScale gripScale depth steepness turn",
 	})
 	flowX, flowZ, freedom := k.Float("flowX"), k.Float("flowZ"), k.Float("freedom")
 	scale := k.Number(1).Div(flowX.Squared().Add(flowZ.Squared()).Plus(1e-12).Sqrt())
 	sideX, sideZ := flowZ.Mul(scale), flowX.Mul(scale).From(0)
 	cos, sin := stripes(k, sideX, sideZ)
 
-	crest := k.Float("crest").Towards(cos.Times(0.55), freedom)
+	grip := k.Float("reach").Mul(k.Float("gripScale")).Plus(-1).AtLeast(0).AtMost(1)
+	strength, hold := grip.Mul(k.Float("strength")), grip.Mul(freedom)
+	crest := k.Float("crest").Towards(cos.Times(0.55), hold)
 	k.Store("crest", crest)
-	k.Accumulate("height", crest.Mul(k.Float("strength")).Mul(k.Float("depth")))
-	slope := sin.Mul(freedom).Mul(k.Float("strength")).Mul(k.Float("steepness"))
+	k.Accumulate("height", crest.Mul(strength).Mul(k.Float("depth")))
+	slope := sin.Mul(hold).Mul(strength).Mul(k.Float("steepness"))
 	k.Accumulate("slopeX", sideX.Mul(slope))
 	k.Accumulate("slopeZ", sideZ.Mul(slope))
 
-	// The flow jumps where the sine changes sign, but there finer gullies lose their freedom.
-	turn := k.Float("turn").Signed(sin)
+	// At full grip the flow jumps where the sine changes sign, but there finer gullies lose their freedom.
+	turn := sin.Div(grip.From(1.0001)).AtLeast(-1).AtMost(1).Mul(grip).Mul(k.Float("turn"))
 	k.Accumulate("flowX", sideX.Mul(turn))
 	k.Accumulate("flowZ", sideZ.Mul(turn))
 	flank := sin.Abs().Times(1.4).AtMost(1)
-	k.Store("freedom", freedom.Times(0.7).From(1.7).Mul(freedom).AtMost(1).Mul(flank.From(2).Mul(flank)))
+	regained := freedom.Times(0.7).From(1.7).Mul(freedom).AtMost(1)
+	k.Store("freedom", freedom.Towards(regained.Mul(flank.From(2).Mul(flank)), grip))
 	return k
 }
 

@@ -7,14 +7,14 @@ import (
 
 const (
 	// Summits above the knee are squeezed to stay below the ceiling.
-	summitKneeY, summitCeilingY = 2_700, 3_400
+	summitKneeY, summitCeilingY = 2_850, 3_300
 	// lapsePerBlock is the warmth lost by climbing one block.
 	lapsePerBlock = 1.0 / 3_000
 )
 
 // The limits between the rows and the columns of the land package's table of biomes.
 var (
-	warmthBands  = []float32{0.17, 0.37, 0.64, 0.76}
+	warmthBands  = []float32{0.17, 0.37, 0.63, 0.73}
 	wetnessBands = []float32{0.33, 0.46, 0.58, 0.7}
 )
 
@@ -33,8 +33,9 @@ func coverKernel() *lanes.Kernel {
 	ground, seaWarmth := slopedRow(k, "height"), k.Float("warmth")
 	over := ground.v.Plus(-summitKneeY).AtLeast(0)
 	p := place{Kernel: k, height: over.Times(room).Div(over.Plus(room)).Add(ground.v.AtMost(summitKneeY))}
+	p.steepness = ground.steepness()
+	p.addOutcrops()
 	k.Store("height", p.height)
-	p.steepness = ground.steepness().Add(k.Float("cliff"))
 	altitude := p.height.Plus(-world.SeaLevel)
 	p.warmth = altitude.Times(-lapsePerBlock).Add(seaWarmth)
 
@@ -42,13 +43,21 @@ func coverKernel() *lanes.Kernel {
 	crest := k.Float("crest").Mul(k.Float("strength"))
 	altitude = k.Float("patch").Times(45).Add(k.Float("grove").Times(130)).Add(altitude)
 	p.aboveTrees = crest.Times(120).Add(altitude).Sub(seaWarmth.Times(1_050).Plus(330))
-	p.aboveSnow = crest.Times(-330).Add(altitude).Sub(seaWarmth.Plus(-0.17).Times(4_100))
+	p.aboveSnow = crest.Times(-620).Add(altitude).Sub(seaWarmth.Plus(-0.17).Times(3_700))
 
 	p.storeSurface(p.zone())
 	p.storeTint()
 	p.storeWoods()
-	k.StoreWords("stratum", k.Float("plateau").Times(150).Add(p.height).Plus(1_000).Times(1.0/70).Truncated())
+	k.StoreWords("stratum", k.Float("plateau").Times(170).Add(k.Float("patch").Times(25)).Add(p.height).Plus(1_000).Times(1.0/45).Truncated())
 	return k
+}
+
+// addOutcrops breaks steep slopes with low crags, as an even slope of blocks looks like a flight of stairs.
+func (p *place) addOutcrops() {
+	const outcropBlocks = 7
+	share, rise := ramp(p.steepness, 0.3, 0.7), progress(p.Float("patch").Sub(p.Float("grove").Times(0.3)), 0.22, 0.32)
+	p.height = rise.Eased().Mul(share).Times(outcropBlocks).Add(p.height)
+	p.steepness = rise.From(1).Mul(rise).Mul(share).Times(4).Add(p.steepness).Add(p.Float("cliff"))
 }
 
 func (p place) zoneIf(condition lanes.Mask, name string, otherwise words) words {
@@ -92,7 +101,7 @@ func (p place) storeSurface(zone words) {
 	}
 	soilHolds := p.Float("patch").Times(0.2).Plus(1.12).Sub(p.aboveTrees.AtLeast(0).Times(1.0 / 750))
 	bare := soilHolds.Less(p.steepness).Or(p.isMesa().And(p.steepness.Above(0.5)))
-	snowHolds := p.aboveSnow.Times(1.0 / 2_000).AtMost(0.4).Plus(0.95)
+	snowHolds := p.aboveSnow.Times(1.0 / 2_000).AtMost(0.4).Plus(1)
 	submerged := p.height.Plus(0.5).Below(world.SeaLevel)
 	rule(p.steepness.Above(0.8), "thinSurface")
 	rule(bare, "rockSurface")

@@ -22,7 +22,7 @@ var batch = lanes.Record{
 	FloatRows: strings.Join([]string{
 		"continent coast meander brook rugged plateau warmth wetness variety grove patch", // Noise.
 		"belt beltX beltZ river riverX riverZ peaks peaksX peaksZ hills hillsX hillsZ",    // Noise with its slopes.
-		"height heightX heightZ flowX flowZ freedom crest strength",                       // For erosion.
+		"height heightX heightZ flowX flowZ freedom crest strength reach",                 // For erosion.
 		"mesa marsh cliff seaside", // From shape to cover, which also gets warmth and wetness back as the climate.
 		"room groveRank openness",  // Results.
 	}, " "),

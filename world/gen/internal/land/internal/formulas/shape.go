@@ -16,7 +16,7 @@ const (
 	// seaDepthBlocks is one of the fixed depths of world.Fill, so the deep sea is equally deep at every level.
 	seaDepthBlocks = 40
 	// fullErosionBlocks is the height of a mountain that takes gullies at full strength.
-	fullErosionBlocks = 1_200
+	fullErosionBlocks = 1_400
 )
 
 // shapeKernel works out the climate and the height before erosion, and how erosion should treat each place.
@@ -26,12 +26,15 @@ func shapeKernel() *lanes.Kernel {
 	ashore := ramp(continent, -0.14, 0.12)
 	foothills := ramp(belt.v, 0.38, 0.2).Mul(ashore)
 	climate(k, foothills)
-	shore := shoreBlocks(k, continent, foothills)
+	sea := continent.Add(k.Float("coast")).Times(coastBlocks)
+	k.Store("seaside", ramp(sea, 200, 60))
+	shore := riverShoreBlocks(k, foothills).Min(sea)
 	mountain, summit := mountains(k, belt, ashore)
 	relief := mountain.add(hills(k, foothills, mountain.v, shore))
-	height := lowland(k, shore, relief.v).Add(relief.v).Add(plateaus(k, shore, mountain.v))
+	height := lowland(k, shore, relief.v).Add(relief.v).Add(plateaus(k, sea, shore, mountain.v))
 	k.Store("height", height.Plus(world.SeaLevel))
 	prepareErosion(k, relief, summit)
+	k.Store("reach", mountain.v.Times(3.2).Plus(480))
 	return k
 }
 
@@ -44,21 +47,20 @@ func climate(k *lanes.Kernel, foothills floats) {
 	rugged, lowlands := k.Float("rugged"), foothills.From(1)
 	k.Store("warmth", warmth)
 	k.Store("wetness", wetness)
-	k.Store("mesa", ramp(warmth, 0.64, 0.72).Mul(ramp(wetness, 0.45, 0.38)).Mul(ramp(rugged, -0.14, 0.02)).Mul(lowlands))
+	k.Store("mesa", ramp(warmth, 0.63, 0.69).Mul(ramp(wetness, 0.46, 0.4)).Mul(ramp(rugged, -0.14, 0.02)).Mul(lowlands))
 	k.Store("marsh", ramp(wetness, 0.68, 0.74).Mul(ramp(warmth, 0.4, 0.48)).Mul(ramp(rugged, 0, -0.15)).Mul(lowlands))
 }
 
-// shoreBlocks estimates the distance to the nearest water, which is negative within it.
+// riverShoreBlocks estimates the distance to the nearest fresh water, which is negative within it.
 // Rivers and brooks follow the zeros of their fields. Rivers widen into lakes
 // in gentle country, and brooks dry up in the foothills.
-func shoreBlocks(k *lanes.Kernel, continent, foothills floats) floats {
+func riverShoreBlocks(k *lanes.Kernel, foothills floats) floats {
 	meander := k.Float("meander")
-	sea := continent.Add(k.Float("coast")).Times(coastBlocks)
-	k.Store("seaside", ramp(sea, 200, 60))
 	lake := ramp(k.Float("variety").Times(0.2).Add(k.Float("rugged")), -0.1, -0.45).Times(lakeHalfWidthBlocks)
+	lake = k.Float("plateau").Times(0.9).Plus(1).Mul(lake).Add(k.Float("patch").Times(16)) // Bays and headlands.
 	river := meander.Add(k.Float("river")).Abs().Times(riverBlocks).Plus(-riverHalfWidthBlocks).Sub(lake)
 	brook := meander.Times(-3).Add(k.Float("brook")).Abs().Times(brookBlocks).Plus(-brookHalfWidthBlocks)
-	return sea.Min(river).Min(ramp(foothills, 0.45, 1).Times(900).Add(brook))
+	return river.Min(ramp(foothills, 0.45, 1).Times(900).Add(brook))
 }
 
 // mountains returns the height of a range, and how near a summit the place is.
@@ -68,14 +70,14 @@ func mountains(k *lanes.Kernel, belt sloped, ashore floats) (height sloped, summ
 	peaks, divide := slopedRow(k, "peaks"), slopedRow(k, "river").abs()
 	// A flank that levelled off would make a dome, so it rises with the field all the way.
 	flank := divide.ramp(0.01, 0.22).mul(divide).mul(divide.times(-1.1).plus(2.35)).mul(massif)
-	passes := massif.ramp(0.5, 1).mul(peaks.ramp(-0.15, 0.5)).times(380)
-	return flank.mul(peaks.times(600).plus(1_750)).add(passes), flank.v
+	passes := massif.ramp(0.5, 1).mul(peaks.ramp(-0.15, 0.5)).times(300)
+	return flank.mul(peaks.times(640).plus(1_700)).add(passes), flank.v
 }
 
 // hills fade towards water, and on mountains, where they would turn the gullies this way and that.
 func hills(k *lanes.Kernel, foothills, mountainBlocks, shore floats) sloped {
 	blocks := ramp(k.Float("rugged"), -0.25, 0.45).Times(150).Add(foothills.Times(190)).Plus(26)
-	blocks = blocks.Mul(k.Float("marsh").From(1)).Mul(k.Float("mesa").Times(0.75).From(1)).Mul(ramp(mountainBlocks, 520, 0))
+	blocks = blocks.Mul(k.Float("marsh").From(1)).Mul(k.Float("mesa").Times(0.88).From(1)).Mul(ramp(mountainBlocks, 520, 0))
 	bank := ramp(shore.Div(blocks.Times(1.6).Plus(120)), 0, 1)
 	hill := slopedRow(k, "hills").times(0.62).plus(0.55)
 	return hill.mul(hill).scaled(blocks.Mul(bank))
@@ -86,7 +88,7 @@ func lowland(k *lanes.Kernel, shore, reliefBlocks floats) floats {
 	patch, distance := k.Float("patch"), shore.Abs()
 	depth := distance.Times(50).Div(distance.Plus(105)).AtMost(seaDepthBlocks)
 	bed := depth.Times(0.3).AtMost(2).Mul(patch).Sub(depth)
-	bumps := reliefBlocks.Times(0.012).AtMost(7).Plus(3.4).Mul(patch)
+	bumps := reliefBlocks.Times(0.03).AtMost(6).Plus(4).Mul(patch)
 	plain := k.Float("marsh").Times(12).From(12).Add(bumps).Mul(distance.Div(distance.Plus(90)))
 	return shore.Below(0).Pick(bed, plain)
 }
@@ -98,13 +100,18 @@ var terraces = [...]struct{ foot, top, screeFoot, cliffBlocks, screeBlocks float
 }
 
 // plateaus returns the height of cliff-edged tablelands, which stop short of water, and stores their steepness.
-func plateaus(k *lanes.Kernel, shore, mountainBlocks floats) floats {
-	share := ramp(k.Float("rugged"), 0.08, 0.26).Times(0.55).Max(k.Float("mesa")).Mul(ramp(mountainBlocks, 400, 100))
-	field := k.Float("patch").Times(0.02).Add(k.Float("plateau")).Min(shore.Times(1.7 / plateauBlocks))
+func plateaus(k *lanes.Kernel, sea, shore, mountainBlocks floats) floats {
+	coastal := ramp(sea, 700, 100) // Rugged country meets the sea in cliffs.
+	share := ramp(k.Float("rugged"), 0.02, 0.2).Mul(coastal.Times(0.4).Plus(0.55)).Max(k.Float("mesa").Times(1.35))
+	share = share.Mul(ramp(mountainBlocks, 400, 100))
+	field := k.Float("patch").Times(0.03).Add(k.Float("plateau")).Add(coastal.Times(0.22))
+	field = field.Min(k.Float("patch").Times(12).Add(shore).Times(1.9 / plateauBlocks).Min(shore.Times(4.0 / plateauBlocks)))
 	height, cliff := k.Number(0), k.Number(0)
 	for _, t := range terraces {
 		height = ramp(field, t.foot, t.top).Times(t.cliffBlocks).Add(ramp(field, t.screeFoot, t.top).Times(t.screeBlocks)).Add(height)
-		cliff = field.Above(t.foot).And(field.Below(t.top)).Pick(k.Number(t.cliffBlocks/(t.top-t.foot)/plateauBlocks), cliff)
+		beneath := field.Below(t.top)
+		cliff = field.Above(t.screeFoot).And(beneath).Pick(k.Number(t.screeBlocks/(t.top-t.screeFoot)/plateauBlocks), cliff)
+		cliff = field.Above(t.foot).And(beneath).Pick(k.Number(t.cliffBlocks/(t.top-t.foot)/plateauBlocks), cliff)
 	}
 	k.Store("cliff", cliff.Mul(share))
 	return height.Mul(share)
@@ -112,7 +119,7 @@ func plateaus(k *lanes.Kernel, shore, mountainBlocks floats) floats {
 
 // prepareErosion scales gullies to the relief, so that they never cut through it into the plain.
 func prepareErosion(k *lanes.Kernel, relief sloped, summit floats) {
-	strength, steepness := relief.v.Times(1.0/fullErosionBlocks).AtMost(1), relief.steepness().Plus(1e-6)
+	strength, steepness := relief.v.Div(relief.v.Plus(fullErosionBlocks)).Times(2).AtMost(1), relief.steepness().Plus(1e-6)
 	k.Store("heightX", relief.x)
 	k.Store("heightZ", relief.z)
 	k.Store("flowX", relief.x.Div(steepness))
