@@ -1,32 +1,41 @@
 package mesh
 
 import (
-	"math/bits"
-
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/internal/grid"
 	"github.com/yonder/yonder/world/mesh/internal/planes"
 )
 
 func (m *Mesher) beginOpaque() bool {
-	if m.source.hasPartial {
-		m.linkPartialCells()
+	found := m.keepOwn(m.solid)
+	if found && m.source.hasPartial {
+		m.studyPartialCells()
 	}
-	return m.keepOwn(m.solid)
+	return found
 }
 
-// linkPartialCells makes a partial cell the top of its run, as a quad's fill
-// lowers only its top edge. Full cells of the same block may lie below it.
-func (m *Mesher) linkPartialCells() {
+// studyPartialCells finds the sides of partial cells that a neighbour is high
+// enough to hide. It also makes each the top of its run, as a quad's fill lowers
+// only its top edge, and links full cells of the same block below it.
+func (m *Mesher) studyPartialCells() {
+	const x, z = grid.Side, grid.Columns
 	s, sameUp := &m.source, m.same[axisY].Words()
-	for column, fullCells := range m.full.Words() {
-		partial := m.solid.Words()[column] &^ fullCells
-		sameUp[column] &^= partial
-		for bases := partial >> 1 & fullCells; bases != 0; bases &= bases - 1 {
-			offset := offsetOf(column, bits.TrailingZeros32(bases))
-			if s.at(offset).look == s.at(offset+1).look.WithFill(world.Full) {
-				sameUp[column] |= bases & -bases
-			}
+	m.kernels.Without(&m.partial, m.own.Words(), m.full.Words(), nil, nil)
+	m.outgrown = [len(m.outgrown)]planes.Plane{}
+	for _, cell := range m.merge.List(m.partial.Words()) {
+		column, y := int(cell>>5), cell&31
+		offset, bit := offsetOf(column, int(y)), uint32(1)<<y
+		k, below := s.at(offset), s.at(offset-1)
+		reached := func(offset int) uint32 { return bit &^ uint32((s.at(offset).height-k.height)>>31) }
+		m.outgrown[0].Words()[column] |= reached(offset + x)
+		m.outgrown[1].Words()[column] |= reached(offset - x)
+		m.outgrown[2].Words()[column] |= reached(offset + z)
+		m.outgrown[3].Words()[column] |= reached(offset - z)
+		var link uint32
+		if below.look == k.look.WithFill(world.Full) {
+			link = bit >> 1
 		}
+		sameUp[column] = sameUp[column]&^bit | link
 	}
 }
 
@@ -39,40 +48,20 @@ func (m *Mesher) hiders(side world.Face) *planes.Words {
 }
 
 func (m *Mesher) addOpaque(side world.Face) {
-	found := m.kernels.Without(&m.merge.Faces, m.own.Words(), m.hiders(side), nil, nil)
+	hiders := m.hiders(side)
+	var outgrown *planes.Words
 	switch {
-	case m.source.hasPartial && side == world.Up:
-		found = true
-		m.exposePartialTops()
-	case m.source.hasPartial && side != world.Down && found:
-		m.hideLowerSides(side)
+	case !m.source.hasPartial || side == world.Down:
+	case side == world.Up: // A partial cell leaves a gap below the cell above.
+		m.kernels.Without(&m.alike[0], hiders, m.partial.Words(), nil, nil)
+		hiders = m.alike[0].Words()
+	default:
+		outgrown = m.outgrown[side>>1&2|side&1].Words()
 	}
-	if found {
+	if m.kernels.Without(&m.merge.Faces, m.own.Words(), hiders, outgrown, outgrown) {
 		m.addCubeFaces(side)
 	}
 	m.findCaps(side)
-}
-
-// exposePartialTops adds the tops that leave a gap below the cell above.
-func (m *Mesher) exposePartialTops() {
-	for column, own := range m.own.Words() {
-		m.merge.Faces.Words()[column] |= own &^ m.full.Words()[column]
-	}
-}
-
-// hideLowerSides drops the faces that a partial neighbour is high enough to hide.
-func (m *Mesher) hideLowerSides(side world.Face) {
-	s, faces, step := &m.source, m.merge.Faces.Words(), outward(side)
-	neighbours, same, next := m.solid.At(step), m.sameAsNeighbour(side), step.Cells()
-	for column, word := range faces {
-		word &^= same[column]
-		for pairs := word & neighbours[column]; pairs != 0; pairs &= pairs - 1 {
-			offset := offsetOf(column, bits.TrailingZeros32(pairs))
-			hidden := (s.at(offset).height - s.at(offset+next).height - 1) >> 31
-			word &^= pairs & -pairs & uint32(hidden)
-		}
-		faces[column] = word
-	}
 }
 
 func (m *Mesher) addCutout(side world.Face) {

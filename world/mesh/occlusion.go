@@ -47,38 +47,46 @@ const stepOcclusion = 0b01_01_01_01
 // level 0. A coarse cell is a few pixels wide, so only the mean shows, and
 // shading after merging costs no quads.
 func (s *source) shadeCoarse(side world.Face, quads []uint64) {
+	if side == world.Up {
+		for i, quad := range quads {
+			quads[i] = quad | s.terraceOcclusion(world.Quad(quad))<<56
+		}
+		return
+	}
 	for i, quad := range quads {
-		occlusion := uint64(stepOcclusion)
-		if side == world.Up {
-			occlusion = s.terraceOcclusion(world.Quad(quad))
-		} else if width, height := world.Quad(quad).Size(); min(width, height) > 2 {
+		occlusion := uint64(stepOcclusion << 56)
+		if width, height := world.Quad(quad).Size(); (width-3)|(height-3) >= 0 {
 			occlusion = 0 // A sheer wall has no steps.
 		}
-		quads[i] = quad | occlusion<<56
+		quads[i] = quad | occlusion
 	}
 }
 
 // terraceOcclusion darkens a top by the slope up from each of its edges, since
 // at level 0 a slope of one puts a step beside every top.
-func (s *source) terraceOcclusion(quad world.Quad) (occlusion uint64) {
+func (s *source) terraceOcclusion(quad world.Quad) uint64 {
+	const x, z = grid.Side, grid.Columns
 	width, depth := quad.Size()
 	offset := grid.Offset(quad.At())
-	top := s.at(offset).height
-	const x, z = grid.Side, grid.Side * grid.Side
-	alongX := [2]uint32{s.rise(offset-x, top) / uint32(width), s.rise(offset+width*x, top) / uint32(width)}
-	alongZ := [2]uint32{s.rise(offset-z, top) / uint32(depth), s.rise(offset+depth*z, top) / uint32(depth)}
-	// Each corner rounds at its own threshold, which keeps the mean of gentle slopes.
-	for corner, dither := range [4]uint32{2, 10, 14, 6} {
-		occlusion |= uint64(min(3, (alongX[corner&1]+alongZ[corner>>1]+dither)>>4)) << (2 * corner)
+	top, whole, level := s.at(offset).height, cellHeight(s.level), uint(s.level)&15
+	// rise returns how far the ground at a cell stands above the top, from 0 to 32 for a whole cell or more.
+	rise := func(offset int) int32 {
+		above := s.at(offset + 1).height
+		height := max(s.at(offset).height, (whole+above)&(-above>>31))
+		return min(max(height-top, 0), whole) << 2 >> level
 	}
-	return occlusion
+	perWidth, perDepth := reciprocals[width], reciprocals[depth]
+	west, east := rise(offset-x)*perWidth>>16, rise(offset+width*x)*perWidth>>16
+	north, south := rise(offset-z)*perDepth>>16, rise(offset+depth*z)*perDepth>>16
+	// Each corner rounds at its own threshold, which keeps the mean of gentle slopes.
+	return uint64(min(3, (west+north+2)>>4) | min(3, (east+north+10)>>4)<<2 |
+		min(3, (west+south+14)>>4)<<4 | min(3, (east+south+6)>>4)<<6)
 }
 
-// rise returns how far the ground at a cell stands above top, from 0 to 32 for a whole cell or more.
-func (s *source) rise(offset int, top int32) uint32 {
-	height, whole := s.at(offset).height, cellHeight(s.level)
-	if above := s.at(offset + 1).height; above > 0 {
-		height = whole + above
+// reciprocals divide a number up to 32 exactly, with a shift by 16.
+var reciprocals = func() (r [world.ChunkSize + 1]int32) {
+	for n := range int32(world.ChunkSize) {
+		r[n+1] = 1<<16/(n+1) + 1
 	}
-	return uint32(min(max(height-top, 0), whole)) << 2 >> s.level
-}
+	return r
+}()

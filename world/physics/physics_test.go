@@ -140,8 +140,7 @@ func rubble(x, y, z int) world.Cell {
 	case dice < 5 && y < 2:
 		return stone.WithFill(world.Fill(1 + (x+z)&3))
 	case dice == 5:
-		stairs, _ := world.CellForState("oak_stairs")
-		return stairs
+		return world.MustBlock("oak_stairs").Cell()
 	}
 	return where(x > 8 && y < 4, water)
 }

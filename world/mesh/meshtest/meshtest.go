@@ -54,7 +54,7 @@ func Count(mesh *world.Mesh) (quads, faces int) {
 
 var states = []string{
 	"air", "air", "air", "stone", "stone", "dirt", "water", "water", "oak_leaves", "glass",
-	"short_grass", "lily_pad",
+	"short_grass", "lily_pad", "oak_stairs", "oak_fence", "torch",
 }
 
 // RandomChunk returns a chunk of boxes and specks of every kind of cell, at a

@@ -39,6 +39,24 @@ func (m *Merge) takeHead(taken, queued int) (column int, y uint, place uint64, n
 		queued + int(-uint64(rest)>>63)
 }
 
+// List returns the cells that are set in words, each as its column times 32 plus
+// its y, in no useful order. The list lasts until the next merge.
+func (m *Merge) List(words *Words) []uint32 {
+	queued := 0
+	for column, word := range words {
+		m.heads[queued], m.headLabels[queued] = word, uint32(column)<<5
+		queued += int(-uint64(word) >> 63)
+	}
+	for taken := 0; taken < queued; taken++ {
+		word, label := m.heads[taken], m.headLabels[taken]
+		rest := word & (word - 1)
+		m.heads[queued], m.headLabels[queued] = rest, label
+		m.headLabels[taken] = label | uint32(bits.TrailingZeros32(word))
+		queued += int(-uint64(rest) >> 63)
+	}
+	return m.headLabels[:queued]
+}
+
 // reach counts the columns in a row, a stride apart, that have a bit at y.
 func (p *Plane) reach(column, stride int, y uint) (count uint64) {
 	for i := margin + column; p.padded[i]>>y&1 != 0; i += stride {
