@@ -36,6 +36,8 @@ type Effects struct {
 	Shadows Quality `toml:"shadows" json:"shadows"`
 	// FarShadows lets mountains shade valleys out to the horizon.
 	FarShadows Quality `toml:"far_shadows" json:"far_shadows"`
+	// LightShafts shows the shadows of mountains and clouds in the haze.
+	LightShafts bool `toml:"light_shafts" json:"light_shafts"`
 	// PointLights gives lamps highlights and sharp shadows. It needs LightVolume.
 	PointLights LightLane `toml:"point_lights" json:"point_lights"`
 	// Refraction bends what is seen through water.
@@ -71,7 +73,7 @@ func MediumEffects() Effects {
 func HighEffects() Effects {
 	e := MediumEffects()
 	e.Clouds, e.LightVolume, e.Shadows, e.FarShadows = High, High, High, High
-	e.PointLights, e.Probe = LightsAuto, true
+	e.PointLights, e.Probe, e.LightShafts = LightsAuto, true, true
 	return e
 }
 

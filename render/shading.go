@@ -42,7 +42,8 @@ func (s *shading) configure(settings *Settings) {
 		Switches: shade.Textures.When(e.Textures) | shade.Occlusion.When(e.AmbientOcclusion) | shade.Haze.When(e.Haze) |
 			shade.Waves.When(e.Waves) | shade.HDR.When(e.HDR) | shade.Refraction.When(e.Refraction) |
 			shade.Reflections.When(e.Reflections) | shade.Probe.When(e.Probe) | shade.TAA.When(e.TAA) |
-			shade.Bloom.When(e.Bloom) | shade.AutoExposure.When(e.AutoExposure) | shade.MotionBlur.When(e.MotionBlur),
+			shade.Bloom.When(e.Bloom) | shade.AutoExposure.When(e.AutoExposure) | shade.MotionBlur.When(e.MotionBlur) |
+			shade.LightShafts.When(e.LightShafts),
 		Clouds: quality(e.Clouds), LightVolume: quality(e.LightVolume), Shadows: quality(e.Shadows), FarShadows: quality(e.FarShadows),
 		Lamps: shade.Lane(e.PointLights), CookiePath: e.LampCookie, BrightnessStops: e.Brightness,
 		Textures: textures.Builtin(),

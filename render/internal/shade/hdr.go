@@ -12,7 +12,10 @@ const (
 	mostBloomLevels = 6
 )
 
-var cloudSteps = [qualityCount]uint32{2: 24, 3: 48}
+// cloudPlan is how many steps a ray takes through the clouds, and how many pixels across share one ray.
+type cloudPlan struct{ steps, pixels int }
+
+var cloudPlans = [qualityCount]cloudPlan{2: {28, 2}, 3: {64, 1}}
 
 // hdrPath is the passes from the visibility buffer to the picture, through floating-point targets.
 type hdrPath struct {
@@ -44,7 +47,7 @@ func (h *hdrPath) configure(k *kit, on Switches) {
 }
 
 // light draws the scene's light, anti-aliased if that is on.
-func (h *hdrPath) light(width, height int) *gpu.Texture {
+func (h *hdrPath) light(width, height int, plan cloudPlan) *gpu.Texture {
 	f, grid := h.frame(), over(width, height, 1)
 	h.scope.FitTexture(&h.lit, hdrTarget("lit surfaces", width, height))
 	h.scope.FitTexture(&h.scene, hdrTarget("scene", width, height))
@@ -58,7 +61,7 @@ func (h *hdrPath) light(width, height int) *gpu.Texture {
 
 	f.Pass("lighting")
 	h.run(h.lighting, grid, nil, h.lit.Storage(0))
-	clouds := h.drawClouds((width+1)/2, (height+1)/2)
+	clouds := h.drawClouds(width, height, plan.pixels)
 	f.Pass("water-and-haze")
 	h.run(h.compose, grid, nil, h.lit.Sampled(h.exact), clouds, h.scene.Storage(0))
 	if h.taa == nil {
@@ -69,7 +72,7 @@ func (h *hdrPath) light(width, height int) *gpu.Texture {
 	return h.resolved
 }
 
-func (h *hdrPath) drawClouds(width, height int) gpu.Binding {
+func (h *hdrPath) drawClouds(width, height, pixels int) gpu.Binding {
 	if h.marchClouds == nil {
 		return h.blank2D
 	}
@@ -80,6 +83,7 @@ func (h *hdrPath) drawClouds(width, height int) gpu.Binding {
 	}) {
 		h.run(h.scope.Compute("shade/cloud_shapes.comp"), over(side, side, side), nil, h.cloudShapes.Storage(0))
 	}
+	width, height = (width+pixels-1)/pixels, (height+pixels-1)/pixels
 	h.scope.FitTexture(&h.clouds, hdrTarget("clouds", width, height))
 	h.run(h.marchClouds, over(width, height, 1), nil, h.cloudShapes.Sampled(h.tiled), h.clouds.Storage(0))
 	return h.clouds.Sampled(h.smooth)

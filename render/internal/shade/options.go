@@ -34,11 +34,12 @@ const (
 	nightSky
 	TAA
 	skylight
+	LightShafts
 	HDR
 )
 
 // hdrSwitches are the user's switches that need floating-point targets.
-const hdrSwitches = HDR | Refraction | Reflections | Probe | Bloom | AutoExposure | MotionBlur | TAA
+const hdrSwitches = HDR | Refraction | Reflections | Probe | Bloom | AutoExposure | MotionBlur | TAA | LightShafts
 
 func (s Switches) has(want Switches) bool { return s&want == want }
 

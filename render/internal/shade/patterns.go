@@ -75,7 +75,7 @@ func doubleAndTurn(grid []float32, width int) []float32 {
 // weatherPattern is described in weather.glsl.
 var weatherPattern = sync.OnceValue(func() *pattern {
 	const side = 1024
-	cover := fractal(5, 0, 0, 0, 0.07, 0.1, 0.27, 0.24, 0.13, 0.07, 0.035, 0.012)
+	cover := fractal(5, 0, 0, 0, 0.05, 0.16, 0.3, 0.22, 0.1, 0.05, 0.028, 0.012)
 	mottle := fractal(2, 0, 0, 0.1, 0.16, 0.2, 0.2, 0.2, 0.18, 0.15, 0.12, 0.05)
 	at := func(x, y int) float64 { return float64(cover[y&(side-1)*side+x&(side-1)]) }
 	return newPattern(side, func(x, y int) [4]uint8 {

@@ -11,17 +11,15 @@ import (
 )
 
 const (
-	reliefLevels = 5
-	// Each level is four times as wide as the one before.
-	finestReliefBlocks = 2048
-	surveyTop          = world.MaxY + 2
-	surveyBottom       = world.MinY - 2
-	noLand             = -3000 // The twin of NO_LAND in relief.comp.
+	reliefLevels = 8
+	surveyTop    = world.MaxY + 2
+	surveyBottom = world.MinY - 2
+	noLand       = -3000 // The twin of NO_LAND in relief.comp.
 )
 
 type reliefPlan struct{ side, steps int }
 
-var reliefPlans = [qualityCount]reliefPlan{{}, {256, 24}, {512, 36}, {1024, 48}}
+var reliefPlans = [qualityCount]reliefPlan{{}, {256, 24}, {512, 36}, {1024, 44}}
 
 // reliefLevelData is the twin of ReliefLevel in frame.glsl.
 type reliefLevelData struct {
@@ -54,7 +52,10 @@ type relief struct {
 	used, turn      int
 }
 
-func reliefWidth(level int) float64 { return float64(int(finestReliefBlocks) << (2 * level)) }
+// reliefWidth doubles as the terrain's levels do, so that a texel is about a cell. The last leaps to the horizon.
+func reliefWidth(level int) float64 {
+	return [reliefLevels]float64{2 << 10, 4 << 10, 8 << 10, 16 << 10, 32 << 10, 64 << 10, 128 << 10, 512 << 10}[level]
+}
 
 func (r *relief) configure(s *surveyor, q Quality) {
 	if r.surveyor != nil && r.plan == reliefPlans[q] {
@@ -83,7 +84,7 @@ func (r *relief) count() int { return r.used }
 
 func (r *relief) urgency(i int, now outlook) float64 {
 	now.key = r.levels[i].key // Heights do not depend on the light.
-	return r.levels[i].urgency(now, reliefWidth(i)/24, 24*(i+1))
+	return r.levels[i].urgency(now, reliefWidth(i)/24, 20+10*i)
 }
 
 func (r *relief) draw(i int, now outlook) {

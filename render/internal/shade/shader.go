@@ -156,7 +156,7 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 
 	s.slots[slotVisibility] = visibility.Whole()
 	if hdr {
-		light := s.hdr.light(camera.Width, camera.Height)
+		light := s.hdr.light(camera.Width, camera.Height, cloudPlans[s.options.Clouds])
 		s.adaptEye(s.meter, light.Sampled(s.smooth))
 		s.hdr.display(light, picture)
 	} else {
@@ -182,7 +182,7 @@ func (s *Shader) dropStaleHistory(camera *terrain.Camera) {
 
 func (s *Shader) describeFrame(scene *Scene, camera *terrain.Camera, day *daylight) {
 	s.data = frameData{
-		switches: s.options.allSwitches(), age: s.age, cloudSteps: cloudSteps[s.options.Clouds],
+		switches: s.options.allSwitches(), age: s.age, cloudSteps: uint32(cloudPlans[s.options.Clouds].steps),
 		brightness: float32(math.Exp2(s.options.BrightnessStops)),
 	}
 	s.data.setCameras(camera, &s.previous)

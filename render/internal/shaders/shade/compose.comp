@@ -38,11 +38,11 @@ vec3 waterFromAbove(vec2 pixel, vec3 p, vec3 facing, Hit water, float noise) {
     s.albedo = vec3(0.85);
     s.emission = vec3(0.0);
     s.roughness = s.openness = 1.0;
-    s.metal = 0.0;
+    s.metal = s.smallness = 0.0;
     s.foliage = false;
     vec4 local;
     float sunlit;
-    vec3 foamLight = shadeInShadows(s, noise, local, sunlit);
+    shadeInShadows(s, noise, local, sunlit);
 
     float size = footprint(frame.view, p, facing);
     vec3 light = texelFetch(lit, ivec2(bedPixel), 0).rgb * mix(1.0, caustics(bed, depth, size), sunlit);
@@ -80,6 +80,7 @@ void main() {
         light = seenUnderwater(light, dir, length(p));
     } else {
         light = throughHaze(light, p, glow, sky);
+        if (enabled(LIGHT_SHAFTS)) light = max(light - shadedHaze(p, glow, movingDither(pixel.yx)), light * 0.4);
         if (enabled(FLAT_CLOUDS)) light = under(flatClouds(dir, length(p), glow), light);
         bool pastCloudBase = frame.place.y + max(p.y, 0.0) > CLOUD_BASE + 200.0;
         if (enabled(VOLUME_CLOUDS) && pastCloudBase) light = under(textureLod(clouds, pixel / screenSize(), 0.0), light);

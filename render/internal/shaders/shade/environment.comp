@@ -10,11 +10,11 @@ layout(binding = OWN + 1) uniform sampler2D table;
 layout(binding = OWN + 2, std140) writeonly buffer Result { Environment result; };
 
 // Clouds and land, which the table lacks, add to the sky's light and whiten it.
-vec3 withClouds(vec3 sky) { return mix(sky, vec3(luminance(sky)), 0.3) * 1.7; }
+vec3 withClouds(vec3 sky) { return mix(sky, vec3(luminance(sky)), 0.3) * 1.45; }
 
 void main() {
     const int RAYS = 48;
-    const vec3 GROUND_ALBEDO = vec3(0.15, 0.16, 0.11);
+    const vec3 GROUND_ALBEDO = vec3(0.2, 0.21, 0.14);
     vec3 above = vec3(0.0), sunward = vec3(0.0), leeward = vec3(0.0);
     for (int ray = 0; ray < RAYS; ray++) {
         float y = (float(ray) + 0.5) / RAYS, turn = float(ray) * 2.399963;
@@ -26,11 +26,11 @@ void main() {
         leeward += sky * max(-dir.x, 0.0);
     }
     // A sun on the horizon is really too dim and too red to show the land by.
-    float lifted = max(daylight.keySine, 0.0) + 0.035;
-    vec3 direct = textureLod(transmittance, airCoordinates(TABLE_ALTITUDE, lifted), 0.0).rgb * daylight.keyLight / PI;
+    float lifted = max(daylight.keySine, 0.0) + 0.025;
+    vec3 direct = textureLod(transmittance, airCoordinates(TABLE_ALTITUDE, lifted), 0.0).rgb * daylight.keyLight * goldenHour() / PI;
     vec3 bounce = GROUND_ALBEDO * (direct * max(daylight.keySine, 0.0) + above) * 0.5;
-    vec3 high = textureLod(transmittance, airCoordinates(4000.0, daylight.sunSine + 0.025), 0.0).rgb * daylight.sunlight;
+    vec3 high = textureLod(transmittance, airCoordinates(4000.0, daylight.sunSine + 0.012), 0.0).rgb * daylight.sunlight * goldenHour();
     result = Environment(direct, (high + daylight.moonlight * 0.8) / PI, withClouds(above),
-                         withClouds(sunward) * 0.85 + bounce * 0.8, withClouds(leeward) * 0.85 + bounce,
+                         withClouds(sunward) * 1.05 + bounce * 0.8, withClouds(leeward) * 0.75 + bounce,
                          textureLod(transmittance, airCoordinates(TABLE_ALTITUDE, max(daylight.sunSine, 0.01)), 0.0).rgb * daylight.sunlight);
 }

@@ -54,14 +54,14 @@ float highlight(vec3 n, vec3 toEye, vec3 toLight, float roughness) {
 
 // What a surface sends to the eye, for each unit of light from one direction.
 vec3 response(Surface s, vec3 toEye, vec3 toLight) {
-    float cosine = max(dot(s.normal, toLight), 0.0) * saturate(dot(s.facing, toLight) * 12.0);
+    float cosine = max(dot(s.normal, toLight), 0.0);
     vec3 tint = mix(vec3(0.04), s.albedo, s.metal);
     tint += (1.0 - tint) * fresnel(saturate(dot(toEye, normalize(toEye + toLight)))) * (1.0 - s.roughness);
     vec3 gloss = tint * highlight(s.normal, toEye, toLight, max(s.roughness, 0.2)) * step(1e-4, cosine);
     if (!s.foliage) return s.albedo * cosine * (1.0 - 0.7 * s.metal) + gloss;
     // Leaves face every way within their block, and glow when lit from behind.
     float through = square(square(max(dot(-toEye, toLight), 0.0)));
-    return s.albedo * (0.26 + 0.66 * cosine + vec3(0.55, 0.6, 0.15) * through) + gloss * 0.3;
+    return s.albedo * (0.13 + 0.68 * cosine + vec3(0.4, 0.42, 0.1) * through) + gloss * 0.3;
 }
 
 // The hand-held lamp's light at a position, and the way back to the lamp.

@@ -3,7 +3,8 @@
 #include "shade/shadows.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = OWN, std140) uniform Face { View faceView; };
+// As a uniform block this crashes Mesa 22's software Vulkan.
+layout(binding = OWN, std430) readonly buffer Face { View faceView; };
 layout(binding = OWN + 1, rgba16f) writeonly uniform image2DArray probe;
 // The twin of probeFaceData.
 layout(push_constant) uniform Job {

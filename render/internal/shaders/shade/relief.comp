@@ -30,9 +30,9 @@ float openness(vec2 p, float ground, float texelBlocks) {
     for (int i = 0; ground > NO_LAND && i < BEARINGS; i++) {
         float turn = float(i) * (2.0 * PI / BEARINGS), steepest = 0.0;
         int level = unfolded(job.level);
-        for (float reach = texelBlocks * 2.5; reach < max(700.0, texelBlocks * 3.0); reach *= 3.5) {
+        for (float reach = texelBlocks * 1.5; reach < max(900.0, texelBlocks * 2.0); reach *= 4.0) {
             turn += 0.35;
-            steepest = max(steepest, (heightAt(p + vec2(cos(turn), sin(turn)) * reach, level) - ground) / (reach + 12.0));
+            steepest = max(steepest, (heightAt(p + vec2(cos(turn), sin(turn)) * reach, level) - ground) / (reach + 5.0));
         }
         closed += square(steepest) / (1.0 + square(steepest));
     }

@@ -45,53 +45,99 @@ vec2 cascadeShadow(Surface s, float noise) {
     float mapSize = float(textureSize(cascades, 0).x);
     vec4 near = min(textureGather(cascades, vec3((at + spoke * 3.0) / mapSize, layer)), textureGather(cascades, vec3((at - spoke * 3.0) / mapSize, layer)));
     float radius = clamp((depth - min(min(near.x, near.y), min(near.z, near.w))) * 0.008 / c.texelBlocks, 0.5, 4.0);
-    const int TAPS = 4;
+    const int TAPS = 6;
     float lit = 0.0;
     for (int i = 0; i < TAPS; i++) {
         lit += shadowTap(at + spoke * radius * sqrt((float(i) + 0.5) / TAPS), layer, at, depth, slope);
         spoke = mat2(-0.737, 0.675, -0.675, -0.737) * spoke;
     }
-    return vec2(lit / TAPS, 1.0 - smoothstep(0.7, 1.0, edge));
+    return vec2(lit / TAPS * saturate(dot(s.facing, frame.key) * 30.0 + float(s.foliage) * 99.0), 1.0 - smoothstep(0.7, 1.0, edge));
 }
 
-struct Relief {
+// The finest level that holds a position, or -1. Noise blends each into the next, for
+// temporal anti-aliasing to smooth. Height counts too, since the terrain's own levels follow distance.
+int reliefLevel(vec3 p, float noise) {
+    int level = -1;
+    for (int i = RELIEF_LEVELS - 1; i >= 0; i--) {
+        vec3 away = abs(p - frame.relief[i].centre);
+        if (max(away.x, max(away.y, away.z)) < frame.relief[i].widthBlocks * (0.49 - 0.1 * noise)) level = i;
+    }
+    return level;
+}
+
+// The relief at a position, with its heights made relative to that position.
+vec4 reliefAt(vec3 p, int level) {
+    vec3 at = p - frame.relief[level].centre;
+    return textureLod(relief, vec3(at.xz / frame.relief[level].widthBlocks + 0.5, level), 0.0) - vec4(at.yyy, 0.0);
+}
+
+struct Land {
     float sunlit;    // By all the land.
     float farSunlit; // By land beyond the cascades' reach.
     float buried;    // Blocks below the top of the land.
     float openness;
+    vec3 normal;     // Of the slope that the blocks stand for.
 };
 
-// Blends between levels by noise, for temporal anti-aliasing to smooth.
-Relief reliefAt(vec3 p, vec3 facing, float noise) {
-    int level = -1;
-    for (int i = RELIEF_LEVELS - 1; i >= 0; i--) {
-        vec2 away = abs(p.xz - frame.relief[i].centre.xz);
-        if (max(away.x, away.y) < frame.relief[i].widthBlocks * (0.49 - 0.12 * noise)) level = i;
+const Land NO_LAND = Land(1.0, 1.0, 0.0, 1.0, vec3(0.0));
+
+Land landAt(vec3 p, float noise) {
+    int level = reliefLevel(p, noise);
+    if (level < 0) return NO_LAND;
+    float texelBlocks = frame.relief[level].widthBlocks / float(textureSize(relief, 0).x);
+    vec3 normal = vec3(0.0, 4.0 * texelBlocks, 0.0);
+    for (int i = 0; i < 4; i++) {
+        vec3 corner = vec3(i & 1, 0.5, i >> 1) * 2.0 - 1.0;
+        normal -= corner * clamp(reliefAt(p + corner * texelBlocks, level).z, -8.0 * texelBlocks, 8.0 * texelBlocks);
     }
-    if (level < 0) return Relief(1.0, 1.0, 0.0, 1.0);
-    ReliefLevel own = frame.relief[level];
-    float texelBlocks = own.widthBlocks / float(textureSize(relief, 0).x);
-    vec3 at = p + facing * texelBlocks * 0.7 - own.centre;
-    vec4 r = textureLod(relief, vec3(at.xz / own.widthBlocks + 0.5, level), 0.0);
-    float soft = texelBlocks * 0.6 + 0.5;
-    return Relief(smoothstep(-2.0 * soft, 0.0, at.y - r.x), smoothstep(-2.0 * soft - 8.0, 8.0, at.y - r.y),
-                  r.z - at.y - texelBlocks * 2.0, r.w);
+    normal = normalize(normal);
+    vec4 r = reliefAt(p + normal * texelBlocks * 0.8, level);
+    float soft = texelBlocks * 0.7 + 0.5;
+    return Land(smoothstep(-2.0 * soft, 0.0, -r.x), smoothstep(-2.0 * soft - 8.0, 8.0, -r.y), r.z - texelBlocks * 2.0, r.w, normal);
 }
 
 // Shades a surface under every kind of shadow, and gives the local light that it found.
 vec3 shadeInShadows(Surface s, float noise, out vec4 local, out float sunlit) {
-    Relief land = Relief(1.0, 1.0, 0.0, 1.0);
+    Land land = NO_LAND;
     float skyBeyond = guessedSky(s.position);
     if (enabled(FAR_SHADOWS)) {
-        land = reliefAt(s.position, s.facing, noise);
+        land = landAt(s.position, noise);
         skyBeyond = mix(1.0, skyBeyond * mix(0.7, 0.15, saturate(land.buried / 60.0)), saturate(land.buried / 6.0));
     }
     local = localLight(s.position, s.facing, skyBeyond);
-    vec2 near = enabled(SHADOWS) ? cascadeShadow(s, noise) : vec2(smoothstep(0.45, 0.95, local.a), volumeWeight(s.position));
+
+    // Faces a few pixels wide show no form, only moire. They are lit, and cast shadows, more as the slope that they make.
+    float smoothed = s.smallness * length(land.normal) * saturate(1.0 - land.buried / 6.0);
+    s.normal = normalize(mix(s.normal, land.normal, smoothed * (s.foliage ? 0.62 : 0.8)));
+    Surface lifted = s;
+    lifted.position += land.normal * smoothed * 0.9;
+    lifted.facing = normalize(mix(s.facing, land.normal, smoothed * 0.9));
+
+    vec2 near = enabled(SHADOWS) ? cascadeShadow(lifted, noise) : vec2(smoothstep(0.45, 0.95, local.a), volumeWeight(s.position));
     sunlit = mix(land.sunlit, near.x * land.farSunlit, near.y) * smoothstep(0.0, 0.05, local.a);
     if (enabled(FLAT_CLOUDS | VOLUME_CLOUDS)) sunlit *= cloudShadow(s.position);
-    vec4 shaded = vec4(local.rgb, local.a * (enabled(OCCLUSION) ? mix(0.35, 1.0, land.openness) : 1.0));
+    vec4 shaded = vec4(local.rgb, local.a * (enabled(OCCLUSION) ? mix(0.25, 1.05, land.openness) : 1.0));
     return shadeSurface(s, shaded, sunlit);
+}
+
+// The part of the haze towards a position that is missing because it lies in the shadow of land or cloud.
+vec3 shadedHaze(vec3 p, vec3 glow, float noise) {
+    const int STEPS = 10;
+    const float REACH = 24e3;
+    const vec3 DIRECT_SHARE = vec3(0.74, 0.66, 0.54);
+    // A ray that meets no terrain still ends at the sea.
+    p *= min(min(1.0, REACH / length(p)), max(frame.place.y - SEA_LEVEL, 8.0) / max(-p.y, 1e-3));
+    float shaded = 0.0;
+    for (int i = 0; i < STEPS; i++) {
+        float along = (float(i) + noise) / STEPS;
+        vec3 at = p * along * (0.4 + 0.6 * along);
+        int level = enabled(FAR_SHADOWS) ? reliefLevel(at, noise) : -1;
+        float lit = level < 0 ? 1.0 : saturate(0.5 - reliefAt(at, level).x / 60.0);
+        shaded += 1.0 - lit * (enabled(FLAT_CLOUDS | VOLUME_CLOUDS) ? cloudShadow(at) : 1.0);
+    }
+    // As the key light fades at twilight, so does its share of the glow.
+    float strength = saturate(brightest(environment.direct) / brightest(environment.above));
+    return glow * (1.0 - clearness(p)) * DIRECT_SHARE * (shaded / STEPS * strength);
 }
 
 #endif

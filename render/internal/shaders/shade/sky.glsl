@@ -7,8 +7,8 @@
 layout(binding = 4) uniform sampler2D skyTable;
 
 // Mist lies low, so that ranges stand out of it and one ridge parts from the next.
-const vec3 MIST = vec3(0.62, 0.86, 1.3) * 7.5e-5;
-const float MIST_HEIGHT = 800.0;
+const vec3 MIST = vec3(0.55, 0.82, 1.35) * 2.6e-5;
+const float MIST_HEIGHT = 700.0;
 
 // The colour of endless air in a direction.
 vec3 airGlow(vec3 dir) { return square(textureLod(skyTable, tableCoordinates(dir, frame.sunBearing), 0.0).rgb); }
@@ -26,8 +26,8 @@ vec3 clearness(vec3 p) {
     // Far air counts for less than near air. That gives depth to the next hill and
     // still leaves a range at 100 km in sight.
     float dist = length(p);
-    dist *= inversesqrt(1.0 + dist / 14000.0);
-    return exp(-(RAYLEIGH * (1.25 * density.x) + MIST * density.y) * dist);
+    dist *= inversesqrt(1.0 + dist / 45000.0);
+    return exp(-(RAYLEIGH * (0.8 * density.x) + MIST * density.y) * dist);
 }
 
 // 1 near by, and 0 from just short of the edge of the world's cover.

@@ -40,6 +40,7 @@ void main() {
         through *= kept;
     }
     glow *= SKY_GAIN / (1.0 - exp(-depthToSpace(TABLE_ALTITUDE, dir.y)));
+    glow *= mix(vec3(1.0), goldenHour(), exp(-sine * 6.0) * 0.6 * smoothstep(-0.026, 0.0, daylight.sunSine));
     glow = max(mix(vec3(luminance(glow)), glow, SKY_SATURATION), 0.0);
     imageStore(table, ivec2(gl_GlobalInvocationID.xy), vec4(sqrt(glow), 1.0));
 }

@@ -28,6 +28,7 @@ struct Surface {
     vec3 emission;
     float roughness, metal;
     float openness; // 1 less the ambient occlusion.
+    float smallness; // 0 where a block is large on the screen, and 1 where it is a few pixels.
     bool foliage;
 };
 
@@ -78,15 +79,21 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool mottled) {
     bool covered = (bits & LOOSE) != 0u && (hit.level > 0u || length(p) > 36.0 + float(random >> 8 & 255u) * 0.3);
     float layer = float(layerOf(hit.block, covered ? UP : hit.face));
     // The mips reach the mean colour by the time a block is three pixels wide, which is before level 1 starts.
-    float lod = log2(size * float(textureSize(colourLayers, 0).x) * (1.0 + size * 6.0));
+    float lod = log2(size * float(textureSize(colourLayers, 0).x) * (0.8 + size * 4.0));
     vec3 colour = textureLod(colourLayers, vec3(fract(uv), layer), lod).rgb;
     vec4 detail = textureLod(surfaceLayers, vec3(fract(uv), layer), lod);
 
     s.albedo = colour + detail.r * tints[tintClass * 256u + hit.tint].rgb;
     s.emission = s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW;
-    if (mottled && enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) s.albedo = min(s.albedo * mottle(p, size, tintClass != 0u), 0.95);
+    if (enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) {
+        s.albedo *= 1.0 + (float(random >> 16) / 65536.0 - 0.5) * (tintClass != 0u ? 0.2 : 0.06) * saturate(1.0 - size * 1.5);
+        if (mottled) s.albedo = min(s.albedo * mottle(p, size, tintClass != 0u), 0.95);
+    }
+    s.smallness = smoothstep(0.02, 0.22, length(p) * view.pixelSize);
     vec2 bump = (detail.ba * 2.0 - 1.0) * saturate(1.0 - size * 8.0);
     s.normal = normalize(s.facing + uAxis * bump.x + vAxis * bump.y);
+    // Steps in a far slope would show as stripes, so their risers lean back.
+    if ((bits & LOOSE) != 0u && hit.face != DOWN) s.normal = normalize(s.normal + vec3(0.0, 0.25 + 0.75 * s.smallness, 0.0));
     s.roughness = float(bits >> 8 & 255u) / 255.0;
     s.metal = float(bits >> 16 & 255u) / 255.0;
     s.foliage = (bits & FOLIAGE) != 0u;
@@ -94,6 +101,7 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool mottled) {
     if (hit.face >= DIAGONAL) {
         // A plant is lit like the ground that it stands on, and darker at its foot.
         s.normal = s.facing = vec3(0.0, 1.0, 0.0);
+        s.albedo = min(s.albedo * 1.2, 0.95);
         s.openness = 0.7 + 0.3 * fract(local.y);
     }
     return s;

@@ -54,7 +54,7 @@ vec3 skyward(vec3 dir) { return vec3(dir.x, abs(dir.y), dir.z); }
 
 vec3 glitter(vec3 p, vec3 normal) {
     vec3 toEye = normalize(-p);
-    float roughness = mix(0.09, 0.36, saturate(log2(length(p) / 12.0) / 7.0));
+    float roughness = mix(0.09, 0.27, saturate(log2(length(p) / 12.0) / 7.0));
     float mirrored = waterFresnel(-toEye, normalize(toEye + frame.key));
     return environment.direct * min(highlight(normal, toEye, frame.key, roughness) * mirrored, 14.0);
 }

@@ -7,13 +7,13 @@
 layout(binding = 5) uniform sampler2D weather;
 
 // The clouds lie above the highest peaks, so that they never hide a range from below.
-const float CLOUD_BASE = 3400.0, CLOUD_THICKNESS = 1700.0;
+const float CLOUD_BASE = 4100.0, CLOUD_THICKNESS = 1900.0;
 const float WEATHER_PERIOD = 65536.0;
-const float CLOUD_REACH = 130e3;
+const float CLOUD_REACH = 150e3;
 
 vec4 weatherAt(vec2 fromEye) { return textureLod(weather, (fromEye + frame.place.xz + frame.wind) / WEATHER_PERIOD, 0.0); }
 
-float cloudCover(vec4 w) { return saturate((w.r - 0.54) * 3.4); }
+float cloudCover(vec4 w) { return saturate((w.r - 0.52) * 3.3); }
 
 // How much of the key light gets past the clouds to a position.
 float cloudShadow(vec3 p) {
