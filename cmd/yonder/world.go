@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/world/gen"
 	"github.com/yonder/yonder/world/save"
 )
@@ -48,11 +49,8 @@ func withSave(app *cli.App, opts save.Options, use func(*save.Save) error) error
 	if err := app.RequireWorld(); err != nil {
 		return err
 	}
-	opts.DefaultSeed, opts.GeneratorVersion = app.Seed, gen.LatestVersion
-	if app.SeedGiven() {
-		opts.Seed = &app.Seed
-	}
-	s, err := save.Open(app.WorldDir, opts)
+	opts.GeneratorVersion = gen.LatestVersion
+	s, err := save.Open(app.WorldDir, session.SaveOptions(app, opts))
 	if err != nil {
 		return err
 	}

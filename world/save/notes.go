@@ -46,7 +46,11 @@ type Info struct {
 }
 
 // Spawn is a place to stand, and a fine view.
-type Spawn struct{ Feet, Eye, Look world.Pos }
+type Spawn struct {
+	Feet, Eye, Look world.Pos
+	// Own is set if the Minecraft world named the place.
+	Own bool
+}
 
 // Player is what play resumes from.
 type Player struct {

@@ -49,7 +49,7 @@ func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, p
 	if w.Save != nil {
 		w.Save.FailCommits(app.Faults["disk-full"])
 	}
-	faults, badFault := actorFaults(app.Faults)
+	faults, badFault := ActorFaults(app.Faults)
 	observer, err := app.Observe()
 	if err = cmp.Or(badFault, err); err == nil {
 		s.Lead = time.Since(launched)
@@ -67,7 +67,8 @@ func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, p
 	return s, nil
 }
 
-func actorFaults(all cli.Faults) (faults []actors.Fault, err error) {
+// ActorFaults picks out the faults that the actors inject.
+func ActorFaults(all cli.Faults) (faults []actors.Fault, err error) {
 	for kind, counts := range all {
 		for _, n := range counts {
 			fault, ok, err := actors.ParseFault(fmt.Sprintf("%s@%d", kind, n))

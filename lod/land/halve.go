@@ -1,0 +1,205 @@
+package land
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/yonder/yonder/world"
+)
+
+// Heights in this file are in eighths of a block, above the bottom of a coarse cell.
+const (
+	eighths   = 8
+	seaHeight = world.SeaLevel * eighths
+)
+
+// halver makes the cells of one level from those of the level below. A cell
+// depends only on the four columns beneath it, so the result is the same in
+// whatever order the land arrives.
+type halver struct {
+	*table
+	level int32 // Of the cells being made.
+	// rank says which of four columns, from the highest, gives a cell its height.
+	// Neither of the middle two is fair, so the levels take turns, and neither
+	// forests nor coasts swell from level to level.
+	rank int
+}
+
+// pillar is the two cells of one column beneath a coarse cell.
+type pillar struct {
+	block          world.Block
+	solid, surface int32 // Heights without and with water.
+	exposed        bool  // Nothing solid lies on it.
+}
+
+// roof is what lies above the cell being made.
+type roof struct {
+	pillars    [4]bool // Each column's next cell is solid.
+	solid, wet bool    // The coarse cell above.
+}
+
+// halveInto fills one quarter of parent, which must be empty.
+func (t *table) halveInto(parent *stack, quarter int, child *stack, level int32) {
+	h := halver{table: t, level: level, rank: 2 - int(level%2)}
+	x0, z0 := quarterOrigin(quarter)
+	low, high := child.span()
+	for z := range half {
+		for x := range half {
+			tint := &parent.tints[(z0+z)*size+x0+x]
+			for i := range 4 {
+				*tint = cmp.Or(*tint, child.tints[(2*z+i/2)*size+2*x+i%2])
+			}
+			var above roof
+			for y := high; y >= low; y-- {
+				from := child.at(y)
+				if from == nil {
+					above = roof{}
+					continue
+				}
+				columns := [4]*[size]id{from.column(2*x, 2*z), from.column(2*x+1, 2*z), from.column(2*x, 2*z+1), from.column(2*x+1, 2*z+1)}
+				to := parent.make(y>>1).column(x0+x, z0+z)[y&1*half:]
+				h.halveColumns((*[half]id)(to), &columns, y*half<<level, &above)
+			}
+		}
+	}
+}
+
+func (h *halver) halveColumns(to *[half]id, from *[4]*[size]id, bottomY int32, above *roof) {
+	a, b, c, d := from[0], from[1], from[2], from[3]
+	buried := roof{pillars: [4]bool{true, true, true, true}, solid: true}
+	for y := half - 1; y >= 0; y-- {
+		low, high := 2*y, 2*y+1
+		switch t := &h.traits; {
+		case a[high]|b[high]|c[high]|d[high]|a[low]|b[low]|c[low]|d[low] == 0:
+			*above = roof{}
+		case *above == buried && t[a[high]].hiding && t[b[high]].hiding && t[c[high]].hiding && t[d[high]].hiding &&
+			t[a[low]].hiding && t[b[low]].hiding && t[c[low]].hiding && t[d[low]].hiding:
+			to[y] = h.coarseID(t[a[high]].far, uint64(world.Full))
+		default:
+			cellY := bottomY + int32(y)<<h.level
+			var pillars [4]pillar
+			for i, column := range from {
+				pillars[i] = h.pillarOf(&t[column[low]], &t[column[high]], cellY, above.pillars[i])
+				above.pillars[i] = t[column[low]].far != world.Air
+			}
+			to[y] = h.cellFrom(&pillars, cellY, above)
+			above.solid, above.wet = t[to[y]].far != world.Air, t[to[y]].wet && t[to[y]].far == world.Air
+		}
+	}
+}
+
+func fillHeight(f world.Fill, level, bottomY int32) int32 {
+	if f == world.Full {
+		return eighths << level
+	}
+	return int32(f.HeightBlocks(int(level), bottomY) * eighths)
+}
+
+// floodHeight returns how far the water of a flooded cell reaches.
+func floodHeight(level, bottomY int32) int32 {
+	if sea := seaHeight - bottomY*eighths; sea > 0 && sea < eighths<<level {
+		return sea
+	}
+	return eighths << level
+}
+
+func (h *halver) pillarOf(lower, upper *trait, bottomY int32, covered bool) (p pillar) {
+	level := h.level - 1
+	for i, cell := range [2]*trait{lower, upper} {
+		base, cellY := int32(i)*eighths<<level, bottomY+int32(i)<<level
+		switch {
+		case cell.far != world.Air:
+			p.block, p.solid, p.exposed = cell.far, base+fillHeight(cell.fill, level, cellY), i == 0 || !covered
+			if p.surface = p.solid; cell.wet {
+				p.surface = max(p.solid, base+floodHeight(level, cellY))
+			}
+		case cell.wet:
+			p.surface = base + fillHeight(cell.fill, level, cellY)
+		}
+	}
+	return p
+}
+
+// ranked returns the second or third highest of four heights.
+func (h *halver) ranked(a, b, c, d int32) int32 {
+	low, high := max(min(a, b), min(c, d)), min(max(a, b), max(c, d))
+	if h.rank == 1 {
+		return max(low, high)
+	}
+	return min(low, high)
+}
+
+func (h *halver) cellFrom(p *[4]pillar, bottomY int32, above *roof) id {
+	solid := h.ranked(p[0].solid, p[1].solid, p[2].solid, p[3].solid)
+	surface := h.ranked(p[0].surface, p[1].surface, p[2].surface, p[3].surface)
+	flood := floodHeight(h.level, bottomY)
+	switch {
+	case surface == 0:
+		return 0
+	case solid > 0 && above.solid: // Only the top of a column has a fill.
+		return h.coarseID(visibleBlock(p, solid), uint64(world.Full))
+	case solid == surface:
+		fill, _ := h.nearestFill(solid, bottomY, math.MaxInt32)
+		return h.coarseID(visibleBlock(p, solid), uint64(fill))
+	case solid > 0 && (surface == flood || above.wet && flood == eighths<<h.level):
+		if fill, found := h.nearestFill(solid, bottomY, flood); found {
+			return h.coarseID(visibleBlock(p, solid), uint64(fill)|floodedShape)
+		}
+	}
+	if above.wet || above.solid {
+		return h.coarseID(water, uint64(world.Full))
+	}
+	fill, _ := h.nearestFill(surface, bottomY, math.MaxInt32)
+	return h.coarseID(water, uint64(fill))
+}
+
+// visibleBlock returns the block that is seen from above at about the given height.
+func visibleBlock(p *[4]pillar, height int32) (best world.Block) {
+	bestScore := int32(math.MinInt32)
+	for _, candidate := range p {
+		score := -4 * max(candidate.solid-height, height-candidate.solid)
+		if candidate.exposed {
+			score += 1 << 24
+		}
+		for _, other := range p {
+			if other.block == candidate.block {
+				score++
+			}
+		}
+		if candidate.solid > 0 && score > bestScore {
+			best, bestScore = candidate.block, score
+		}
+	}
+	return best
+}
+
+// Quarters of a cell are about a pixel apart; finer heights only defeat merging.
+var fills = [...]world.Fill{
+	world.Full, 6, 4, 2,
+	world.FillSea, world.FillSea + 1, world.FillSea + 2, world.FillSea + 3,
+	world.FillSea + 4, world.FillSea + 5, world.FillSea + 6, world.FillSea + 7,
+}
+
+// nearestFill returns the fill nearest to a height that is below a limit. What
+// is above, at or below the sea's surface stays so.
+func (h *halver) nearestFill(height, bottomY, limit int32) (best world.Fill, found bool) {
+	top, sea := int32(eighths)<<h.level, seaHeight-bottomY*eighths
+	bestCost := int32(math.MaxInt32)
+	for _, fill := range fills {
+		at := fillHeight(fill, h.level, bottomY)
+		if at <= 0 || at > top || at >= limit {
+			continue
+		}
+		cost := 2 * max(at-height, height-at)
+		if at > height == (h.rank == 1) { // A tie leans against the rank.
+			cost++
+		}
+		if cmp.Compare(at, sea) != cmp.Compare(height, sea) {
+			cost += 4 * top
+		}
+		if cost < bestCost {
+			best, bestCost, found = fill, cost, true
+		}
+	}
+	return best, found
+}

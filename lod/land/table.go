@@ -1,0 +1,76 @@
+package land
+
+import (
+	"math"
+
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/save"
+)
+
+// id is a row of a table; 0 is air.
+type id = uint16
+
+const (
+	tableRows = math.MaxUint16 + 1
+	// Rows past this many are kept for coarse cells.
+	mostStates = tableRows / 4 * 3
+)
+
+var water = world.MustBlock("water")
+
+// trait is what an entry adds to the view from afar.
+type trait struct {
+	far    world.Block // Air if it is not solid enough to be seen.
+	fill   world.Fill
+	wet    bool // It is water, or flooded.
+	hiding bool // It is a whole cube that cannot be seen through.
+}
+
+// table numbers the entries of the cells in hand, so that they take two bytes
+// each. No number is ever stored.
+type table struct {
+	entries []save.Entry
+	ids     map[save.Entry]id
+	traits  [tableRows]trait
+	coarse  [world.MaxBlocks][2 * floodedShape]id
+}
+
+// resetIfLarge bounds the table. Call it only while no stack is in use.
+func (t *table) resetIfLarge() {
+	if t.ids == nil || len(t.entries) > tableRows/8 {
+		t.entries, t.ids = append(t.entries[:0], save.Entry{}), map[save.Entry]id{{}: 0}
+		clear(t.coarse[:])
+	}
+}
+
+// idOf returns air if the table is full, which callers see to it that it is not.
+func (t *table) idOf(e save.Entry) id {
+	row, known := t.ids[e]
+	if known || e.State == nil || len(t.entries) == tableRows {
+		return row
+	}
+	row = id(len(t.entries))
+	t.ids[e], t.entries = row, append(t.entries, e)
+	cell := e.State.Cell
+	if e.Shape != 0 {
+		cell = cellOf(e, 1)
+	}
+	info := cell.Block().Info()
+	tr := trait{far: info.Far, fill: cell.Fill(), wet: cell.Flooded(), hiding: info.Occludes && cell.Fill() == world.Full}
+	if tr.far == water {
+		tr = trait{fill: world.Fill(e.Shape), wet: true}
+	} else if tr.far == world.Air {
+		tr.fill = world.Full
+	}
+	t.traits[row] = tr
+	return row
+}
+
+// coarseID returns the row of a coarse cell.
+func (t *table) coarseID(block world.Block, shape uint64) id {
+	row := &t.coarse[block][shape]
+	if *row == 0 {
+		*row = t.idOf(save.Entry{State: save.StateOf(block.State()), Shape: shape})
+	}
+	return *row
+}

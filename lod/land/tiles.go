@@ -1,0 +1,217 @@
+package land
+
+import (
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/anvil"
+	"github.com/yonder/yonder/world/save"
+)
+
+const (
+	// A tile is one column of chunks of this level.
+	tileLevel = 3
+	// finishedBit replaces the lowest bit of a stored fingerprint.
+	finishedBit = 1
+	// Ground is the top of this many blocks in a row that hide what is beneath, which a roof is not.
+	groundBlocks = 6
+)
+
+var errTooManyStates = fmt.Errorf("it and its neighbours hold more than %d block states", mostStates)
+
+// Report says what came of some Minecraft chunks.
+type Report struct {
+	anvil.Counts
+	// Unchanged counts the finished chunks that the world had already.
+	Unchanged int
+	// Damage names the damaged chunks, and Unknown the blocks with no look of their own.
+	Damage  []anvil.Damage
+	Unknown []string
+}
+
+// Built is one tile's land, from level 0 to the tile's own.
+type Built struct {
+	X, Z   int32
+	Batch  save.Batch
+	Report Report
+	// Finished says which slots the source has a finished chunk in.
+	Finished [anvil.TileSlots]bool
+}
+
+// SizeBytes returns about the memory that it takes.
+func (b *Built) SizeBytes() (total int64) {
+	for _, record := range b.Batch.Records {
+		total += int64(len(record.Data)) + 48
+	}
+	return total + 4<<10
+}
+
+// TileBuilder turns tiles of a source into land. It reads the save, where it
+// finds what it need not read again, but never writes. It belongs to one goroutine.
+type TileBuilder struct {
+	pyramid
+	reader *anvil.Reader
+	// hollow is set for a dimension whose land floats or has a roof, where no height buries anything.
+	hollow       bool
+	everything   bool
+	built        *Built
+	fingerprints [anvil.TileSlots]uint64
+	unknown      map[string]bool
+	rows         []id
+}
+
+// NewTileBuilder returns a builder. With everything set it reads unchanged chunks too.
+func NewTileBuilder(source *anvil.Source, into *save.Save, everything bool) *TileBuilder {
+	b := &TileBuilder{reader: source.NewReader(), hollow: source.Dimension != anvil.Overworld, everything: everything}
+	b.save, b.leaf, b.mayChange = into, b.importColumn, func(save.ColumnKey) bool { return true }
+	return b
+}
+
+// Build reads one tile. Only a fault of the save is an error.
+func (b *TileBuilder) Build(tile anvil.Tile) (*Built, error) {
+	b.built, b.unknown, b.err = &Built{X: tile.X, Z: tile.Z}, map[string]bool{}, nil
+	b.batch = &b.built.Batch
+	b.table.resetIfLarge()
+	record, err := b.save.Tile(tile.X, tile.Z)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := binary.Decode(record.Fingerprints, binary.LittleEndian, b.fingerprints[:]); err != nil || b.everything {
+		clear(b.fingerprints[:])
+	}
+	before := b.fingerprints
+	b.reader.Load(tile)
+	b.grow(b.savedColumn(save.ColumnKey{X: tile.X, Z: tile.Z, Level: tileLevel}))
+	if b.fingerprints != before {
+		record.Fingerprints, _ = binary.Append(nil, binary.LittleEndian, b.fingerprints[:]) // It cannot fail.
+		b.batch.Tiles = []save.Tile{record}
+	}
+	b.built.Report.Unknown = slices.Sorted(maps.Keys(b.unknown))
+	return b.built, b.err
+}
+
+// importColumn makes a column of level 0 from its four Minecraft chunks. Where
+// the source has nothing new, the land stays as it is.
+func (b *TileBuilder) importColumn(old save.Column) (save.Column, bool) {
+	const tileMask = 1<<tileLevel - 1
+	b.stacks[0].reset()
+	var kept [4]bool
+	for quarter := range kept {
+		x, z := 2*int(old.X&tileMask)+quarter%2, 2*int(old.Z&tileMask)+quarter/2
+		slot := z*anvil.TileChunks + x
+		imported, err := b.importChunk(slot, quarter)
+		if kept[quarter] = !imported; err != nil {
+			b.built.Report.Damaged++
+			b.built.Report.Damage = append(b.built.Report.Damage, b.reader.Damage(slot, err))
+		}
+	}
+	if kept == [4]bool{true, true, true, true} {
+		return old, false
+	}
+	b.restore(old, kept)
+	now := b.measure(old.ColumnKey)
+	b.store(old, now)
+	return now, true
+}
+
+func (b *TileBuilder) importChunk(slot, quarter int) (imported bool, err error) {
+	fingerprint, err := b.reader.Fingerprint(slot)
+	if fingerprint == 0 {
+		return false, err
+	}
+	known := &b.fingerprints[slot]
+	if fingerprint &^= finishedBit; fingerprint != *known&^finishedBit {
+		chunk, err := b.reader.Decode(slot)
+		if chunk == nil {
+			return false, err
+		}
+		if chunk.Finished {
+			if err := b.place(chunk, quarter); err != nil {
+				return false, err
+			}
+			fingerprint, imported = fingerprint|finishedBit, true
+		}
+		*known = fingerprint
+	}
+	b.built.Finished[slot] = *known&finishedBit != 0
+	switch report := &b.built.Report; {
+	case imported:
+		report.Chunks++
+	case b.built.Finished[slot]:
+		report.Unchanged++
+	default:
+		report.Unfinished++
+	}
+	return imported, nil
+}
+
+// place copies a chunk into an empty quarter of the stack of level 0.
+func (b *TileBuilder) place(chunk *anvil.Chunk, quarter int) error {
+	b.rows = b.rows[:0]
+	for _, section := range chunk.Sections {
+		for _, state := range section.Palette {
+			if len(b.table.entries) >= mostStates {
+				return errTooManyStates
+			}
+			if state != nil && !state.Known {
+				b.unknown[state.Name()] = true
+			}
+			b.rows = append(b.rows, b.table.idOf(save.Entry{State: state}))
+		}
+	}
+	s, rows := &b.stacks[0], b.rows
+	x0, z0 := quarterOrigin(quarter)
+	for _, section := range chunk.Sections {
+		to := s.make(section.Y >> 1)
+		for i := range half * half {
+			column := (*[half]id)(to.column(x0+i%half, z0+i/half)[section.Y&1*half:])
+			for y := range column {
+				column[y] = rows[section.Cells[y*half*half+i]]
+			}
+		}
+		rows = rows[len(section.Palette):]
+	}
+	low, high := s.span()
+	for i := range half * half {
+		x, z := i%half, i/half
+		if y, found := s.top(x0+x, z0+z, low, high); found {
+			s.tints[(z0+z)*size+x0+x] = chunk.Tint(x, int(y), z)
+		}
+	}
+	return nil
+}
+
+// measure returns the heights of the stack of level 0.
+func (b *TileBuilder) measure(key save.ColumnKey) save.Column {
+	s, column := &b.stacks[0], noLand(key)
+	low, high := s.span()
+	for low <= high && *s.at(low) == (cube{}) {
+		for low++; low <= high && s.at(low) == nil; low++ {
+		}
+	}
+	for i := range save.GridColumns {
+		top, found := s.top(i%size, i/size, low, high)
+		ground := int32(world.MinY)
+		if found {
+			column.Bottom, column.Top = low*size, max(column.Top, top)
+			ground = b.groundBelow(i%size, i/size, top, column.Bottom)
+		}
+		column.Ground = min(column.Ground, ground)
+	}
+	column.Ground = max(column.Ground, column.Bottom)
+	return column
+}
+
+func (b *TileBuilder) groundBelow(x, z int, top, bottom int32) int32 {
+	for y, inARow := top, int32(0); y >= bottom && !b.hollow; y-- {
+		if c := b.stacks[0].at(y >> world.ChunkShift); c == nil || !b.table.traits[c.column(x, z)[y&(size-1)]].hiding {
+			inARow = 0
+		} else if inARow++; inARow == groundBlocks {
+			return y + groundBlocks - 1
+		}
+	}
+	return bottom
+}

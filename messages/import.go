@@ -1,0 +1,38 @@
+package messages
+
+import (
+	"github.com/yonder/yonder/lod/land"
+	"github.com/yonder/yonder/world/anvil"
+)
+
+// BeginImport starts the importer.
+type BeginImport struct{ NoKeys }
+
+// CancelImport asks the importer to store what is built, and build no more.
+type CancelImport struct{ NoKeys }
+
+// BuildTile is one credit's work for an import worker.
+type BuildTile struct {
+	NoKeys
+	Worker int
+	Tile   anvil.Tile
+}
+
+// TileBuilt answers a BuildTile, and returns its credit.
+type TileBuilt struct {
+	BuildTile
+	Built *land.Built
+	Err   error
+}
+
+// CommitTiles asks the import's writer for one transaction. Only one is in flight at a time.
+type CommitTiles struct {
+	NoKeys
+	Tiles []*land.Built
+}
+
+// TilesCommitted answers a CommitTiles.
+type TilesCommitted struct {
+	NoKeys
+	Err error
+}
