@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
-	"github.com/mattn/go-sqlite3"
 
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
@@ -176,10 +175,11 @@ func (d *Disk) decodeChunk(packed []byte) (_ *world.Chunk, err error) {
 	return world.DecodeChunk(*plain)
 }
 
+var errLostPages = errors.New("pages of the cache are in use by nothing")
+
 // failed notes whether an error means that the file must be replaced.
 func (d *Disk) failed(err error) bool {
-	var e sqlite3.Error
-	if errors.As(err, &e) && e.Code != sqlite3.ErrBusy && e.Code != sqlite3.ErrLocked && e.Code != sqlite3.ErrFull {
+	if trouble := save.TroubleOf(err); trouble == save.TroubleCorrupt || trouble == save.TroubleOther || errors.Is(err, errLostPages) {
 		d.damaged.Store(true)
 	}
 	return err != nil
@@ -246,8 +246,8 @@ func (d *Disk) makeRoom(tx *sql.Tx, pages int64) error {
 		if err != nil {
 			return err
 		}
-		if removed, _ := result.RowsAffected(); removed == 0 { // Pages are in use by nothing.
-			return sqlite3.Error{Code: sqlite3.ErrCorrupt}
+		if removed, _ := result.RowsAffected(); removed == 0 {
+			return errLostPages
 		}
 	}
 }

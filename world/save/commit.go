@@ -4,8 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
-
-	"github.com/mattn/go-sqlite3"
+	"syscall"
 )
 
 // Record is one chunk to store.
@@ -43,7 +42,7 @@ func (s *Save) Commit(b *Batch) error {
 	}
 	err = b.write(tx)
 	if slices.Contains(s.diskFullAt, s.commits) {
-		err = sqlite3.Error{Code: sqlite3.ErrFull}
+		err = syscall.ENOSPC
 	}
 	if err != nil {
 		_ = tx.Rollback() // SQLite may have rolled back already.

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"syscall"
 
-	"github.com/mattn/go-sqlite3"
-
 	"github.com/yonder/yonder/world"
 )
 
@@ -107,23 +105,30 @@ func notAWorld(dir, cause string) *Error {
 		Hint:     "name an existing world, or a new or empty folder for a new one; `yonder import` reads Minecraft worlds"}
 }
 
-func isCorruption(err error) bool {
-	var e sqlite3.Error
-	return errors.As(err, &e) && (e.Code == sqlite3.ErrCorrupt || e.Code == sqlite3.ErrNotADB)
-}
+// Trouble is the kind of an error from SQLite.
+type Trouble uint8
+
+// The kinds of trouble.
+const (
+	NoTrouble Trouble = iota // The error is nil, or not SQLite's.
+	TroubleBusy
+	TroubleFull
+	TroubleCorrupt
+	TroubleOther
+)
+
+func isCorruption(err error) bool { return TroubleOf(err) == TroubleCorrupt }
 
 // diskError gives an error from SQLite or the file system its code. It passes
 // nil, and an Error, through.
 func diskError(dir string, err error) error {
 	var own *Error
-	var e sqlite3.Error
 	switch {
 	case err == nil || errors.As(err, &own):
 		return err
 	case isCorruption(err):
 		return damagedSave(dir, err.Error())
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT),
-		errors.As(err, &e) && (e.Code == sqlite3.ErrFull || e.SystemErrno == syscall.ENOSPC || e.SystemErrno == syscall.EDQUOT):
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), TroubleOf(err) == TroubleFull:
 		return &Error{Code: CodeDiskFull, Dir: dir, Cause: "the disk is full",
 			Expected: "room for the save", Hint: "free some space; what was saved before is intact"}
 	default:
