@@ -1,7 +1,9 @@
 package mesh
 
 import (
+	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/internal/grid"
@@ -64,19 +66,26 @@ func (m *Mesher) addBorders() (open world.Sides) {
 // addCaps merges a side's hidden faces whatever their blocks. A cap shows only
 // within a few cells of the surface, so a run takes the look of its end there.
 func (m *Mesher) addCaps(side world.Face, closed *planes.Sheet) {
-	caps, links, joins := m.mergeCaps(side, closed)
+	caps := *closed
+	if m.source.hasPartial {
+		caps = m.cut(m.solid.Words(), side)
+	}
+	if caps == m.exposed[side] {
+		return
+	}
+	links, joins := m.mergeCaps(side, &caps, closed)
 	var occlusion uint8
 	if m.occlusion && side != world.Up {
 		occlusion = stepOcclusion
 	}
 	var joined uint32
-	for u, word := range caps {
+	for u, word := range &caps {
 		for tops := word &^ links[u] &^ joined; tops != 0; tops &= tops - 1 {
 			top, width := bits.TrailingZeros32(tops), 1
-			for joins[u+width-1]>>top&1 != 0 {
+			for joins[(u+width-1)&last]&tops&-tops != 0 {
 				width++
 			}
-			bottom := bits.Len32(^links[u] & (1<<top - 1))
+			bottom := bits.Len32(^links[u] & (tops&-tops - 1))
 			x, y, z := sheetCell(side, u, bottom, 0)
 			m.add(world.NewQuad(x, y, z, width, top-bottom+1, side, m.source.capLook(side, u, bottom, top), occlusion))
 		}
@@ -84,31 +93,25 @@ func (m *Mesher) addCaps(side world.Face, closed *planes.Sheet) {
 	}
 }
 
-// mergeCaps returns a side's hidden faces, those whose run goes on, and the tops
-// of the runs that the next repeats. Upright runs that reach the surface join
-// only if their tops are equal.
-func (m *Mesher) mergeCaps(side world.Face, closed *planes.Sheet) (caps, links, joins planes.Sheet) {
-	caps = m.cut(m.solid.Words(), side)
-	for u := range caps {
-		caps[u] &^= m.exposed[side][u]
-		links[u] = caps[u] & (caps[u] >> 1)
-	}
-	var unlike planes.Sheet
+// mergeCaps drops the exposed faces from a side's solid cells. It returns those
+// whose run goes on, and the tops of the runs that the next repeats. Upright
+// runs that reach the surface join only if their tops are equal.
+func (m *Mesher) mergeCaps(side world.Face, caps, closed *planes.Sheet) (links, joins planes.Sheet) {
+	linkable, covered, same := &wholeSheet, wholeSheet, wholeSheet
 	if run, join := mergeAxes(side); run == axisY {
-		covered, same := m.cut(m.solid.At(planes.Y), side), m.cut(m.same[join].Words(), side)
-		for u := range caps {
-			links[u] &= closed[u]
-			covered[u] &= closed[u]
-		}
-		for u := range last {
-			unlike[u] = ^(same[u] | covered[u]&covered[u+1])
-		}
+		linkable, covered, same = closed, m.cut(m.solid.At(planes.Y), side), m.cut(m.same[join].Words(), side)
 	}
-	for u := range last {
-		joins[u] = planes.Joins(caps[u], links[u], caps[u+1], links[u+1]) &^ unlike[u]
+	var next, nextLinks, nextBuried uint32
+	for u := last; u >= 0; u-- {
+		word, buried := caps[u]&^m.exposed[side][u], covered[u]&linkable[u]
+		caps[u], links[u] = word, word&(word>>1)&linkable[u]
+		joins[u] = planes.Joins(word, links[u], next, nextLinks) & (same[u] | buried&nextBuried)
+		next, nextLinks, nextBuried = word, links[u], buried
 	}
-	return caps, links, joins
+	return links, joins
 }
+
+var wholeSheet = planes.Sheet(slices.Repeat([]uint32{math.MaxUint32}, world.ChunkSize))
 
 func (s *source) capLook(side world.Face, u, bottom, top int) world.Cell {
 	if side>>1 != axisY {
@@ -124,11 +127,9 @@ func (s *source) capLook(side world.Face, u, bottom, top int) world.Cell {
 // addPlug writes one wall over all of a side's openings, and reports whether it has any.
 func (m *Mesher) addPlug(side world.Face, closed *planes.Sheet) bool {
 	var alongU, alongV uint32
-	for u, word := range closed {
-		if ^word != 0 {
-			alongU |= 1 << u
-			alongV |= ^word
-		}
+	for u := last; u >= 0; u-- {
+		alongU = alongU<<1 | min(^closed[u], 1)
+		alongV |= ^closed[u]
 	}
 	if alongU == 0 {
 		return false
@@ -141,19 +142,11 @@ func (m *Mesher) addPlug(side world.Face, closed *planes.Sheet) bool {
 
 // bounds returns the box round the cells that have a face.
 func (m *Mesher) bounds() (low, high [3]uint8) {
-	var byX planes.Sheet
-	var used [3]uint32
-	for z := range world.ChunkSize {
-		var row uint32
-		for x, word := range (*planes.Sheet)(m.merge.Seen.Words()[grid.Column(0, z):]) {
-			byX[x] |= word
-			row |= word
-		}
-		used[axisY] |= row
-		used[axisZ] |= min(row, 1) << z
-	}
-	for x, word := range byX {
+	byX, alongZ := m.kernels.Shadows(m.merge.Seen.Words())
+	used := [3]uint32{axisZ: alongZ}
+	for x, word := range &byX {
 		used[axisX] |= min(word, 1) << x
+		used[axisY] |= word
 	}
 	for axis, cells := range used {
 		low[axis], high[axis] = uint8(bits.TrailingZeros32(cells)%world.ChunkSize), uint8(bits.Len32(cells))

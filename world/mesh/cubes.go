@@ -26,7 +26,7 @@ func (m *Mesher) studyPartialCells() {
 		column, y := int(cell>>5), cell&31
 		offset, bit := offsetOf(column, int(y)), uint32(1)<<y
 		k, below := s.at(offset), s.at(offset-1)
-		reached := func(offset int) uint32 { return bit &^ uint32((s.at(offset).height-k.height)>>31) }
+		reached := func(offset int) uint32 { return bit &^ uint32((s.height(offset)-k.height)>>31) }
 		m.outgrown[0].Words()[column] |= reached(offset + x)
 		m.outgrown[1].Words()[column] |= reached(offset - x)
 		m.outgrown[2].Words()[column] |= reached(offset + z)

@@ -21,12 +21,17 @@ const (
 	flooded                   // Wet, but only up to the sea in a coarse cell that holds sea level.
 )
 
+// form is what a cell is, apart from its colours.
+type form struct {
+	class  class
+	height int32 // How far it is solid, in eighths of a block.
+}
+
 // kind is what the mesher needs to know of one palette entry at one level.
 type kind struct {
-	class  class
-	look   world.Cell // What its own quads carry.
-	water  world.Cell // What its water's quads carry.
-	height int32      // How far it is solid, in eighths of a block.
+	form
+	look  world.Cell // What its own quads carry.
+	water world.Cell // What its water's quads carry.
 }
 
 // specialBlocks are the blocks that the mesher knows by name.

@@ -68,11 +68,11 @@ func (s *source) terraceOcclusion(quad world.Quad) uint64 {
 	const x, z = grid.Side, grid.Columns
 	width, depth := quad.Size()
 	offset := grid.Offset(quad.At())
-	top, whole, level := s.at(offset).height, cellHeight(s.level), uint(s.level)&15
+	top, whole, level := s.height(offset), cellHeight(s.level), uint(s.level)&15
 	// rise returns how far the ground at a cell stands above the top, from 0 to 32 for a whole cell or more.
 	rise := func(offset int) int32 {
-		above := s.at(offset + 1).height
-		height := max(s.at(offset).height, (whole+above)&(-above>>31))
+		above := s.height(offset + 1)
+		height := max(s.height(offset), (whole+above)&(-above>>31))
 		return min(max(height-top, 0), whole) << 2 >> level
 	}
 	perWidth, perDepth := reciprocals[width], reciprocals[depth]

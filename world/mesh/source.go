@@ -1,6 +1,9 @@
 package mesh
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/internal/grid"
 	"github.com/yonder/yonder/world/mesh/internal/planes"
@@ -16,6 +19,14 @@ type source struct {
 	classes   class // Those of any kind.
 	// Whether some kind is solid but not full, or shades without being full.
 	hasPartial, hasLeaves bool
+
+	// Most steps need only a cell's form. formIndices is low if the palette is
+	// narrow. A wide one has few forms, so its cells are given a byte each too.
+	formIndices *grid.Bytes
+	forms       [grid.NarrowPalette]form
+	formCount   int
+	formOfKind  []uint8
+	narrowed    grid.Bytes
 }
 
 // zeroIndices stands in for the cells of a uniform chunk, which stores none.
@@ -23,13 +34,9 @@ var zeroIndices grid.Bytes
 
 func (s *source) load(key world.ChunkKey, chunk *world.Chunk) {
 	g := (*grid.Grid)(chunk)
-	*s = source{
-		low: g.Low(), high: g.High(), kinds: s.kinds[:0], looks: s.looks[:0],
-		level: int(key.Level), seaRow: seaRow(key),
-	}
-	if s.low == nil {
-		s.low = &zeroIndices
-	}
+	s.low, s.high, s.kinds, s.looks = cmp.Or(g.Low(), &zeroIndices), g.High(), s.kinds[:0], s.looks[:0]
+	s.level, s.seaRow = int(key.Level), seaRow(key)
+	s.classes, s.hasPartial, s.hasLeaves = 0, false, false
 	for _, cell := range g.Palette() {
 		k := kindOf(world.Cell(cell), s.level)
 		s.kinds, s.looks = append(s.kinds, k), append(s.looks, uint32(k.look))
@@ -38,6 +45,30 @@ func (s *source) load(key world.ChunkKey, chunk *world.Chunk) {
 		s.hasLeaves = s.hasLeaves || k.class&(shading|full) == shading
 	}
 }
+
+func (s *source) findForms() {
+	s.formIndices, s.formCount, s.formOfKind = s.low, 0, s.formOfKind[:0]
+	for _, k := range s.kinds {
+		index := -1
+		if s.high != nil {
+			index = slices.Index(s.forms[:s.formCount], k.form)
+		}
+		if index < 0 {
+			index, s.forms[s.formCount] = s.formCount, k.form
+			s.formCount++
+		}
+		s.formOfKind = append(s.formOfKind, uint8(index))
+	}
+	if low, high, formOfKind := s.low, s.high, s.formOfKind; high != nil {
+		s.formIndices = &s.narrowed
+		for offset := range grid.Cells {
+			s.narrowed[offset] = formOfKind[int(low[offset])|int(high[offset])<<8]
+		}
+	}
+}
+
+// height returns how far a cell is solid.
+func (s *source) height(offset int) int32 { return s.forms[s.formIndices[offset]].height }
 
 // empty reports whether the chunk and its apron are all air.
 func (s *source) empty() bool { return s.classes == 0 }
@@ -55,25 +86,13 @@ func (s *source) index(offset int) int {
 // mark sets the cells of one class in dst.
 func (m *Mesher) mark(dst *planes.Volume, c class) {
 	s := &m.source
-	if s.high == nil {
-		m.set = planes.Set{}
-		for index := range s.kinds {
-			if s.kinds[index].class&c != 0 {
-				m.set.Add(uint8(index))
-			}
-		}
-		m.kernels.Members(dst, s.low, &m.set)
-		return
-	}
-	for column := range dst.Words() {
-		var word uint64
-		for bit := range grid.Side {
-			word |= -uint64(s.at(column*grid.Side+bit).class&c) >> 63 << bit
-		}
-		for i := range dst {
-			dst[i].Words()[column] = uint32(word >> i)
+	m.set = planes.Set{Size: s.formCount}
+	for index, f := range s.forms[:s.formCount] {
+		if f.class&c != 0 {
+			m.set.Add(uint8(index))
 		}
 	}
+	m.kernels.Members(dst, s.formIndices, &m.set)
 }
 
 // markSame sets the cells that equal the one a step away. It spoils m.alike[1].
@@ -90,6 +109,7 @@ func (m *Mesher) markSame(dst *planes.Plane, step planes.Step) {
 // classify fills the planes that every layer reads.
 func (m *Mesher) classify() {
 	s := &m.source
+	s.findForms()
 	m.merge.Seen = planes.Plane{}
 	m.brush = planes.Brush{Low: s.low, High: s.high, Looks: s.looks}
 	m.mark(&m.fullCells, full)

@@ -31,10 +31,11 @@ func (m *Mesher) addWater(side world.Face) {
 	found := m.kernels.Without(&m.merge.Faces, m.own.Words(), m.cells.At(step), m.cells.At(step), hider.At(step))
 	if m.source.classes&flowing != 0 && step.Y == 0 {
 		m.exposeSteps(step)
-	} else if !found {
+		found = true
+	}
+	if !found || !m.hideWaterBehindGround(side) {
 		return
 	}
-	m.hideWaterBehindGround(side)
 	run, join := mergeAxes(side)
 	m.findSameWater(&m.alike[0], run)
 	m.findSameWater(&m.alike[1], join)
@@ -63,16 +64,19 @@ func (m *Mesher) exposeSteps(step planes.Step) {
 }
 
 // hideWaterBehindGround drops the faces that solid ground covers, in their own
-// cell or the next.
-func (m *Mesher) hideWaterBehindGround(side world.Face) {
+// cell or the next, and reports whether any are left.
+func (m *Mesher) hideWaterBehindGround(side world.Face) (left bool) {
 	s, faces, step := &m.source, m.merge.Faces.Words(), outward(side)
 	neighbours := m.solid.At(step)
 	for column, word := range faces {
+		if word == 0 {
+			continue
+		}
 		for near := word & (m.solid.Words()[column] | neighbours[column]); near != 0; near &= near - 1 {
 			y := bits.TrailingZeros32(near)
 			offset := offsetOf(column, y)
 			water := s.waterHeight(column, y)
-			own, next := s.at(offset).height, s.at(offset+step.Cells()).height
+			own, next := s.height(offset), s.height(offset+step.Cells())
 			hidden := max(own, next) >= water
 			switch side {
 			case world.Up:
@@ -84,7 +88,9 @@ func (m *Mesher) hideWaterBehindGround(side world.Face) {
 				faces[column] &^= 1 << y
 			}
 		}
+		left = left || faces[column] != 0
 	}
+	return left
 }
 
 // findSameWater marks the faces whose water equals that of the next cell along
@@ -93,6 +99,9 @@ func (m *Mesher) findSameWater(dst *planes.Plane, axis int) {
 	s, step := &m.source, axes[axis]
 	nextFaces := m.merge.Faces.Beside(step.Columns)
 	for column, faces := range m.merge.Faces.Words() {
+		if faces == 0 {
+			continue
+		}
 		same := m.same[axis].Words()[column]
 		if axis == axisY {
 			same = 0 // Equal cells differ in the sea's row, and only full water links upward.

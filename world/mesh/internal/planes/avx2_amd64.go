@@ -26,7 +26,11 @@ type avx2 struct {
 func (*avx2) Name() string { return "avx2" }
 
 func (k *avx2) Members(dst *Volume, cells *grid.Bytes, set *Set) {
-	packMembers(&k.packed[0], &cells[0], &set[0])
+	if set.Size <= 16 {
+		packFewMembers(&k.packed[0], &cells[0], &set.rows[0])
+	} else {
+		packMembers(&k.packed[0], &cells[0], &set.rows[0])
+	}
 	for i := range dst {
 		unpackColumns(&dst[i].Words()[0], &k.packed[0], uint64(i))
 	}
@@ -55,6 +59,11 @@ func (*avx2) Without(dst *Plane, src, a, b, c *Words) bool {
 func (*avx2) Level(src *Words, y int) (sheet Sheet) {
 	level(&sheet[0], &src[grid.Column(0, 0)], uint64(y))
 	return sheet
+}
+
+func (*avx2) Shadows(src *Words) (byX Sheet, alongZ uint32) {
+	alongZ = shadows(&byX[0], &src[grid.Column(0, 0)])
+	return byX, alongZ
 }
 
 func (*avx2) Upright(dst []uint64, m *Merge, sameUp, sameAcross *Plane, across Step, brush *Brush) []uint64 {

@@ -8,6 +8,9 @@ package planes
 func packMembers(dst *byte, cells *byte, set *byte)
 
 //go:noescape
+func packFewMembers(dst *byte, cells *byte, set *byte)
+
+//go:noescape
 func packEqual(dst *byte, a *byte, b *byte)
 
 //go:noescape
@@ -18,6 +21,9 @@ func differ(dst *uint32, src *uint32, a *uint32, b *uint32, c *uint32, cShift ui
 
 //go:noescape
 func level(sheet *uint32, src *uint32, y uint64)
+
+//go:noescape
+func shadows(byX *uint32, src *uint32) uint32
 
 //go:noescape
 func withoutOne(dst *uint32, src *uint32, a *uint32) bool

@@ -32,7 +32,6 @@ loop:
 	VPMOVMSKB  Y5, BX
 	MOVL       BX, (CX)(DX*1)
 	VMOVDQU    32(AX)(DX*8), Y5
-	PREFETCHT0 2080(AX)(DX*8)
 	VPSHUFB    Y5, Y0, Y6
 	VPXOR      Y2, Y5, Y7
 	VPSHUFB    Y7, Y1, Y7
@@ -58,7 +57,6 @@ loop:
 	VPMOVMSKB  Y5, BX
 	MOVL       BX, 8(CX)(DX*1)
 	VMOVDQU    96(AX)(DX*8), Y5
-	PREFETCHT0 2144(AX)(DX*8)
 	VPSHUFB    Y5, Y0, Y6
 	VPXOR      Y2, Y5, Y7
 	VPSHUFB    Y7, Y1, Y7
@@ -70,7 +68,57 @@ loop:
 	VPCMPEQB   Y5, Y6, Y5
 	VPMOVMSKB  Y5, BX
 	MOVL       BX, 12(CX)(DX*1)
-	ADDQ       $+16, DX
+	VMOVDQU    128(AX)(DX*8), Y5
+	PREFETCHT0 2176(AX)(DX*8)
+	VPSHUFB    Y5, Y0, Y6
+	VPXOR      Y2, Y5, Y7
+	VPSHUFB    Y7, Y1, Y7
+	VPOR       Y7, Y6, Y6
+	VPSRLW     $0x04, Y5, Y5
+	VPAND      Y3, Y5, Y5
+	VPSHUFB    Y5, Y4, Y5
+	VPAND      Y5, Y6, Y6
+	VPCMPEQB   Y5, Y6, Y5
+	VPMOVMSKB  Y5, BX
+	MOVL       BX, 16(CX)(DX*1)
+	VMOVDQU    160(AX)(DX*8), Y5
+	VPSHUFB    Y5, Y0, Y6
+	VPXOR      Y2, Y5, Y7
+	VPSHUFB    Y7, Y1, Y7
+	VPOR       Y7, Y6, Y6
+	VPSRLW     $0x04, Y5, Y5
+	VPAND      Y3, Y5, Y5
+	VPSHUFB    Y5, Y4, Y5
+	VPAND      Y5, Y6, Y6
+	VPCMPEQB   Y5, Y6, Y5
+	VPMOVMSKB  Y5, BX
+	MOVL       BX, 20(CX)(DX*1)
+	VMOVDQU    192(AX)(DX*8), Y5
+	PREFETCHT0 2240(AX)(DX*8)
+	VPSHUFB    Y5, Y0, Y6
+	VPXOR      Y2, Y5, Y7
+	VPSHUFB    Y7, Y1, Y7
+	VPOR       Y7, Y6, Y6
+	VPSRLW     $0x04, Y5, Y5
+	VPAND      Y3, Y5, Y5
+	VPSHUFB    Y5, Y4, Y5
+	VPAND      Y5, Y6, Y6
+	VPCMPEQB   Y5, Y6, Y5
+	VPMOVMSKB  Y5, BX
+	MOVL       BX, 24(CX)(DX*1)
+	VMOVDQU    224(AX)(DX*8), Y5
+	VPSHUFB    Y5, Y0, Y6
+	VPXOR      Y2, Y5, Y7
+	VPSHUFB    Y7, Y1, Y7
+	VPOR       Y7, Y6, Y6
+	VPSRLW     $0x04, Y5, Y5
+	VPAND      Y3, Y5, Y5
+	VPSHUFB    Y5, Y4, Y5
+	VPAND      Y5, Y6, Y6
+	VPCMPEQB   Y5, Y6, Y5
+	VPMOVMSKB  Y5, BX
+	MOVL       BX, 28(CX)(DX*1)
+	ADDQ       $+32, DX
 	CMPQ       DX, $+4928
 	JNE        loop
 	VZEROUPPER
@@ -85,6 +133,51 @@ GLOBL constant2<>(SB), RODATA|NOPTR, $4
 DATA constant3<>+0(SB)/4, $0x08040201
 DATA constant3<>+4(SB)/4, $0x80402010
 GLOBL constant3<>(SB), RODATA|NOPTR, $8
+
+// func packFewMembers(dst *byte, cells *byte, set *byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·packFewMembers(SB), NOSPLIT, $0-24
+	MOVQ           cells+8(FP), AX
+	MOVQ           set+16(FP), CX
+	VBROADCASTI128 (CX), Y0
+	VPSLLW         $0x07, Y0, Y0
+	MOVQ           dst+0(FP), CX
+	MOVQ           $+0, DX
+
+loop:
+	PREFETCHT0 2048(AX)(DX*8)
+	VPSHUFB    (AX)(DX*8), Y0, Y1
+	VPMOVMSKB  Y1, BX
+	MOVL       BX, (CX)(DX*1)
+	VPSHUFB    32(AX)(DX*8), Y0, Y1
+	VPMOVMSKB  Y1, BX
+	MOVL       BX, 4(CX)(DX*1)
+	PREFETCHT0 2112(AX)(DX*8)
+	VPSHUFB    64(AX)(DX*8), Y0, Y1
+	VPMOVMSKB  Y1, BX
+	MOVL       BX, 8(CX)(DX*1)
+	VPSHUFB    96(AX)(DX*8), Y0, Y1
+	VPMOVMSKB  Y1, BX
+	MOVL       BX, 12(CX)(DX*1)
+	PREFETCHT0 2176(AX)(DX*8)
+	VPSHUFB    128(AX)(DX*8), Y0, Y1
+	VPMOVMSKB  Y1, BX
+	MOVL       BX, 16(CX)(DX*1)
+	VPSHUFB    160(AX)(DX*8), Y0, Y1
+	VPMOVMSKB  Y1, BX
+	MOVL       BX, 20(CX)(DX*1)
+	PREFETCHT0 2240(AX)(DX*8)
+	VPSHUFB    192(AX)(DX*8), Y0, Y1
+	VPMOVMSKB  Y1, BX
+	MOVL       BX, 24(CX)(DX*1)
+	VPSHUFB    224(AX)(DX*8), Y0, Y1
+	VPMOVMSKB  Y1, BX
+	MOVL       BX, 28(CX)(DX*1)
+	ADDQ       $+32, DX
+	CMPQ       DX, $+4928
+	JNE        loop
+	VZEROUPPER
+	RET
 
 // func packEqual(dst *byte, a *byte, b *byte)
 // Requires: AVX, AVX2
@@ -111,7 +204,23 @@ loop:
 	VPCMPEQB  96(AX)(BX*8), Y0, Y0
 	VPMOVMSKB Y0, SI
 	MOVL      SI, 12(DX)(BX*1)
-	ADDQ      $+16, BX
+	VMOVDQU   128(CX)(BX*8), Y0
+	VPCMPEQB  128(AX)(BX*8), Y0, Y0
+	VPMOVMSKB Y0, SI
+	MOVL      SI, 16(DX)(BX*1)
+	VMOVDQU   160(CX)(BX*8), Y0
+	VPCMPEQB  160(AX)(BX*8), Y0, Y0
+	VPMOVMSKB Y0, SI
+	MOVL      SI, 20(DX)(BX*1)
+	VMOVDQU   192(CX)(BX*8), Y0
+	VPCMPEQB  192(AX)(BX*8), Y0, Y0
+	VPMOVMSKB Y0, SI
+	MOVL      SI, 24(DX)(BX*1)
+	VMOVDQU   224(CX)(BX*8), Y0
+	VPCMPEQB  224(AX)(BX*8), Y0, Y0
+	VPMOVMSKB Y0, SI
+	MOVL      SI, 28(DX)(BX*1)
+	ADDQ      $+32, BX
 	CMPQ      BX, $+4928
 	JNE       loop
 	VZEROUPPER
@@ -292,6 +401,48 @@ loop:
 
 DATA constant6<>+0(SB)/4, $0x00000001
 GLOBL constant6<>(SB), RODATA|NOPTR, $4
+
+// func shadows(byX *uint32, src *uint32) uint32
+// Requires: AVX, AVX2
+TEXT ·shadows(SB), NOSPLIT, $0-20
+	MOVQ  byX+0(FP), AX
+	MOVQ  src+8(FP), CX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	XORL  DX, DX
+	MOVQ  $+4216, BX
+
+loop:
+	VPXOR   Y4, Y4, Y4
+	VMOVDQU (CX)(BX*1), Y5
+	VPOR    Y5, Y0, Y0
+	VPOR    Y5, Y4, Y4
+	VMOVDQU 32(CX)(BX*1), Y5
+	VPOR    Y5, Y1, Y1
+	VPOR    Y5, Y4, Y4
+	VMOVDQU 64(CX)(BX*1), Y5
+	VPOR    Y5, Y2, Y2
+	VPOR    Y5, Y4, Y4
+	VMOVDQU 96(CX)(BX*1), Y5
+	VPOR    Y5, Y3, Y3
+	VPOR    Y5, Y4, Y4
+	XORL    SI, SI
+	VPTEST  Y4, Y4
+	SETNE   SI
+	ADDL    DX, DX
+	ORL     SI, DX
+	ADDQ    $-136, BX
+	CMPQ    BX, $-136
+	JNE     loop
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	VMOVDQU Y2, 64(AX)
+	VMOVDQU Y3, 96(AX)
+	MOVL    DX, ret+16(FP)
+	VZEROUPPER
+	RET
 
 // func withoutOne(dst *uint32, src *uint32, a *uint32) bool
 // Requires: AVX, AVX2

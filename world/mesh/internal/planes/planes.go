@@ -63,13 +63,16 @@ func (s Step) Times(n int) Step { return Step{s.Columns * n, s.Y * n} }
 // Cells returns how far the step moves a cell's offset.
 func (s Step) Cells() int { return s.Columns*grid.Side + s.Y }
 
-// Set is a set of palette indices, laid out for a byte shuffle.
-type Set [32]byte
+// Set is a set of palette indices.
+type Set struct {
+	Size int      // No cell's index is this high.
+	rows [32]byte // Laid out for a byte shuffle.
+}
 
 // Add puts an index in the set.
-func (s *Set) Add(index uint8) { s[index&15|index>>7<<4] |= 1 << (index >> 4 & 7) }
+func (s *Set) Add(index uint8) { s.rows[index&15|index>>7<<4] |= 1 << (index >> 4 & 7) }
 
-func (s *Set) has(index uint8) bool { return s[index&15|index>>7<<4]>>(index>>4&7)&1 != 0 }
+func (s *Set) has(index uint8) bool { return s.rows[index&15|index>>7<<4]>>(index>>4&7)&1 != 0 }
 
 // Merge holds the faces that look one way, as they become quads.
 type Merge struct {
@@ -111,6 +114,8 @@ type Kernels interface {
 	Without(dst *Plane, src, a, b, c *Words) bool
 	// Level returns the bits of the cells at one y, by x and then z.
 	Level(src *Words, y int) Sheet
+	// Shadows returns the cells that are set at any z, by x, and a bit for each z that has any.
+	Shadows(src *Words) (byX Sheet, alongZ uint32)
 	// Upright merges m.Faces up the columns and then along across, wherever the
 	// planes say that a cell is the same as the next. It returns the quads appended to
 	// dst, which must have room for MaxQuads more.

@@ -89,6 +89,19 @@ func (Portable) Level(src *Words, y int) (sheet Sheet) {
 	return sheet
 }
 
+// Shadows implements Kernels.
+func (Portable) Shadows(src *Words) (byX Sheet, alongZ uint32) {
+	for z := range 32 {
+		var row uint32
+		for x, word := range (*Sheet)(src[grid.Column(0, z):]) {
+			byX[x] |= word
+			row |= word
+		}
+		alongZ |= min(row, 1) << z
+	}
+	return byX, alongZ
+}
+
 // Joins returns the tops of a word's runs that the next word repeats.
 func Joins(faces, links, nextFaces, nextLinks uint32) uint32 {
 	odd := links ^ nextLinks

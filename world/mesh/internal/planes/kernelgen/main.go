@@ -28,10 +28,12 @@ const (
 func main() {
 	build.ConstraintExpr("amd64")
 	packMembers()
+	packFewMembers()
 	packEqual()
 	unpackColumns()
 	differ()
 	level()
+	shadows()
 	without("withoutOne", "a")
 	without("withoutThree", "a", "b", "c")
 	linkUpright()

@@ -10,7 +10,7 @@ import (
 
 // pack writes one bit for each of so many cells: the top bit of its byte from test.
 func pack(cells int, test func(at func(base reg.Register) operand.Mem) reg.VecVirtual) {
-	const unroll = 4
+	const unroll = 8
 	dst, rounds := param("dst"), (cells+unroll*vectorBytes-1)/(unroll*vectorBytes)
 	loop(0, rounds*unroll*4, unroll*4, func(packed reg.Register) {
 		for i := range unroll {
@@ -34,10 +34,29 @@ func packMembers() {
 	pack(grid.Cells, func(at func(reg.Register) operand.Mem) reg.VecVirtual {
 		// A shuffle gives zero for an index with its top bit set, so each half answers for its own.
 		index := load(at(cells))
-		build.PREFETCHT0(at(cells).Offset(2048)) // This is the first read of the chunk.
+		prefetch(at(cells))
 		row := or(apply(build.VPSHUFB, lowRows, index), apply(build.VPSHUFB, highRows, xor(index, topBit)))
 		bit := apply(build.VPSHUFB, powers, and(apply(build.VPSRLW, index, operand.U8(4)), threeBits))
 		return apply(build.VPCMPEQB, and(row, bit), bit)
+	})
+}
+
+// prefetch runs ahead of the first read of a chunk, once a cache line.
+func prefetch(cells operand.Mem) {
+	if cells.Disp%64 == 0 {
+		build.PREFETCHT0(cells.Offset(2048))
+	}
+}
+
+// packFewMembers is packMembers for indices below 16, which one shuffle looks up.
+func packFewMembers() {
+	function("packFewMembers", "func(dst, cells, set *byte)")
+	cells, rows := param("cells"), build.YMM()
+	build.VBROADCASTI128(operand.Mem{Base: param("set")}, rows)
+	build.VPSLLW(operand.U8(7), rows, rows)
+	pack(grid.Cells, func(at func(reg.Register) operand.Mem) reg.VecVirtual {
+		prefetch(at(cells))
+		return apply(build.VPSHUFB, rows, at(cells))
 	})
 }
 
@@ -115,6 +134,31 @@ func level() {
 	for i, words := range sheet {
 		build.VMOVDQU(words, operand.Mem{Base: p[0], Disp: i * vectorBytes})
 	}
+	finish()
+}
+
+func shadows() {
+	p := planeFunction("shadows", ") uint32", "byX", "src")
+	byX, alongZ := []reg.VecVirtual{zero(), zero(), zero(), zero()}, build.GP32()
+	build.XORL(alongZ, alongZ)
+	loop(31*rowBytes, -rowBytes, -rowBytes, func(row reg.Register) {
+		all := zero()
+		for i, words := range byX {
+			some := load(element(p[1], row, 1).Offset(i * vectorBytes))
+			build.VPOR(some, words, words)
+			build.VPOR(some, all, all)
+		}
+		found := build.GP32()
+		build.XORL(found, found)
+		build.VPTEST(all, all)
+		build.SETNE(found.As8())
+		build.ADDL(alongZ, alongZ)
+		build.ORL(found, alongZ)
+	})
+	for i, words := range byX {
+		build.VMOVDQU(words, operand.Mem{Base: p[0], Disp: i * vectorBytes})
+	}
+	build.Store(alongZ, build.ReturnIndex(0))
 	finish()
 }
 
