@@ -2,7 +2,6 @@ package client
 
 import (
 	"math"
-	"math/bits"
 	"os"
 	"path/filepath"
 	"time"
@@ -102,12 +101,7 @@ func (c *client) travel(to ui.Travel) {
 func (c *client) keepChart(wanted bool) {
 	switch m := &c.model; {
 	case wanted && m.Chart == nil:
-		const pointsToHorizon = 1024
 		m.Chart = chart.New(chart.Source{Survey: c.session.NewSurveyor().Spot, Colour: c.config.textures.TopColour})
-		m.MapLevel = min(bits.Len(uint(m.Settings.HorizonBlocks/pointsToHorizon)), 6)
-		if c.session.World.Generator == nil {
-			m.MapLevel = 1 // Imported land is seldom more than a few kilometres across.
-		}
 	case !wanted && m.Chart != nil:
 		m.Chart.Close()
 		m.Chart = nil

@@ -19,6 +19,9 @@ import (
 // vistaTime is the start screen's time of day, when the light is low and warm.
 const vistaTime = 17*time.Hour + 30*time.Minute
 
+// The map opens on a few ranges of generated land. Imported land is seldom more than a few kilometres across.
+const generatedMapLevel, importedMapLevel = 5, 1
+
 func defaultWorld() string { return filepath.Join(settings.WorldsDir(), "My world") }
 
 // serveRequests does what the menus have asked for. It fails only if the client is left with nothing to draw.
@@ -121,6 +124,9 @@ func (c *client) enter(w *session.World) error {
 	}
 	m, flags := &c.model, &c.options.View
 	m.Player, m.WorldName, m.TimeOfDay = player.New(c.session, &m.Settings, c.view), w.Save.Info().Name, c.view.TimeOfDay
+	if m.MapLevel = generatedMapLevel; w.Generator == nil {
+		m.MapLevel = importedMapLevel
+	}
 	if saved, found := w.Save.Player(); found {
 		m.TimeOfDay = m.Player.Restore(saved)
 	}

@@ -16,7 +16,6 @@ import "C"
 import (
 	"image"
 	"math"
-	"slices"
 	"time"
 	"unsafe"
 
@@ -52,7 +51,7 @@ type Theme struct{ Text, Hint, Selection, Scrollbar Colour }
 type Context struct {
 	scale   float64
 	input   C.UiInput
-	queue   []input.Event
+	wheel   float64        // Turned since the last frame began.
 	images  []*image.NRGBA // This frame's, by ImGui's texture id. The first holds the fonts.
 	overlay render.Overlay
 	field   [maxFieldBytes]byte
@@ -69,9 +68,6 @@ func New(theme Theme) *Context {
 // Close stops ImGui.
 func (c *Context) Close() { C.ui_destroy() }
 
-// Handle queues an event for the coming frames.
-func (c *Context) Handle(e input.Event) { c.queue = append(c.queue, e) }
-
 // Begin starts a frame of size pixels, with scale pixels to a point, and returns the screen in points.
 func (c *Context) Begin(size image.Point, scale float64, elapsed time.Duration) Box {
 	if scale != c.scale {
@@ -80,8 +76,10 @@ func (c *Context) Begin(size image.Point, scale float64, elapsed time.Duration) 
 	}
 	c.images = c.images[:1]
 	c.input.size = C.UiPoint{C.float(size.X), C.float(size.Y)}
-	c.input.scale, c.input.seconds, c.input.wheel = C.float(scale), C.float(elapsed.Seconds()), 0
-	c.takeEvents()
+	// After a long frame a key that was only tapped would seem to have been held, and repeat.
+	const longestFrame = 50 * time.Millisecond
+	c.input.scale, c.input.seconds = C.float(scale), C.float(min(elapsed, longestFrame).Seconds())
+	c.input.wheel, c.wheel = C.float(c.wheel), 0
 	C.ui_begin(&c.input)
 	return Box{W: float64(size.X) / scale, H: float64(size.Y) / scale}
 }
@@ -99,40 +97,29 @@ func (c *Context) buildFonts() {
 	c.images = []*image.NRGBA{atlas}
 }
 
-// takeEvents applies queued events up to the first that would hide another.
-// This ImGui samples its input once a frame, and would miss a quick click.
-func (c *Context) takeEvents() {
-	var moved, typed bool
-	taken := 0
-	for stop := false; !stop && taken < len(c.queue); taken++ {
-		e := c.queue[taken]
-		edge := e.Kind == input.Press || e.Kind == input.Release
-		if edge && watched(e.Key, bool(c.input.ctrl)) && (moved || typed) {
-			break
+// Handle gives an event to the next frame.
+func (c *Context) Handle(e input.Event) {
+	switch e.Kind {
+	case input.Point:
+		c.input.pointer = C.UiPoint{C.float(e.X), C.float(e.Y)}
+	case input.Scroll:
+		c.wheel += e.Y
+	case input.Paste:
+		C.ui_set_clipboard(text(e.Text))
+	case input.Type:
+		for _, char := range e.Text {
+			C.ui_type(C.uint(char))
 		}
-		switch e.Kind {
-		case input.Point:
-			c.input.pointer, moved = C.UiPoint{C.float(e.X), C.float(e.Y)}, true
-		case input.Scroll:
-			c.input.wheel += C.float(e.Y)
-		case input.Paste:
-			C.ui_set_clipboard(text(e.Text))
-		case input.Type:
-			for _, char := range e.Text {
-				C.ui_type(C.uint(char))
-			}
-			typed = true
-		case input.Press, input.Release:
-			c.setKey(e.Key, e.Kind == input.Press)
-			stop = watched(e.Key, bool(c.input.ctrl))
-		}
+	case input.Press, input.Release:
+		c.setKey(e.Key, e.Kind == input.Press)
 	}
-	c.queue = slices.Delete(c.queue, 0, taken)
 }
 
-// watched reports whether ImGui acts on a key itself, and not only on the text that it types.
-func watched(key input.Key, ctrl bool) bool {
-	return ctrl || key == input.MouseLeft || key == input.PadEnter || key >= input.Escape && key <= input.End
+// NeedsOwnFrame reports whether an event could be missed if it shared a frame
+// with others. This ImGui samples its keys and buttons once a frame.
+func (c *Context) NeedsOwnFrame(e input.Event) bool {
+	watched := bool(c.input.ctrl) || e.Key == input.MouseLeft || e.Key == input.PadEnter || e.Key >= input.Escape && e.Key <= input.End
+	return watched && (e.Kind == input.Press || e.Kind == input.Release)
 }
 
 func (c *Context) setKey(key input.Key, down bool) {

@@ -77,6 +77,9 @@ func (p *Player) Feet() world.Point { return p.body.Feet() }
 // Flying reports whether the player is in flight.
 func (p *Player) Flying() bool { return p.body.Flying() }
 
+// Waiting reports whether ground that has not loaded is holding the player back.
+func (p *Player) Waiting() bool { return p.body.Waiting() }
+
 // FlySpeed returns the speed of flight, in blocks a second.
 func (p *Player) FlySpeed() float64 { return p.flySpeed }
 
@@ -99,9 +102,18 @@ func (p *Player) Handle(e input.Event) {
 	case e.Kind != input.Press:
 	case slices.Contains(p.settings.Keys[:], e.Key):
 		p.act(input.Action(slices.Index(p.settings.Keys[:], e.Key)))
-	case e.Key >= input.Digit1 && e.Key < input.Digit1+HotbarSlots:
-		p.Slot = int(e.Key - input.Digit1)
+	default:
+		p.ChooseSlot(e.Key)
 	}
+}
+
+// ChooseSlot takes a digit's slot in hand, and reports false for any other key.
+func (p *Player) ChooseSlot(key input.Key) bool {
+	isSlot := key >= input.Digit1 && key < input.Digit1+HotbarSlots
+	if isSlot {
+		p.Slot = int(key - input.Digit1)
+	}
+	return isSlot
 }
 
 // LetGo releases every key, for when the keyboard has gone to a menu.

@@ -62,6 +62,8 @@ func (u *UI) updateCaption() {
 		h.caption = "Walking"
 	case p.Flying() != h.flying || p.FlySpeed() != h.flySpeed && p.Flying():
 		h.caption = "Flying at " + distance(p.FlySpeed()) + "/s"
+	case p.Waiting():
+		h.caption = "Waiting for the ground to load"
 	case p.Held() != h.held:
 		h.caption = blockTitle(p.Held())
 	default:

@@ -122,6 +122,9 @@ func (u *UI) steerMap(view box) (place mgl64.Vec2, hovered bool) {
 
 func (u *UI) drawTiles(view box) {
 	a := &u.atlas
+	if u.Chart == nil {
+		return
+	}
 	span := chart.TileCells * a.blocksPerPoint()
 	first, last := a.placeAt(view, mgl64.Vec2{view.X, view.Y}), a.placeAt(view, mgl64.Vec2{view.X + view.W, view.Y + view.H})
 	for z := math.Floor(first[1] / span); z*span < last[1]; z++ {

@@ -44,7 +44,7 @@ type Model struct {
 	// Player is nil while no world is open.
 	Player    *player.Player
 	WorldName string
-	// Chart must be set while the map is up. MapLevel is the level that the map opens at.
+	// Chart is needed only while the map is up. MapLevel is the level that the map opens at.
 	Chart    *chart.Chart
 	MapLevel int
 	// Curtain is how much of the picture is hidden while a world loads, from 0 to 1.

@@ -37,7 +37,7 @@ func (u *UI) drawSettings(whole box) {
 	if u.fresh {
 		o.pack = u.Settings.TexturePack
 	}
-	header, body := u.dialog(whole, 760, 660, "Settings")
+	header, body := u.dialog(whole, 760, 642, "Settings")
 	if u.button(header.CutRight(90), plain, "Done") {
 		u.back()
 	}

@@ -27,6 +27,9 @@ type UI struct {
 	now      time.Duration
 	requests []Request
 
+	size         image.Point
+	desktopScale float64
+
 	icons      map[iconKey]*image.NRGBA
 	notices    []notice
 	hud        hud
@@ -86,10 +89,28 @@ func (u *UI) Handle(e input.Event) bool {
 	case e.Kind == input.Drop && (u.screen == Start || u.screen == Import):
 		u.worldForms.source = e.Text
 		u.Show(Import)
-	case u.InMenu() && (e.Kind != input.Type || u.typing || u.screen == NewWorld || u.screen == Import), e.Kind == input.Release:
+	case e.Kind == input.Press && u.screen == Palette && !u.typing && u.Player.ChooseSlot(e.Key):
+		return true
+	case u.InMenu() && u.g.NeedsOwnFrame(e):
+		u.catchUp()
+		u.g.Handle(e)
+		u.catchUp()
+	case u.InMenu() || e.Kind == input.Release:
 		u.g.Handle(e)
 	}
 	return u.typing && e.Kind == input.Press
+}
+
+// catchUp lays the screen out without showing it. Clicks and keys then act at
+// once and in order, however slowly frames are being drawn.
+func (u *UI) catchUp() {
+	const framesToTakeFocus = 3
+	for frames := 1; frames > 0 && u.size != (image.Point{}); frames-- {
+		u.Draw(u.size, u.desktopScale, 0)
+		if u.fresh {
+			frames = 1 + framesToTakeFocus
+		}
+	}
 }
 
 func (u *UI) back() {
@@ -130,7 +151,7 @@ func ScaleFor(size image.Point, desktopScale, userScale float64) float64 {
 
 // Draw lays out one frame, for a window of size pixels. The overlay is good until the next Draw.
 func (u *UI) Draw(size image.Point, desktopScale float64, elapsed time.Duration) *render.Overlay {
-	u.now += elapsed
+	u.size, u.desktopScale, u.now = size, desktopScale, u.now+elapsed
 	whole := u.g.Begin(size, ScaleFor(size, desktopScale, u.Settings.InterfaceScale), elapsed)
 	screen := u.screen
 	u.typing = false

@@ -88,18 +88,20 @@ func (u *UI) drawImport(whole box) {
 	const saveHeight = 34
 	form := &u.worldForms
 	savesHeight := float64(len(u.MinecraftSaves)) * saveHeight
-	_, body := u.dialog(whole, 580, 324+min(savesHeight, 4.5*saveHeight), "Import a Minecraft world")
+	_, body := u.dialog(whole, 580, 308+min(savesHeight, 4.5*saveHeight), "Import a Minecraft world")
 	u.paragraph(&body, mist, "Give the path of a Java Edition save folder, region file or zip, or drop one on this window. The original is only read.")
 	body.CutTop(14)
 	entered := u.field("source", nextRow(&body), "~/.minecraft/saves/My world", &form.source, u.fresh)
 	if (u.footer(&body, primary, "Import") || entered) && strings.TrimSpace(form.source) != "" {
 		u.ask(StartImport{Source: form.source, Dimension: strings.ToLower(dimensions[form.dimension])})
 	}
-	body.CutBottom(gap)
 	if clicked := u.segments("dimension", body.CutBottom(38), form.dimension, dimensions...); clicked >= 0 {
 		form.dimension = clicked
 	}
 	body.CutBottom(gap)
+	if len(u.MinecraftSaves) == 0 {
+		return
+	}
 	u.g.Scroll("saves", body, savesHeight, func(list box) {
 		for _, path := range u.MinecraftSaves {
 			if u.namedButton(path, list.CutTop(saveHeight).Inset(0, 2), plain, filepath.Base(path)) {
