@@ -44,7 +44,7 @@ func TestBadUsageNamesItsCause(t *testing.T) {
 		{"shot --out .", "unwritable-output", "directory"},
 		{"shot --out a.png --world nowhere", "not-a-world", "nowhere"},
 		{"shot --out a.png --backend null --pos 1,2,3 --look 1,2,3", "bad-flag", "other than the eye"},
-		{"shot --out a.png --backend null --set gpu_memory=1KiB", "gpu-memory-too-small", "gpu_memory"},
+		{"shot --set gpu_memory=1KiB", "bad-setting", "from 1MiB"},
 		{"bench teleport --duration 10", "bad-flag", "10s"},
 		{"bench teleport --duration -1s", "bad-flag", "above zero"},
 	} {

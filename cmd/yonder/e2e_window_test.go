@@ -118,6 +118,7 @@ func TestSamePhysicalKeysWorkInEveryLayout(t *testing.T) {
 			for _, action := range want {
 				g.await("action: " + action + "\n")
 			}
+			g.until("the recording is written", func() bool { return strings.Contains(g.log.String(), "Flight recording saved") })
 			g.interrupt(os.Interrupt)
 		})
 	}

@@ -1,16 +1,22 @@
 package client
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
+	"github.com/yonder/yonder/world/save"
 )
 
 type importJob struct {
+	*actors.Import
 	dir string
 }
 
@@ -33,12 +39,61 @@ func importDir(source, dimension string) string {
 	if name == "region" {
 		name = filepath.Base(filepath.Dir(source))
 	}
-	if dimension != "overworld" {
+	if dimension != "" {
 		name += " (" + dimension + ")"
 	}
 	return filepath.Join(settings.WorldsDir(), name)
 }
 
-func (c *client) startImport(ui.StartImport) error { return errors.ErrUnsupported }
-func (c *client) followImport() error              { return nil }
-func (c *client) stopImport()                      {}
+func (c *client) startImport(r ui.StartImport) error {
+	source, err := filepath.Abs(settings.ExpandHome(strings.Trim(strings.TrimSpace(r.Source), `"'`)))
+	if err != nil {
+		return err
+	}
+	dir := importDir(source, r.Dimension)
+	observer, err := c.app.Observe()
+	if err != nil {
+		return err
+	}
+	job, err := actors.StartImport(actors.ImportConfig{
+		Source: source, WorldDir: dir, Dimension: r.Dimension, Threads: c.model.Settings.Workers(),
+		Observer: observer, Log: slog.New(slog.NewTextHandler(c.app.Stderr, nil)),
+	})
+	if err == nil {
+		c.job, c.model.Importing = &importJob{job, dir}, new(ui.ImportProgress)
+	}
+	return err
+}
+
+// followImport shows the import's progress, and opens its world when it is done.
+func (c *client) followImport() error {
+	job := c.job
+	if job == nil {
+		return nil
+	}
+	p := job.Progress()
+	*c.model.Importing = ui.ImportProgress{Share: float64(p.Done) / float64(max(p.Total, 1)), Chunks: p.Chunks, Remaining: p.Remaining}
+	if !p.Finished {
+		return nil
+	}
+	c.job, c.model.Importing = nil, nil
+	report, err := job.Wait()
+	if err != nil {
+		c.complain(err)
+		return nil
+	}
+	c.tell(fmt.Sprintf("Imported %d chunks (%d unchanged, %d unfinished, %d damaged). %d kinds of block have no look of their own.",
+		report.Chunks, report.Unchanged, report.Unfinished, report.Damaged, len(report.UnknownBlocks)))
+	return c.openWorld(job.dir, save.Options{})
+}
+
+func (c *client) stopImport() {
+	if c.job == nil {
+		return
+	}
+	c.job.Cancel()
+	if _, err := c.job.Wait(); !errors.Is(err, context.Canceled) {
+		c.complain(err)
+	}
+	c.job, c.model.Importing = nil, nil
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yonder/yonder/cmd/yonder/internal/chart"
 	"github.com/yonder/yonder/cmd/yonder/internal/coords"
+	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
@@ -115,21 +116,26 @@ func (c *client) takeScreenshot() {
 		c.complain(err)
 		return
 	}
-	c.writeKeepsake("Screenshot", "screenshots", ".png", func(path string) error { return session.WritePNG(path, picture) })
+	path := filepath.Join(settings.DataDir(), "screenshots", time.Now().Format("2006-01-02_15.04.05.000.png"))
+	c.writeInBackground("Screenshot", func() (string, error) {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return "", problem.Unwritable(path, err)
+		}
+		return path, session.WritePNG(path, picture)
+	})
 }
 
 func (c *client) saveRecording() {
-	c.writeKeepsake("Flight recording", "recordings", ".json", func(string) error { return os.ErrInvalid })
+	observer, err := c.app.Observe()
+	if c.complain(err); err == nil {
+		c.writeInBackground("Flight recording", observer.SaveFlight)
+	}
 }
 
-// writeKeepsake writes a file, named by the time, in one of the user's folders.
-func (c *client) writeKeepsake(what, folder, extension string, write func(path string) error) {
-	path := filepath.Join(settings.DataDir(), folder, time.Now().Format("2006-01-02_15.04.05.000")+extension)
+// writeInBackground writes a file, and then says where it is.
+func (c *client) writeInBackground(what string, write func() (path string, err error)) {
 	c.inBackground(func() func() {
-		err := os.MkdirAll(filepath.Dir(path), 0o755)
-		if err == nil {
-			err = write(path)
-		}
+		path, err := write()
 		return func() {
 			if c.complain(err); err == nil {
 				c.tell(what + " saved as " + path)

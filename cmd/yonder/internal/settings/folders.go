@@ -11,7 +11,7 @@ func DefaultFile() string {
 	return filepath.Join(folder("XDG_CONFIG_HOME", ".config"), "settings.toml")
 }
 
-// DataDir returns the folder of the user's worlds, screenshots and recordings.
+// DataDir returns the folder of the user's worlds, screenshots and flight recordings.
 func DataDir() string { return folder("XDG_DATA_HOME", ".local/share") }
 
 // WorldsDir returns the folder that holds the worlds of the start screen.

@@ -26,7 +26,7 @@ func (s *Settings) keys() []key {
 		choice("preset", &s.Preset, Auto, Low, Medium, High),
 		whole("horizon", &s.HorizonBlocks, lod.MinHorizonBlocks, lod.MaxHorizonBlocks, "blocks"),
 		whole("detail", &s.DetailBlocks, lod.MinDetailBlocks, lod.MaxDetailBlocks, "blocks"),
-		size("gpu_memory", &s.GPUMemoryBytes, 1, render.MaxGeometryBudgetBytes),
+		size("gpu_memory", &s.GPUMemoryBytes, render.MinGeometryBudgetBytes, render.MaxGeometryBudgetBytes),
 		size("upload_budget", &s.UploadBudgetBytes, kiB, 256*miB),
 		size("cache_size", &s.CacheSizeBytes, 0, 1024*giB),
 		whole("threads", &s.Threads, 0, 256, "threads (0 is one for each core)"),

@@ -96,6 +96,7 @@ type (
 		Dir string
 	}
 	// StartImport imports a Minecraft world, and opens it when that is done.
+	// An empty Dimension is the one that Source names, or else the overworld.
 	StartImport struct {
 		request
 		Source, Dimension string

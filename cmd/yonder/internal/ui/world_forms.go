@@ -24,8 +24,6 @@ type worldForms struct {
 	dimension  int
 }
 
-var dimensions = []string{"Overworld", "Nether", "End"}
-
 // footer draws a dialog's two buttons, and reports a click on the one that acts.
 func (u *UI) footer(body *box, l look, action string) bool {
 	cancel, confirm := halves(body.CutBottom(rowHeight))
@@ -93,9 +91,9 @@ func (u *UI) drawImport(whole box) {
 	body.CutTop(14)
 	entered := u.field("source", nextRow(&body), "~/.minecraft/saves/My world", &form.source, u.fresh)
 	if (u.footer(&body, primary, "Import") || entered) && strings.TrimSpace(form.source) != "" {
-		u.ask(StartImport{Source: form.source, Dimension: strings.ToLower(dimensions[form.dimension])})
+		u.ask(StartImport{Source: form.source, Dimension: [...]string{"", "nether", "end"}[form.dimension]})
 	}
-	if clicked := u.segments("dimension", body.CutBottom(38), form.dimension, dimensions...); clicked >= 0 {
+	if clicked := u.segments("dimension", body.CutBottom(38), form.dimension, "Overworld", "Nether", "End"); clicked >= 0 {
 		form.dimension = clicked
 	}
 	body.CutBottom(gap)
@@ -118,7 +116,9 @@ func (u *UI) drawImportProgress(whole box, p *ImportProgress) {
 	u.g.Fill(bar.CutLeft(max(bar.W*p.Share, bar.H)), amber, 6)
 	status := body.CutTop(44)
 	u.label(status, imgui.Small, mist, left, humanize.Comma(int64(p.Chunks))+" chunks")
-	u.label(status, imgui.Small, mist, right, fmt.Sprintf("About %v to go", p.Remaining.Round(time.Second)))
+	if p.Remaining >= time.Second {
+		u.label(status, imgui.Small, mist, right, fmt.Sprintf("About %v to go", p.Remaining.Round(time.Second)))
+	}
 	if u.button(body.CutBottom(rowHeight), plain, "Stop, and keep what is done") {
 		u.back()
 	}
