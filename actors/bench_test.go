@@ -19,7 +19,7 @@ func benchmarkColdStart(b *testing.B, horizonBlocks, threads int) {
 		e := startEngine(b, Config{
 			Render:    render.Config{GeometryBudgetBytes: 512 << 20},
 			Distances: lod.Distances{DetailBlocks: highDistances.DetailBlocks, HorizonBlocks: horizonBlocks},
-			Threads:   threads,
+			Threads:   threads, FirstView: &view,
 		})
 		last = settle(b, e, view)
 		cover, settled = cover+last.CoverTime, settled+last.SettleTime

@@ -57,7 +57,7 @@ func (e *Engine) newUploader() func(*station) receiver {
 			case *messages.BatchesDone:
 				p.Credit(m)
 			}
-			if batch := p.Next(); batch != nil {
+			for batch := p.Next(); batch != nil; batch = p.Next() {
 				self.send(e.render, batch)
 			}
 			if p.Blocked() {

@@ -20,6 +20,7 @@ import (
 	"github.com/yonder/yonder/actors/internal/coord"
 	"github.com/yonder/yonder/actors/internal/packer"
 	"github.com/yonder/yonder/lod"
+	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/gen"
@@ -34,8 +35,11 @@ const (
 )
 
 const (
-	// drainBudget is the most of a drawn frame that goes on the render actor's mail.
-	drainBudget = 3 * time.Millisecond
+	// A drawn frame spends this long on the render actor's mail, or this share of
+	// the last frame's time if frames are slow anyway.
+	drainBudget     = 1500 * time.Microsecond
+	slowFrameShare  = 8
+	mostDrainBudget = 50 * time.Millisecond
 	// pumpInterval lets mail gather between frames that draw nothing.
 	pumpInterval = 2 * time.Millisecond
 	// The main thread and the small actors get Go processors of their own, so
@@ -58,6 +62,8 @@ type Config struct {
 	Storage StorageConfig
 	// Distances are needed only to follow a camera.
 	Distances lod.Distances
+	// FirstView, if it is known, lets chunks be made while the device is opening.
+	FirstView *render.View
 	// UploadBudgetBytes is the most geometry that one frame carries. Zero means the default.
 	UploadBudgetBytes int64
 	// Threads is how many workers run at once. Zero means one for each core.
@@ -77,6 +83,7 @@ type Config struct {
 func (c *Config) complete() error {
 	c.UploadBudgetBytes = cmp.Or(c.UploadBudgetBytes, c.Render.UploadBudgetBytes, DefaultUploadBudgetBytes)
 	c.Render.UploadBudgetBytes = c.UploadBudgetBytes
+	c.Render.GeometryBudgetBytes = cmp.Or(c.Render.GeometryBudgetBytes, render.DefaultGeometryBudgetBytes)
 	c.Threads = cmp.Or(c.Threads, min(cores, MaxThreads))
 	c.Distances = cmp.Or(c.Distances, lod.Distances{DetailBlocks: lod.MinDetailBlocks, HorizonBlocks: lod.MinHorizonBlocks})
 	if c.Log == nil {
@@ -104,13 +111,14 @@ type Engine struct {
 	clients                                       clientList
 	inspection                                    inspection
 
-	mailbox  frameMailbox
-	probe    *frameProbe
-	stage    *renderActor
-	follower follower
-	wake     chan struct{}
-	pumpWait *time.Timer
-	shutDown bool
+	mailbox   frameMailbox
+	probe     *frameProbe
+	stage     *renderActor
+	follower  follower
+	lastFrame time.Time
+	wake      chan struct{}
+	pumpWait  *time.Timer
+	shutDown  bool
 
 	view     viewStatus
 	lastView published[viewStatus]
@@ -125,13 +133,9 @@ func Start(config Config) (*Engine, error) {
 		return nil, err
 	}
 	config.Observer.watchRecovery(&config.Render)
-	renderer, err := render.New(config.Render)
+	planner, err := lod.NewPlanner(config.Distances, config.Render.GeometryBudgetBytes)
 	if err != nil {
 		return nil, err
-	}
-	planner, err := lod.NewPlanner(config.Distances, renderer.Stats().Memory.GeometryBudgetBytes)
-	if err != nil {
-		return nil, errors.Join(err, renderer.Close())
 	}
 	if want := config.Threads + spareProcessors; runtime.GOMAXPROCS(0) < want {
 		runtime.GOMAXPROCS(want)
@@ -141,14 +145,35 @@ func Start(config Config) (*Engine, error) {
 		follower: follower{distances: config.Distances},
 		wake:     make(chan struct{}, 1), pumpWait: time.NewTimer(pumpInterval),
 	}
-	e.stage = newRenderActor(e, renderer)
+	e.stage = newRenderActor(e)
 	e.spawnAll(planner)
 	if err := e.startStorage(config); err != nil {
 		e.stopPipeline()
-		return nil, errors.Join(err, e.stopRender())
+		e.stopRender()
+		return nil, err
+	}
+	if err := e.openDevice(); err != nil {
+		e.stopPipeline()
+		defer e.stopRender()
+		return nil, errors.Join(err, e.stopStorage())
 	}
 	e.probe = config.Observer.watchEngine(e)
 	return e, nil
+}
+
+// openDevice takes a good part of a second on a GPU, which the workers need not wait for.
+func (e *Engine) openDevice() error {
+	e.main.send(e.coordinator, &messages.Device{})
+	if view := e.config.FirstView; view != nil {
+		e.main.send(e.streamer, e.follower.follow(view, time.Now(), 0, false))
+	}
+	renderer, err := render.New(e.config.Render)
+	if err != nil {
+		return err
+	}
+	e.stage.renderer, e.stage.rendererGeneration = renderer, renderer.Generation()
+	e.main.send(e.coordinator, &messages.Device{Ready: true})
+	return nil
 }
 
 // Mailbox bounds, which follow from the senders' credits. docs/architecture.md derives them.
@@ -221,7 +246,9 @@ func (e *Engine) frame(view *render.View, follow bool) error {
 		return ErrShutDown
 	}
 	e.probe.begin()
-	budget := drainBudget
+	now := time.Now()
+	budget := min(max(drainBudget, now.Sub(e.lastFrame)/slowFrameShare), mostDrainBudget)
+	e.lastFrame = now
 	if view.SkipDraw {
 		budget = math.MaxInt64 // Credits bound the mail.
 	}
@@ -231,7 +258,7 @@ func (e *Engine) frame(view *render.View, follow bool) error {
 	e.stage.returnCredits()
 	if follow {
 		scene := &e.stage.scene
-		if camera := e.follower.follow(view, time.Now(), scene.CameraSerial, scene.Settled); camera != nil {
+		if camera := e.follower.follow(view, now, scene.CameraSerial, scene.Settled); camera != nil {
 			e.main.send(e.streamer, camera)
 		}
 	}
@@ -311,7 +338,9 @@ func (e *Engine) Shutdown() error {
 	e.shutDown = true
 	e.config.Observer.unwatch(e.system)
 	e.stopPipeline()
-	return errors.Join(e.stopStorage(), e.stopRender())
+	err := e.stopStorage()
+	e.stopRender()
+	return errors.Join(err, e.stage.renderer.Close())
 }
 
 func (e *Engine) stopPipeline() {
@@ -327,10 +356,9 @@ func (e *Engine) stopPipeline() {
 	e.clients.closeAll()
 }
 
-func (e *Engine) stopRender() error {
+func (e *Engine) stopRender() {
 	e.render.beginStop()
 	e.stage.forgetDevice() // What is left in the mailbox is of no use now.
 	e.mailbox.drain(math.MaxInt64)
 	e.render.awaitStop()
-	return e.stage.renderer.Close()
 }

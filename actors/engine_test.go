@@ -77,7 +77,7 @@ func TestSettledViewIsTheSameWhateverTheThreadsBudgetAndPanics(t *testing.T) {
 		faults = append(faults, Fault{Stage: stage, PanicAt: 1}, Fault{Stage: stage, PanicAt: 5})
 	}
 	// Most meshes are larger than this budget, the very first among them.
-	troubled := startEngine(t, Config{Threads: 4, UploadBudgetBytes: 4 << 10, Faults: faults})
+	troubled := startEngine(t, Config{Threads: 4, FirstView: &view, UploadBudgetBytes: 4 << 10, Faults: faults})
 	again := settle(t, troubled, view)
 	checkBudgets(t, troubled)
 	if !maps.Equal(onScreen(troubled), want) || again.residentBytes() != status.residentBytes() || again.Restarts != int64(len(faults)) {

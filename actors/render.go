@@ -41,11 +41,10 @@ type staged struct {
 	refused          bool // There was no room for the mesh that is arriving.
 }
 
-func newRenderActor(e *Engine, renderer *render.Renderer) *renderActor {
+func newRenderActor(e *Engine) *renderActor {
 	return &renderActor{
-		engine: e, renderer: renderer, retrier: render.Retrier{Policy: e.config.Retry},
+		engine: e, retrier: render.Retrier{Policy: e.config.Retry},
 		chunks: map[world.ChunkKey]staged{}, counting: map[*world.Mesh]messages.Job{},
-		rendererGeneration: renderer.Generation(),
 	}
 }
 

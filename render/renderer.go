@@ -33,7 +33,7 @@ type Renderer struct {
 
 // New opens the best device of the instance and prepares it to draw.
 func New(config Config) (*Renderer, error) {
-	config.GeometryBudgetBytes = cmp.Or(config.GeometryBudgetBytes, defaultGeometryBudgetBytes)
+	config.GeometryBudgetBytes = cmp.Or(config.GeometryBudgetBytes, DefaultGeometryBudgetBytes)
 	config.UploadBudgetBytes = cmp.Or(config.UploadBudgetBytes, defaultUploadBudgetBytes)
 	if err := checkLimit("the geometry budget in bytes", config.GeometryBudgetBytes, MinGeometryBudgetBytes, MaxGeometryBudgetBytes); err != nil {
 		return nil, err

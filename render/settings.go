@@ -15,10 +15,10 @@ const (
 	MaxPictureSide = 8192
 )
 
-const (
-	defaultGeometryBudgetBytes = 256 << 20
-	defaultUploadBudgetBytes   = 4 << 20
-)
+// DefaultGeometryBudgetBytes is the budget of a Config that names none.
+const DefaultGeometryBudgetBytes = 256 << 20
+
+const defaultUploadBudgetBytes = 4 << 20
 
 // Config describes a renderer.
 type Config struct {

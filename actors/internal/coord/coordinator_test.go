@@ -260,7 +260,7 @@ func TestMeshingGoesOnWhileTheDeviceIsLost(t *testing.T) {
 	s.toggleDevice()
 	s.runToRest()
 	story := s.co.story(&messages.Explain{Key: surface(0)})
-	if s.co.chunksIn[messages.MeshReady] != 10 || story.Waiting != "it waits for the device to be recovered" {
+	if s.co.chunksIn[messages.MeshReady] != 10 || story.Waiting != "it waits for the device to be ready" {
 		t.Fatalf("the states are %v, and one chunk's story %+v", s.co.chunksIn, story)
 	}
 	s.toggleDevice()

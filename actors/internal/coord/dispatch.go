@@ -23,7 +23,8 @@ const (
 	// where they can be reordered.
 	uploadAheadFrames = 2
 	uploadAheadChunks = 8192
-	// Generation pauses while this much waits to be uploaded.
+	// Generation pauses while this much waits to be uploaded, as the camera may
+	// move on first. With no device it goes on, within what the planner wants.
 	backlogBytes = 32 << 20
 )
 
@@ -105,7 +106,8 @@ func (co *Coordinator) dispatchWork() bool {
 			return messages.MeshJob{Job: c.job(), Chunk: c.cells, Pack: co.packs(c)}
 		})
 		co.Send(Mesher, m.Worker, m)
-	case admits(&co.toGenerate, &co.toUpload, co.meshBytesIn[messages.MeshReady]+int64(co.toCount.len())*packedBytes, backlogBytes):
+	case admits(&co.toGenerate, &co.toUpload, co.meshBytesIn[messages.MeshReady]+int64(co.toCount.len())*packedBytes, backlogBytes),
+		!co.deviceReady && !co.GPUMesher && co.toGenerate.len() > 0:
 		m := &messages.Generate{Worker: co.wake(&co.idleGenerators)}
 		m.Jobs = takeBatch(co, &co.toGenerate, func(c *chunk) messages.GenerateJob {
 			job := messages.GenerateJob{Job: c.job(), Dig: c.dig || c.nearby || len(c.requests) > 0}

@@ -30,7 +30,7 @@ func (co *Coordinator) waitOf(c *chunk) string {
 	case c.state == messages.Renderable:
 		return ""
 	case c.state == messages.MeshReady && !co.deviceReady:
-		return "it waits for the device to be recovered"
+		return "it waits for the device to be ready"
 	case c.state >= messages.MeshReady && c.refusals > 0:
 		return "it waits for room in gpu_memory"
 	case c.queue != nil:

@@ -208,7 +208,7 @@ func (s *simulation) runUploader() bool {
 	case *messages.BatchesDone:
 		s.packer.Credit(m)
 	}
-	if batch := s.packer.Next(); batch != nil {
+	for batch := s.packer.Next(); batch != nil; batch = s.packer.Next() {
 		s.toRender = append(s.toRender, batch)
 	}
 	return ok

@@ -17,6 +17,10 @@ const (
 	// Ordinary meshes leave this share of the budget free, so that an edit finds
 	// room in the very next frame.
 	reservedShare = 16
+	// The main thread checks its time only between batches, so none is long.
+	batchDrops      = 512
+	batchesInAFrame = 8
+	leastBatchBytes = 256 << 10
 )
 
 // Packer never has more than one frame's budget on its way to the render
@@ -97,31 +101,43 @@ func (p *Packer) Blocked() bool {
 	return len(p.urgent.waiting)+len(p.ordinary.waiting)+len(p.drops) > 0
 }
 
-// Next returns a batch of all that can be sent now, or nil.
+// Next returns a batch that can be sent now, or nil. Call it until it does.
 func (p *Packer) Next() *messages.Batch {
 	// The last credit is kept for an edit.
 	if p.batchCredits == 0 || p.batchCredits == 1 && len(p.urgent.waiting) == 0 {
 		return nil
 	}
-	batch := messages.Batch{Generation: p.generation, Drops: p.drops}
+	drops := min(len(p.drops), batchDrops)
+	batch := messages.Batch{Generation: p.generation, Drops: p.drops[:drops:drops]}
+	// A chunk may have been dropped and wanted again, so nothing overtakes a drop.
+	if p.drops = p.drops[drops:]; len(p.drops) == 0 {
+		p.drops = nil
+		p.packLines(&batch)
+	}
+	if len(batch.Drops)+len(batch.Parts)+len(batch.Publishes) == 0 {
+		return nil
+	}
+	p.batchCredits--
+	sent := batch
+	return &sent
+}
+
+func (p *Packer) packLines(batch *messages.Batch) {
 	// While both lines wait, each gets a share, so that a stream of edits cannot stop all else.
 	keepBytes := int64(0)
 	if len(p.ordinary.waiting) > 0 {
 		keepBytes = p.budgetBytes / reservedShare
 	}
-	p.pack(&p.urgent, &batch, keepBytes)
+	p.pack(&p.urgent, batch, keepBytes)
 	keepBytes = p.budgetBytes / reservedShare
-	if len(batch.Parts) > 0 {
+	if len(p.urgent.waiting) > 0 || len(batch.Parts) > 0 {
 		keepBytes = 0
 	}
-	p.pack(&p.ordinary, &batch, keepBytes)
-	if len(batch.Drops)+len(batch.Parts)+len(batch.Publishes) == 0 {
-		return nil
-	}
-	p.drops = nil
-	p.batchCredits--
-	sent := batch
-	return &sent
+	p.pack(&p.ordinary, batch, keepBytes)
+}
+
+func (p *Packer) batchBytes() int64 {
+	return max(p.budgetBytes/batchesInAFrame, leastBatchBytes) / quadBytes * quadBytes
 }
 
 // pack moves what it can of a line into the batch, leaving keepBytes of credit.
@@ -149,7 +165,8 @@ func (p *Packer) pack(l *line, batch *messages.Batch, keepBytes int64) {
 // sendPart sends as much of a mesh as the credit allows, and reports whether that was the rest.
 func (p *Packer) sendPart(e *entry, batch *messages.Batch, keepBytes int64) bool {
 	left := e.Mesh.Words() - e.sentQuads
-	quads := min(left, int(max(0, p.creditBytes-keepBytes)/quadBytes))
+	roomBytes := max(0, min(p.creditBytes-keepBytes, p.batchBytes()-batch.SizeBytes))
+	quads := min(left, int(roomBytes/quadBytes))
 	if quads > 0 {
 		batch.Parts = append(batch.Parts, messages.Part{Job: e.Job, Mesh: e.Mesh, FirstQuad: e.sentQuads, QuadCount: quads})
 		e.sentQuads += quads

@@ -30,7 +30,7 @@ func run(app *cli.App, flags cli.ViewFlags, work func(*rig) (meter.Report, error
 		return report, err
 	}
 	r := &rig{app: app, size: cmp.Or(flags.Size, image.Pt(1280, 720))}
-	picture := session.Picture{Size: r.size, LevelView: flags.LevelView()}
+	picture := session.Picture{Size: r.size, LevelView: flags.LevelView(), Aim: flags.Apply}
 	if picture.Textures, err = loadTextures(app); err == nil {
 		r.backend, err = session.OpenBackend(app, nil)
 	}

@@ -27,6 +27,9 @@ type Picture struct {
 	Size      image.Point
 	LevelView bool
 	Textures  *render.TexturePack // Nil means the built-in ones.
+	// Aim, if it is set, turns the spawn's view into the first that will be drawn.
+	// Streaming then starts there while the device opens.
+	Aim func(*render.View) error
 }
 
 // Session is a running engine and the world in it. It belongs to the main thread.
@@ -54,7 +57,7 @@ func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, p
 	if err = cmp.Or(badFault, err); err == nil {
 		s.Lead = time.Since(launched)
 		s.Engine, err = actors.Start(actors.Config{
-			Render: s.renderConfig(backend), Generator: w.Generator,
+			Render: s.renderConfig(backend), Generator: w.Generator, FirstView: s.firstView(),
 			Storage:   actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: chosen.CacheSizeBytes},
 			Distances: chosen.Distances(), UploadBudgetBytes: chosen.UploadBudgetBytes,
 			Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu", Faults: faults,
@@ -65,6 +68,18 @@ func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, p
 		return nil, errors.Join(err, w.Close())
 	}
 	return s, nil
+}
+
+// firstView returns nil for a view that cannot be had, which the caller finds out when it aims its own.
+func (s *Session) firstView() *render.View {
+	if s.picture.Aim == nil {
+		return nil
+	}
+	view := s.SpawnView()
+	if s.picture.Aim(&view) != nil {
+		return nil
+	}
+	return &view
 }
 
 // ActorFaults picks out the faults that the actors inject.
