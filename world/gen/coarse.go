@@ -5,10 +5,9 @@ import (
 	"github.com/yonder/yonder/world/gen/internal/land"
 )
 
-// quarterLevel is the first level whose heights go in quarters of a cell, and
-// not halves. Finer steps near by would be under a pixel, and only stop faces merging.
-// From here on whole hills are lower than half a cell.
-const quarterLevel = 5
+// Heights go in halves of a cell, then from these levels in quarters and in eighths.
+// Finer steps stop faces merging, but without them whole hills would flatten into terraces.
+const quarterLevel, eighthLevel = 3, 6
 
 // deepBedY is the lowest fixed height of a fill, round which the bed of the deep sea undulates.
 const deepBedY = world.SeaLevel - 40
@@ -40,6 +39,9 @@ func coarseStack(s *stack, site *land.Site, canopy crown, level int32) {
 func quantised(y, level int32) (topY int32, fill world.Fill) {
 	shift := level - 1
 	if level >= quarterLevel {
+		shift--
+	}
+	if level >= eighthLevel {
 		shift--
 	}
 	step := int32(1) << shift

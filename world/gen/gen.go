@@ -40,8 +40,8 @@ func New(options Options) (*Generator, error) {
 	}
 	seed := noise.Seed(options.Seed)
 	g := &Generator{
-		options: options, simd: noise.HasSIMD() && !options.NoSIMD, landSeed: seed.With(0),
-		treeSeed: seed.With(1), plantSeed: seed.With(2), caveSeed: seed.With(3), oreSeed: seed.With(4),
+		options: options, simd: noise.HasSIMD() && !options.NoSIMD, landSeed: seed.With(7),
+		treeSeed: seed.With(8), plantSeed: seed.With(9), caveSeed: seed.With(10), oreSeed: seed.With(11),
 	}
 	g.spawn = sync.OnceValue(g.findSpawn)
 	return g, nil

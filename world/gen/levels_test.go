@@ -32,10 +32,13 @@ type census struct{ canopy, snow, rock, water, heightBlocks float64 }
 func takeCensus(w *gen.Worker, corner world.Pos, sideBlocks int32, level int) (c census) {
 	const placesPerSide = 32
 	span := int32(world.ChunkSize) << level
-	step, count := max(sideBlocks/placesPerSide, span), 0.0
+	step, count, stride := max(sideBlocks/placesPerSide, span), 0.0, int32(1)
+	if step > span {
+		stride = 7
+	}
 	for z := corner.Z + (step-span)/2&^(span-1); z < corner.Z+sideBlocks; z += step {
 		for x := corner.X + (step-span)/2&^(span-1); x < corner.X+sideBlocks; x += step {
-			for i := int32(0); i < world.ChunkSize*world.ChunkSize; i += 7 {
+			for i := int32(0); i < world.ChunkSize*world.ChunkSize; i += stride {
 				y, top := w.Surface(x+i%world.ChunkSize<<level, z+i/world.ChunkSize<<level, level)
 				count++
 				c.heightBlocks += float64(y)
@@ -64,7 +67,7 @@ func TestLevelsShowTheSameCountry(t *testing.T) {
 	if fine.canopy < 0.1 || fine.snow+fine.rock < 0.03 {
 		t.Fatalf("the region has too little to compare: %+v", fine)
 	}
-	for level := 1; level <= 9; level++ {
+	for level := 1; level <= 8; level++ {
 		c := takeCensus(w, corner, sideBlocks, level)
 		t.Logf("level %d: %.3f against %.3f", level, c, fine)
 		if math.Abs(c.canopy/fine.canopy-1) > 0.1 {
@@ -151,5 +154,17 @@ func TestCoarseStepsKeepTheirSurface(t *testing.T) {
 				t.Fatalf("%v has %v under %v", key, below, top)
 			}
 		})
+	}
+}
+
+// At the coarsest levels a few chunks hold a whole continent, so they are compared with a finer level that the test above ties to level 0.
+func TestTheCoarsestLevelsKeepTheirForests(t *testing.T) {
+	w := usualWorker(t)
+	for level := 9; level <= world.MaxLevel; level++ {
+		sideBlocks := int32(8 * world.ChunkSize << level)
+		coarse, finer := takeCensus(w, world.Pos{}, sideBlocks, level), takeCensus(w, world.Pos{}, sideBlocks, 6)
+		if math.Abs(coarse.canopy/finer.canopy-1) > 0.1 {
+			t.Errorf("level %d has a canopy cover of %.3f, and level 6 of %.3f", level, coarse.canopy, finer.canopy)
+		}
 	}
 }

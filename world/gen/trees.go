@@ -18,6 +18,8 @@ const (
 	// stacks beneath their crowns. Above it a tree is smaller than a cell, and
 	// the share of cells that are canopy is the share of the ground that trees shade.
 	drawnLevel, stampedLevel = 1, 2
+	// maxDrawnTrees is the number of plots that can reach a column of drawnLevel.
+	maxDrawnTrees = 12 * 12
 	// From solidLevel a gap in a thick wood would be far wider than a real one. Such
 	// a wood is solid instead, and gives up the same share of its area at its fringe.
 	solidLevel, thickShade = 4, 0.3
@@ -76,7 +78,7 @@ func (w *Worker) treeAt(site *land.Site, x, z int32) (t tree, stands bool) {
 	switch {
 	case chance.Unit(0) < site.Woods:
 		t.shape = site.Biome().Trees.Pick(uint16(chance >> 16))
-	case chance.Unit(2) < site.Biome().LitterChance && site.Openness == 0:
+	case chance.Unit(2) < noise.Mul(site.Biome().LitterChance, 1+noise.Mul(site.Patch, 3)) && site.Openness == 0:
 		t.shape = site.Biome().Litter.Pick(uint16(chance >> 16))
 		const deepestCoralBlocks = 20
 		if site.Submerged() && (t.y+t.shape.HeightBlocks >= world.SeaLevel-2 || t.y < world.SeaLevel-deepestCoralBlocks) {
@@ -114,11 +116,23 @@ func (w *Worker) stampCanopy(t *tree, sites []land.Site) {
 		for x := firstX; x <= lastX; x++ {
 			i := stackIndex(x, z)
 			topY, cell := t.topAt(int32(x)<<stampedLevel+middle, int32(z)<<stampedLevel+middle)
-			if topY > w.canopy[i].topY && !sites[i].Submerged() {
+			if cell == 0 || sites[i].Submerged() {
+				continue
+			}
+			if topY = t.y + squat(topY-t.y, &sites[i]); topY > w.canopy[i].topY {
 				w.canopy[i] = crown{cell, topY}
 			}
 		}
 	}
+}
+
+// squat lowers the crown of a lone tree. A coarse crown reaches to the ground, and at full height would be a pillar.
+func squat(heightBlocks int32, site *land.Site) int32 {
+	const loneWoods = 0.25
+	if site.Woods < loneWoods {
+		return (2*heightBlocks + 2) / 3
+	}
+	return heightBlocks
 }
 
 // spreadCanopy covers each cell with the chance that a crown is over its middle.
@@ -137,7 +151,7 @@ func (w *Worker) spreadCanopy(key columnKey, sites []land.Site) {
 		}
 		if draw < shaded {
 			shape := stand.PickSeen(uint16(chance >> 16))
-			w.canopy[i] = crown{tinted(shape.Crown, site.Tint), site.GroundY() + shape.CanopyBlocks}
+			w.canopy[i] = crown{tinted(shape.Crown, site.Tint), site.GroundY() + squat(shape.CanopyBlocks, site)}
 		}
 	}
 }

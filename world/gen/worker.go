@@ -95,7 +95,7 @@ func (w *Worker) column(key columnKey) *column {
 	}
 	c := w.ring[w.oldest]
 	if c == nil {
-		c = new(column)
+		c = &column{trees: make([]tree, 0, maxDrawnTrees)}
 	} else {
 		delete(w.columns, c.key)
 	}

@@ -10,6 +10,11 @@ type Volume struct {
 	Amplitude        float32
 }
 
+// position moves a coordinate so that it is positive, and the zeros of different volumes lie apart.
+func (v Volume) position(axis int, coordinate int32) int64 {
+	return int64(coordinate) + 1<<32 + int64(v.Seed.With(int64(axis))>>40)
+}
+
 // Box is a regular grid of places.
 type Box struct {
 	Origin     [3]int32
@@ -50,8 +55,7 @@ type sheet struct {
 func (g *Grid) Start(simd bool, v Volume, box Box) {
 	g.simd, g.volume = simd, v
 	for axis, wavelength := range v.WavelengthBlocks {
-		// The offset keeps the zeros of different volumes apart, and makes every position positive.
-		start := int64(box.Origin[axis]) + 1<<32 + int64(v.Seed.With(int64(axis))>>40)
+		start := v.position(axis, box.Origin[axis])
 		g.first[axis] = int32(start / int64(wavelength))
 		within, cell := int32(start%int64(wavelength)), 0
 		g.stations[axis] = g.stations[axis][:0]

@@ -38,7 +38,7 @@ func bare(name, top, soil string) Biome {
 }
 
 func grassy(name string) Biome {
-	return bare(name, "grass_block", "dirt").growing(0.06, "short_grass").littered(0.03, flora.Bush, flora.Bush, flora.Boulder)
+	return bare(name, "grass_block", "dirt").growing(0.06, "short_grass").littered(0.07, flora.Bush, flora.Bush, flora.Bush, flora.Boulder)
 }
 
 func (b Biome) patched(above float32, block string) Biome {
@@ -72,7 +72,7 @@ func (b Biome) flowering(flowers ...string) Biome {
 }
 
 // How much of a biome is wooded.
-const mostly, half, copses = 0.64, 0.42, 0.1
+const mostly, half, copses = 0.66, 0.45, 0.19
 
 var (
 	ocean     = bare("ocean", "sand", "sand").growing(0.012, "seagrass", "kelp_plant")
@@ -101,7 +101,7 @@ var (
 	birchWood = grassy("birch wood").flowering("oxeye_daisy", "lily_of_the_valley", "allium").
 			treed(mostly, 0.85, 0.03, flora.Birch, flora.Birch, flora.Birch, flora.Oak)
 	cherryGrove = grassy("cherry grove").flowering("pink_tulip", "white_tulip", "allium").
-			treed(half, 0.6, 0.02, flora.Cherry, flora.Cherry, flora.Cherry, flora.Birch)
+			treed(copses, 0.6, 0.03, flora.Cherry, flora.Cherry, flora.Oak, flora.Birch)
 	darkForest = grassy("dark forest").growing(0.03, "fern", "short_grass", "short_grass", "red_mushroom").
 			treed(mostly, 0.9, 0.03, flora.DarkOak, flora.DarkOak, flora.GreatOak)
 	swamp = grassy("swamp").patched(0.35, "mud").flowering("blue_orchid").treed(mostly, 0.35, 0.08, flora.Willow)

@@ -1222,614 +1222,684 @@ DATA constant121<>+24(SB)/4, $0x43f00000
 DATA constant121<>+28(SB)/4, $0x43f00000
 GLOBL constant121<>(SB), RODATA|NOPTR, $32
 
-DATA constant122<>+0(SB)/4, $0xc5322000
-DATA constant122<>+4(SB)/4, $0xc5322000
-DATA constant122<>+8(SB)/4, $0xc5322000
-DATA constant122<>+12(SB)/4, $0xc5322000
-DATA constant122<>+16(SB)/4, $0xc5322000
-DATA constant122<>+20(SB)/4, $0xc5322000
-DATA constant122<>+24(SB)/4, $0xc5322000
-DATA constant122<>+28(SB)/4, $0xc5322000
+DATA constant122<>+0(SB)/4, $0x43a50000
+DATA constant122<>+4(SB)/4, $0x43a50000
+DATA constant122<>+8(SB)/4, $0x43a50000
+DATA constant122<>+12(SB)/4, $0x43a50000
+DATA constant122<>+16(SB)/4, $0x43a50000
+DATA constant122<>+20(SB)/4, $0x43a50000
+DATA constant122<>+24(SB)/4, $0x43a50000
+DATA constant122<>+28(SB)/4, $0x43a50000
 GLOBL constant122<>(SB), RODATA|NOPTR, $32
 
-DATA constant123<>+0(SB)/4, $0x43e10000
-DATA constant123<>+4(SB)/4, $0x43e10000
-DATA constant123<>+8(SB)/4, $0x43e10000
-DATA constant123<>+12(SB)/4, $0x43e10000
-DATA constant123<>+16(SB)/4, $0x43e10000
-DATA constant123<>+20(SB)/4, $0x43e10000
-DATA constant123<>+24(SB)/4, $0x43e10000
-DATA constant123<>+28(SB)/4, $0x43e10000
+DATA constant123<>+0(SB)/4, $0xc4610000
+DATA constant123<>+4(SB)/4, $0xc4610000
+DATA constant123<>+8(SB)/4, $0xc4610000
+DATA constant123<>+12(SB)/4, $0xc4610000
+DATA constant123<>+16(SB)/4, $0xc4610000
+DATA constant123<>+20(SB)/4, $0xc4610000
+DATA constant123<>+24(SB)/4, $0xc4610000
+DATA constant123<>+28(SB)/4, $0xc4610000
 GLOBL constant123<>(SB), RODATA|NOPTR, $32
 
-DATA constant124<>+0(SB)/4, $0x45322000
-DATA constant124<>+4(SB)/4, $0x45322000
-DATA constant124<>+8(SB)/4, $0x45322000
-DATA constant124<>+12(SB)/4, $0x45322000
-DATA constant124<>+16(SB)/4, $0x45322000
-DATA constant124<>+20(SB)/4, $0x45322000
-DATA constant124<>+24(SB)/4, $0x45322000
-DATA constant124<>+28(SB)/4, $0x45322000
+DATA constant124<>+0(SB)/4, $0x3a83126f
+DATA constant124<>+4(SB)/4, $0x3a83126f
+DATA constant124<>+8(SB)/4, $0x3a83126f
+DATA constant124<>+12(SB)/4, $0x3a83126f
+DATA constant124<>+16(SB)/4, $0x3a83126f
+DATA constant124<>+20(SB)/4, $0x3a83126f
+DATA constant124<>+24(SB)/4, $0x3a83126f
+DATA constant124<>+28(SB)/4, $0x3a83126f
 GLOBL constant124<>(SB), RODATA|NOPTR, $32
 
-DATA constant125<>+0(SB)/4, $0x40200001
-DATA constant125<>+4(SB)/4, $0x40200001
-DATA constant125<>+8(SB)/4, $0x40200001
-DATA constant125<>+12(SB)/4, $0x40200001
-DATA constant125<>+16(SB)/4, $0x40200001
-DATA constant125<>+20(SB)/4, $0x40200001
-DATA constant125<>+24(SB)/4, $0x40200001
-DATA constant125<>+28(SB)/4, $0x40200001
+DATA constant125<>+0(SB)/4, $0xc52f0000
+DATA constant125<>+4(SB)/4, $0xc52f0000
+DATA constant125<>+8(SB)/4, $0xc52f0000
+DATA constant125<>+12(SB)/4, $0xc52f0000
+DATA constant125<>+16(SB)/4, $0xc52f0000
+DATA constant125<>+20(SB)/4, $0xc52f0000
+DATA constant125<>+24(SB)/4, $0xc52f0000
+DATA constant125<>+28(SB)/4, $0xc52f0000
 GLOBL constant125<>(SB), RODATA|NOPTR, $32
 
-DATA constant126<>+0(SB)/4, $0xbe6147ae
-DATA constant126<>+4(SB)/4, $0xbe6147ae
-DATA constant126<>+8(SB)/4, $0xbe6147ae
-DATA constant126<>+12(SB)/4, $0xbe6147ae
-DATA constant126<>+16(SB)/4, $0xbe6147ae
-DATA constant126<>+20(SB)/4, $0xbe6147ae
-DATA constant126<>+24(SB)/4, $0xbe6147ae
-DATA constant126<>+28(SB)/4, $0xbe6147ae
+DATA constant126<>+0(SB)/4, $0x44098000
+DATA constant126<>+4(SB)/4, $0x44098000
+DATA constant126<>+8(SB)/4, $0x44098000
+DATA constant126<>+12(SB)/4, $0x44098000
+DATA constant126<>+16(SB)/4, $0x44098000
+DATA constant126<>+20(SB)/4, $0x44098000
+DATA constant126<>+24(SB)/4, $0x44098000
+DATA constant126<>+28(SB)/4, $0x44098000
 GLOBL constant126<>(SB), RODATA|NOPTR, $32
 
-DATA constant127<>+0(SB)/4, $0x41200001
-DATA constant127<>+4(SB)/4, $0x41200001
-DATA constant127<>+8(SB)/4, $0x41200001
-DATA constant127<>+12(SB)/4, $0x41200001
-DATA constant127<>+16(SB)/4, $0x41200001
-DATA constant127<>+20(SB)/4, $0x41200001
-DATA constant127<>+24(SB)/4, $0x41200001
-DATA constant127<>+28(SB)/4, $0x41200001
+DATA constant127<>+0(SB)/4, $0x452f0000
+DATA constant127<>+4(SB)/4, $0x452f0000
+DATA constant127<>+8(SB)/4, $0x452f0000
+DATA constant127<>+12(SB)/4, $0x452f0000
+DATA constant127<>+16(SB)/4, $0x452f0000
+DATA constant127<>+20(SB)/4, $0x452f0000
+DATA constant127<>+24(SB)/4, $0x452f0000
+DATA constant127<>+28(SB)/4, $0x452f0000
 GLOBL constant127<>(SB), RODATA|NOPTR, $32
 
-DATA constant128<>+0(SB)/4, $0x40e00000
-DATA constant128<>+4(SB)/4, $0x40e00000
-DATA constant128<>+8(SB)/4, $0x40e00000
-DATA constant128<>+12(SB)/4, $0x40e00000
-DATA constant128<>+16(SB)/4, $0x40e00000
-DATA constant128<>+20(SB)/4, $0x40e00000
-DATA constant128<>+24(SB)/4, $0x40e00000
-DATA constant128<>+28(SB)/4, $0x40e00000
+DATA constant128<>+0(SB)/4, $0xc2820000
+DATA constant128<>+4(SB)/4, $0xc2820000
+DATA constant128<>+8(SB)/4, $0xc2820000
+DATA constant128<>+12(SB)/4, $0xc2820000
+DATA constant128<>+16(SB)/4, $0xc2820000
+DATA constant128<>+20(SB)/4, $0xc2820000
+DATA constant128<>+24(SB)/4, $0xc2820000
+DATA constant128<>+28(SB)/4, $0xc2820000
 GLOBL constant128<>(SB), RODATA|NOPTR, $32
 
-DATA constant129<>+0(SB)/4, $0xc27c0000
-DATA constant129<>+4(SB)/4, $0xc27c0000
-DATA constant129<>+8(SB)/4, $0xc27c0000
-DATA constant129<>+12(SB)/4, $0xc27c0000
-DATA constant129<>+16(SB)/4, $0xc27c0000
-DATA constant129<>+20(SB)/4, $0xc27c0000
-DATA constant129<>+24(SB)/4, $0xc27c0000
-DATA constant129<>+28(SB)/4, $0xc27c0000
+DATA constant129<>+0(SB)/4, $0x3d124925
+DATA constant129<>+4(SB)/4, $0x3d124925
+DATA constant129<>+8(SB)/4, $0x3d124925
+DATA constant129<>+12(SB)/4, $0x3d124925
+DATA constant129<>+16(SB)/4, $0x3d124925
+DATA constant129<>+20(SB)/4, $0x3d124925
+DATA constant129<>+24(SB)/4, $0x3d124925
+DATA constant129<>+28(SB)/4, $0x3d124925
 GLOBL constant129<>(SB), RODATA|NOPTR, $32
 
-DATA constant130<>+0(SB)/4, $0xb9aec33e
-DATA constant130<>+4(SB)/4, $0xb9aec33e
-DATA constant130<>+8(SB)/4, $0xb9aec33e
-DATA constant130<>+12(SB)/4, $0xb9aec33e
-DATA constant130<>+16(SB)/4, $0xb9aec33e
-DATA constant130<>+20(SB)/4, $0xb9aec33e
-DATA constant130<>+24(SB)/4, $0xb9aec33e
-DATA constant130<>+28(SB)/4, $0xb9aec33e
+DATA constant130<>+0(SB)/4, $0x40266666
+DATA constant130<>+4(SB)/4, $0x40266666
+DATA constant130<>+8(SB)/4, $0x40266666
+DATA constant130<>+12(SB)/4, $0x40266666
+DATA constant130<>+16(SB)/4, $0x40266666
+DATA constant130<>+20(SB)/4, $0x40266666
+DATA constant130<>+24(SB)/4, $0x40266666
+DATA constant130<>+28(SB)/4, $0x40266666
 GLOBL constant130<>(SB), RODATA|NOPTR, $32
 
-DATA constant131<>+0(SB)/4, $0x42340000
-DATA constant131<>+4(SB)/4, $0x42340000
-DATA constant131<>+8(SB)/4, $0x42340000
-DATA constant131<>+12(SB)/4, $0x42340000
-DATA constant131<>+16(SB)/4, $0x42340000
-DATA constant131<>+20(SB)/4, $0x42340000
-DATA constant131<>+24(SB)/4, $0x42340000
-DATA constant131<>+28(SB)/4, $0x42340000
+DATA constant131<>+0(SB)/4, $0xbe800000
+DATA constant131<>+4(SB)/4, $0xbe800000
+DATA constant131<>+8(SB)/4, $0xbe800000
+DATA constant131<>+12(SB)/4, $0xbe800000
+DATA constant131<>+16(SB)/4, $0xbe800000
+DATA constant131<>+20(SB)/4, $0xbe800000
+DATA constant131<>+24(SB)/4, $0xbe800000
+DATA constant131<>+28(SB)/4, $0xbe800000
 GLOBL constant131<>(SB), RODATA|NOPTR, $32
 
-DATA constant132<>+0(SB)/4, $0x43020000
-DATA constant132<>+4(SB)/4, $0x43020000
-DATA constant132<>+8(SB)/4, $0x43020000
-DATA constant132<>+12(SB)/4, $0x43020000
-DATA constant132<>+16(SB)/4, $0x43020000
-DATA constant132<>+20(SB)/4, $0x43020000
-DATA constant132<>+24(SB)/4, $0x43020000
-DATA constant132<>+28(SB)/4, $0x43020000
+DATA constant132<>+0(SB)/4, $0x40200001
+DATA constant132<>+4(SB)/4, $0x40200001
+DATA constant132<>+8(SB)/4, $0x40200001
+DATA constant132<>+12(SB)/4, $0x40200001
+DATA constant132<>+16(SB)/4, $0x40200001
+DATA constant132<>+20(SB)/4, $0x40200001
+DATA constant132<>+24(SB)/4, $0x40200001
+DATA constant132<>+28(SB)/4, $0x40200001
 GLOBL constant132<>(SB), RODATA|NOPTR, $32
 
-DATA constant133<>+0(SB)/4, $0x44834000
-DATA constant133<>+4(SB)/4, $0x44834000
-DATA constant133<>+8(SB)/4, $0x44834000
-DATA constant133<>+12(SB)/4, $0x44834000
-DATA constant133<>+16(SB)/4, $0x44834000
-DATA constant133<>+20(SB)/4, $0x44834000
-DATA constant133<>+24(SB)/4, $0x44834000
-DATA constant133<>+28(SB)/4, $0x44834000
+DATA constant133<>+0(SB)/4, $0xbe851eb8
+DATA constant133<>+4(SB)/4, $0xbe851eb8
+DATA constant133<>+8(SB)/4, $0xbe851eb8
+DATA constant133<>+12(SB)/4, $0xbe851eb8
+DATA constant133<>+16(SB)/4, $0xbe851eb8
+DATA constant133<>+20(SB)/4, $0xbe851eb8
+DATA constant133<>+24(SB)/4, $0xbe851eb8
+DATA constant133<>+28(SB)/4, $0xbe851eb8
 GLOBL constant133<>(SB), RODATA|NOPTR, $32
 
-DATA constant134<>+0(SB)/4, $0x43a50000
-DATA constant134<>+4(SB)/4, $0x43a50000
-DATA constant134<>+8(SB)/4, $0x43a50000
-DATA constant134<>+12(SB)/4, $0x43a50000
-DATA constant134<>+16(SB)/4, $0x43a50000
-DATA constant134<>+20(SB)/4, $0x43a50000
-DATA constant134<>+24(SB)/4, $0x43a50000
-DATA constant134<>+28(SB)/4, $0x43a50000
+DATA constant134<>+0(SB)/4, $0x4131c71c
+DATA constant134<>+4(SB)/4, $0x4131c71c
+DATA constant134<>+8(SB)/4, $0x4131c71c
+DATA constant134<>+12(SB)/4, $0x4131c71c
+DATA constant134<>+16(SB)/4, $0x4131c71c
+DATA constant134<>+20(SB)/4, $0x4131c71c
+DATA constant134<>+24(SB)/4, $0x4131c71c
+DATA constant134<>+28(SB)/4, $0x4131c71c
 GLOBL constant134<>(SB), RODATA|NOPTR, $32
 
-DATA constant135<>+0(SB)/4, $0xc41b0000
-DATA constant135<>+4(SB)/4, $0xc41b0000
-DATA constant135<>+8(SB)/4, $0xc41b0000
-DATA constant135<>+12(SB)/4, $0xc41b0000
-DATA constant135<>+16(SB)/4, $0xc41b0000
-DATA constant135<>+20(SB)/4, $0xc41b0000
-DATA constant135<>+24(SB)/4, $0xc41b0000
-DATA constant135<>+28(SB)/4, $0xc41b0000
+DATA constant135<>+0(SB)/4, $0xc27c0000
+DATA constant135<>+4(SB)/4, $0xc27c0000
+DATA constant135<>+8(SB)/4, $0xc27c0000
+DATA constant135<>+12(SB)/4, $0xc27c0000
+DATA constant135<>+16(SB)/4, $0xc27c0000
+DATA constant135<>+20(SB)/4, $0xc27c0000
+DATA constant135<>+24(SB)/4, $0xc27c0000
+DATA constant135<>+28(SB)/4, $0xc27c0000
 GLOBL constant135<>(SB), RODATA|NOPTR, $32
 
-DATA constant136<>+0(SB)/4, $0xbe2e147b
-DATA constant136<>+4(SB)/4, $0xbe2e147b
-DATA constant136<>+8(SB)/4, $0xbe2e147b
-DATA constant136<>+12(SB)/4, $0xbe2e147b
-DATA constant136<>+16(SB)/4, $0xbe2e147b
-DATA constant136<>+20(SB)/4, $0xbe2e147b
-DATA constant136<>+24(SB)/4, $0xbe2e147b
-DATA constant136<>+28(SB)/4, $0xbe2e147b
+DATA constant136<>+0(SB)/4, $0xb9aec33e
+DATA constant136<>+4(SB)/4, $0xb9aec33e
+DATA constant136<>+8(SB)/4, $0xb9aec33e
+DATA constant136<>+12(SB)/4, $0xb9aec33e
+DATA constant136<>+16(SB)/4, $0xb9aec33e
+DATA constant136<>+20(SB)/4, $0xb9aec33e
+DATA constant136<>+24(SB)/4, $0xb9aec33e
+DATA constant136<>+28(SB)/4, $0xb9aec33e
 GLOBL constant136<>(SB), RODATA|NOPTR, $32
 
-DATA constant137<>+0(SB)/4, $0x45674000
-DATA constant137<>+4(SB)/4, $0x45674000
-DATA constant137<>+8(SB)/4, $0x45674000
-DATA constant137<>+12(SB)/4, $0x45674000
-DATA constant137<>+16(SB)/4, $0x45674000
-DATA constant137<>+20(SB)/4, $0x45674000
-DATA constant137<>+24(SB)/4, $0x45674000
-DATA constant137<>+28(SB)/4, $0x45674000
+DATA constant137<>+0(SB)/4, $0x42340000
+DATA constant137<>+4(SB)/4, $0x42340000
+DATA constant137<>+8(SB)/4, $0x42340000
+DATA constant137<>+12(SB)/4, $0x42340000
+DATA constant137<>+16(SB)/4, $0x42340000
+DATA constant137<>+20(SB)/4, $0x42340000
+DATA constant137<>+24(SB)/4, $0x42340000
+DATA constant137<>+28(SB)/4, $0x42340000
 GLOBL constant137<>(SB), RODATA|NOPTR, $32
 
-DATA constant138<>+0(SB)/4, $0xbcf5c28f
-DATA constant138<>+4(SB)/4, $0xbcf5c28f
-DATA constant138<>+8(SB)/4, $0xbcf5c28f
-DATA constant138<>+12(SB)/4, $0xbcf5c28f
-DATA constant138<>+16(SB)/4, $0xbcf5c28f
-DATA constant138<>+20(SB)/4, $0xbcf5c28f
-DATA constant138<>+24(SB)/4, $0xbcf5c28f
-DATA constant138<>+28(SB)/4, $0xbcf5c28f
+DATA constant138<>+0(SB)/4, $0x43020000
+DATA constant138<>+4(SB)/4, $0x43020000
+DATA constant138<>+8(SB)/4, $0x43020000
+DATA constant138<>+12(SB)/4, $0x43020000
+DATA constant138<>+16(SB)/4, $0x43020000
+DATA constant138<>+20(SB)/4, $0x43020000
+DATA constant138<>+24(SB)/4, $0x43020000
+DATA constant138<>+28(SB)/4, $0x43020000
 GLOBL constant138<>(SB), RODATA|NOPTR, $32
 
-DATA constant139<>+0(SB)/4, $0x0000000b
-DATA constant139<>+4(SB)/4, $0x0000000b
-DATA constant139<>+8(SB)/4, $0x0000000b
-DATA constant139<>+12(SB)/4, $0x0000000b
-DATA constant139<>+16(SB)/4, $0x0000000b
-DATA constant139<>+20(SB)/4, $0x0000000b
-DATA constant139<>+24(SB)/4, $0x0000000b
-DATA constant139<>+28(SB)/4, $0x0000000b
+DATA constant139<>+0(SB)/4, $0x44834000
+DATA constant139<>+4(SB)/4, $0x44834000
+DATA constant139<>+8(SB)/4, $0x44834000
+DATA constant139<>+12(SB)/4, $0x44834000
+DATA constant139<>+16(SB)/4, $0x44834000
+DATA constant139<>+20(SB)/4, $0x44834000
+DATA constant139<>+24(SB)/4, $0x44834000
+DATA constant139<>+28(SB)/4, $0x44834000
 GLOBL constant139<>(SB), RODATA|NOPTR, $32
 
-DATA constant140<>+0(SB)/4, $0x3e2e147b
-DATA constant140<>+4(SB)/4, $0x3e2e147b
-DATA constant140<>+8(SB)/4, $0x3e2e147b
-DATA constant140<>+12(SB)/4, $0x3e2e147b
-DATA constant140<>+16(SB)/4, $0x3e2e147b
-DATA constant140<>+20(SB)/4, $0x3e2e147b
-DATA constant140<>+24(SB)/4, $0x3e2e147b
-DATA constant140<>+28(SB)/4, $0x3e2e147b
+DATA constant140<>+0(SB)/4, $0xc40c0000
+DATA constant140<>+4(SB)/4, $0xc40c0000
+DATA constant140<>+8(SB)/4, $0xc40c0000
+DATA constant140<>+12(SB)/4, $0xc40c0000
+DATA constant140<>+16(SB)/4, $0xc40c0000
+DATA constant140<>+20(SB)/4, $0xc40c0000
+DATA constant140<>+24(SB)/4, $0xc40c0000
+DATA constant140<>+28(SB)/4, $0xc40c0000
 GLOBL constant140<>(SB), RODATA|NOPTR, $32
 
-DATA constant141<>+0(SB)/4, $0x0000000a
-DATA constant141<>+4(SB)/4, $0x0000000a
-DATA constant141<>+8(SB)/4, $0x0000000a
-DATA constant141<>+12(SB)/4, $0x0000000a
-DATA constant141<>+16(SB)/4, $0x0000000a
-DATA constant141<>+20(SB)/4, $0x0000000a
-DATA constant141<>+24(SB)/4, $0x0000000a
-DATA constant141<>+28(SB)/4, $0x0000000a
+DATA constant141<>+0(SB)/4, $0xbe2e147b
+DATA constant141<>+4(SB)/4, $0xbe2e147b
+DATA constant141<>+8(SB)/4, $0xbe2e147b
+DATA constant141<>+12(SB)/4, $0xbe2e147b
+DATA constant141<>+16(SB)/4, $0xbe2e147b
+DATA constant141<>+20(SB)/4, $0xbe2e147b
+DATA constant141<>+24(SB)/4, $0xbe2e147b
+DATA constant141<>+28(SB)/4, $0xbe2e147b
 GLOBL constant141<>(SB), RODATA|NOPTR, $32
 
-DATA constant142<>+0(SB)/4, $0x3ebd70a4
-DATA constant142<>+4(SB)/4, $0x3ebd70a4
-DATA constant142<>+8(SB)/4, $0x3ebd70a4
-DATA constant142<>+12(SB)/4, $0x3ebd70a4
-DATA constant142<>+16(SB)/4, $0x3ebd70a4
-DATA constant142<>+20(SB)/4, $0x3ebd70a4
-DATA constant142<>+24(SB)/4, $0x3ebd70a4
-DATA constant142<>+28(SB)/4, $0x3ebd70a4
+DATA constant142<>+0(SB)/4, $0x45674000
+DATA constant142<>+4(SB)/4, $0x45674000
+DATA constant142<>+8(SB)/4, $0x45674000
+DATA constant142<>+12(SB)/4, $0x45674000
+DATA constant142<>+16(SB)/4, $0x45674000
+DATA constant142<>+20(SB)/4, $0x45674000
+DATA constant142<>+24(SB)/4, $0x45674000
+DATA constant142<>+28(SB)/4, $0x45674000
 GLOBL constant142<>(SB), RODATA|NOPTR, $32
 
-DATA constant143<>+0(SB)/4, $0x3f2147ae
-DATA constant143<>+4(SB)/4, $0x3f2147ae
-DATA constant143<>+8(SB)/4, $0x3f2147ae
-DATA constant143<>+12(SB)/4, $0x3f2147ae
-DATA constant143<>+16(SB)/4, $0x3f2147ae
-DATA constant143<>+20(SB)/4, $0x3f2147ae
-DATA constant143<>+24(SB)/4, $0x3f2147ae
-DATA constant143<>+28(SB)/4, $0x3f2147ae
+DATA constant143<>+0(SB)/4, $0xbcf5c28f
+DATA constant143<>+4(SB)/4, $0xbcf5c28f
+DATA constant143<>+8(SB)/4, $0xbcf5c28f
+DATA constant143<>+12(SB)/4, $0xbcf5c28f
+DATA constant143<>+16(SB)/4, $0xbcf5c28f
+DATA constant143<>+20(SB)/4, $0xbcf5c28f
+DATA constant143<>+24(SB)/4, $0xbcf5c28f
+DATA constant143<>+28(SB)/4, $0xbcf5c28f
 GLOBL constant143<>(SB), RODATA|NOPTR, $32
 
-DATA constant144<>+0(SB)/4, $0x3f3ae148
-DATA constant144<>+4(SB)/4, $0x3f3ae148
-DATA constant144<>+8(SB)/4, $0x3f3ae148
-DATA constant144<>+12(SB)/4, $0x3f3ae148
-DATA constant144<>+16(SB)/4, $0x3f3ae148
-DATA constant144<>+20(SB)/4, $0x3f3ae148
-DATA constant144<>+24(SB)/4, $0x3f3ae148
-DATA constant144<>+28(SB)/4, $0x3f3ae148
+DATA constant144<>+0(SB)/4, $0x0000000b
+DATA constant144<>+4(SB)/4, $0x0000000b
+DATA constant144<>+8(SB)/4, $0x0000000b
+DATA constant144<>+12(SB)/4, $0x0000000b
+DATA constant144<>+16(SB)/4, $0x0000000b
+DATA constant144<>+20(SB)/4, $0x0000000b
+DATA constant144<>+24(SB)/4, $0x0000000b
+DATA constant144<>+28(SB)/4, $0x0000000b
 GLOBL constant144<>(SB), RODATA|NOPTR, $32
 
-DATA constant145<>+0(SB)/4, $0x3ea8f5c3
-DATA constant145<>+4(SB)/4, $0x3ea8f5c3
-DATA constant145<>+8(SB)/4, $0x3ea8f5c3
-DATA constant145<>+12(SB)/4, $0x3ea8f5c3
-DATA constant145<>+16(SB)/4, $0x3ea8f5c3
-DATA constant145<>+20(SB)/4, $0x3ea8f5c3
-DATA constant145<>+24(SB)/4, $0x3ea8f5c3
-DATA constant145<>+28(SB)/4, $0x3ea8f5c3
+DATA constant145<>+0(SB)/4, $0x3e2e147b
+DATA constant145<>+4(SB)/4, $0x3e2e147b
+DATA constant145<>+8(SB)/4, $0x3e2e147b
+DATA constant145<>+12(SB)/4, $0x3e2e147b
+DATA constant145<>+16(SB)/4, $0x3e2e147b
+DATA constant145<>+20(SB)/4, $0x3e2e147b
+DATA constant145<>+24(SB)/4, $0x3e2e147b
+DATA constant145<>+28(SB)/4, $0x3e2e147b
 GLOBL constant145<>(SB), RODATA|NOPTR, $32
 
-DATA constant146<>+0(SB)/4, $0x00000002
-DATA constant146<>+4(SB)/4, $0x00000002
-DATA constant146<>+8(SB)/4, $0x00000002
-DATA constant146<>+12(SB)/4, $0x00000002
-DATA constant146<>+16(SB)/4, $0x00000002
-DATA constant146<>+20(SB)/4, $0x00000002
-DATA constant146<>+24(SB)/4, $0x00000002
-DATA constant146<>+28(SB)/4, $0x00000002
+DATA constant146<>+0(SB)/4, $0x0000000a
+DATA constant146<>+4(SB)/4, $0x0000000a
+DATA constant146<>+8(SB)/4, $0x0000000a
+DATA constant146<>+12(SB)/4, $0x0000000a
+DATA constant146<>+16(SB)/4, $0x0000000a
+DATA constant146<>+20(SB)/4, $0x0000000a
+DATA constant146<>+24(SB)/4, $0x0000000a
+DATA constant146<>+28(SB)/4, $0x0000000a
 GLOBL constant146<>(SB), RODATA|NOPTR, $32
 
-DATA constant147<>+0(SB)/4, $0x3eeb851f
-DATA constant147<>+4(SB)/4, $0x3eeb851f
-DATA constant147<>+8(SB)/4, $0x3eeb851f
-DATA constant147<>+12(SB)/4, $0x3eeb851f
-DATA constant147<>+16(SB)/4, $0x3eeb851f
-DATA constant147<>+20(SB)/4, $0x3eeb851f
-DATA constant147<>+24(SB)/4, $0x3eeb851f
-DATA constant147<>+28(SB)/4, $0x3eeb851f
+DATA constant147<>+0(SB)/4, $0x3ebd70a4
+DATA constant147<>+4(SB)/4, $0x3ebd70a4
+DATA constant147<>+8(SB)/4, $0x3ebd70a4
+DATA constant147<>+12(SB)/4, $0x3ebd70a4
+DATA constant147<>+16(SB)/4, $0x3ebd70a4
+DATA constant147<>+20(SB)/4, $0x3ebd70a4
+DATA constant147<>+24(SB)/4, $0x3ebd70a4
+DATA constant147<>+28(SB)/4, $0x3ebd70a4
 GLOBL constant147<>(SB), RODATA|NOPTR, $32
 
-DATA constant148<>+0(SB)/4, $0x3f147ae1
-DATA constant148<>+4(SB)/4, $0x3f147ae1
-DATA constant148<>+8(SB)/4, $0x3f147ae1
-DATA constant148<>+12(SB)/4, $0x3f147ae1
-DATA constant148<>+16(SB)/4, $0x3f147ae1
-DATA constant148<>+20(SB)/4, $0x3f147ae1
-DATA constant148<>+24(SB)/4, $0x3f147ae1
-DATA constant148<>+28(SB)/4, $0x3f147ae1
+DATA constant148<>+0(SB)/4, $0x3f2147ae
+DATA constant148<>+4(SB)/4, $0x3f2147ae
+DATA constant148<>+8(SB)/4, $0x3f2147ae
+DATA constant148<>+12(SB)/4, $0x3f2147ae
+DATA constant148<>+16(SB)/4, $0x3f2147ae
+DATA constant148<>+20(SB)/4, $0x3f2147ae
+DATA constant148<>+24(SB)/4, $0x3f2147ae
+DATA constant148<>+28(SB)/4, $0x3f2147ae
 GLOBL constant148<>(SB), RODATA|NOPTR, $32
 
-DATA constant149<>+0(SB)/4, $0x3f333333
-DATA constant149<>+4(SB)/4, $0x3f333333
-DATA constant149<>+8(SB)/4, $0x3f333333
-DATA constant149<>+12(SB)/4, $0x3f333333
-DATA constant149<>+16(SB)/4, $0x3f333333
-DATA constant149<>+20(SB)/4, $0x3f333333
-DATA constant149<>+24(SB)/4, $0x3f333333
-DATA constant149<>+28(SB)/4, $0x3f333333
+DATA constant149<>+0(SB)/4, $0x3f3ae148
+DATA constant149<>+4(SB)/4, $0x3f3ae148
+DATA constant149<>+8(SB)/4, $0x3f3ae148
+DATA constant149<>+12(SB)/4, $0x3f3ae148
+DATA constant149<>+16(SB)/4, $0x3f3ae148
+DATA constant149<>+20(SB)/4, $0x3f3ae148
+DATA constant149<>+24(SB)/4, $0x3f3ae148
+DATA constant149<>+28(SB)/4, $0x3f3ae148
 GLOBL constant149<>(SB), RODATA|NOPTR, $32
 
-DATA constant150<>+0(SB)/4, $0x00000001
-DATA constant150<>+4(SB)/4, $0x00000001
-DATA constant150<>+8(SB)/4, $0x00000001
-DATA constant150<>+12(SB)/4, $0x00000001
-DATA constant150<>+16(SB)/4, $0x00000001
-DATA constant150<>+20(SB)/4, $0x00000001
-DATA constant150<>+24(SB)/4, $0x00000001
-DATA constant150<>+28(SB)/4, $0x00000001
+DATA constant150<>+0(SB)/4, $0x3ea8f5c3
+DATA constant150<>+4(SB)/4, $0x3ea8f5c3
+DATA constant150<>+8(SB)/4, $0x3ea8f5c3
+DATA constant150<>+12(SB)/4, $0x3ea8f5c3
+DATA constant150<>+16(SB)/4, $0x3ea8f5c3
+DATA constant150<>+20(SB)/4, $0x3ea8f5c3
+DATA constant150<>+24(SB)/4, $0x3ea8f5c3
+DATA constant150<>+28(SB)/4, $0x3ea8f5c3
 GLOBL constant150<>(SB), RODATA|NOPTR, $32
 
-DATA constant151<>+0(SB)/4, $0x3eb33333
-DATA constant151<>+4(SB)/4, $0x3eb33333
-DATA constant151<>+8(SB)/4, $0x3eb33333
-DATA constant151<>+12(SB)/4, $0x3eb33333
-DATA constant151<>+16(SB)/4, $0x3eb33333
-DATA constant151<>+20(SB)/4, $0x3eb33333
-DATA constant151<>+24(SB)/4, $0x3eb33333
-DATA constant151<>+28(SB)/4, $0x3eb33333
+DATA constant151<>+0(SB)/4, $0x00000002
+DATA constant151<>+4(SB)/4, $0x00000002
+DATA constant151<>+8(SB)/4, $0x00000002
+DATA constant151<>+12(SB)/4, $0x00000002
+DATA constant151<>+16(SB)/4, $0x00000002
+DATA constant151<>+20(SB)/4, $0x00000002
+DATA constant151<>+24(SB)/4, $0x00000002
+DATA constant151<>+28(SB)/4, $0x00000002
 GLOBL constant151<>(SB), RODATA|NOPTR, $32
 
-DATA constant152<>+0(SB)/4, $0x00000009
-DATA constant152<>+4(SB)/4, $0x00000009
-DATA constant152<>+8(SB)/4, $0x00000009
-DATA constant152<>+12(SB)/4, $0x00000009
-DATA constant152<>+16(SB)/4, $0x00000009
-DATA constant152<>+20(SB)/4, $0x00000009
-DATA constant152<>+24(SB)/4, $0x00000009
-DATA constant152<>+28(SB)/4, $0x00000009
+DATA constant152<>+0(SB)/4, $0x3eeb851f
+DATA constant152<>+4(SB)/4, $0x3eeb851f
+DATA constant152<>+8(SB)/4, $0x3eeb851f
+DATA constant152<>+12(SB)/4, $0x3eeb851f
+DATA constant152<>+16(SB)/4, $0x3eeb851f
+DATA constant152<>+20(SB)/4, $0x3eeb851f
+DATA constant152<>+24(SB)/4, $0x3eeb851f
+DATA constant152<>+28(SB)/4, $0x3eeb851f
 GLOBL constant152<>(SB), RODATA|NOPTR, $32
 
-DATA constant153<>+0(SB)/4, $0x00000008
-DATA constant153<>+4(SB)/4, $0x00000008
-DATA constant153<>+8(SB)/4, $0x00000008
-DATA constant153<>+12(SB)/4, $0x00000008
-DATA constant153<>+16(SB)/4, $0x00000008
-DATA constant153<>+20(SB)/4, $0x00000008
-DATA constant153<>+24(SB)/4, $0x00000008
-DATA constant153<>+28(SB)/4, $0x00000008
+DATA constant153<>+0(SB)/4, $0x3f147ae1
+DATA constant153<>+4(SB)/4, $0x3f147ae1
+DATA constant153<>+8(SB)/4, $0x3f147ae1
+DATA constant153<>+12(SB)/4, $0x3f147ae1
+DATA constant153<>+16(SB)/4, $0x3f147ae1
+DATA constant153<>+20(SB)/4, $0x3f147ae1
+DATA constant153<>+24(SB)/4, $0x3f147ae1
+DATA constant153<>+28(SB)/4, $0x3f147ae1
 GLOBL constant153<>(SB), RODATA|NOPTR, $32
 
-DATA constant154<>+0(SB)/4, $0x3f2e147b
-DATA constant154<>+4(SB)/4, $0x3f2e147b
-DATA constant154<>+8(SB)/4, $0x3f2e147b
-DATA constant154<>+12(SB)/4, $0x3f2e147b
-DATA constant154<>+16(SB)/4, $0x3f2e147b
-DATA constant154<>+20(SB)/4, $0x3f2e147b
-DATA constant154<>+24(SB)/4, $0x3f2e147b
-DATA constant154<>+28(SB)/4, $0x3f2e147b
+DATA constant154<>+0(SB)/4, $0x3f333333
+DATA constant154<>+4(SB)/4, $0x3f333333
+DATA constant154<>+8(SB)/4, $0x3f333333
+DATA constant154<>+12(SB)/4, $0x3f333333
+DATA constant154<>+16(SB)/4, $0x3f333333
+DATA constant154<>+20(SB)/4, $0x3f333333
+DATA constant154<>+24(SB)/4, $0x3f333333
+DATA constant154<>+28(SB)/4, $0x3f333333
 GLOBL constant154<>(SB), RODATA|NOPTR, $32
 
-DATA constant155<>+0(SB)/4, $0x00000005
-DATA constant155<>+4(SB)/4, $0x00000005
-DATA constant155<>+8(SB)/4, $0x00000005
-DATA constant155<>+12(SB)/4, $0x00000005
-DATA constant155<>+16(SB)/4, $0x00000005
-DATA constant155<>+20(SB)/4, $0x00000005
-DATA constant155<>+24(SB)/4, $0x00000005
-DATA constant155<>+28(SB)/4, $0x00000005
+DATA constant155<>+0(SB)/4, $0x00000001
+DATA constant155<>+4(SB)/4, $0x00000001
+DATA constant155<>+8(SB)/4, $0x00000001
+DATA constant155<>+12(SB)/4, $0x00000001
+DATA constant155<>+16(SB)/4, $0x00000001
+DATA constant155<>+20(SB)/4, $0x00000001
+DATA constant155<>+24(SB)/4, $0x00000001
+DATA constant155<>+28(SB)/4, $0x00000001
 GLOBL constant155<>(SB), RODATA|NOPTR, $32
 
-DATA constant156<>+0(SB)/4, $0x00000006
-DATA constant156<>+4(SB)/4, $0x00000006
-DATA constant156<>+8(SB)/4, $0x00000006
-DATA constant156<>+12(SB)/4, $0x00000006
-DATA constant156<>+16(SB)/4, $0x00000006
-DATA constant156<>+20(SB)/4, $0x00000006
-DATA constant156<>+24(SB)/4, $0x00000006
-DATA constant156<>+28(SB)/4, $0x00000006
+DATA constant156<>+0(SB)/4, $0x3eb33333
+DATA constant156<>+4(SB)/4, $0x3eb33333
+DATA constant156<>+8(SB)/4, $0x3eb33333
+DATA constant156<>+12(SB)/4, $0x3eb33333
+DATA constant156<>+16(SB)/4, $0x3eb33333
+DATA constant156<>+20(SB)/4, $0x3eb33333
+DATA constant156<>+24(SB)/4, $0x3eb33333
+DATA constant156<>+28(SB)/4, $0x3eb33333
 GLOBL constant156<>(SB), RODATA|NOPTR, $32
 
-DATA constant157<>+0(SB)/4, $0x00000007
-DATA constant157<>+4(SB)/4, $0x00000007
-DATA constant157<>+8(SB)/4, $0x00000007
-DATA constant157<>+12(SB)/4, $0x00000007
-DATA constant157<>+16(SB)/4, $0x00000007
-DATA constant157<>+20(SB)/4, $0x00000007
-DATA constant157<>+24(SB)/4, $0x00000007
-DATA constant157<>+28(SB)/4, $0x00000007
+DATA constant157<>+0(SB)/4, $0x00000009
+DATA constant157<>+4(SB)/4, $0x00000009
+DATA constant157<>+8(SB)/4, $0x00000009
+DATA constant157<>+12(SB)/4, $0x00000009
+DATA constant157<>+16(SB)/4, $0x00000009
+DATA constant157<>+20(SB)/4, $0x00000009
+DATA constant157<>+24(SB)/4, $0x00000009
+DATA constant157<>+28(SB)/4, $0x00000009
 GLOBL constant157<>(SB), RODATA|NOPTR, $32
 
-DATA constant158<>+0(SB)/4, $0x3f19999a
-DATA constant158<>+4(SB)/4, $0x3f19999a
-DATA constant158<>+8(SB)/4, $0x3f19999a
-DATA constant158<>+12(SB)/4, $0x3f19999a
-DATA constant158<>+16(SB)/4, $0x3f19999a
-DATA constant158<>+20(SB)/4, $0x3f19999a
-DATA constant158<>+24(SB)/4, $0x3f19999a
-DATA constant158<>+28(SB)/4, $0x3f19999a
+DATA constant158<>+0(SB)/4, $0x00000008
+DATA constant158<>+4(SB)/4, $0x00000008
+DATA constant158<>+8(SB)/4, $0x00000008
+DATA constant158<>+12(SB)/4, $0x00000008
+DATA constant158<>+16(SB)/4, $0x00000008
+DATA constant158<>+20(SB)/4, $0x00000008
+DATA constant158<>+24(SB)/4, $0x00000008
+DATA constant158<>+28(SB)/4, $0x00000008
 GLOBL constant158<>(SB), RODATA|NOPTR, $32
 
-DATA constant159<>+0(SB)/4, $0x00000004
-DATA constant159<>+4(SB)/4, $0x00000004
-DATA constant159<>+8(SB)/4, $0x00000004
-DATA constant159<>+12(SB)/4, $0x00000004
-DATA constant159<>+16(SB)/4, $0x00000004
-DATA constant159<>+20(SB)/4, $0x00000004
-DATA constant159<>+24(SB)/4, $0x00000004
-DATA constant159<>+28(SB)/4, $0x00000004
+DATA constant159<>+0(SB)/4, $0x3f2e147b
+DATA constant159<>+4(SB)/4, $0x3f2e147b
+DATA constant159<>+8(SB)/4, $0x3f2e147b
+DATA constant159<>+12(SB)/4, $0x3f2e147b
+DATA constant159<>+16(SB)/4, $0x3f2e147b
+DATA constant159<>+20(SB)/4, $0x3f2e147b
+DATA constant159<>+24(SB)/4, $0x3f2e147b
+DATA constant159<>+28(SB)/4, $0x3f2e147b
 GLOBL constant159<>(SB), RODATA|NOPTR, $32
 
-DATA constant160<>+0(SB)/4, $0x3f8f5c29
-DATA constant160<>+4(SB)/4, $0x3f8f5c29
-DATA constant160<>+8(SB)/4, $0x3f8f5c29
-DATA constant160<>+12(SB)/4, $0x3f8f5c29
-DATA constant160<>+16(SB)/4, $0x3f8f5c29
-DATA constant160<>+20(SB)/4, $0x3f8f5c29
-DATA constant160<>+24(SB)/4, $0x3f8f5c29
-DATA constant160<>+28(SB)/4, $0x3f8f5c29
+DATA constant160<>+0(SB)/4, $0x00000005
+DATA constant160<>+4(SB)/4, $0x00000005
+DATA constant160<>+8(SB)/4, $0x00000005
+DATA constant160<>+12(SB)/4, $0x00000005
+DATA constant160<>+16(SB)/4, $0x00000005
+DATA constant160<>+20(SB)/4, $0x00000005
+DATA constant160<>+24(SB)/4, $0x00000005
+DATA constant160<>+28(SB)/4, $0x00000005
 GLOBL constant160<>(SB), RODATA|NOPTR, $32
 
-DATA constant161<>+0(SB)/4, $0x3aaec33e
-DATA constant161<>+4(SB)/4, $0x3aaec33e
-DATA constant161<>+8(SB)/4, $0x3aaec33e
-DATA constant161<>+12(SB)/4, $0x3aaec33e
-DATA constant161<>+16(SB)/4, $0x3aaec33e
-DATA constant161<>+20(SB)/4, $0x3aaec33e
-DATA constant161<>+24(SB)/4, $0x3aaec33e
-DATA constant161<>+28(SB)/4, $0x3aaec33e
+DATA constant161<>+0(SB)/4, $0x00000006
+DATA constant161<>+4(SB)/4, $0x00000006
+DATA constant161<>+8(SB)/4, $0x00000006
+DATA constant161<>+12(SB)/4, $0x00000006
+DATA constant161<>+16(SB)/4, $0x00000006
+DATA constant161<>+20(SB)/4, $0x00000006
+DATA constant161<>+24(SB)/4, $0x00000006
+DATA constant161<>+28(SB)/4, $0x00000006
 GLOBL constant161<>(SB), RODATA|NOPTR, $32
 
-DATA constant162<>+0(SB)/4, $0x3f000000
-DATA constant162<>+4(SB)/4, $0x3f000000
-DATA constant162<>+8(SB)/4, $0x3f000000
-DATA constant162<>+12(SB)/4, $0x3f000000
-DATA constant162<>+16(SB)/4, $0x3f000000
-DATA constant162<>+20(SB)/4, $0x3f000000
-DATA constant162<>+24(SB)/4, $0x3f000000
-DATA constant162<>+28(SB)/4, $0x3f000000
+DATA constant162<>+0(SB)/4, $0x00000007
+DATA constant162<>+4(SB)/4, $0x00000007
+DATA constant162<>+8(SB)/4, $0x00000007
+DATA constant162<>+12(SB)/4, $0x00000007
+DATA constant162<>+16(SB)/4, $0x00000007
+DATA constant162<>+20(SB)/4, $0x00000007
+DATA constant162<>+24(SB)/4, $0x00000007
+DATA constant162<>+28(SB)/4, $0x00000007
 GLOBL constant162<>(SB), RODATA|NOPTR, $32
 
-DATA constant163<>+0(SB)/4, $0x3a03126f
-DATA constant163<>+4(SB)/4, $0x3a03126f
-DATA constant163<>+8(SB)/4, $0x3a03126f
-DATA constant163<>+12(SB)/4, $0x3a03126f
-DATA constant163<>+16(SB)/4, $0x3a03126f
-DATA constant163<>+20(SB)/4, $0x3a03126f
-DATA constant163<>+24(SB)/4, $0x3a03126f
-DATA constant163<>+28(SB)/4, $0x3a03126f
+DATA constant163<>+0(SB)/4, $0x3f19999a
+DATA constant163<>+4(SB)/4, $0x3f19999a
+DATA constant163<>+8(SB)/4, $0x3f19999a
+DATA constant163<>+12(SB)/4, $0x3f19999a
+DATA constant163<>+16(SB)/4, $0x3f19999a
+DATA constant163<>+20(SB)/4, $0x3f19999a
+DATA constant163<>+24(SB)/4, $0x3f19999a
+DATA constant163<>+28(SB)/4, $0x3f19999a
 GLOBL constant163<>(SB), RODATA|NOPTR, $32
 
-DATA constant164<>+0(SB)/4, $0x3f4ccccd
-DATA constant164<>+4(SB)/4, $0x3f4ccccd
-DATA constant164<>+8(SB)/4, $0x3f4ccccd
-DATA constant164<>+12(SB)/4, $0x3f4ccccd
-DATA constant164<>+16(SB)/4, $0x3f4ccccd
-DATA constant164<>+20(SB)/4, $0x3f4ccccd
-DATA constant164<>+24(SB)/4, $0x3f4ccccd
-DATA constant164<>+28(SB)/4, $0x3f4ccccd
+DATA constant164<>+0(SB)/4, $0x00000004
+DATA constant164<>+4(SB)/4, $0x00000004
+DATA constant164<>+8(SB)/4, $0x00000004
+DATA constant164<>+12(SB)/4, $0x00000004
+DATA constant164<>+16(SB)/4, $0x00000004
+DATA constant164<>+20(SB)/4, $0x00000004
+DATA constant164<>+24(SB)/4, $0x00000004
+DATA constant164<>+28(SB)/4, $0x00000004
 GLOBL constant164<>(SB), RODATA|NOPTR, $32
 
-DATA constant165<>+0(SB)/4, $0x00000003
-DATA constant165<>+4(SB)/4, $0x00000003
-DATA constant165<>+8(SB)/4, $0x00000003
-DATA constant165<>+12(SB)/4, $0x00000003
-DATA constant165<>+16(SB)/4, $0x00000003
-DATA constant165<>+20(SB)/4, $0x00000003
-DATA constant165<>+24(SB)/4, $0x00000003
-DATA constant165<>+28(SB)/4, $0x00000003
+DATA constant165<>+0(SB)/4, $0x3f8f5c29
+DATA constant165<>+4(SB)/4, $0x3f8f5c29
+DATA constant165<>+8(SB)/4, $0x3f8f5c29
+DATA constant165<>+12(SB)/4, $0x3f8f5c29
+DATA constant165<>+16(SB)/4, $0x3f8f5c29
+DATA constant165<>+20(SB)/4, $0x3f8f5c29
+DATA constant165<>+24(SB)/4, $0x3f8f5c29
+DATA constant165<>+28(SB)/4, $0x3f8f5c29
 GLOBL constant165<>(SB), RODATA|NOPTR, $32
 
-DATA constant166<>+0(SB)/4, $0x3f3851ec
-DATA constant166<>+4(SB)/4, $0x3f3851ec
-DATA constant166<>+8(SB)/4, $0x3f3851ec
-DATA constant166<>+12(SB)/4, $0x3f3851ec
-DATA constant166<>+16(SB)/4, $0x3f3851ec
-DATA constant166<>+20(SB)/4, $0x3f3851ec
-DATA constant166<>+24(SB)/4, $0x3f3851ec
-DATA constant166<>+28(SB)/4, $0x3f3851ec
+DATA constant166<>+0(SB)/4, $0x3aaec33e
+DATA constant166<>+4(SB)/4, $0x3aaec33e
+DATA constant166<>+8(SB)/4, $0x3aaec33e
+DATA constant166<>+12(SB)/4, $0x3aaec33e
+DATA constant166<>+16(SB)/4, $0x3aaec33e
+DATA constant166<>+20(SB)/4, $0x3aaec33e
+DATA constant166<>+24(SB)/4, $0x3aaec33e
+DATA constant166<>+28(SB)/4, $0x3aaec33e
 GLOBL constant166<>(SB), RODATA|NOPTR, $32
 
-DATA constant167<>+0(SB)/4, $0xbfa00000
-DATA constant167<>+4(SB)/4, $0xbfa00000
-DATA constant167<>+8(SB)/4, $0xbfa00000
-DATA constant167<>+12(SB)/4, $0xbfa00000
-DATA constant167<>+16(SB)/4, $0xbfa00000
-DATA constant167<>+20(SB)/4, $0xbfa00000
-DATA constant167<>+24(SB)/4, $0xbfa00000
-DATA constant167<>+28(SB)/4, $0xbfa00000
+DATA constant167<>+0(SB)/4, $0x3f000000
+DATA constant167<>+4(SB)/4, $0x3f000000
+DATA constant167<>+8(SB)/4, $0x3f000000
+DATA constant167<>+12(SB)/4, $0x3f000000
+DATA constant167<>+16(SB)/4, $0x3f000000
+DATA constant167<>+20(SB)/4, $0x3f000000
+DATA constant167<>+24(SB)/4, $0x3f000000
+DATA constant167<>+28(SB)/4, $0x3f000000
 GLOBL constant167<>(SB), RODATA|NOPTR, $32
 
-DATA constant168<>+0(SB)/4, $0xc0555555
-DATA constant168<>+4(SB)/4, $0xc0555555
-DATA constant168<>+8(SB)/4, $0xc0555555
-DATA constant168<>+12(SB)/4, $0xc0555555
-DATA constant168<>+16(SB)/4, $0xc0555555
-DATA constant168<>+20(SB)/4, $0xc0555555
-DATA constant168<>+24(SB)/4, $0xc0555555
-DATA constant168<>+28(SB)/4, $0xc0555555
+DATA constant168<>+0(SB)/4, $0x3a03126f
+DATA constant168<>+4(SB)/4, $0x3a03126f
+DATA constant168<>+8(SB)/4, $0x3a03126f
+DATA constant168<>+12(SB)/4, $0x3a03126f
+DATA constant168<>+16(SB)/4, $0x3a03126f
+DATA constant168<>+20(SB)/4, $0x3a03126f
+DATA constant168<>+24(SB)/4, $0x3a03126f
+DATA constant168<>+28(SB)/4, $0x3a03126f
 GLOBL constant168<>(SB), RODATA|NOPTR, $32
 
-DATA constant169<>+0(SB)/4, $0xbb94f209
-DATA constant169<>+4(SB)/4, $0xbb94f209
-DATA constant169<>+8(SB)/4, $0xbb94f209
-DATA constant169<>+12(SB)/4, $0xbb94f209
-DATA constant169<>+16(SB)/4, $0xbb94f209
-DATA constant169<>+20(SB)/4, $0xbb94f209
-DATA constant169<>+24(SB)/4, $0xbb94f209
-DATA constant169<>+28(SB)/4, $0xbb94f209
+DATA constant169<>+0(SB)/4, $0x3f4ccccd
+DATA constant169<>+4(SB)/4, $0x3f4ccccd
+DATA constant169<>+8(SB)/4, $0x3f4ccccd
+DATA constant169<>+12(SB)/4, $0x3f4ccccd
+DATA constant169<>+16(SB)/4, $0x3f4ccccd
+DATA constant169<>+20(SB)/4, $0x3f4ccccd
+DATA constant169<>+24(SB)/4, $0x3f4ccccd
+DATA constant169<>+28(SB)/4, $0x3f4ccccd
 GLOBL constant169<>(SB), RODATA|NOPTR, $32
 
-DATA constant170<>+0(SB)/4, $0x41700000
-DATA constant170<>+4(SB)/4, $0x41700000
-DATA constant170<>+8(SB)/4, $0x41700000
-DATA constant170<>+12(SB)/4, $0x41700000
-DATA constant170<>+16(SB)/4, $0x41700000
-DATA constant170<>+20(SB)/4, $0x41700000
-DATA constant170<>+24(SB)/4, $0x41700000
-DATA constant170<>+28(SB)/4, $0x41700000
+DATA constant170<>+0(SB)/4, $0x00000003
+DATA constant170<>+4(SB)/4, $0x00000003
+DATA constant170<>+8(SB)/4, $0x00000003
+DATA constant170<>+12(SB)/4, $0x00000003
+DATA constant170<>+16(SB)/4, $0x00000003
+DATA constant170<>+20(SB)/4, $0x00000003
+DATA constant170<>+24(SB)/4, $0x00000003
+DATA constant170<>+28(SB)/4, $0x00000003
 GLOBL constant170<>(SB), RODATA|NOPTR, $32
 
-DATA constant171<>+0(SB)/4, $0x3fc00000
-DATA constant171<>+4(SB)/4, $0x3fc00000
-DATA constant171<>+8(SB)/4, $0x3fc00000
-DATA constant171<>+12(SB)/4, $0x3fc00000
-DATA constant171<>+16(SB)/4, $0x3fc00000
-DATA constant171<>+20(SB)/4, $0x3fc00000
-DATA constant171<>+24(SB)/4, $0x3fc00000
-DATA constant171<>+28(SB)/4, $0x3fc00000
+DATA constant171<>+0(SB)/4, $0x3f3851ec
+DATA constant171<>+4(SB)/4, $0x3f3851ec
+DATA constant171<>+8(SB)/4, $0x3f3851ec
+DATA constant171<>+12(SB)/4, $0x3f3851ec
+DATA constant171<>+16(SB)/4, $0x3f3851ec
+DATA constant171<>+20(SB)/4, $0x3f3851ec
+DATA constant171<>+24(SB)/4, $0x3f3851ec
+DATA constant171<>+28(SB)/4, $0x3f3851ec
 GLOBL constant171<>(SB), RODATA|NOPTR, $32
 
-DATA constant172<>+0(SB)/4, $0xbf1eb852
-DATA constant172<>+4(SB)/4, $0xbf1eb852
-DATA constant172<>+8(SB)/4, $0xbf1eb852
-DATA constant172<>+12(SB)/4, $0xbf1eb852
-DATA constant172<>+16(SB)/4, $0xbf1eb852
-DATA constant172<>+20(SB)/4, $0xbf1eb852
-DATA constant172<>+24(SB)/4, $0xbf1eb852
-DATA constant172<>+28(SB)/4, $0xbf1eb852
+DATA constant172<>+0(SB)/4, $0xbfa00000
+DATA constant172<>+4(SB)/4, $0xbfa00000
+DATA constant172<>+8(SB)/4, $0xbfa00000
+DATA constant172<>+12(SB)/4, $0xbfa00000
+DATA constant172<>+16(SB)/4, $0xbfa00000
+DATA constant172<>+20(SB)/4, $0xbfa00000
+DATA constant172<>+24(SB)/4, $0xbfa00000
+DATA constant172<>+28(SB)/4, $0xbfa00000
 GLOBL constant172<>(SB), RODATA|NOPTR, $32
 
-DATA constant173<>+0(SB)/4, $0xbf4e739d
-DATA constant173<>+4(SB)/4, $0xbf4e739d
-DATA constant173<>+8(SB)/4, $0xbf4e739d
-DATA constant173<>+12(SB)/4, $0xbf4e739d
-DATA constant173<>+16(SB)/4, $0xbf4e739d
-DATA constant173<>+20(SB)/4, $0xbf4e739d
-DATA constant173<>+24(SB)/4, $0xbf4e739d
-DATA constant173<>+28(SB)/4, $0xbf4e739d
+DATA constant173<>+0(SB)/4, $0xc0555555
+DATA constant173<>+4(SB)/4, $0xc0555555
+DATA constant173<>+8(SB)/4, $0xc0555555
+DATA constant173<>+12(SB)/4, $0xc0555555
+DATA constant173<>+16(SB)/4, $0xc0555555
+DATA constant173<>+20(SB)/4, $0xc0555555
+DATA constant173<>+24(SB)/4, $0xc0555555
+DATA constant173<>+28(SB)/4, $0xc0555555
 GLOBL constant173<>(SB), RODATA|NOPTR, $32
 
-DATA constant174<>+0(SB)/4, $0xc1480003
-DATA constant174<>+4(SB)/4, $0xc1480003
-DATA constant174<>+8(SB)/4, $0xc1480003
-DATA constant174<>+12(SB)/4, $0xc1480003
-DATA constant174<>+16(SB)/4, $0xc1480003
-DATA constant174<>+20(SB)/4, $0xc1480003
-DATA constant174<>+24(SB)/4, $0xc1480003
-DATA constant174<>+28(SB)/4, $0xc1480003
+DATA constant174<>+0(SB)/4, $0xbb94f209
+DATA constant174<>+4(SB)/4, $0xbb94f209
+DATA constant174<>+8(SB)/4, $0xbb94f209
+DATA constant174<>+12(SB)/4, $0xbb94f209
+DATA constant174<>+16(SB)/4, $0xbb94f209
+DATA constant174<>+20(SB)/4, $0xbb94f209
+DATA constant174<>+24(SB)/4, $0xbb94f209
+DATA constant174<>+28(SB)/4, $0xbb94f209
 GLOBL constant174<>(SB), RODATA|NOPTR, $32
 
-DATA constant175<>+0(SB)/4, $0xc2920000
-DATA constant175<>+4(SB)/4, $0xc2920000
-DATA constant175<>+8(SB)/4, $0xc2920000
-DATA constant175<>+12(SB)/4, $0xc2920000
-DATA constant175<>+16(SB)/4, $0xc2920000
-DATA constant175<>+20(SB)/4, $0xc2920000
-DATA constant175<>+24(SB)/4, $0xc2920000
-DATA constant175<>+28(SB)/4, $0xc2920000
+DATA constant175<>+0(SB)/4, $0x41700000
+DATA constant175<>+4(SB)/4, $0x41700000
+DATA constant175<>+8(SB)/4, $0x41700000
+DATA constant175<>+12(SB)/4, $0x41700000
+DATA constant175<>+16(SB)/4, $0x41700000
+DATA constant175<>+20(SB)/4, $0x41700000
+DATA constant175<>+24(SB)/4, $0x41700000
+DATA constant175<>+28(SB)/4, $0x41700000
 GLOBL constant175<>(SB), RODATA|NOPTR, $32
 
-DATA constant176<>+0(SB)/4, $0x3daaaaab
-DATA constant176<>+4(SB)/4, $0x3daaaaab
-DATA constant176<>+8(SB)/4, $0x3daaaaab
-DATA constant176<>+12(SB)/4, $0x3daaaaab
-DATA constant176<>+16(SB)/4, $0x3daaaaab
-DATA constant176<>+20(SB)/4, $0x3daaaaab
-DATA constant176<>+24(SB)/4, $0x3daaaaab
-DATA constant176<>+28(SB)/4, $0x3daaaaab
+DATA constant176<>+0(SB)/4, $0x3fc00000
+DATA constant176<>+4(SB)/4, $0x3fc00000
+DATA constant176<>+8(SB)/4, $0x3fc00000
+DATA constant176<>+12(SB)/4, $0x3fc00000
+DATA constant176<>+16(SB)/4, $0x3fc00000
+DATA constant176<>+20(SB)/4, $0x3fc00000
+DATA constant176<>+24(SB)/4, $0x3fc00000
+DATA constant176<>+28(SB)/4, $0x3fc00000
 GLOBL constant176<>(SB), RODATA|NOPTR, $32
 
-DATA constant177<>+0(SB)/4, $0x432a0000
-DATA constant177<>+4(SB)/4, $0x432a0000
-DATA constant177<>+8(SB)/4, $0x432a0000
-DATA constant177<>+12(SB)/4, $0x432a0000
-DATA constant177<>+16(SB)/4, $0x432a0000
-DATA constant177<>+20(SB)/4, $0x432a0000
-DATA constant177<>+24(SB)/4, $0x432a0000
-DATA constant177<>+28(SB)/4, $0x432a0000
+DATA constant177<>+0(SB)/4, $0xbf1eb852
+DATA constant177<>+4(SB)/4, $0xbf1eb852
+DATA constant177<>+8(SB)/4, $0xbf1eb852
+DATA constant177<>+12(SB)/4, $0xbf1eb852
+DATA constant177<>+16(SB)/4, $0xbf1eb852
+DATA constant177<>+20(SB)/4, $0xbf1eb852
+DATA constant177<>+24(SB)/4, $0xbf1eb852
+DATA constant177<>+28(SB)/4, $0xbf1eb852
 GLOBL constant177<>(SB), RODATA|NOPTR, $32
 
-DATA constant178<>+0(SB)/4, $0x41c80000
-DATA constant178<>+4(SB)/4, $0x41c80000
-DATA constant178<>+8(SB)/4, $0x41c80000
-DATA constant178<>+12(SB)/4, $0x41c80000
-DATA constant178<>+16(SB)/4, $0x41c80000
-DATA constant178<>+20(SB)/4, $0x41c80000
-DATA constant178<>+24(SB)/4, $0x41c80000
-DATA constant178<>+28(SB)/4, $0x41c80000
+DATA constant178<>+0(SB)/4, $0xbf4e739d
+DATA constant178<>+4(SB)/4, $0xbf4e739d
+DATA constant178<>+8(SB)/4, $0xbf4e739d
+DATA constant178<>+12(SB)/4, $0xbf4e739d
+DATA constant178<>+16(SB)/4, $0xbf4e739d
+DATA constant178<>+20(SB)/4, $0xbf4e739d
+DATA constant178<>+24(SB)/4, $0xbf4e739d
+DATA constant178<>+28(SB)/4, $0xbf4e739d
 GLOBL constant178<>(SB), RODATA|NOPTR, $32
 
-DATA constant179<>+0(SB)/4, $0x447a0000
-DATA constant179<>+4(SB)/4, $0x447a0000
-DATA constant179<>+8(SB)/4, $0x447a0000
-DATA constant179<>+12(SB)/4, $0x447a0000
-DATA constant179<>+16(SB)/4, $0x447a0000
-DATA constant179<>+20(SB)/4, $0x447a0000
-DATA constant179<>+24(SB)/4, $0x447a0000
-DATA constant179<>+28(SB)/4, $0x447a0000
+DATA constant179<>+0(SB)/4, $0xc3160000
+DATA constant179<>+4(SB)/4, $0xc3160000
+DATA constant179<>+8(SB)/4, $0xc3160000
+DATA constant179<>+12(SB)/4, $0xc3160000
+DATA constant179<>+16(SB)/4, $0xc3160000
+DATA constant179<>+20(SB)/4, $0xc3160000
+DATA constant179<>+24(SB)/4, $0xc3160000
+DATA constant179<>+28(SB)/4, $0xc3160000
 GLOBL constant179<>(SB), RODATA|NOPTR, $32
 
-DATA constant180<>+0(SB)/4, $0x3cb60b61
-DATA constant180<>+4(SB)/4, $0x3cb60b61
-DATA constant180<>+8(SB)/4, $0x3cb60b61
-DATA constant180<>+12(SB)/4, $0x3cb60b61
-DATA constant180<>+16(SB)/4, $0x3cb60b61
-DATA constant180<>+20(SB)/4, $0x3cb60b61
-DATA constant180<>+24(SB)/4, $0x3cb60b61
-DATA constant180<>+28(SB)/4, $0x3cb60b61
+DATA constant180<>+0(SB)/4, $0x3b3b3ee7
+DATA constant180<>+4(SB)/4, $0x3b3b3ee7
+DATA constant180<>+8(SB)/4, $0x3b3b3ee7
+DATA constant180<>+12(SB)/4, $0x3b3b3ee7
+DATA constant180<>+16(SB)/4, $0x3b3b3ee7
+DATA constant180<>+20(SB)/4, $0x3b3b3ee7
+DATA constant180<>+24(SB)/4, $0x3b3b3ee7
+DATA constant180<>+28(SB)/4, $0x3b3b3ee7
 GLOBL constant180<>(SB), RODATA|NOPTR, $32
+
+DATA constant181<>+0(SB)/4, $0xc1480003
+DATA constant181<>+4(SB)/4, $0xc1480003
+DATA constant181<>+8(SB)/4, $0xc1480003
+DATA constant181<>+12(SB)/4, $0xc1480003
+DATA constant181<>+16(SB)/4, $0xc1480003
+DATA constant181<>+20(SB)/4, $0xc1480003
+DATA constant181<>+24(SB)/4, $0xc1480003
+DATA constant181<>+28(SB)/4, $0xc1480003
+GLOBL constant181<>(SB), RODATA|NOPTR, $32
+
+DATA constant182<>+0(SB)/4, $0xc2920000
+DATA constant182<>+4(SB)/4, $0xc2920000
+DATA constant182<>+8(SB)/4, $0xc2920000
+DATA constant182<>+12(SB)/4, $0xc2920000
+DATA constant182<>+16(SB)/4, $0xc2920000
+DATA constant182<>+20(SB)/4, $0xc2920000
+DATA constant182<>+24(SB)/4, $0xc2920000
+DATA constant182<>+28(SB)/4, $0xc2920000
+GLOBL constant182<>(SB), RODATA|NOPTR, $32
+
+DATA constant183<>+0(SB)/4, $0x3daaaaab
+DATA constant183<>+4(SB)/4, $0x3daaaaab
+DATA constant183<>+8(SB)/4, $0x3daaaaab
+DATA constant183<>+12(SB)/4, $0x3daaaaab
+DATA constant183<>+16(SB)/4, $0x3daaaaab
+DATA constant183<>+20(SB)/4, $0x3daaaaab
+DATA constant183<>+24(SB)/4, $0x3daaaaab
+DATA constant183<>+28(SB)/4, $0x3daaaaab
+GLOBL constant183<>(SB), RODATA|NOPTR, $32
+
+DATA constant184<>+0(SB)/4, $0x432a0000
+DATA constant184<>+4(SB)/4, $0x432a0000
+DATA constant184<>+8(SB)/4, $0x432a0000
+DATA constant184<>+12(SB)/4, $0x432a0000
+DATA constant184<>+16(SB)/4, $0x432a0000
+DATA constant184<>+20(SB)/4, $0x432a0000
+DATA constant184<>+24(SB)/4, $0x432a0000
+DATA constant184<>+28(SB)/4, $0x432a0000
+GLOBL constant184<>(SB), RODATA|NOPTR, $32
+
+DATA constant185<>+0(SB)/4, $0x41c80000
+DATA constant185<>+4(SB)/4, $0x41c80000
+DATA constant185<>+8(SB)/4, $0x41c80000
+DATA constant185<>+12(SB)/4, $0x41c80000
+DATA constant185<>+16(SB)/4, $0x41c80000
+DATA constant185<>+20(SB)/4, $0x41c80000
+DATA constant185<>+24(SB)/4, $0x41c80000
+DATA constant185<>+28(SB)/4, $0x41c80000
+GLOBL constant185<>(SB), RODATA|NOPTR, $32
+
+DATA constant186<>+0(SB)/4, $0x447a0000
+DATA constant186<>+4(SB)/4, $0x447a0000
+DATA constant186<>+8(SB)/4, $0x447a0000
+DATA constant186<>+12(SB)/4, $0x447a0000
+DATA constant186<>+16(SB)/4, $0x447a0000
+DATA constant186<>+20(SB)/4, $0x447a0000
+DATA constant186<>+24(SB)/4, $0x447a0000
+DATA constant186<>+28(SB)/4, $0x447a0000
+GLOBL constant186<>(SB), RODATA|NOPTR, $32
+
+DATA constant187<>+0(SB)/4, $0x3cb60b61
+DATA constant187<>+4(SB)/4, $0x3cb60b61
+DATA constant187<>+8(SB)/4, $0x3cb60b61
+DATA constant187<>+12(SB)/4, $0x3cb60b61
+DATA constant187<>+16(SB)/4, $0x3cb60b61
+DATA constant187<>+20(SB)/4, $0x3cb60b61
+DATA constant187<>+24(SB)/4, $0x3cb60b61
+DATA constant187<>+28(SB)/4, $0x3cb60b61
+GLOBL constant187<>(SB), RODATA|NOPTR, $32
 
 // func shapeAVX2(args *byte, count int)
 // Requires: AVX, AVX2
 TEXT ·shapeAVX2(SB), $128-16
 	MOVQ         args+0(FP), AX
 	MOVQ         count+8(FP), CX
-	VBROADCASTSS 28896(AX), Y0
+	VBROADCASTSS 29568(AX), Y0
 	VMOVUPS      Y0, (SP)
 	XORQ         DX, DX
 
 loop:
 	VMOVUPS   2688(AX)(DX*4), Y0
 	VADDPS    constant0<>+0(SB), Y0, Y0
-	VMOVUPS   10080(AX)(DX*4), Y1
+	VMOVUPS   10752(AX)(DX*4), Y1
 	VPAND     constant1<>+0(SB), Y1, Y2
 	VPAND     constant2<>+0(SB), Y1, Y3
-	VPXOR     10752(AX)(DX*4), Y3, Y3
+	VPXOR     11424(AX)(DX*4), Y3, Y3
 	VPAND     constant2<>+0(SB), Y1, Y1
-	VPXOR     11424(AX)(DX*4), Y1, Y1
+	VPXOR     12096(AX)(DX*4), Y1, Y1
 	VADDPS    constant3<>+0(SB), Y0, Y4
 	VMULPS    constant4<>+0(SB), Y4, Y4
 	VMAXPS    constant5<>+0(SB), Y4, Y4
@@ -1891,7 +1961,7 @@ loop:
 	VMULPS    Y13, Y14, Y13
 	VMULPS    Y13, Y11, Y11
 	VMULPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 24192(AX)(DX*4)
+	VMOVUPS   Y11, 24864(AX)(DX*4)
 	VADDPS    constant20<>+0(SB), Y8, Y8
 	VMULPS    constant16<>+0(SB), Y8, Y8
 	VMAXPS    constant5<>+0(SB), Y8, Y8
@@ -1919,7 +1989,7 @@ loop:
 	VMULPS    Y8, Y11, Y8
 	VMULPS    Y8, Y7, Y7
 	VMULPS    Y10, Y7, Y7
-	VMOVUPS   Y7, 24864(AX)(DX*4)
+	VMOVUPS   Y7, 25536(AX)(DX*4)
 	VADDPS    3360(AX)(DX*4), Y0, Y0
 	VMULPS    constant24<>+0(SB), Y0, Y0
 	VADDPS    constant25<>+0(SB), Y0, Y7
@@ -1930,7 +2000,7 @@ loop:
 	VSUBPS    Y8, Y6, Y8
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y8, Y7
-	VMOVUPS   Y7, 26208(AX)(DX*4)
+	VMOVUPS   Y7, 26880(AX)(DX*4)
 	VMOVUPS   8064(AX)(DX*4), Y7
 	VMULPS    constant27<>+0(SB), Y7, Y7
 	VADDPS    Y12, Y7, Y7
@@ -1951,7 +2021,7 @@ loop:
 	VMULPS    constant31<>+0(SB), Y10, Y11
 	VADDPS    Y11, Y7, Y7
 	VMOVUPS   4032(AX)(DX*4), Y11
-	VADDPS    12096(AX)(DX*4), Y11, Y13
+	VADDPS    12768(AX)(DX*4), Y11, Y13
 	VPAND     constant1<>+0(SB), Y13, Y13
 	VMULPS    constant32<>+0(SB), Y13, Y13
 	VADDPS    constant33<>+0(SB), Y13, Y13
@@ -1989,12 +2059,12 @@ loop:
 	VMULPS    Y4, Y2, Y2
 	VMULPS    Y4, Y3, Y3
 	VMULPS    Y4, Y1, Y1
-	VMOVUPS   12096(AX)(DX*4), Y4
+	VMOVUPS   12768(AX)(DX*4), Y4
 	VPAND     constant1<>+0(SB), Y4, Y11
 	VPAND     constant2<>+0(SB), Y4, Y13
-	VPXOR     12768(AX)(DX*4), Y13, Y13
+	VPXOR     13440(AX)(DX*4), Y13, Y13
 	VPAND     constant2<>+0(SB), Y4, Y4
-	VPXOR     13440(AX)(DX*4), Y4, Y4
+	VPXOR     14112(AX)(DX*4), Y4, Y4
 	VADDPS    constant43<>+0(SB), Y11, Y14
 	VMULPS    constant44<>+0(SB), Y14, Y14
 	VMAXPS    constant5<>+0(SB), Y14, Y14
@@ -2047,7 +2117,7 @@ loop:
 	VMULPS    Y2, Y11, Y2
 	VMULPS    Y10, Y3, Y3
 	VMULPS    Y10, Y1, Y1
-	VMOVUPS   14112(AX)(DX*4), Y10
+	VMOVUPS   14784(AX)(DX*4), Y10
 	VADDPS    constant51<>+0(SB), Y10, Y11
 	VMULPS    constant52<>+0(SB), Y11, Y11
 	VMAXPS    constant5<>+0(SB), Y11, Y11
@@ -2059,10 +2129,10 @@ loop:
 	VSUBPS    Y14, Y6, Y14
 	VMULPS    Y11, Y11, Y11
 	VMULPS    Y11, Y14, Y11
-	VMOVUPS   14784(AX)(DX*4), Y14
+	VMOVUPS   15456(AX)(DX*4), Y14
 	VMULPS    Y13, Y14, Y15
 	VMOVUPS   Y7, 64(SP)
-	VMOVUPS   15456(AX)(DX*4), Y7
+	VMOVUPS   16128(AX)(DX*4), Y7
 	VMULPS    Y13, Y7, Y13
 	VMOVUPS   Y5, 96(SP)
 	VMULPS    Y11, Y2, Y5
@@ -2102,9 +2172,9 @@ loop:
 	VMULPS    constant60<>+0(SB), Y5, Y5
 	VADDPS    Y5, Y1, Y1
 	VADDPS    constant61<>+0(SB), Y1, Y1
-	VSUBPS    24864(AX)(DX*4), Y9, Y5
+	VSUBPS    25536(AX)(DX*4), Y9, Y5
 	VMULPS    Y5, Y1, Y1
-	VMOVUPS   24192(AX)(DX*4), Y5
+	VMOVUPS   24864(AX)(DX*4), Y5
 	VMULPS    constant62<>+0(SB), Y5, Y7
 	VSUBPS    Y7, Y9, Y7
 	VMULPS    Y7, Y1, Y1
@@ -2129,11 +2199,11 @@ loop:
 	VSUBPS    Y10, Y6, Y10
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y10, Y7
-	VMOVUPS   16128(AX)(DX*4), Y10
+	VMOVUPS   16800(AX)(DX*4), Y10
 	VMULPS    constant67<>+0(SB), Y10, Y10
-	VMOVUPS   16800(AX)(DX*4), Y11
+	VMOVUPS   17472(AX)(DX*4), Y11
 	VMULPS    constant67<>+0(SB), Y11, Y11
-	VMOVUPS   17472(AX)(DX*4), Y13
+	VMOVUPS   18144(AX)(DX*4), Y13
 	VMULPS    constant67<>+0(SB), Y13, Y13
 	VADDPS    constant68<>+0(SB), Y10, Y10
 	VMULPS    Y10, Y10, Y14
@@ -2163,7 +2233,7 @@ loop:
 	VMINPS    constant74<>+0(SB), Y11, Y11
 	VADDPS    constant75<>+0(SB), Y11, Y11
 	VMULPS    9408(AX)(DX*4), Y11, Y11
-	VMOVUPS   24864(AX)(DX*4), Y13
+	VMOVUPS   25536(AX)(DX*4), Y13
 	VMULPS    constant50<>+0(SB), Y13, Y13
 	VMOVUPS   constant50<>+0(SB), Y14
 	VSUBPS    Y13, Y14, Y13
@@ -2305,11 +2375,11 @@ loop:
 	VPAND     Y10, Y8, Y8
 	VBLENDVPS Y8, constant113<>+0(SB), Y11, Y8
 	VMULPS    Y5, Y8, Y8
-	VMOVUPS   Y8, 25536(AX)(DX*4)
+	VMOVUPS   Y8, 26208(AX)(DX*4)
 	VMULPS    Y5, Y6, Y5
 	VADDPS    Y5, Y1, Y1
 	VADDPS    constant114<>+0(SB), Y1, Y1
-	VMOVUPS   Y1, 18144(AX)(DX*4)
+	VMOVUPS   Y1, 18816(AX)(DX*4)
 	VADDPS    constant115<>+0(SB), Y7, Y1
 	VDIVPS    Y1, Y7, Y1
 	VMULPS    constant49<>+0(SB), Y1, Y1
@@ -2319,17 +2389,17 @@ loop:
 	VADDPS    Y6, Y5, Y5
 	VSQRTPS   Y5, Y5
 	VADDPS    constant116<>+0(SB), Y5, Y5
-	VMOVUPS   Y3, 18816(AX)(DX*4)
-	VMOVUPS   Y0, 19488(AX)(DX*4)
+	VMOVUPS   Y3, 19488(AX)(DX*4)
+	VMOVUPS   Y0, 20160(AX)(DX*4)
 	VDIVPS    Y5, Y3, Y3
-	VMOVUPS   Y3, 20160(AX)(DX*4)
+	VMOVUPS   Y3, 20832(AX)(DX*4)
 	VDIVPS    Y5, Y0, Y0
-	VMOVUPS   Y0, 20832(AX)(DX*4)
-	VMOVUPS   Y1, 22848(AX)(DX*4)
+	VMOVUPS   Y0, 21504(AX)(DX*4)
+	VMOVUPS   Y1, 23520(AX)(DX*4)
 	VMULPS    constant117<>+0(SB), Y4, Y0
 	VMINPS    Y9, Y0, Y0
 	VADDPS    constant118<>+0(SB), Y0, Y0
-	VMOVUPS   Y0, 22176(AX)(DX*4)
+	VMOVUPS   Y0, 22848(AX)(DX*4)
 	VMULPS    constant68<>+0(SB), Y1, Y0
 	VADDPS    constant119<>+0(SB), Y0, Y0
 	VDIVPS    Y0, Y5, Y0
@@ -2337,10 +2407,10 @@ loop:
 	VMOVUPS   constant49<>+0(SB), Y1
 	VSUBPS    Y0, Y1, Y1
 	VMULPS    Y0, Y1, Y0
-	VMOVUPS   Y0, 21504(AX)(DX*4)
+	VMOVUPS   Y0, 22176(AX)(DX*4)
 	VMULPS    constant120<>+0(SB), Y2, Y0
 	VADDPS    constant121<>+0(SB), Y0, Y0
-	VMOVUPS   Y0, 23520(AX)(DX*4)
+	VMOVUPS   Y0, 24192(AX)(DX*4)
 	ADDQ      $0x08, DX
 	CMPQ      DX, CX
 	JL        loop
@@ -2349,279 +2419,333 @@ loop:
 
 // func coverAVX2(args *byte, count int)
 // Requires: AVX, AVX2
-TEXT ·coverAVX2(SB), $64-16
+TEXT ·coverAVX2(SB), $96-16
 	MOVQ         args+0(FP), AX
 	MOVQ         count+8(FP), CX
-	VBROADCASTSS 28896(AX), Y0
+	VBROADCASTSS 29568(AX), Y0
 	VMOVUPS      Y0, (SP)
 	XORQ         DX, DX
 
 loop:
-	VMOVUPS    18144(AX)(DX*4), Y0
-	VADDPS     constant122<>+0(SB), Y0, Y1
-	VMAXPS     constant5<>+0(SB), Y1, Y1
-	VMULPS     constant123<>+0(SB), Y1, Y2
-	VADDPS     constant123<>+0(SB), Y1, Y1
-	VDIVPS     Y1, Y2, Y1
-	VMINPS     constant124<>+0(SB), Y0, Y0
-	VADDPS     Y0, Y1, Y0
-	VMOVUPS    18816(AX)(DX*4), Y1
-	VMULPS     Y1, Y1, Y1
-	VMOVUPS    19488(AX)(DX*4), Y2
-	VMULPS     Y2, Y2, Y2
-	VADDPS     Y2, Y1, Y1
-	VSQRTPS    Y1, Y1
-	VADDPS     constant40<>+0(SB), Y1, Y2
-	VMULPS     constant125<>+0(SB), Y2, Y2
-	VMAXPS     constant5<>+0(SB), Y2, Y2
-	VMINPS     constant6<>+0(SB), Y2, Y2
-	VADDPS     Y2, Y2, Y3
-	VMOVUPS    constant7<>+0(SB), Y4
-	VSUBPS     Y3, Y4, Y3
-	VMULPS     Y2, Y2, Y2
-	VMULPS     Y2, Y3, Y2
-	VMOVUPS    8736(AX)(DX*4), Y3
-	VMULPS     constant72<>+0(SB), Y3, Y5
-	VMOVUPS    9408(AX)(DX*4), Y6
+	VMOVUPS    22848(AX)(DX*4), Y0
+	VMULPS     23520(AX)(DX*4), Y0, Y0
+	VMOVUPS    6048(AX)(DX*4), Y1
+	VPAND      constant1<>+0(SB), Y1, Y2
+	VMOVUPS    constant27<>+0(SB), Y3
+	VSUBPS     Y2, Y3, Y2
+	VMULPS     constant122<>+0(SB), Y2, Y2
+	VADDPS     constant2<>+0(SB), Y0, Y4
+	VMULPS     constant49<>+0(SB), Y4, Y4
+	VMAXPS     constant5<>+0(SB), Y4, Y4
+	VMINPS     constant6<>+0(SB), Y4, Y4
+	VADDPS     Y4, Y4, Y5
+	VMOVUPS    constant7<>+0(SB), Y6
 	VSUBPS     Y5, Y6, Y5
-	VADDPS     constant126<>+0(SB), Y5, Y5
-	VMULPS     constant127<>+0(SB), Y5, Y5
-	VMAXPS     constant5<>+0(SB), Y5, Y5
-	VMINPS     constant6<>+0(SB), Y5, Y5
-	VADDPS     Y5, Y5, Y7
-	VSUBPS     Y7, Y4, Y7
-	VMULPS     Y5, Y5, Y8
+	VMULPS     Y4, Y4, Y4
+	VMULPS     Y4, Y5, Y4
+	VMOVUPS    18816(AX)(DX*4), Y5
+	VADDPS     constant123<>+0(SB), Y5, Y7
+	VMULPS     constant124<>+0(SB), Y7, Y7
+	VMAXPS     constant5<>+0(SB), Y7, Y7
+	VMINPS     constant6<>+0(SB), Y7, Y7
+	VADDPS     Y7, Y7, Y8
+	VSUBPS     Y8, Y6, Y8
+	VMULPS     Y7, Y7, Y7
+	VMULPS     Y7, Y8, Y7
+	VMULPS     Y7, Y4, Y4
+	VMULPS     Y2, Y4, Y2
+	VADDPS     Y5, Y2, Y2
+	VADDPS     constant125<>+0(SB), Y2, Y4
+	VMAXPS     constant5<>+0(SB), Y4, Y4
+	VMULPS     constant126<>+0(SB), Y4, Y5
+	VADDPS     constant126<>+0(SB), Y4, Y4
+	VDIVPS     Y4, Y5, Y4
+	VMINPS     constant127<>+0(SB), Y2, Y2
+	VADDPS     Y2, Y4, Y2
+	VMOVUPS    19488(AX)(DX*4), Y4
+	VMULPS     Y4, Y4, Y4
+	VMOVUPS    20160(AX)(DX*4), Y5
+	VMULPS     Y5, Y5, Y5
+	VADDPS     Y5, Y4, Y4
+	VSQRTPS    Y4, Y4
+	VMINPS     constant6<>+0(SB), Y4, Y5
+	VMULPS     constant109<>+0(SB), Y5, Y5
+	VADDPS     constant128<>+0(SB), Y2, Y7
+	VMULPS     constant129<>+0(SB), Y7, Y7
+	VMAXPS     constant5<>+0(SB), Y7, Y7
+	VMINPS     constant6<>+0(SB), Y7, Y7
+	VADDPS     Y7, Y7, Y8
+	VSUBPS     Y8, Y6, Y8
+	VMULPS     Y7, Y7, Y7
+	VMULPS     Y7, Y8, Y7
+	VMULPS     constant130<>+0(SB), Y7, Y7
+	VADDPS     Y7, Y5, Y5
+	VMOVUPS    10080(AX)(DX*4), Y7
+	VMULPS     Y3, Y7, Y8
+	VADDPS     9408(AX)(DX*4), Y8, Y8
+	VMOVUPS    8736(AX)(DX*4), Y9
+	VMULPS     constant72<>+0(SB), Y9, Y10
+	VSUBPS     Y10, Y8, Y8
+	VADDPS     constant131<>+0(SB), Y4, Y10
+	VMULPS     constant132<>+0(SB), Y10, Y10
+	VMAXPS     constant5<>+0(SB), Y10, Y10
+	VMINPS     constant6<>+0(SB), Y10, Y10
+	VADDPS     Y10, Y10, Y11
+	VSUBPS     Y11, Y6, Y11
+	VMULPS     Y10, Y10, Y10
+	VMULPS     Y10, Y11, Y10
+	VADDPS     constant133<>+0(SB), Y8, Y8
+	VMULPS     constant134<>+0(SB), Y8, Y8
+	VMAXPS     constant5<>+0(SB), Y8, Y8
+	VMINPS     constant6<>+0(SB), Y8, Y8
+	VADDPS     Y8, Y8, Y11
+	VSUBPS     Y11, Y6, Y11
+	VMULPS     Y8, Y8, Y12
+	VMULPS     Y12, Y11, Y11
+	VMULPS     Y10, Y11, Y11
+	VMULPS     constant109<>+0(SB), Y11, Y11
+	VMULPS     Y5, Y7, Y5
+	VADDPS     Y5, Y11, Y5
+	VADDPS     Y2, Y5, Y2
+	VMOVUPS    constant6<>+0(SB), Y5
+	VSUBPS     Y8, Y5, Y7
 	VMULPS     Y8, Y7, Y7
-	VMULPS     Y2, Y7, Y7
-	VMULPS     constant128<>+0(SB), Y7, Y7
-	VADDPS     Y0, Y7, Y0
-	VMOVUPS    constant6<>+0(SB), Y7
-	VSUBPS     Y5, Y7, Y8
-	VMULPS     Y5, Y8, Y5
-	VMULPS     Y2, Y5, Y2
-	VMULPS     constant75<>+0(SB), Y2, Y2
-	VADDPS     Y1, Y2, Y1
-	VADDPS     25536(AX)(DX*4), Y1, Y1
-	VMOVUPS    Y0, 18144(AX)(DX*4)
-	VADDPS     constant129<>+0(SB), Y0, Y2
-	VMULPS     constant130<>+0(SB), Y2, Y5
-	VADDPS     6720(AX)(DX*4), Y5, Y5
-	VMOVUPS    22176(AX)(DX*4), Y8
-	VMULPS     22848(AX)(DX*4), Y8, Y8
-	VMULPS     constant131<>+0(SB), Y6, Y9
-	VMULPS     constant132<>+0(SB), Y3, Y10
-	VADDPS     Y10, Y9, Y9
-	VADDPS     Y2, Y9, Y2
-	VMULPS     constant66<>+0(SB), Y8, Y9
-	VADDPS     Y2, Y9, Y9
-	VMOVUPS    6720(AX)(DX*4), Y10
-	VMULPS     constant133<>+0(SB), Y10, Y11
-	VADDPS     constant134<>+0(SB), Y11, Y11
-	VSUBPS     Y11, Y9, Y9
-	VMULPS     constant135<>+0(SB), Y8, Y8
-	VADDPS     Y2, Y8, Y2
-	VADDPS     constant136<>+0(SB), Y10, Y8
-	VMULPS     constant137<>+0(SB), Y8, Y8
-	VSUBPS     Y8, Y2, Y2
-	VMULPS     constant73<>+0(SB), Y6, Y8
-	VADDPS     Y5, Y8, Y8
-	VMULPS     constant138<>+0(SB), Y6, Y10
-	VADDPS     7392(AX)(DX*4), Y10, Y10
-	VMOVUPS    constant140<>+0(SB), Y11
-	VCMPPS     $0x01, Y8, Y11, Y11
-	VMOVUPS    constant139<>+0(SB), Y12
-	VPADDD     constant141<>+0(SB), Y12, Y13
-	VBLENDVPS  Y11, Y13, Y12, Y11
-	VMOVUPS    constant142<>+0(SB), Y12
-	VCMPPS     $0x01, Y8, Y12, Y12
-	VPADDD     constant141<>+0(SB), Y11, Y13
-	VBLENDVPS  Y12, Y13, Y11, Y11
-	VMOVUPS    constant143<>+0(SB), Y12
-	VCMPPS     $0x01, Y8, Y12, Y12
-	VPADDD     constant141<>+0(SB), Y11, Y13
-	VBLENDVPS  Y12, Y13, Y11, Y11
-	VMOVUPS    constant144<>+0(SB), Y12
-	VCMPPS     $0x01, Y8, Y12, Y12
-	VPADDD     constant141<>+0(SB), Y11, Y13
-	VBLENDVPS  Y12, Y13, Y11, Y11
-	VMOVUPS    constant145<>+0(SB), Y12
-	VCMPPS     $0x01, Y10, Y12, Y13
-	VPADDD     constant146<>+0(SB), Y11, Y14
-	VBLENDVPS  Y13, Y14, Y11, Y11
-	VMOVUPS    constant147<>+0(SB), Y13
-	VCMPPS     $0x01, Y10, Y13, Y13
-	VPADDD     constant146<>+0(SB), Y11, Y14
-	VBLENDVPS  Y13, Y14, Y11, Y11
-	VMOVUPS    constant148<>+0(SB), Y13
-	VCMPPS     $0x01, Y10, Y13, Y13
-	VPADDD     constant146<>+0(SB), Y11, Y14
-	VBLENDVPS  Y13, Y14, Y11, Y11
-	VMOVUPS    constant149<>+0(SB), Y13
-	VCMPPS     $0x01, Y10, Y13, Y10
-	VPADDD     constant146<>+0(SB), Y11, Y14
-	VBLENDVPS  Y10, Y14, Y11, Y10
-	VMULPS     constant51<>+0(SB), Y6, Y11
-	VADDPS     8064(AX)(DX*4), Y11, Y11
-	VMOVUPS    constant85<>+0(SB), Y14
-	VCMPPS     $0x01, Y11, Y14, Y11
-	VPADDD     constant150<>+0(SB), Y10, Y14
-	VBLENDVPS  Y11, Y14, Y10, Y10
-	VMOVUPS    constant5<>+0(SB), Y11
-	VCMPPS     $0x01, Y9, Y11, Y14
-	VMULPS     constant27<>+0(SB), Y6, Y15
-	VADDPS     24192(AX)(DX*4), Y15, Y15
-	VMOVUPS    constant151<>+0(SB), Y3
-	VCMPPS     $0x01, Y15, Y3, Y15
-	VBLENDVPS  Y15, constant152<>+0(SB), Y10, Y10
-	VBLENDVPS  Y14, constant153<>+0(SB), Y10, Y10
-	VMOVUPS    8064(AX)(DX*4), Y14
-	VADDPS     26208(AX)(DX*4), Y14, Y14
-	VMULPS     Y4, Y14, Y14
-	VADDPS     Y6, Y14, Y14
-	VADDPS     constant114<>+0(SB), Y14, Y14
-	VCMPPS     $0x01, Y12, Y8, Y12
-	VMOVUPS    constant154<>+0(SB), Y15
-	VCMPPS     $0x01, Y8, Y15, Y8
-	VMOVUPS    constant155<>+0(SB), Y15
-	VBLENDVPS  Y8, constant156<>+0(SB), Y15, Y8
-	VBLENDVPS  Y12, constant157<>+0(SB), Y8, Y8
-	VMULPS     constant72<>+0(SB), Y6, Y12
-	VADDPS     24864(AX)(DX*4), Y12, Y12
-	VMOVUPS    constant158<>+0(SB), Y15
+	VMULPS     Y10, Y7, Y7
+	VMULPS     constant75<>+0(SB), Y7, Y7
+	VADDPS     Y4, Y7, Y4
+	VADDPS     26208(AX)(DX*4), Y4, Y4
+	VMOVUPS    Y2, 18816(AX)(DX*4)
+	VADDPS     constant135<>+0(SB), Y2, Y7
+	VMULPS     constant136<>+0(SB), Y7, Y8
+	VADDPS     6720(AX)(DX*4), Y8, Y8
+	VMOVUPS    9408(AX)(DX*4), Y10
+	VMULPS     constant137<>+0(SB), Y10, Y11
+	VMULPS     constant138<>+0(SB), Y9, Y12
+	VADDPS     Y12, Y11, Y11
+	VADDPS     Y7, Y11, Y7
+	VMULPS     constant66<>+0(SB), Y0, Y11
+	VADDPS     Y7, Y11, Y11
+	VMOVUPS    6720(AX)(DX*4), Y12
+	VMULPS     constant139<>+0(SB), Y12, Y13
+	VADDPS     constant122<>+0(SB), Y13, Y13
+	VSUBPS     Y13, Y11, Y11
+	VMULPS     constant140<>+0(SB), Y0, Y0
+	VADDPS     Y7, Y0, Y0
+	VADDPS     constant141<>+0(SB), Y12, Y7
+	VMULPS     constant142<>+0(SB), Y7, Y7
+	VSUBPS     Y7, Y0, Y0
+	VMULPS     constant73<>+0(SB), Y10, Y7
+	VADDPS     Y8, Y7, Y7
+	VMULPS     constant143<>+0(SB), Y10, Y12
+	VADDPS     7392(AX)(DX*4), Y12, Y12
+	VMOVUPS    constant145<>+0(SB), Y13
+	VCMPPS     $0x01, Y7, Y13, Y13
+	VMOVUPS    constant144<>+0(SB), Y14
+	VPADDD     constant146<>+0(SB), Y14, Y15
+	VBLENDVPS  Y13, Y15, Y14, Y13
+	VMOVUPS    constant147<>+0(SB), Y14
+	VCMPPS     $0x01, Y7, Y14, Y14
+	VPADDD     constant146<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant148<>+0(SB), Y14
+	VCMPPS     $0x01, Y7, Y14, Y14
+	VPADDD     constant146<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant149<>+0(SB), Y14
+	VCMPPS     $0x01, Y7, Y14, Y14
+	VPADDD     constant146<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant150<>+0(SB), Y14
+	VCMPPS     $0x01, Y12, Y14, Y15
+	VPADDD     constant151<>+0(SB), Y13, Y1
+	VBLENDVPS  Y15, Y1, Y13, Y1
+	VMOVUPS    constant152<>+0(SB), Y13
+	VCMPPS     $0x01, Y12, Y13, Y13
+	VPADDD     constant151<>+0(SB), Y1, Y15
+	VBLENDVPS  Y13, Y15, Y1, Y1
+	VMOVUPS    constant153<>+0(SB), Y13
+	VCMPPS     $0x01, Y12, Y13, Y13
+	VPADDD     constant151<>+0(SB), Y1, Y15
+	VBLENDVPS  Y13, Y15, Y1, Y1
+	VMOVUPS    constant154<>+0(SB), Y13
+	VCMPPS     $0x01, Y12, Y13, Y12
+	VPADDD     constant151<>+0(SB), Y1, Y15
+	VBLENDVPS  Y12, Y15, Y1, Y1
+	VMULPS     constant51<>+0(SB), Y10, Y12
+	VADDPS     8064(AX)(DX*4), Y12, Y12
+	VMOVUPS    constant85<>+0(SB), Y15
 	VCMPPS     $0x01, Y12, Y15, Y12
-	VCMPPS     $0x01, Y14, Y0, Y14
-	VBLENDVPS  Y14, Y8, Y10, Y8
-	VBLENDVPS  Y12, constant159<>+0(SB), Y8, Y8
-	VMULPS     constant27<>+0(SB), Y6, Y10
-	VADDPS     constant160<>+0(SB), Y10, Y10
-	VMAXPS     Y11, Y9, Y12
-	VMULPS     constant161<>+0(SB), Y12, Y12
-	VSUBPS     Y12, Y10, Y10
-	VCMPPS     $0x01, Y1, Y10, Y10
-	VMULPS     constant27<>+0(SB), Y6, Y12
-	VADDPS     24192(AX)(DX*4), Y12, Y12
-	VCMPPS     $0x01, Y12, Y3, Y3
-	VMOVUPS    constant162<>+0(SB), Y12
-	VCMPPS     $0x01, Y1, Y12, Y14
-	VPAND      Y14, Y3, Y3
-	VPOR       Y3, Y10, Y3
-	VMULPS     constant163<>+0(SB), Y2, Y10
-	VMINPS     constant81<>+0(SB), Y10, Y10
-	VADDPS     Y7, Y10, Y10
-	VADDPS     Y12, Y0, Y14
-	VCMPPS     $0x01, constant114<>+0(SB), Y14, Y14
-	VMOVUPS    Y0, 32(SP)
-	VMOVUPS    constant164<>+0(SB), Y0
-	VCMPPS     $0x01, Y1, Y0, Y0
-	VBLENDVPS  Y0, constant150<>+0(SB), Y11, Y0
-	VBLENDVPS  Y3, constant159<>+0(SB), Y0, Y0
-	VCMPPS     $0x01, Y13, Y1, Y13
-	VPAND      Y13, Y3, Y13
-	VCMPPS     $0x01, Y9, Y11, Y12
-	VPAND      Y12, Y13, Y12
-	VBLENDVPS  Y12, constant165<>+0(SB), Y0, Y0
-	VCMPPS     $0x01, Y2, Y11, Y2
-	VCMPPS     $0x01, Y10, Y1, Y10
-	VPAND      Y10, Y2, Y2
-	VBLENDVPS  Y2, constant146<>+0(SB), Y0, Y0
-	VBLENDVPS  Y14, Y11, Y0, Y0
+	VPADDD     constant155<>+0(SB), Y1, Y15
+	VBLENDVPS  Y12, Y15, Y1, Y1
+	VMOVUPS    constant5<>+0(SB), Y12
+	VCMPPS     $0x01, Y11, Y12, Y15
+	VMULPS     Y3, Y10, Y9
+	VADDPS     24864(AX)(DX*4), Y9, Y9
+	VMOVUPS    Y8, 32(SP)
+	VMOVUPS    constant156<>+0(SB), Y8
+	VCMPPS     $0x01, Y9, Y8, Y9
+	VBLENDVPS  Y9, constant157<>+0(SB), Y1, Y1
+	VBLENDVPS  Y15, constant158<>+0(SB), Y1, Y1
+	VMOVUPS    8064(AX)(DX*4), Y9
+	VADDPS     26880(AX)(DX*4), Y9, Y9
+	VMULPS     Y6, Y9, Y9
+	VADDPS     Y10, Y9, Y9
+	VADDPS     constant114<>+0(SB), Y9, Y9
+	VCMPPS     $0x01, Y14, Y7, Y14
+	VMOVUPS    constant159<>+0(SB), Y15
+	VCMPPS     $0x01, Y7, Y15, Y7
+	VMOVUPS    constant160<>+0(SB), Y15
+	VBLENDVPS  Y7, constant161<>+0(SB), Y15, Y7
+	VBLENDVPS  Y14, constant162<>+0(SB), Y7, Y7
+	VMULPS     constant72<>+0(SB), Y10, Y14
+	VADDPS     25536(AX)(DX*4), Y14, Y14
+	VMOVUPS    constant163<>+0(SB), Y15
+	VCMPPS     $0x01, Y14, Y15, Y14
+	VCMPPS     $0x01, Y9, Y2, Y9
+	VBLENDVPS  Y9, Y7, Y1, Y1
+	VBLENDVPS  Y14, constant164<>+0(SB), Y1, Y1
+	VMULPS     Y3, Y10, Y7
+	VADDPS     constant165<>+0(SB), Y7, Y7
+	VMAXPS     Y12, Y11, Y9
+	VMULPS     constant166<>+0(SB), Y9, Y9
+	VSUBPS     Y9, Y7, Y7
+	VCMPPS     $0x01, Y4, Y7, Y7
+	VMULPS     Y3, Y10, Y9
+	VADDPS     24864(AX)(DX*4), Y9, Y9
+	VCMPPS     $0x01, Y9, Y8, Y9
+	VMOVUPS    constant167<>+0(SB), Y14
+	VCMPPS     $0x01, Y4, Y14, Y8
+	VPAND      Y8, Y9, Y8
+	VPOR       Y8, Y7, Y7
+	VMULPS     constant168<>+0(SB), Y0, Y8
+	VMINPS     constant81<>+0(SB), Y8, Y8
+	VADDPS     Y5, Y8, Y8
+	VADDPS     Y14, Y2, Y9
+	VCMPPS     $0x01, constant114<>+0(SB), Y9, Y9
+	VMOVUPS    Y2, 64(SP)
+	VMOVUPS    constant169<>+0(SB), Y2
+	VCMPPS     $0x01, Y4, Y2, Y2
+	VBLENDVPS  Y2, constant155<>+0(SB), Y12, Y2
+	VBLENDVPS  Y7, constant164<>+0(SB), Y2, Y2
+	VCMPPS     $0x01, Y13, Y4, Y13
+	VPAND      Y13, Y7, Y13
+	VCMPPS     $0x01, Y11, Y12, Y14
+	VPAND      Y14, Y13, Y13
+	VBLENDVPS  Y13, constant170<>+0(SB), Y2, Y2
+	VCMPPS     $0x01, Y0, Y12, Y0
+	VCMPPS     $0x01, Y8, Y4, Y8
+	VPAND      Y8, Y0, Y0
+	VBLENDVPS  Y0, constant151<>+0(SB), Y2, Y0
+	VBLENDVPS  Y9, Y12, Y0, Y0
 	VMOVUPS    Y0, 672(AX)(DX*4)
-	VMOVUPS    24192(AX)(DX*4), Y0
-	VCMPPS     $0x01, constant27<>+0(SB), Y0, Y0
-	VPAND      Y0, Y3, Y0
-	VMOVUPS    constant166<>+0(SB), Y2
-	VCMPPS     $0x01, Y5, Y2, Y2
-	VBLENDVPS  Y2, constant150<>+0(SB), Y11, Y2
-	VCMPPS     $0x01, 24864(AX)(DX*4), Y15, Y10
-	VMOVUPS    26208(AX)(DX*4), Y12
-	VCMPPS     $0x01, constant72<>+0(SB), Y12, Y12
-	VBLENDVPS  Y12, constant146<>+0(SB), Y2, Y2
-	VBLENDVPS  Y10, constant165<>+0(SB), Y2, Y2
-	VBLENDVPS  Y0, constant141<>+0(SB), Y8, Y0
-	VBLENDVPS  Y14, Y2, Y0, Y0
+	VMOVUPS    24864(AX)(DX*4), Y0
+	VCMPPS     $0x01, Y3, Y0, Y0
+	VPAND      Y0, Y7, Y0
+	VMOVUPS    constant171<>+0(SB), Y2
+	VCMPPS     $0x01, 32(SP), Y2, Y2
+	VBLENDVPS  Y2, constant155<>+0(SB), Y12, Y2
+	VCMPPS     $0x01, 25536(AX)(DX*4), Y15, Y3
+	VMOVUPS    26880(AX)(DX*4), Y8
+	VCMPPS     $0x01, constant72<>+0(SB), Y8, Y8
+	VBLENDVPS  Y8, constant151<>+0(SB), Y2, Y2
+	VBLENDVPS  Y3, constant170<>+0(SB), Y2, Y2
+	VBLENDVPS  Y0, constant146<>+0(SB), Y1, Y0
+	VBLENDVPS  Y9, Y2, Y0, Y0
 	VMOVUPS    Y0, (AX)(DX*4)
-	VADDPS     constant167<>+0(SB), Y1, Y0
-	VMULPS     constant168<>+0(SB), Y0, Y0
-	VMAXPS     Y11, Y0, Y0
-	VMINPS     Y7, Y0, Y0
+	VADDPS     constant172<>+0(SB), Y4, Y0
+	VMULPS     constant173<>+0(SB), Y0, Y0
+	VMAXPS     Y12, Y0, Y0
+	VMINPS     Y5, Y0, Y0
 	VADDPS     Y0, Y0, Y1
-	VSUBPS     Y1, Y4, Y1
+	VSUBPS     Y1, Y6, Y1
 	VMULPS     Y0, Y0, Y0
 	VMULPS     Y0, Y1, Y0
-	VADDPS     constant2<>+0(SB), Y9, Y1
-	VMULPS     constant169<>+0(SB), Y1, Y1
-	VMAXPS     Y11, Y1, Y1
-	VMINPS     Y7, Y1, Y1
+	VADDPS     constant2<>+0(SB), Y11, Y1
+	VMULPS     constant174<>+0(SB), Y1, Y1
+	VMAXPS     Y12, Y1, Y1
+	VMINPS     Y5, Y1, Y1
 	VADDPS     Y1, Y1, Y2
-	VSUBPS     Y2, Y4, Y2
+	VSUBPS     Y2, Y6, Y2
 	VMULPS     Y1, Y1, Y1
 	VMULPS     Y1, Y2, Y1
 	VMULPS     Y1, Y0, Y0
-	VBLENDVPS  Y3, Y11, Y0, Y0
-	VMOVUPS    Y0, 26880(AX)(DX*4)
-	VMULPS     Y7, Y6, Y0
-	VMULPS     constant170<>+0(SB), Y5, Y1
+	VBLENDVPS  Y7, Y12, Y0, Y0
+	VMOVUPS    Y0, 27552(AX)(DX*4)
+	VMULPS     Y5, Y10, Y0
+	VMOVUPS    32(SP), Y1
+	VMULPS     constant175<>+0(SB), Y1, Y1
 	VADDPS     Y1, Y0, Y0
-	VMAXPS     Y11, Y0, Y0
+	VMAXPS     Y12, Y0, Y0
 	VDIVPS     (SP), Y0, Y0
-	VADDPS     constant162<>+0(SB), Y0, Y0
+	VADDPS     constant167<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VCVTDQ2PS  Y0, Y0
 	VMULPS     (SP), Y0, Y0
-	VMINPS     constant170<>+0(SB), Y0, Y0
+	VMINPS     constant175<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VPSLLD     $0x04, Y0, Y0
-	VMULPS     constant171<>+0(SB), Y6, Y1
+	VMULPS     constant176<>+0(SB), Y10, Y1
 	VMOVUPS    7392(AX)(DX*4), Y2
-	VMULPS     constant170<>+0(SB), Y2, Y2
+	VMULPS     constant175<>+0(SB), Y2, Y2
 	VADDPS     Y2, Y1, Y1
-	VMAXPS     Y11, Y1, Y1
+	VMAXPS     Y12, Y1, Y1
 	VDIVPS     (SP), Y1, Y1
-	VADDPS     constant162<>+0(SB), Y1, Y1
+	VADDPS     constant167<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VCVTDQ2PS  Y1, Y1
 	VMULPS     (SP), Y1, Y1
-	VMINPS     constant170<>+0(SB), Y1, Y1
+	VMINPS     constant175<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 2016(AX)(DX*4)
-	VMULPS     constant0<>+0(SB), Y6, Y0
+	VMULPS     constant0<>+0(SB), Y10, Y0
 	VADDPS     8736(AX)(DX*4), Y0, Y0
-	VADDPS     constant172<>+0(SB), Y0, Y1
-	VMULPS     constant173<>+0(SB), Y1, Y1
-	VMAXPS     Y11, Y1, Y1
-	VMINPS     Y7, Y1, Y1
+	VADDPS     constant177<>+0(SB), Y0, Y1
+	VMULPS     constant178<>+0(SB), Y1, Y1
+	VMAXPS     Y12, Y1, Y1
+	VMINPS     Y5, Y1, Y1
 	VADDPS     Y1, Y1, Y2
-	VSUBPS     Y2, Y4, Y2
+	VSUBPS     Y2, Y6, Y2
 	VMULPS     Y1, Y1, Y1
 	VMULPS     Y1, Y2, Y1
-	VMOVUPS    Y1, 27552(AX)(DX*4)
+	VMOVUPS    64(SP), Y2
+	VADDPS     constant179<>+0(SB), Y2, Y3
+	VMULPS     constant180<>+0(SB), Y3, Y3
+	VMAXPS     Y12, Y3, Y3
+	VMINPS     Y5, Y3, Y3
+	VADDPS     Y3, Y3, Y4
+	VSUBPS     Y4, Y6, Y4
+	VMULPS     Y3, Y3, Y3
+	VMULPS     Y3, Y4, Y3
+	VMULPS     constant156<>+0(SB), Y3, Y3
+	VSUBPS     Y3, Y5, Y3
+	VMULPS     Y1, Y3, Y1
+	VMOVUPS    Y1, 28224(AX)(DX*4)
 	VADDPS     constant72<>+0(SB), Y0, Y0
-	VMULPS     constant174<>+0(SB), Y0, Y0
-	VMAXPS     Y11, Y0, Y0
-	VMINPS     Y7, Y0, Y0
+	VMULPS     constant181<>+0(SB), Y0, Y0
+	VMAXPS     Y12, Y0, Y0
+	VMINPS     Y5, Y0, Y0
 	VADDPS     Y0, Y0, Y1
-	VSUBPS     Y1, Y4, Y1
+	VSUBPS     Y1, Y6, Y1
 	VMULPS     Y0, Y0, Y0
 	VMULPS     Y0, Y1, Y0
-	VMOVUPS    32(SP), Y1
-	VADDPS     constant175<>+0(SB), Y1, Y2
-	VMULPS     constant176<>+0(SB), Y2, Y2
-	VMAXPS     Y11, Y2, Y2
-	VMINPS     Y7, Y2, Y2
-	VADDPS     Y2, Y2, Y3
-	VSUBPS     Y3, Y4, Y3
-	VMULPS     Y2, Y2, Y2
-	VMULPS     Y2, Y3, Y2
-	VMULPS     Y2, Y0, Y0
-	VMOVUPS    Y0, 28224(AX)(DX*4)
+	VADDPS     constant182<>+0(SB), Y2, Y1
+	VMULPS     constant183<>+0(SB), Y1, Y1
+	VMAXPS     Y12, Y1, Y1
+	VMINPS     Y5, Y1, Y1
+	VADDPS     Y1, Y1, Y3
+	VSUBPS     Y3, Y6, Y3
+	VMULPS     Y1, Y1, Y1
+	VMULPS     Y1, Y3, Y1
+	VMULPS     Y1, Y0, Y0
+	VMOVUPS    Y0, 28896(AX)(DX*4)
 	VMOVUPS    6048(AX)(DX*4), Y0
-	VMULPS     constant177<>+0(SB), Y0, Y0
-	VMULPS     constant178<>+0(SB), Y6, Y2
-	VADDPS     Y2, Y0, Y0
+	VMULPS     constant184<>+0(SB), Y0, Y0
+	VMULPS     constant185<>+0(SB), Y10, Y1
 	VADDPS     Y1, Y0, Y0
-	VADDPS     constant179<>+0(SB), Y0, Y0
-	VMULPS     constant180<>+0(SB), Y0, Y0
+	VADDPS     Y2, Y0, Y0
+	VADDPS     constant186<>+0(SB), Y0, Y0
+	VMULPS     constant187<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VMOVUPS    Y0, 1344(AX)(DX*4)
 	ADDQ       $0x08, DX

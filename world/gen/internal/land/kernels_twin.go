@@ -42,6 +42,7 @@ type batch struct {
 	variety   [168]float32
 	grove     [168]float32
 	patch     [168]float32
+	knolls    [168]float32
 	belt      [168]float32
 	beltX     [168]float32
 	beltZ     [168]float32
@@ -91,6 +92,7 @@ func (a *batch) checked(count int) int {
 	_ = a.variety[:count]
 	_ = a.grove[:count]
 	_ = a.patch[:count]
+	_ = a.knolls[:count]
 	_ = a.belt[:count]
 	_ = a.beltX[:count]
 	_ = a.beltZ[:count]
@@ -828,332 +830,332 @@ func (a *batch) shapeTwin(count int) {
 
 func (a *batch) coverTwin(count int) {
 	for i := range count {
-		v0 := a.height[i] + float32(-2850)
-		v1 := float32(0)
-		if v0 > v1 {
-			v1 = v0
+		v0 := float32(a.crest[i] * a.strength[i])
+		v1 := int32(math.Float32bits(a.plateau[i])) & int32(2147483647)
+		v2 := float32(0.2) - math.Float32frombits(uint32(v1))
+		v3 := float32(v2 * float32(330))
+		v4 := v0 + float32(-0)
+		v5 := float32(v4 * float32(2))
+		v6 := float32(0)
+		if v5 > v6 {
+			v6 = v5
 		}
-		v2 := float32(v1 * float32(450))
-		v3 := v1 + float32(450)
-		v4 := float32(v2 / v3)
-		v5 := float32(2850)
-		if a.height[i] < v5 {
-			v5 = a.height[i]
+		v7 := float32(1)
+		if v6 < v7 {
+			v7 = v6
 		}
-		v6 := v4 + v5
-		v7 := float32(a.heightX[i] * a.heightX[i])
-		v8 := float32(a.heightZ[i] * a.heightZ[i])
-		v9 := v7 + v8
-		v10 := float32(math.Sqrt(float64(v9)))
-		v11 := v10 + float32(-0.3)
-		v12 := float32(v11 * float32(2.5000002))
-		v13 := float32(0)
-		if v12 > v13 {
-			v13 = v12
-		}
-		v14 := float32(1)
-		if v13 < v14 {
+		v8 := v7 + v7
+		v9 := float32(3) - v8
+		v10 := float32(v7 * v7)
+		v11 := float32(v9 * v10)
+		v12 := a.height[i] + float32(-900)
+		v13 := float32(v12 * float32(0.001))
+		v14 := float32(0)
+		if v13 > v14 {
 			v14 = v13
 		}
-		v15 := v14 + v14
-		v16 := float32(3) - v15
-		v17 := float32(v14 * v14)
-		v18 := float32(v16 * v17)
-		v19 := float32(a.grove[i] * float32(0.3))
-		v20 := a.patch[i] - v19
-		v21 := v20 + float32(-0.22)
-		v22 := float32(v21 * float32(10.000001))
-		v23 := float32(0)
-		if v22 > v23 {
-			v23 = v22
+		v15 := float32(1)
+		if v14 < v15 {
+			v15 = v14
 		}
-		v24 := float32(1)
-		if v23 < v24 {
+		v16 := v15 + v15
+		v17 := float32(3) - v16
+		v18 := float32(v15 * v15)
+		v19 := float32(v17 * v18)
+		v20 := float32(v11 * v19)
+		v21 := float32(v20 * v3)
+		v22 := v21 + a.height[i]
+		v23 := v22 + float32(-2800)
+		v24 := float32(0)
+		if v23 > v24 {
 			v24 = v23
 		}
-		v25 := v24 + v24
-		v26 := float32(3) - v25
-		v27 := float32(v24 * v24)
-		v28 := float32(v26 * v27)
-		v29 := float32(v28 * v18)
-		v30 := float32(v29 * float32(7))
-		v31 := v30 + v6
-		v32 := float32(1) - v24
-		v33 := float32(v32 * v24)
-		v34 := float32(v33 * v18)
-		v35 := float32(v34 * float32(4))
-		v36 := v35 + v10
-		v37 := v36 + a.cliff[i]
-		a.height[i] = v31
-		v39 := v31 + float32(-63)
-		v40 := float32(v39 * float32(-0.00033333333))
-		v41 := v40 + a.warmth[i]
-		v42 := float32(a.crest[i] * a.strength[i])
-		v43 := float32(a.patch[i] * float32(45))
-		v44 := float32(a.grove[i] * float32(130))
-		v45 := v43 + v44
-		v46 := v45 + v39
-		v47 := float32(v42 * float32(120))
-		v48 := v47 + v46
-		v49 := float32(a.warmth[i] * float32(1050))
-		v50 := v49 + float32(330)
-		v51 := v48 - v50
-		v52 := float32(v42 * float32(-620))
-		v53 := v52 + v46
-		v54 := a.warmth[i] + float32(-0.17)
-		v55 := float32(v54 * float32(3700))
-		v56 := v53 - v55
-		v57 := float32(a.patch[i] * float32(0.03))
-		v58 := v57 + v41
-		v59 := float32(a.patch[i] * float32(-0.03))
-		v60 := v59 + a.wetness[i]
-		v61 := float32(0.17) < v58
-		v62 := int32(11) + int32(10)
-		v63 := int32(11)
-		if v61 {
-			v63 = v62
+		v25 := float32(v24 * float32(550))
+		v26 := v24 + float32(550)
+		v27 := float32(v25 / v26)
+		v28 := float32(2800)
+		if v22 < v28 {
+			v28 = v22
 		}
-		v64 := float32(0.37) < v58
-		v65 := v63 + int32(10)
-		v66 := v63
-		if v64 {
-			v66 = v65
+		v29 := v27 + v28
+		v30 := float32(a.heightX[i] * a.heightX[i])
+		v31 := float32(a.heightZ[i] * a.heightZ[i])
+		v32 := v30 + v31
+		v33 := float32(math.Sqrt(float64(v32)))
+		v34 := float32(1)
+		if v33 < v34 {
+			v34 = v33
 		}
-		v67 := float32(0.63) < v58
-		v68 := v66 + int32(10)
-		v69 := v66
-		if v67 {
-			v69 = v68
+		v35 := float32(v34 * float32(8))
+		v36 := v29 + float32(-65)
+		v37 := float32(v36 * float32(0.035714287))
+		v38 := float32(0)
+		if v37 > v38 {
+			v38 = v37
 		}
-		v70 := float32(0.73) < v58
-		v71 := v69 + int32(10)
-		v72 := v69
-		if v70 {
-			v72 = v71
+		v39 := float32(1)
+		if v38 < v39 {
+			v39 = v38
 		}
-		v73 := float32(0.33) < v60
-		v74 := v72 + int32(2)
-		v75 := v72
-		if v73 {
-			v75 = v74
+		v40 := v39 + v39
+		v41 := float32(3) - v40
+		v42 := float32(v39 * v39)
+		v43 := float32(v41 * v42)
+		v44 := float32(v43 * float32(2.6))
+		v45 := v35 + v44
+		v46 := float32(a.knolls[i] * float32(0.2))
+		v47 := v46 + a.patch[i]
+		v48 := float32(a.grove[i] * float32(0.3))
+		v49 := v47 - v48
+		v50 := v33 + float32(-0.25)
+		v51 := float32(v50 * float32(2.5000002))
+		v52 := float32(0)
+		if v51 > v52 {
+			v52 = v51
 		}
-		v76 := float32(0.46) < v60
-		v77 := v75 + int32(2)
-		v78 := v75
-		if v76 {
-			v78 = v77
+		v53 := float32(1)
+		if v52 < v53 {
+			v53 = v52
 		}
-		v79 := float32(0.58) < v60
-		v80 := v78 + int32(2)
-		v81 := v78
-		if v79 {
-			v81 = v80
+		v54 := v53 + v53
+		v55 := float32(3) - v54
+		v56 := float32(v53 * v53)
+		v57 := float32(v55 * v56)
+		v58 := v49 + float32(-0.26)
+		v59 := float32(v58 * float32(11.111111))
+		v60 := float32(0)
+		if v59 > v60 {
+			v60 = v59
 		}
-		v82 := float32(0.7) < v60
-		v83 := v81 + int32(2)
-		v84 := v81
-		if v82 {
-			v84 = v83
+		v61 := float32(1)
+		if v60 < v61 {
+			v61 = v60
 		}
-		v85 := float32(a.patch[i] * float32(0.15))
-		v86 := v85 + a.variety[i]
-		v87 := float32(0.22) < v86
-		v88 := v84 + int32(1)
-		v89 := v84
-		if v87 {
-			v89 = v88
+		v62 := v61 + v61
+		v63 := float32(3) - v62
+		v64 := float32(v61 * v61)
+		v65 := float32(v63 * v64)
+		v66 := float32(v65 * v57)
+		v67 := float32(v66 * float32(8))
+		v68 := float32(a.knolls[i] * v45)
+		v69 := v67 + v68
+		v70 := v69 + v29
+		v71 := float32(1) - v61
+		v72 := float32(v71 * v61)
+		v73 := float32(v72 * v57)
+		v74 := float32(v73 * float32(4))
+		v75 := v74 + v33
+		v76 := v75 + a.cliff[i]
+		a.height[i] = v70
+		v78 := v70 + float32(-63)
+		v79 := float32(v78 * float32(-0.00033333333))
+		v80 := v79 + a.warmth[i]
+		v81 := float32(a.patch[i] * float32(45))
+		v82 := float32(a.grove[i] * float32(130))
+		v83 := v81 + v82
+		v84 := v83 + v78
+		v85 := float32(v0 * float32(120))
+		v86 := v85 + v84
+		v87 := float32(a.warmth[i] * float32(1050))
+		v88 := v87 + float32(330)
+		v89 := v86 - v88
+		v90 := float32(v0 * float32(-560))
+		v91 := v90 + v84
+		v92 := a.warmth[i] + float32(-0.17)
+		v93 := float32(v92 * float32(3700))
+		v94 := v91 - v93
+		v95 := float32(a.patch[i] * float32(0.03))
+		v96 := v95 + v80
+		v97 := float32(a.patch[i] * float32(-0.03))
+		v98 := v97 + a.wetness[i]
+		v99 := float32(0.17) < v96
+		v100 := int32(11) + int32(10)
+		v101 := int32(11)
+		if v99 {
+			v101 = v100
 		}
-		v90 := float32(0) < v51
-		v91 := float32(a.patch[i] * float32(0.2))
-		v92 := v91 + a.mesa[i]
-		v93 := float32(0.35) < v92
-		v94 := v89
-		if v93 {
-			v94 = int32(9)
+		v102 := float32(0.37) < v96
+		v103 := v101 + int32(10)
+		v104 := v101
+		if v102 {
+			v104 = v103
 		}
-		v95 := v94
-		if v90 {
-			v95 = int32(8)
+		v105 := float32(0.63) < v96
+		v106 := v104 + int32(10)
+		v107 := v104
+		if v105 {
+			v107 = v106
 		}
-		v96 := a.variety[i] + a.seaside[i]
-		v97 := float32(v96 * float32(3))
-		v98 := v97 + a.patch[i]
-		v99 := v98 + float32(63)
-		v100 := v58 < float32(0.33)
-		v101 := float32(0.68) < v58
-		v102 := int32(5)
-		if v101 {
-			v102 = int32(6)
+		v108 := float32(0.73) < v96
+		v109 := v107 + int32(10)
+		v110 := v107
+		if v108 {
+			v110 = v109
 		}
-		v103 := v102
-		if v100 {
-			v103 = int32(7)
+		v111 := float32(0.33) < v98
+		v112 := v110 + int32(2)
+		v113 := v110
+		if v111 {
+			v113 = v112
 		}
-		v104 := float32(a.patch[i] * float32(0.3))
-		v105 := v104 + a.marsh[i]
-		v106 := float32(0.6) < v105
-		v107 := v31 < v99
-		v108 := v95
-		if v107 {
-			v108 = v103
+		v114 := float32(0.46) < v98
+		v115 := v113 + int32(2)
+		v116 := v113
+		if v114 {
+			v116 = v115
 		}
-		v109 := v108
-		if v106 {
-			v109 = int32(4)
+		v117 := float32(0.58) < v98
+		v118 := v116 + int32(2)
+		v119 := v116
+		if v117 {
+			v119 = v118
 		}
-		v110 := float32(a.patch[i] * float32(0.2))
-		v111 := v110 + float32(1.12)
-		v112 := float32(0)
-		if v51 > v112 {
-			v112 = v51
+		v120 := float32(0.7) < v98
+		v121 := v119 + int32(2)
+		v122 := v119
+		if v120 {
+			v122 = v121
 		}
-		v113 := float32(v112 * float32(0.0013333333))
-		v114 := v111 - v113
-		v115 := v114 < v37
-		v116 := float32(a.patch[i] * float32(0.2))
-		v117 := v116 + a.mesa[i]
-		v118 := float32(0.35) < v117
-		v119 := float32(0.5) < v37
-		v120 := v118 && v119
-		v121 := v115 || v120
-		v122 := float32(v56 * float32(0.0005))
-		v123 := float32(0.4)
-		if v122 < v123 {
-			v123 = v122
+		v123 := float32(a.patch[i] * float32(0.15))
+		v124 := v123 + a.variety[i]
+		v125 := float32(0.22) < v124
+		v126 := v122 + int32(1)
+		v127 := v122
+		if v125 {
+			v127 = v126
 		}
-		v124 := v123 + float32(1)
-		v125 := v31 + float32(0.5)
-		v126 := v125 < float32(63)
-		v127 := float32(0.8) < v37
-		v128 := int32(0)
-		if v127 {
-			v128 = int32(1)
+		v128 := float32(0) < v89
+		v129 := float32(a.patch[i] * float32(0.2))
+		v130 := v129 + a.mesa[i]
+		v131 := float32(0.35) < v130
+		v132 := v127
+		if v131 {
+			v132 = int32(9)
 		}
-		v129 := v128
-		if v121 {
-			v129 = int32(4)
+		v133 := v132
+		if v128 {
+			v133 = int32(8)
 		}
-		v130 := v37 < float32(0.7)
-		v131 := v121 && v130
-		v132 := float32(0) < v51
-		v133 := v131 && v132
-		v134 := v129
-		if v133 {
-			v134 = int32(3)
+		v134 := a.variety[i] + a.seaside[i]
+		v135 := float32(v134 * float32(3))
+		v136 := v135 + a.patch[i]
+		v137 := v136 + float32(63)
+		v138 := v96 < float32(0.33)
+		v139 := float32(0.68) < v96
+		v140 := int32(5)
+		if v139 {
+			v140 = int32(6)
 		}
-		v135 := float32(0) < v56
-		v136 := v37 < v124
-		v137 := v135 && v136
-		v138 := v134
-		if v137 {
-			v138 = int32(2)
+		v141 := v140
+		if v138 {
+			v141 = int32(7)
 		}
-		v139 := v138
-		if v126 {
-			v139 = int32(0)
-		}
-		a.surface[i] = v139
-		v141 := a.mesa[i] < float32(0.2)
-		v142 := v121 && v141
-		v143 := float32(0.72) < v41
-		v144 := int32(0)
-		if v143 {
-			v144 = int32(1)
-		}
-		v145 := float32(0.6) < a.marsh[i]
-		v146 := a.seaside[i] < float32(0.3)
-		v147 := v144
-		if v146 {
-			v147 = int32(2)
-		}
-		v148 := v147
+		v142 := float32(a.patch[i] * float32(0.3))
+		v143 := v142 + a.marsh[i]
+		v144 := float32(0.6) < v143
+		v145 := v70 < v137
+		v146 := v133
 		if v145 {
-			v148 = int32(3)
+			v146 = v141
 		}
-		v149 := v109
-		if v142 {
-			v149 = int32(10)
+		v147 := v146
+		if v144 {
+			v147 = int32(4)
 		}
-		v150 := v149
-		if v126 {
-			v150 = v148
+		v148 := float32(a.patch[i] * float32(0.2))
+		v149 := v148 + float32(1.12)
+		v150 := float32(0)
+		if v89 > v150 {
+			v150 = v89
 		}
-		a.zone[i] = v150
-		v152 := v37 + float32(-1.25)
-		v153 := float32(v152 * float32(-3.3333333))
-		v154 := float32(0)
-		if v153 > v154 {
-			v154 = v153
+		v151 := float32(v150 * float32(0.0013333333))
+		v152 := v149 - v151
+		v153 := v152 < v76
+		v154 := float32(a.patch[i] * float32(0.2))
+		v155 := v154 + a.mesa[i]
+		v156 := float32(0.35) < v155
+		v157 := float32(0.5) < v76
+		v158 := v156 && v157
+		v159 := v153 || v158
+		v160 := float32(v94 * float32(0.0005))
+		v161 := float32(0.4)
+		if v160 < v161 {
+			v161 = v160
 		}
-		v155 := float32(1)
-		if v154 < v155 {
-			v155 = v154
+		v162 := v161 + float32(1)
+		v163 := v70 + float32(0.5)
+		v164 := v163 < float32(63)
+		v165 := float32(0.8) < v76
+		v166 := int32(0)
+		if v165 {
+			v166 = int32(1)
 		}
-		v156 := v155 + v155
-		v157 := float32(3) - v156
-		v158 := float32(v155 * v155)
-		v159 := float32(v157 * v158)
-		v160 := v51 + float32(-0)
-		v161 := float32(v160 * float32(-0.0045454544))
-		v162 := float32(0)
-		if v161 > v162 {
-			v162 = v161
+		v167 := v166
+		if v159 {
+			v167 = int32(4)
 		}
-		v163 := float32(1)
-		if v162 < v163 {
-			v163 = v162
+		v168 := v76 < float32(0.7)
+		v169 := v159 && v168
+		v170 := float32(0) < v89
+		v171 := v169 && v170
+		v172 := v167
+		if v171 {
+			v172 = int32(3)
 		}
-		v164 := v163 + v163
-		v165 := float32(3) - v164
-		v166 := float32(v163 * v163)
-		v167 := float32(v165 * v166)
-		v168 := float32(v159 * v167)
-		v169 := v168
-		if v121 {
-			v169 = float32(0)
+		v173 := float32(0) < v94
+		v174 := v76 < v162
+		v175 := v173 && v174
+		v176 := v172
+		if v175 {
+			v176 = int32(2)
 		}
-		a.room[i] = v169
-		v171 := float32(a.patch[i] * float32(1))
-		v172 := float32(v41 * float32(15))
-		v173 := v171 + v172
-		v174 := float32(0)
-		if v173 > v174 {
-			v174 = v173
+		v177 := v176
+		if v164 {
+			v177 = int32(0)
 		}
-		v175 := float32(v174 / a.tintStep)
-		v176 := v175 + float32(0.5)
-		v177 := int32(v176)
-		v178 := float32(v177)
-		v179 := float32(v178 * a.tintStep)
-		v180 := float32(15)
-		if v179 < v180 {
-			v180 = v179
+		a.surface[i] = v177
+		v179 := a.mesa[i] < float32(0.2)
+		v180 := v159 && v179
+		v181 := float32(0.72) < v80
+		v182 := int32(0)
+		if v181 {
+			v182 = int32(1)
 		}
-		v181 := int32(v180)
-		v182 := v181 << 4
-		v183 := float32(a.patch[i] * float32(1.5))
-		v184 := float32(a.wetness[i] * float32(15))
-		v185 := v183 + v184
-		v186 := float32(0)
-		if v185 > v186 {
-			v186 = v185
+		v183 := float32(0.6) < a.marsh[i]
+		v184 := a.seaside[i] < float32(0.3)
+		v185 := v182
+		if v184 {
+			v185 = int32(2)
 		}
-		v187 := float32(v186 / a.tintStep)
-		v188 := v187 + float32(0.5)
-		v189 := int32(v188)
-		v190 := float32(v189)
-		v191 := float32(v190 * a.tintStep)
-		v192 := float32(15)
-		if v191 < v192 {
+		v186 := v185
+		if v183 {
+			v186 = int32(3)
+		}
+		v187 := v147
+		if v180 {
+			v187 = int32(10)
+		}
+		v188 := v187
+		if v164 {
+			v188 = v186
+		}
+		a.zone[i] = v188
+		v190 := v76 + float32(-1.25)
+		v191 := float32(v190 * float32(-3.3333333))
+		v192 := float32(0)
+		if v191 > v192 {
 			v192 = v191
 		}
-		v193 := int32(v192)
-		v194 := v182 + v193
-		a.tint[i] = v194
-		v196 := float32(a.patch[i] * float32(0.1))
-		v197 := v196 + a.grove[i]
-		v198 := v197 + float32(-0.62)
-		v199 := float32(v198 * float32(-0.8064516))
+		v193 := float32(1)
+		if v192 < v193 {
+			v193 = v192
+		}
+		v194 := v193 + v193
+		v195 := float32(3) - v194
+		v196 := float32(v193 * v193)
+		v197 := float32(v195 * v196)
+		v198 := v89 + float32(-0)
+		v199 := float32(v198 * float32(-0.0045454544))
 		v200 := float32(0)
 		if v199 > v200 {
 			v200 = v199
@@ -1166,44 +1168,120 @@ func (a *batch) coverTwin(count int) {
 		v203 := float32(3) - v202
 		v204 := float32(v201 * v201)
 		v205 := float32(v203 * v204)
-		a.groveRank[i] = v205
-		v207 := v197 + float32(0.3)
-		v208 := float32(v207 * float32(-12.500003))
-		v209 := float32(0)
-		if v208 > v209 {
-			v209 = v208
+		v206 := float32(v197 * v205)
+		v207 := v206
+		if v159 {
+			v207 = float32(0)
 		}
-		v210 := float32(1)
-		if v209 < v210 {
-			v210 = v209
+		a.room[i] = v207
+		v209 := float32(a.patch[i] * float32(1))
+		v210 := float32(v80 * float32(15))
+		v211 := v209 + v210
+		v212 := float32(0)
+		if v211 > v212 {
+			v212 = v211
 		}
-		v211 := v210 + v210
-		v212 := float32(3) - v211
-		v213 := float32(v210 * v210)
-		v214 := float32(v212 * v213)
-		v215 := v31 + float32(-73)
-		v216 := float32(v215 * float32(0.083333336))
-		v217 := float32(0)
-		if v216 > v217 {
-			v217 = v216
-		}
-		v218 := float32(1)
+		v213 := float32(v212 / a.tintStep)
+		v214 := v213 + float32(0.5)
+		v215 := int32(v214)
+		v216 := float32(v215)
+		v217 := float32(v216 * a.tintStep)
+		v218 := float32(15)
 		if v217 < v218 {
 			v218 = v217
 		}
-		v219 := v218 + v218
-		v220 := float32(3) - v219
-		v221 := float32(v218 * v218)
-		v222 := float32(v220 * v221)
-		v223 := float32(v214 * v222)
-		a.openness[i] = v223
-		v225 := float32(a.plateau[i] * float32(170))
-		v226 := float32(a.patch[i] * float32(25))
-		v227 := v225 + v226
-		v228 := v227 + v31
-		v229 := v228 + float32(1000)
-		v230 := float32(v229 * float32(0.022222223))
+		v219 := int32(v218)
+		v220 := v219 << 4
+		v221 := float32(a.patch[i] * float32(1.5))
+		v222 := float32(a.wetness[i] * float32(15))
+		v223 := v221 + v222
+		v224 := float32(0)
+		if v223 > v224 {
+			v224 = v223
+		}
+		v225 := float32(v224 / a.tintStep)
+		v226 := v225 + float32(0.5)
+		v227 := int32(v226)
+		v228 := float32(v227)
+		v229 := float32(v228 * a.tintStep)
+		v230 := float32(15)
+		if v229 < v230 {
+			v230 = v229
+		}
 		v231 := int32(v230)
-		a.stratum[i] = v231
+		v232 := v220 + v231
+		a.tint[i] = v232
+		v234 := float32(a.patch[i] * float32(0.1))
+		v235 := v234 + a.grove[i]
+		v236 := v235 + float32(-0.62)
+		v237 := float32(v236 * float32(-0.8064516))
+		v238 := float32(0)
+		if v237 > v238 {
+			v238 = v237
+		}
+		v239 := float32(1)
+		if v238 < v239 {
+			v239 = v238
+		}
+		v240 := v239 + v239
+		v241 := float32(3) - v240
+		v242 := float32(v239 * v239)
+		v243 := float32(v241 * v242)
+		v244 := v70 + float32(-150)
+		v245 := float32(v244 * float32(0.0028571428))
+		v246 := float32(0)
+		if v245 > v246 {
+			v246 = v245
+		}
+		v247 := float32(1)
+		if v246 < v247 {
+			v247 = v246
+		}
+		v248 := v247 + v247
+		v249 := float32(3) - v248
+		v250 := float32(v247 * v247)
+		v251 := float32(v249 * v250)
+		v252 := float32(v251 * float32(0.35))
+		v253 := float32(1) - v252
+		v254 := float32(v253 * v243)
+		a.groveRank[i] = v254
+		v256 := v235 + float32(0.3)
+		v257 := float32(v256 * float32(-12.500003))
+		v258 := float32(0)
+		if v257 > v258 {
+			v258 = v257
+		}
+		v259 := float32(1)
+		if v258 < v259 {
+			v259 = v258
+		}
+		v260 := v259 + v259
+		v261 := float32(3) - v260
+		v262 := float32(v259 * v259)
+		v263 := float32(v261 * v262)
+		v264 := v70 + float32(-73)
+		v265 := float32(v264 * float32(0.083333336))
+		v266 := float32(0)
+		if v265 > v266 {
+			v266 = v265
+		}
+		v267 := float32(1)
+		if v266 < v267 {
+			v267 = v266
+		}
+		v268 := v267 + v267
+		v269 := float32(3) - v268
+		v270 := float32(v267 * v267)
+		v271 := float32(v269 * v270)
+		v272 := float32(v263 * v271)
+		a.openness[i] = v272
+		v274 := float32(a.plateau[i] * float32(170))
+		v275 := float32(a.patch[i] * float32(25))
+		v276 := v274 + v275
+		v277 := v276 + v70
+		v278 := v277 + float32(1000)
+		v279 := float32(v278 * float32(0.022222223))
+		v280 := int32(v279)
+		a.stratum[i] = v280
 	}
 }

@@ -63,7 +63,8 @@ func NewSurveyor(seed noise.Seed) *Surveyor {
 	plain(&b.wetness, octaves{{17_000, 0.56}, {3_100, 0.26}})
 	plain(&b.variety, octaves{{1_700, 1}})
 	plain(&b.grove, octaves{{770, 0.9}, {230, 0.45}})
-	plain(&b.patch, octaves{{97, 0.8}, {31, 0.42}, {11, 0.15}})
+	plain(&b.patch, octaves{{97, 0.85}, {29, 0.35}})
+	plain(&b.knolls, octaves{{47, 1}, {19, 0.42}, {8, 0.12}})
 
 	sloped := func(value, x, z *[batchPoints]float32, o octaves) {
 		rows := noise.Sloped{Value: value[:], SlopeX: x[:], SlopeZ: z[:]}
@@ -85,9 +86,9 @@ func NewSurveyor(seed noise.Seed) *Surveyor {
 // Survey describes each of the points in sites. Points that are far apart get
 // less detail: none of the smallest bumps, and fewer tints.
 func (s *Surveyor) Survey(points noise.Points, spacingBlocks int32, sites []Site) {
-	// Longer waves place woods and shores, whose shares of the land would change without them.
-	const sparseBlocks = 128
-	points.FinestBlocks, s.batch.tintStep = min(2*spacingBlocks, sparseBlocks), 1
+	// Waves of keptBlocks and more place woods, crags and shores, whose shares of the land would change without them.
+	const keptBlocks, sparseBlocks = 90, 64
+	points.FinestBlocks, s.batch.tintStep = min(2*spacingBlocks, keptBlocks), 1
 	if spacingBlocks >= sparseBlocks {
 		s.batch.tintStep = 2
 	}

@@ -7,7 +7,8 @@ import (
 
 const (
 	// Summits above the knee are squeezed to stay below the ceiling.
-	summitKneeY, summitCeilingY = 2_850, 3_300
+	summitKneeY, summitCeilingY = 2_800, 3_350
+	toothBlocks                 = 330
 	// lapsePerBlock is the warmth lost by climbing one block.
 	lapsePerBlock = 1.0 / 3_000
 )
@@ -31,19 +32,22 @@ func coverKernel() *lanes.Kernel {
 	k := lanes.NewKernel("cover", &batch)
 	const room = summitCeilingY - summitKneeY
 	ground, seaWarmth := slopedRow(k, "height"), k.Float("warmth")
+	crest := k.Float("crest").Mul(k.Float("strength"))
+	// Creases across a high ridge notch it into teeth.
+	teeth := k.Float("plateau").Abs().From(0.2).Times(toothBlocks)
+	ground.v = ramp(crest, 0, 0.5).Mul(ramp(ground.v, 900, 1_900)).Mul(teeth).Add(ground.v)
 	over := ground.v.Plus(-summitKneeY).AtLeast(0)
 	p := place{Kernel: k, height: over.Times(room).Div(over.Plus(room)).Add(ground.v.AtMost(summitKneeY))}
 	p.steepness = ground.steepness()
-	p.addOutcrops()
+	p.roughen()
 	k.Store("height", p.height)
 	altitude := p.height.Plus(-world.SeaLevel)
 	p.warmth = altitude.Times(-lapsePerBlock).Add(seaWarmth)
 
 	// Gullies hold snow and shelter trees, and ridges shed both.
-	crest := k.Float("crest").Mul(k.Float("strength"))
 	altitude = k.Float("patch").Times(45).Add(k.Float("grove").Times(130)).Add(altitude)
 	p.aboveTrees = crest.Times(120).Add(altitude).Sub(seaWarmth.Times(1_050).Plus(330))
-	p.aboveSnow = crest.Times(-620).Add(altitude).Sub(seaWarmth.Plus(-0.17).Times(3_700))
+	p.aboveSnow = crest.Times(-560).Add(altitude).Sub(seaWarmth.Plus(-0.17).Times(3_700))
 
 	p.storeSurface(p.zone())
 	p.storeTint()
@@ -52,11 +56,14 @@ func coverKernel() *lanes.Kernel {
 	return k
 }
 
-// addOutcrops breaks steep slopes with low crags, as an even slope of blocks looks like a flight of stairs.
-func (p *place) addOutcrops() {
-	const outcropBlocks = 7
-	share, rise := ramp(p.steepness, 0.3, 0.7), progress(p.Float("patch").Sub(p.Float("grove").Times(0.3)), 0.22, 0.32)
-	p.height = rise.Eased().Mul(share).Times(outcropBlocks).Add(p.height)
+// roughen breaks slopes with knolls and low crags, as an even slope of blocks looks like a flight of stairs.
+func (p *place) roughen() {
+	const outcropBlocks = 8
+	knolls := p.Float("knolls")
+	knollBlocks := p.steepness.AtMost(1).Times(8).Add(ramp(p.height, world.SeaLevel+2, world.SeaLevel+30).Times(2.6))
+	outcrop := knolls.Times(0.2).Add(p.Float("patch")).Sub(p.Float("grove").Times(0.3))
+	share, rise := ramp(p.steepness, 0.25, 0.65), progress(outcrop, 0.26, 0.35)
+	p.height = rise.Eased().Mul(share).Times(outcropBlocks).Add(knolls.Mul(knollBlocks)).Add(p.height)
 	p.steepness = rise.From(1).Mul(rise).Mul(share).Times(4).Add(p.steepness).Add(p.Float("cliff"))
 }
 
@@ -128,6 +135,8 @@ func (p place) storeTint() {
 func (p place) storeWoods() {
 	grove := p.Float("patch").Times(0.1).Add(p.Float("grove"))
 	// This ramp is close to the share of the land whose grove noise is higher.
-	p.Store("groveRank", ramp(grove, 0.62, -0.62))
+	rank := ramp(grove, 0.62, -0.62)
+	// A lower rank spreads the woods, which clothe mountainsides more than plains.
+	p.Store("groveRank", ramp(p.height, 150, 500).Times(0.35).From(1).Mul(rank))
 	p.Store("openness", ramp(grove, -0.3, -0.38).Mul(ramp(p.height, world.SeaLevel+10, world.SeaLevel+22)))
 }

@@ -20,9 +20,9 @@ type (
 var batch = lanes.Record{
 	Name: "batch", RowLength: 168,
 	FloatRows: strings.Join([]string{
-		"continent coast meander brook rugged plateau warmth wetness variety grove patch", // Noise.
-		"belt beltX beltZ river riverX riverZ peaks peaksX peaksZ hills hillsX hillsZ",    // Noise with its slopes.
-		"height heightX heightZ flowX flowZ freedom crest strength reach",                 // For erosion.
+		"continent coast meander brook rugged plateau warmth wetness variety grove patch knolls", // Noise.
+		"belt beltX beltZ river riverX riverZ peaks peaksX peaksZ hills hillsX hillsZ",           // Noise with its slopes.
+		"height heightX heightZ flowX flowZ freedom crest strength reach",                        // For erosion.
 		"mesa marsh cliff seaside", // From shape to cover, which also gets warmth and wetness back as the climate.
 		"room groveRank openness",  // Results.
 	}, " "),
