@@ -160,7 +160,7 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 		s.adaptEye(s.meter, light.Sampled(s.smooth))
 		s.hdr.display(light, picture)
 	} else {
-		s.direct.draw(s.data.switches, picture)
+		s.direct.draw(&s.data, picture)
 	}
 
 	s.previous, s.lastClock, s.afresh = *camera, scene.Clock, false

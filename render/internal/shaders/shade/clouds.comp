@@ -44,7 +44,7 @@ vec4 march(vec3 dir, float noise) {
     const float NEAREST = 1500.0;
     float growth = pow((end + NEAREST) / (start + NEAREST), 1.0 / float(frame.cloudSteps));
     float dist = (start + NEAREST) * pow(growth, noise) - NEAREST, meanDistance = 0.0;
-    float cosine = dot(dir, frame.key), phase = 0.3 + 2.4 * henyeyGreenstein(cosine, 0.7) + 1.2 * henyeyGreenstein(cosine, -0.25);
+    float cosine = dot(dir, frame.key), phase = 0.28 + 1.3 * henyeyGreenstein(cosine, 0.7) + 1.2 * henyeyGreenstein(cosine, -0.25);
     vec4 cloud = vec4(0.0);
     while (dist < end && cloud.a < 0.985) {
         // Crossing clear air in a loop of its own keeps neighbouring rays from waiting on each other's lighting.

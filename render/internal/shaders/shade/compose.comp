@@ -52,7 +52,7 @@ vec3 waterFromAbove(vec2 pixel, vec3 p, vec3 facing, Hit water, float noise) {
     vec3 mirrored = skyward(reflect(dir, normal));
     // A calmer ray keeps the image of the shore in one piece.
     vec3 calm = skyward(reflect(dir, normalize(mix(facing, normal, 0.3))));
-    vec4 traced = enabled(REFLECTIONS) ? screenReflection(p, calm, noise) * (1.0 - 0.6 * smoothstep(200.0, 3000.0, length(p))) : vec4(0.0);
+    vec4 traced = enabled(REFLECTIONS) ? screenReflection(p, calm, noise) : vec4(0.0);
     light = mix(light, under(traced, fallbackReflection(p, mirrored, local.a)), waterFresnel(dir, normal));
     return light + glitter(p, normal) * sunlit;
 }
@@ -80,7 +80,7 @@ void main() {
         light = seenUnderwater(light, dir, length(p));
     } else {
         light = throughHaze(light, p, glow, sky);
-        if (enabled(LIGHT_SHAFTS)) light = max(light - shadedHaze(p, glow, movingDither(pixel.yx)), light * 0.4);
+        if (enabled(LIGHT_SHAFTS)) light = max(light - shadedHaze(p, glow, movingDither(pixel.yx)), light * 0.15);
         if (enabled(FLAT_CLOUDS)) light = under(flatClouds(dir, length(p), glow), light);
         bool pastCloudBase = frame.place.y + max(p.y, 0.0) > CLOUD_BASE + 200.0;
         if (enabled(VOLUME_CLOUDS) && pastCloudBase) light = under(textureLod(clouds, pixel / screenSize(), 0.0), light);

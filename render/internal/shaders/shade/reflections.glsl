@@ -41,8 +41,9 @@ vec4 screenReflection(vec3 p, vec3 dir, float noise) {
     if (dot(dir, frame.view.forward) < 0.05) return vec4(0.0);
     vec3 from = onScreen(p);
     vec2 span = onScreen(dir).xy - from.xy;
-    vec2 toEdge = abs((step(0.0, span) * screenSize() - from.xy) / max(abs(span), 1e-3));
-    float limit = min(min(toEdge.x, toEdge.y), 1.0), startDepth = NEAR / from.z, before = 0.0;
+    // A ray that leaves by a side carries on along it, which shows less than a gap would.
+    float toEdge = abs(step(0.0, span.y) * screenSize().y - from.y) / max(abs(span.y), 1e-3);
+    float limit = min(toEdge, 1.0), startDepth = NEAR / from.z, before = 0.0;
     vec3 found = dir * 1e7;
     vec2 pixel = from.xy + span;
     bool hit = false;
@@ -62,8 +63,10 @@ vec4 screenReflection(vec3 p, vec3 dir, float noise) {
         before = along;
     }
     if (!hit && (limit < 1.0 || solidDepth(pixel) > 0.0)) return vec4(0.0);
-    vec2 uv = previousUV(found), margin = min(uv, 1.0 - uv);
-    return vec4(min(textureLod(history, uv, 0.0).rgb, 4.0), 1.0) * saturate(min(margin.x * 40.0, margin.y * 12.0));
+    vec2 uv = previousUV(found);
+    // Far water is too rough to hold a picture of the sky.
+    float trust = saturate(min(uv.y, 1.0 - uv.y) * 12.0) * (hit ? 1.0 : 1.0 - 0.7 * smoothstep(100.0, 2000.0, length(p)));
+    return vec4(min(textureLod(history, uv, 0.0).rgb, 4.0), 1.0) * trust;
 }
 
 #endif

@@ -124,7 +124,6 @@ vec3 shadeInShadows(Surface s, float noise, out vec4 local, out float sunlit) {
 vec3 shadedHaze(vec3 p, vec3 glow, float noise) {
     const int STEPS = 10;
     const float REACH = 24e3;
-    const vec3 DIRECT_SHARE = vec3(0.74, 0.66, 0.54);
     // A ray that meets no terrain still ends at the sea.
     p *= min(min(1.0, REACH / length(p)), max(frame.place.y - SEA_LEVEL, 8.0) / max(-p.y, 1e-3));
     float shaded = 0.0;
@@ -137,7 +136,9 @@ vec3 shadedHaze(vec3 p, vec3 glow, float noise) {
     }
     // As the key light fades at twilight, so does its share of the glow.
     float strength = saturate(brightest(environment.direct) / brightest(environment.above));
-    return glow * (1.0 - clearness(p)) * DIRECT_SHARE * (shaded / STEPS * strength);
+    // Shaded air has no halo round the sun, only the blue of the sky that lights it.
+    vec3 direct = max(glow - environment.above * 1.1, glow * 0.3);
+    return direct * (1.0 - clearness(p)) * (shaded / STEPS * strength);
 }
 
 #endif

@@ -84,7 +84,7 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool mottled) {
     vec4 detail = textureLod(surfaceLayers, vec3(fract(uv), layer), lod);
 
     s.albedo = colour + detail.r * tints[tintClass * 256u + hit.tint].rgb;
-    s.emission = s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW;
+    s.emission = detail.g > 0.0 ? s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW : vec3(0.0);
     if (enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) {
         s.albedo *= 1.0 + (float(random >> 16) / 65536.0 - 0.5) * (tintClass != 0u ? 0.2 : 0.06) * saturate(1.0 - size * 1.5);
         if (mottled) s.albedo = min(s.albedo * mottle(p, size, tintClass != 0u), 0.95);
