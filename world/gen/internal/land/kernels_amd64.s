@@ -152,1735 +152,1755 @@ DATA constant14<>+24(SB)/4, $0x3efae148
 DATA constant14<>+28(SB)/4, $0x3efae148
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
-DATA constant15<>+0(SB)/4, $0xbf2147ae
-DATA constant15<>+4(SB)/4, $0xbf2147ae
-DATA constant15<>+8(SB)/4, $0xbf2147ae
-DATA constant15<>+12(SB)/4, $0xbf2147ae
-DATA constant15<>+16(SB)/4, $0xbf2147ae
-DATA constant15<>+20(SB)/4, $0xbf2147ae
-DATA constant15<>+24(SB)/4, $0xbf2147ae
-DATA constant15<>+28(SB)/4, $0xbf2147ae
+DATA constant15<>+0(SB)/4, $0x3ccccccd
+DATA constant15<>+4(SB)/4, $0x3ccccccd
+DATA constant15<>+8(SB)/4, $0x3ccccccd
+DATA constant15<>+12(SB)/4, $0x3ccccccd
+DATA constant15<>+16(SB)/4, $0x3ccccccd
+DATA constant15<>+20(SB)/4, $0x3ccccccd
+DATA constant15<>+24(SB)/4, $0x3ccccccd
+DATA constant15<>+28(SB)/4, $0x3ccccccd
 GLOBL constant15<>(SB), RODATA|NOPTR, $32
 
-DATA constant16<>+0(SB)/4, $0x41855555
-DATA constant16<>+4(SB)/4, $0x41855555
-DATA constant16<>+8(SB)/4, $0x41855555
-DATA constant16<>+12(SB)/4, $0x41855555
-DATA constant16<>+16(SB)/4, $0x41855555
-DATA constant16<>+20(SB)/4, $0x41855555
-DATA constant16<>+24(SB)/4, $0x41855555
-DATA constant16<>+28(SB)/4, $0x41855555
+DATA constant16<>+0(SB)/4, $0x3d23d70a
+DATA constant16<>+4(SB)/4, $0x3d23d70a
+DATA constant16<>+8(SB)/4, $0x3d23d70a
+DATA constant16<>+12(SB)/4, $0x3d23d70a
+DATA constant16<>+16(SB)/4, $0x3d23d70a
+DATA constant16<>+20(SB)/4, $0x3d23d70a
+DATA constant16<>+24(SB)/4, $0x3d23d70a
+DATA constant16<>+28(SB)/4, $0x3d23d70a
 GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
-DATA constant17<>+0(SB)/4, $0xbeeb851f
-DATA constant17<>+4(SB)/4, $0xbeeb851f
-DATA constant17<>+8(SB)/4, $0xbeeb851f
-DATA constant17<>+12(SB)/4, $0xbeeb851f
-DATA constant17<>+16(SB)/4, $0xbeeb851f
-DATA constant17<>+20(SB)/4, $0xbeeb851f
-DATA constant17<>+24(SB)/4, $0xbeeb851f
-DATA constant17<>+28(SB)/4, $0xbeeb851f
+DATA constant17<>+0(SB)/4, $0xbf2147ae
+DATA constant17<>+4(SB)/4, $0xbf2147ae
+DATA constant17<>+8(SB)/4, $0xbf2147ae
+DATA constant17<>+12(SB)/4, $0xbf2147ae
+DATA constant17<>+16(SB)/4, $0xbf2147ae
+DATA constant17<>+20(SB)/4, $0xbf2147ae
+DATA constant17<>+24(SB)/4, $0xbf2147ae
+DATA constant17<>+28(SB)/4, $0xbf2147ae
 GLOBL constant17<>(SB), RODATA|NOPTR, $32
 
-DATA constant18<>+0(SB)/4, $0xc1855555
-DATA constant18<>+4(SB)/4, $0xc1855555
-DATA constant18<>+8(SB)/4, $0xc1855555
-DATA constant18<>+12(SB)/4, $0xc1855555
-DATA constant18<>+16(SB)/4, $0xc1855555
-DATA constant18<>+20(SB)/4, $0xc1855555
-DATA constant18<>+24(SB)/4, $0xc1855555
-DATA constant18<>+28(SB)/4, $0xc1855555
+DATA constant18<>+0(SB)/4, $0x41855555
+DATA constant18<>+4(SB)/4, $0x41855555
+DATA constant18<>+8(SB)/4, $0x41855555
+DATA constant18<>+12(SB)/4, $0x41855555
+DATA constant18<>+16(SB)/4, $0x41855555
+DATA constant18<>+20(SB)/4, $0x41855555
+DATA constant18<>+24(SB)/4, $0x41855555
+DATA constant18<>+28(SB)/4, $0x41855555
 GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
-DATA constant19<>+0(SB)/4, $0x40c80000
-DATA constant19<>+4(SB)/4, $0x40c80000
-DATA constant19<>+8(SB)/4, $0x40c80000
-DATA constant19<>+12(SB)/4, $0x40c80000
-DATA constant19<>+16(SB)/4, $0x40c80000
-DATA constant19<>+20(SB)/4, $0x40c80000
-DATA constant19<>+24(SB)/4, $0x40c80000
-DATA constant19<>+28(SB)/4, $0x40c80000
+DATA constant19<>+0(SB)/4, $0xbeeb851f
+DATA constant19<>+4(SB)/4, $0xbeeb851f
+DATA constant19<>+8(SB)/4, $0xbeeb851f
+DATA constant19<>+12(SB)/4, $0xbeeb851f
+DATA constant19<>+16(SB)/4, $0xbeeb851f
+DATA constant19<>+20(SB)/4, $0xbeeb851f
+DATA constant19<>+24(SB)/4, $0xbeeb851f
+DATA constant19<>+28(SB)/4, $0xbeeb851f
 GLOBL constant19<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/4, $0xbf2e147b
-DATA constant20<>+4(SB)/4, $0xbf2e147b
-DATA constant20<>+8(SB)/4, $0xbf2e147b
-DATA constant20<>+12(SB)/4, $0xbf2e147b
-DATA constant20<>+16(SB)/4, $0xbf2e147b
-DATA constant20<>+20(SB)/4, $0xbf2e147b
-DATA constant20<>+24(SB)/4, $0xbf2e147b
-DATA constant20<>+28(SB)/4, $0xbf2e147b
+DATA constant20<>+0(SB)/4, $0xc1855555
+DATA constant20<>+4(SB)/4, $0xc1855555
+DATA constant20<>+8(SB)/4, $0xc1855555
+DATA constant20<>+12(SB)/4, $0xc1855555
+DATA constant20<>+16(SB)/4, $0xc1855555
+DATA constant20<>+20(SB)/4, $0xc1855555
+DATA constant20<>+24(SB)/4, $0xc1855555
+DATA constant20<>+28(SB)/4, $0xc1855555
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
 
-DATA constant21<>+0(SB)/4, $0xbecccccd
-DATA constant21<>+4(SB)/4, $0xbecccccd
-DATA constant21<>+8(SB)/4, $0xbecccccd
-DATA constant21<>+12(SB)/4, $0xbecccccd
-DATA constant21<>+16(SB)/4, $0xbecccccd
-DATA constant21<>+20(SB)/4, $0xbecccccd
-DATA constant21<>+24(SB)/4, $0xbecccccd
-DATA constant21<>+28(SB)/4, $0xbecccccd
+DATA constant21<>+0(SB)/4, $0x40c80000
+DATA constant21<>+4(SB)/4, $0x40c80000
+DATA constant21<>+8(SB)/4, $0x40c80000
+DATA constant21<>+12(SB)/4, $0x40c80000
+DATA constant21<>+16(SB)/4, $0x40c80000
+DATA constant21<>+20(SB)/4, $0x40c80000
+DATA constant21<>+24(SB)/4, $0x40c80000
+DATA constant21<>+28(SB)/4, $0x40c80000
 GLOBL constant21<>(SB), RODATA|NOPTR, $32
 
-DATA constant22<>+0(SB)/4, $0x41480003
-DATA constant22<>+4(SB)/4, $0x41480003
-DATA constant22<>+8(SB)/4, $0x41480003
-DATA constant22<>+12(SB)/4, $0x41480003
-DATA constant22<>+16(SB)/4, $0x41480003
-DATA constant22<>+20(SB)/4, $0x41480003
-DATA constant22<>+24(SB)/4, $0x41480003
-DATA constant22<>+28(SB)/4, $0x41480003
+DATA constant22<>+0(SB)/4, $0xbf2e147b
+DATA constant22<>+4(SB)/4, $0xbf2e147b
+DATA constant22<>+8(SB)/4, $0xbf2e147b
+DATA constant22<>+12(SB)/4, $0xbf2e147b
+DATA constant22<>+16(SB)/4, $0xbf2e147b
+DATA constant22<>+20(SB)/4, $0xbf2e147b
+DATA constant22<>+24(SB)/4, $0xbf2e147b
+DATA constant22<>+28(SB)/4, $0xbf2e147b
 GLOBL constant22<>(SB), RODATA|NOPTR, $32
 
-DATA constant23<>+0(SB)/4, $0xc0d55555
-DATA constant23<>+4(SB)/4, $0xc0d55555
-DATA constant23<>+8(SB)/4, $0xc0d55555
-DATA constant23<>+12(SB)/4, $0xc0d55555
-DATA constant23<>+16(SB)/4, $0xc0d55555
-DATA constant23<>+20(SB)/4, $0xc0d55555
-DATA constant23<>+24(SB)/4, $0xc0d55555
-DATA constant23<>+28(SB)/4, $0xc0d55555
+DATA constant23<>+0(SB)/4, $0xbecccccd
+DATA constant23<>+4(SB)/4, $0xbecccccd
+DATA constant23<>+8(SB)/4, $0xbecccccd
+DATA constant23<>+12(SB)/4, $0xbecccccd
+DATA constant23<>+16(SB)/4, $0xbecccccd
+DATA constant23<>+20(SB)/4, $0xbecccccd
+DATA constant23<>+24(SB)/4, $0xbecccccd
+DATA constant23<>+28(SB)/4, $0xbecccccd
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
-DATA constant24<>+0(SB)/4, $0x464b2000
-DATA constant24<>+4(SB)/4, $0x464b2000
-DATA constant24<>+8(SB)/4, $0x464b2000
-DATA constant24<>+12(SB)/4, $0x464b2000
-DATA constant24<>+16(SB)/4, $0x464b2000
-DATA constant24<>+20(SB)/4, $0x464b2000
-DATA constant24<>+24(SB)/4, $0x464b2000
-DATA constant24<>+28(SB)/4, $0x464b2000
+DATA constant24<>+0(SB)/4, $0x41480003
+DATA constant24<>+4(SB)/4, $0x41480003
+DATA constant24<>+8(SB)/4, $0x41480003
+DATA constant24<>+12(SB)/4, $0x41480003
+DATA constant24<>+16(SB)/4, $0x41480003
+DATA constant24<>+20(SB)/4, $0x41480003
+DATA constant24<>+24(SB)/4, $0x41480003
+DATA constant24<>+28(SB)/4, $0x41480003
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/4, $0xc3480000
-DATA constant25<>+4(SB)/4, $0xc3480000
-DATA constant25<>+8(SB)/4, $0xc3480000
-DATA constant25<>+12(SB)/4, $0xc3480000
-DATA constant25<>+16(SB)/4, $0xc3480000
-DATA constant25<>+20(SB)/4, $0xc3480000
-DATA constant25<>+24(SB)/4, $0xc3480000
-DATA constant25<>+28(SB)/4, $0xc3480000
+DATA constant25<>+0(SB)/4, $0xc0d55555
+DATA constant25<>+4(SB)/4, $0xc0d55555
+DATA constant25<>+8(SB)/4, $0xc0d55555
+DATA constant25<>+12(SB)/4, $0xc0d55555
+DATA constant25<>+16(SB)/4, $0xc0d55555
+DATA constant25<>+20(SB)/4, $0xc0d55555
+DATA constant25<>+24(SB)/4, $0xc0d55555
+DATA constant25<>+28(SB)/4, $0xc0d55555
 GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
-DATA constant26<>+0(SB)/4, $0xbbea0ea1
-DATA constant26<>+4(SB)/4, $0xbbea0ea1
-DATA constant26<>+8(SB)/4, $0xbbea0ea1
-DATA constant26<>+12(SB)/4, $0xbbea0ea1
-DATA constant26<>+16(SB)/4, $0xbbea0ea1
-DATA constant26<>+20(SB)/4, $0xbbea0ea1
-DATA constant26<>+24(SB)/4, $0xbbea0ea1
-DATA constant26<>+28(SB)/4, $0xbbea0ea1
+DATA constant26<>+0(SB)/4, $0x464b2000
+DATA constant26<>+4(SB)/4, $0x464b2000
+DATA constant26<>+8(SB)/4, $0x464b2000
+DATA constant26<>+12(SB)/4, $0x464b2000
+DATA constant26<>+16(SB)/4, $0x464b2000
+DATA constant26<>+20(SB)/4, $0x464b2000
+DATA constant26<>+24(SB)/4, $0x464b2000
+DATA constant26<>+28(SB)/4, $0x464b2000
 GLOBL constant26<>(SB), RODATA|NOPTR, $32
 
-DATA constant27<>+0(SB)/4, $0x3e4ccccd
-DATA constant27<>+4(SB)/4, $0x3e4ccccd
-DATA constant27<>+8(SB)/4, $0x3e4ccccd
-DATA constant27<>+12(SB)/4, $0x3e4ccccd
-DATA constant27<>+16(SB)/4, $0x3e4ccccd
-DATA constant27<>+20(SB)/4, $0x3e4ccccd
-DATA constant27<>+24(SB)/4, $0x3e4ccccd
-DATA constant27<>+28(SB)/4, $0x3e4ccccd
+DATA constant27<>+0(SB)/4, $0xc3480000
+DATA constant27<>+4(SB)/4, $0xc3480000
+DATA constant27<>+8(SB)/4, $0xc3480000
+DATA constant27<>+12(SB)/4, $0xc3480000
+DATA constant27<>+16(SB)/4, $0xc3480000
+DATA constant27<>+20(SB)/4, $0xc3480000
+DATA constant27<>+24(SB)/4, $0xc3480000
+DATA constant27<>+28(SB)/4, $0xc3480000
 GLOBL constant27<>(SB), RODATA|NOPTR, $32
 
-DATA constant28<>+0(SB)/4, $0xc036db6e
-DATA constant28<>+4(SB)/4, $0xc036db6e
-DATA constant28<>+8(SB)/4, $0xc036db6e
-DATA constant28<>+12(SB)/4, $0xc036db6e
-DATA constant28<>+16(SB)/4, $0xc036db6e
-DATA constant28<>+20(SB)/4, $0xc036db6e
-DATA constant28<>+24(SB)/4, $0xc036db6e
-DATA constant28<>+28(SB)/4, $0xc036db6e
+DATA constant28<>+0(SB)/4, $0xbbea0ea1
+DATA constant28<>+4(SB)/4, $0xbbea0ea1
+DATA constant28<>+8(SB)/4, $0xbbea0ea1
+DATA constant28<>+12(SB)/4, $0xbbea0ea1
+DATA constant28<>+16(SB)/4, $0xbbea0ea1
+DATA constant28<>+20(SB)/4, $0xbbea0ea1
+DATA constant28<>+24(SB)/4, $0xbbea0ea1
+DATA constant28<>+28(SB)/4, $0xbbea0ea1
 GLOBL constant28<>(SB), RODATA|NOPTR, $32
 
-DATA constant29<>+0(SB)/4, $0x44020000
-DATA constant29<>+4(SB)/4, $0x44020000
-DATA constant29<>+8(SB)/4, $0x44020000
-DATA constant29<>+12(SB)/4, $0x44020000
-DATA constant29<>+16(SB)/4, $0x44020000
-DATA constant29<>+20(SB)/4, $0x44020000
-DATA constant29<>+24(SB)/4, $0x44020000
-DATA constant29<>+28(SB)/4, $0x44020000
+DATA constant29<>+0(SB)/4, $0x3e4ccccd
+DATA constant29<>+4(SB)/4, $0x3e4ccccd
+DATA constant29<>+8(SB)/4, $0x3e4ccccd
+DATA constant29<>+12(SB)/4, $0x3e4ccccd
+DATA constant29<>+16(SB)/4, $0x3e4ccccd
+DATA constant29<>+20(SB)/4, $0x3e4ccccd
+DATA constant29<>+24(SB)/4, $0x3e4ccccd
+DATA constant29<>+28(SB)/4, $0x3e4ccccd
 GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
-DATA constant30<>+0(SB)/4, $0x3f666666
-DATA constant30<>+4(SB)/4, $0x3f666666
-DATA constant30<>+8(SB)/4, $0x3f666666
-DATA constant30<>+12(SB)/4, $0x3f666666
-DATA constant30<>+16(SB)/4, $0x3f666666
-DATA constant30<>+20(SB)/4, $0x3f666666
-DATA constant30<>+24(SB)/4, $0x3f666666
-DATA constant30<>+28(SB)/4, $0x3f666666
+DATA constant30<>+0(SB)/4, $0xc036db6e
+DATA constant30<>+4(SB)/4, $0xc036db6e
+DATA constant30<>+8(SB)/4, $0xc036db6e
+DATA constant30<>+12(SB)/4, $0xc036db6e
+DATA constant30<>+16(SB)/4, $0xc036db6e
+DATA constant30<>+20(SB)/4, $0xc036db6e
+DATA constant30<>+24(SB)/4, $0xc036db6e
+DATA constant30<>+28(SB)/4, $0xc036db6e
 GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/4, $0x41800000
-DATA constant31<>+4(SB)/4, $0x41800000
-DATA constant31<>+8(SB)/4, $0x41800000
-DATA constant31<>+12(SB)/4, $0x41800000
-DATA constant31<>+16(SB)/4, $0x41800000
-DATA constant31<>+20(SB)/4, $0x41800000
-DATA constant31<>+24(SB)/4, $0x41800000
-DATA constant31<>+28(SB)/4, $0x41800000
+DATA constant31<>+0(SB)/4, $0x44020000
+DATA constant31<>+4(SB)/4, $0x44020000
+DATA constant31<>+8(SB)/4, $0x44020000
+DATA constant31<>+12(SB)/4, $0x44020000
+DATA constant31<>+16(SB)/4, $0x44020000
+DATA constant31<>+20(SB)/4, $0x44020000
+DATA constant31<>+24(SB)/4, $0x44020000
+DATA constant31<>+28(SB)/4, $0x44020000
 GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/4, $0x45cb2000
-DATA constant32<>+4(SB)/4, $0x45cb2000
-DATA constant32<>+8(SB)/4, $0x45cb2000
-DATA constant32<>+12(SB)/4, $0x45cb2000
-DATA constant32<>+16(SB)/4, $0x45cb2000
-DATA constant32<>+20(SB)/4, $0x45cb2000
-DATA constant32<>+24(SB)/4, $0x45cb2000
-DATA constant32<>+28(SB)/4, $0x45cb2000
+DATA constant32<>+0(SB)/4, $0x3f666666
+DATA constant32<>+4(SB)/4, $0x3f666666
+DATA constant32<>+8(SB)/4, $0x3f666666
+DATA constant32<>+12(SB)/4, $0x3f666666
+DATA constant32<>+16(SB)/4, $0x3f666666
+DATA constant32<>+20(SB)/4, $0x3f666666
+DATA constant32<>+24(SB)/4, $0x3f666666
+DATA constant32<>+28(SB)/4, $0x3f666666
 GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
-DATA constant33<>+0(SB)/4, $0xc2280000
-DATA constant33<>+4(SB)/4, $0xc2280000
-DATA constant33<>+8(SB)/4, $0xc2280000
-DATA constant33<>+12(SB)/4, $0xc2280000
-DATA constant33<>+16(SB)/4, $0xc2280000
-DATA constant33<>+20(SB)/4, $0xc2280000
-DATA constant33<>+24(SB)/4, $0xc2280000
-DATA constant33<>+28(SB)/4, $0xc2280000
+DATA constant33<>+0(SB)/4, $0x41800000
+DATA constant33<>+4(SB)/4, $0x41800000
+DATA constant33<>+8(SB)/4, $0x41800000
+DATA constant33<>+12(SB)/4, $0x41800000
+DATA constant33<>+16(SB)/4, $0x41800000
+DATA constant33<>+20(SB)/4, $0x41800000
+DATA constant33<>+24(SB)/4, $0x41800000
+DATA constant33<>+28(SB)/4, $0x41800000
 GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
-DATA constant34<>+0(SB)/4, $0xc0400000
-DATA constant34<>+4(SB)/4, $0xc0400000
-DATA constant34<>+8(SB)/4, $0xc0400000
-DATA constant34<>+12(SB)/4, $0xc0400000
-DATA constant34<>+16(SB)/4, $0xc0400000
-DATA constant34<>+20(SB)/4, $0xc0400000
-DATA constant34<>+24(SB)/4, $0xc0400000
-DATA constant34<>+28(SB)/4, $0xc0400000
+DATA constant34<>+0(SB)/4, $0x45cb2000
+DATA constant34<>+4(SB)/4, $0x45cb2000
+DATA constant34<>+8(SB)/4, $0x45cb2000
+DATA constant34<>+12(SB)/4, $0x45cb2000
+DATA constant34<>+16(SB)/4, $0x45cb2000
+DATA constant34<>+20(SB)/4, $0x45cb2000
+DATA constant34<>+24(SB)/4, $0x45cb2000
+DATA constant34<>+28(SB)/4, $0x45cb2000
 GLOBL constant34<>(SB), RODATA|NOPTR, $32
 
-DATA constant35<>+0(SB)/4, $0x45228000
-DATA constant35<>+4(SB)/4, $0x45228000
-DATA constant35<>+8(SB)/4, $0x45228000
-DATA constant35<>+12(SB)/4, $0x45228000
-DATA constant35<>+16(SB)/4, $0x45228000
-DATA constant35<>+20(SB)/4, $0x45228000
-DATA constant35<>+24(SB)/4, $0x45228000
-DATA constant35<>+28(SB)/4, $0x45228000
+DATA constant35<>+0(SB)/4, $0xc2280000
+DATA constant35<>+4(SB)/4, $0xc2280000
+DATA constant35<>+8(SB)/4, $0xc2280000
+DATA constant35<>+12(SB)/4, $0xc2280000
+DATA constant35<>+16(SB)/4, $0xc2280000
+DATA constant35<>+20(SB)/4, $0xc2280000
+DATA constant35<>+24(SB)/4, $0xc2280000
+DATA constant35<>+28(SB)/4, $0xc2280000
 GLOBL constant35<>(SB), RODATA|NOPTR, $32
 
-DATA constant36<>+0(SB)/4, $0xc1300000
-DATA constant36<>+4(SB)/4, $0xc1300000
-DATA constant36<>+8(SB)/4, $0xc1300000
-DATA constant36<>+12(SB)/4, $0xc1300000
-DATA constant36<>+16(SB)/4, $0xc1300000
-DATA constant36<>+20(SB)/4, $0xc1300000
-DATA constant36<>+24(SB)/4, $0xc1300000
-DATA constant36<>+28(SB)/4, $0xc1300000
+DATA constant36<>+0(SB)/4, $0xc0400000
+DATA constant36<>+4(SB)/4, $0xc0400000
+DATA constant36<>+8(SB)/4, $0xc0400000
+DATA constant36<>+12(SB)/4, $0xc0400000
+DATA constant36<>+16(SB)/4, $0xc0400000
+DATA constant36<>+20(SB)/4, $0xc0400000
+DATA constant36<>+24(SB)/4, $0xc0400000
+DATA constant36<>+28(SB)/4, $0xc0400000
 GLOBL constant36<>(SB), RODATA|NOPTR, $32
 
-DATA constant37<>+0(SB)/4, $0xbee66666
-DATA constant37<>+4(SB)/4, $0xbee66666
-DATA constant37<>+8(SB)/4, $0xbee66666
-DATA constant37<>+12(SB)/4, $0xbee66666
-DATA constant37<>+16(SB)/4, $0xbee66666
-DATA constant37<>+20(SB)/4, $0xbee66666
-DATA constant37<>+24(SB)/4, $0xbee66666
-DATA constant37<>+28(SB)/4, $0xbee66666
+DATA constant37<>+0(SB)/4, $0x45228000
+DATA constant37<>+4(SB)/4, $0x45228000
+DATA constant37<>+8(SB)/4, $0x45228000
+DATA constant37<>+12(SB)/4, $0x45228000
+DATA constant37<>+16(SB)/4, $0x45228000
+DATA constant37<>+20(SB)/4, $0x45228000
+DATA constant37<>+24(SB)/4, $0x45228000
+DATA constant37<>+28(SB)/4, $0x45228000
 GLOBL constant37<>(SB), RODATA|NOPTR, $32
 
-DATA constant38<>+0(SB)/4, $0x3fe8ba2e
-DATA constant38<>+4(SB)/4, $0x3fe8ba2e
-DATA constant38<>+8(SB)/4, $0x3fe8ba2e
-DATA constant38<>+12(SB)/4, $0x3fe8ba2e
-DATA constant38<>+16(SB)/4, $0x3fe8ba2e
-DATA constant38<>+20(SB)/4, $0x3fe8ba2e
-DATA constant38<>+24(SB)/4, $0x3fe8ba2e
-DATA constant38<>+28(SB)/4, $0x3fe8ba2e
+DATA constant38<>+0(SB)/4, $0xc1300000
+DATA constant38<>+4(SB)/4, $0xc1300000
+DATA constant38<>+8(SB)/4, $0xc1300000
+DATA constant38<>+12(SB)/4, $0xc1300000
+DATA constant38<>+16(SB)/4, $0xc1300000
+DATA constant38<>+20(SB)/4, $0xc1300000
+DATA constant38<>+24(SB)/4, $0xc1300000
+DATA constant38<>+28(SB)/4, $0xc1300000
 GLOBL constant38<>(SB), RODATA|NOPTR, $32
 
-DATA constant39<>+0(SB)/4, $0x44610000
-DATA constant39<>+4(SB)/4, $0x44610000
-DATA constant39<>+8(SB)/4, $0x44610000
-DATA constant39<>+12(SB)/4, $0x44610000
-DATA constant39<>+16(SB)/4, $0x44610000
-DATA constant39<>+20(SB)/4, $0x44610000
-DATA constant39<>+24(SB)/4, $0x44610000
-DATA constant39<>+28(SB)/4, $0x44610000
+DATA constant39<>+0(SB)/4, $0xbee66666
+DATA constant39<>+4(SB)/4, $0xbee66666
+DATA constant39<>+8(SB)/4, $0xbee66666
+DATA constant39<>+12(SB)/4, $0xbee66666
+DATA constant39<>+16(SB)/4, $0xbee66666
+DATA constant39<>+20(SB)/4, $0xbee66666
+DATA constant39<>+24(SB)/4, $0xbee66666
+DATA constant39<>+28(SB)/4, $0xbee66666
 GLOBL constant39<>(SB), RODATA|NOPTR, $32
 
-DATA constant40<>+0(SB)/4, $0xbe99999a
-DATA constant40<>+4(SB)/4, $0xbe99999a
-DATA constant40<>+8(SB)/4, $0xbe99999a
-DATA constant40<>+12(SB)/4, $0xbe99999a
-DATA constant40<>+16(SB)/4, $0xbe99999a
-DATA constant40<>+20(SB)/4, $0xbe99999a
-DATA constant40<>+24(SB)/4, $0xbe99999a
-DATA constant40<>+28(SB)/4, $0xbe99999a
+DATA constant40<>+0(SB)/4, $0x3fe8ba2e
+DATA constant40<>+4(SB)/4, $0x3fe8ba2e
+DATA constant40<>+8(SB)/4, $0x3fe8ba2e
+DATA constant40<>+12(SB)/4, $0x3fe8ba2e
+DATA constant40<>+16(SB)/4, $0x3fe8ba2e
+DATA constant40<>+20(SB)/4, $0x3fe8ba2e
+DATA constant40<>+24(SB)/4, $0x3fe8ba2e
+DATA constant40<>+28(SB)/4, $0x3fe8ba2e
 GLOBL constant40<>(SB), RODATA|NOPTR, $32
 
-DATA constant41<>+0(SB)/4, $0xc0649249
-DATA constant41<>+4(SB)/4, $0xc0649249
-DATA constant41<>+8(SB)/4, $0xc0649249
-DATA constant41<>+12(SB)/4, $0xc0649249
-DATA constant41<>+16(SB)/4, $0xc0649249
-DATA constant41<>+20(SB)/4, $0xc0649249
-DATA constant41<>+24(SB)/4, $0xc0649249
-DATA constant41<>+28(SB)/4, $0xc0649249
+DATA constant41<>+0(SB)/4, $0x44610000
+DATA constant41<>+4(SB)/4, $0x44610000
+DATA constant41<>+8(SB)/4, $0x44610000
+DATA constant41<>+12(SB)/4, $0x44610000
+DATA constant41<>+16(SB)/4, $0x44610000
+DATA constant41<>+20(SB)/4, $0x44610000
+DATA constant41<>+24(SB)/4, $0x44610000
+DATA constant41<>+28(SB)/4, $0x44610000
 GLOBL constant41<>(SB), RODATA|NOPTR, $32
 
-DATA constant42<>+0(SB)/4, $0xc1ab6db7
-DATA constant42<>+4(SB)/4, $0xc1ab6db7
-DATA constant42<>+8(SB)/4, $0xc1ab6db7
-DATA constant42<>+12(SB)/4, $0xc1ab6db7
-DATA constant42<>+16(SB)/4, $0xc1ab6db7
-DATA constant42<>+20(SB)/4, $0xc1ab6db7
-DATA constant42<>+24(SB)/4, $0xc1ab6db7
-DATA constant42<>+28(SB)/4, $0xc1ab6db7
+DATA constant42<>+0(SB)/4, $0xbe99999a
+DATA constant42<>+4(SB)/4, $0xbe99999a
+DATA constant42<>+8(SB)/4, $0xbe99999a
+DATA constant42<>+12(SB)/4, $0xbe99999a
+DATA constant42<>+16(SB)/4, $0xbe99999a
+DATA constant42<>+20(SB)/4, $0xbe99999a
+DATA constant42<>+24(SB)/4, $0xbe99999a
+DATA constant42<>+28(SB)/4, $0xbe99999a
 GLOBL constant42<>(SB), RODATA|NOPTR, $32
 
-DATA constant43<>+0(SB)/4, $0xbc23d70a
-DATA constant43<>+4(SB)/4, $0xbc23d70a
-DATA constant43<>+8(SB)/4, $0xbc23d70a
-DATA constant43<>+12(SB)/4, $0xbc23d70a
-DATA constant43<>+16(SB)/4, $0xbc23d70a
-DATA constant43<>+20(SB)/4, $0xbc23d70a
-DATA constant43<>+24(SB)/4, $0xbc23d70a
-DATA constant43<>+28(SB)/4, $0xbc23d70a
+DATA constant43<>+0(SB)/4, $0xc0649249
+DATA constant43<>+4(SB)/4, $0xc0649249
+DATA constant43<>+8(SB)/4, $0xc0649249
+DATA constant43<>+12(SB)/4, $0xc0649249
+DATA constant43<>+16(SB)/4, $0xc0649249
+DATA constant43<>+20(SB)/4, $0xc0649249
+DATA constant43<>+24(SB)/4, $0xc0649249
+DATA constant43<>+28(SB)/4, $0xc0649249
 GLOBL constant43<>(SB), RODATA|NOPTR, $32
 
-DATA constant44<>+0(SB)/4, $0x40986186
-DATA constant44<>+4(SB)/4, $0x40986186
-DATA constant44<>+8(SB)/4, $0x40986186
-DATA constant44<>+12(SB)/4, $0x40986186
-DATA constant44<>+16(SB)/4, $0x40986186
-DATA constant44<>+20(SB)/4, $0x40986186
-DATA constant44<>+24(SB)/4, $0x40986186
-DATA constant44<>+28(SB)/4, $0x40986186
+DATA constant44<>+0(SB)/4, $0xc1ab6db7
+DATA constant44<>+4(SB)/4, $0xc1ab6db7
+DATA constant44<>+8(SB)/4, $0xc1ab6db7
+DATA constant44<>+12(SB)/4, $0xc1ab6db7
+DATA constant44<>+16(SB)/4, $0xc1ab6db7
+DATA constant44<>+20(SB)/4, $0xc1ab6db7
+DATA constant44<>+24(SB)/4, $0xc1ab6db7
+DATA constant44<>+28(SB)/4, $0xc1ab6db7
 GLOBL constant44<>(SB), RODATA|NOPTR, $32
 
-DATA constant45<>+0(SB)/4, $0x41e4924a
-DATA constant45<>+4(SB)/4, $0x41e4924a
-DATA constant45<>+8(SB)/4, $0x41e4924a
-DATA constant45<>+12(SB)/4, $0x41e4924a
-DATA constant45<>+16(SB)/4, $0x41e4924a
-DATA constant45<>+20(SB)/4, $0x41e4924a
-DATA constant45<>+24(SB)/4, $0x41e4924a
-DATA constant45<>+28(SB)/4, $0x41e4924a
+DATA constant45<>+0(SB)/4, $0xbc23d70a
+DATA constant45<>+4(SB)/4, $0xbc23d70a
+DATA constant45<>+8(SB)/4, $0xbc23d70a
+DATA constant45<>+12(SB)/4, $0xbc23d70a
+DATA constant45<>+16(SB)/4, $0xbc23d70a
+DATA constant45<>+20(SB)/4, $0xbc23d70a
+DATA constant45<>+24(SB)/4, $0xbc23d70a
+DATA constant45<>+28(SB)/4, $0xbc23d70a
 GLOBL constant45<>(SB), RODATA|NOPTR, $32
 
-DATA constant46<>+0(SB)/4, $0xbf8ccccd
-DATA constant46<>+4(SB)/4, $0xbf8ccccd
-DATA constant46<>+8(SB)/4, $0xbf8ccccd
-DATA constant46<>+12(SB)/4, $0xbf8ccccd
-DATA constant46<>+16(SB)/4, $0xbf8ccccd
-DATA constant46<>+20(SB)/4, $0xbf8ccccd
-DATA constant46<>+24(SB)/4, $0xbf8ccccd
-DATA constant46<>+28(SB)/4, $0xbf8ccccd
+DATA constant46<>+0(SB)/4, $0x40986186
+DATA constant46<>+4(SB)/4, $0x40986186
+DATA constant46<>+8(SB)/4, $0x40986186
+DATA constant46<>+12(SB)/4, $0x40986186
+DATA constant46<>+16(SB)/4, $0x40986186
+DATA constant46<>+20(SB)/4, $0x40986186
+DATA constant46<>+24(SB)/4, $0x40986186
+DATA constant46<>+28(SB)/4, $0x40986186
 GLOBL constant46<>(SB), RODATA|NOPTR, $32
 
-DATA constant47<>+0(SB)/4, $0x40166666
-DATA constant47<>+4(SB)/4, $0x40166666
-DATA constant47<>+8(SB)/4, $0x40166666
-DATA constant47<>+12(SB)/4, $0x40166666
-DATA constant47<>+16(SB)/4, $0x40166666
-DATA constant47<>+20(SB)/4, $0x40166666
-DATA constant47<>+24(SB)/4, $0x40166666
-DATA constant47<>+28(SB)/4, $0x40166666
+DATA constant47<>+0(SB)/4, $0x41e4924a
+DATA constant47<>+4(SB)/4, $0x41e4924a
+DATA constant47<>+8(SB)/4, $0x41e4924a
+DATA constant47<>+12(SB)/4, $0x41e4924a
+DATA constant47<>+16(SB)/4, $0x41e4924a
+DATA constant47<>+20(SB)/4, $0x41e4924a
+DATA constant47<>+24(SB)/4, $0x41e4924a
+DATA constant47<>+28(SB)/4, $0x41e4924a
 GLOBL constant47<>(SB), RODATA|NOPTR, $32
 
-DATA constant48<>+0(SB)/4, $0xbf000000
-DATA constant48<>+4(SB)/4, $0xbf000000
-DATA constant48<>+8(SB)/4, $0xbf000000
-DATA constant48<>+12(SB)/4, $0xbf000000
-DATA constant48<>+16(SB)/4, $0xbf000000
-DATA constant48<>+20(SB)/4, $0xbf000000
-DATA constant48<>+24(SB)/4, $0xbf000000
-DATA constant48<>+28(SB)/4, $0xbf000000
+DATA constant48<>+0(SB)/4, $0xbf8ccccd
+DATA constant48<>+4(SB)/4, $0xbf8ccccd
+DATA constant48<>+8(SB)/4, $0xbf8ccccd
+DATA constant48<>+12(SB)/4, $0xbf8ccccd
+DATA constant48<>+16(SB)/4, $0xbf8ccccd
+DATA constant48<>+20(SB)/4, $0xbf8ccccd
+DATA constant48<>+24(SB)/4, $0xbf8ccccd
+DATA constant48<>+28(SB)/4, $0xbf8ccccd
 GLOBL constant48<>(SB), RODATA|NOPTR, $32
 
-DATA constant49<>+0(SB)/4, $0x40000000
-DATA constant49<>+4(SB)/4, $0x40000000
-DATA constant49<>+8(SB)/4, $0x40000000
-DATA constant49<>+12(SB)/4, $0x40000000
-DATA constant49<>+16(SB)/4, $0x40000000
-DATA constant49<>+20(SB)/4, $0x40000000
-DATA constant49<>+24(SB)/4, $0x40000000
-DATA constant49<>+28(SB)/4, $0x40000000
+DATA constant49<>+0(SB)/4, $0x40166666
+DATA constant49<>+4(SB)/4, $0x40166666
+DATA constant49<>+8(SB)/4, $0x40166666
+DATA constant49<>+12(SB)/4, $0x40166666
+DATA constant49<>+16(SB)/4, $0x40166666
+DATA constant49<>+20(SB)/4, $0x40166666
+DATA constant49<>+24(SB)/4, $0x40166666
+DATA constant49<>+28(SB)/4, $0x40166666
 GLOBL constant49<>(SB), RODATA|NOPTR, $32
 
-DATA constant50<>+0(SB)/4, $0x41400000
-DATA constant50<>+4(SB)/4, $0x41400000
-DATA constant50<>+8(SB)/4, $0x41400000
-DATA constant50<>+12(SB)/4, $0x41400000
-DATA constant50<>+16(SB)/4, $0x41400000
-DATA constant50<>+20(SB)/4, $0x41400000
-DATA constant50<>+24(SB)/4, $0x41400000
-DATA constant50<>+28(SB)/4, $0x41400000
+DATA constant50<>+0(SB)/4, $0xbf000000
+DATA constant50<>+4(SB)/4, $0xbf000000
+DATA constant50<>+8(SB)/4, $0xbf000000
+DATA constant50<>+12(SB)/4, $0xbf000000
+DATA constant50<>+16(SB)/4, $0xbf000000
+DATA constant50<>+20(SB)/4, $0xbf000000
+DATA constant50<>+24(SB)/4, $0xbf000000
+DATA constant50<>+28(SB)/4, $0xbf000000
 GLOBL constant50<>(SB), RODATA|NOPTR, $32
 
-DATA constant51<>+0(SB)/4, $0x3e19999a
-DATA constant51<>+4(SB)/4, $0x3e19999a
-DATA constant51<>+8(SB)/4, $0x3e19999a
-DATA constant51<>+12(SB)/4, $0x3e19999a
-DATA constant51<>+16(SB)/4, $0x3e19999a
-DATA constant51<>+20(SB)/4, $0x3e19999a
-DATA constant51<>+24(SB)/4, $0x3e19999a
-DATA constant51<>+28(SB)/4, $0x3e19999a
+DATA constant51<>+0(SB)/4, $0x40000000
+DATA constant51<>+4(SB)/4, $0x40000000
+DATA constant51<>+8(SB)/4, $0x40000000
+DATA constant51<>+12(SB)/4, $0x40000000
+DATA constant51<>+16(SB)/4, $0x40000000
+DATA constant51<>+20(SB)/4, $0x40000000
+DATA constant51<>+24(SB)/4, $0x40000000
+DATA constant51<>+28(SB)/4, $0x40000000
 GLOBL constant51<>(SB), RODATA|NOPTR, $32
 
-DATA constant52<>+0(SB)/4, $0x3fc4ec4f
-DATA constant52<>+4(SB)/4, $0x3fc4ec4f
-DATA constant52<>+8(SB)/4, $0x3fc4ec4f
-DATA constant52<>+12(SB)/4, $0x3fc4ec4f
-DATA constant52<>+16(SB)/4, $0x3fc4ec4f
-DATA constant52<>+20(SB)/4, $0x3fc4ec4f
-DATA constant52<>+24(SB)/4, $0x3fc4ec4f
-DATA constant52<>+28(SB)/4, $0x3fc4ec4f
+DATA constant52<>+0(SB)/4, $0x41400000
+DATA constant52<>+4(SB)/4, $0x41400000
+DATA constant52<>+8(SB)/4, $0x41400000
+DATA constant52<>+12(SB)/4, $0x41400000
+DATA constant52<>+16(SB)/4, $0x41400000
+DATA constant52<>+20(SB)/4, $0x41400000
+DATA constant52<>+24(SB)/4, $0x41400000
+DATA constant52<>+28(SB)/4, $0x41400000
 GLOBL constant52<>(SB), RODATA|NOPTR, $32
 
-DATA constant53<>+0(SB)/4, $0x4113b13b
-DATA constant53<>+4(SB)/4, $0x4113b13b
-DATA constant53<>+8(SB)/4, $0x4113b13b
-DATA constant53<>+12(SB)/4, $0x4113b13b
-DATA constant53<>+16(SB)/4, $0x4113b13b
-DATA constant53<>+20(SB)/4, $0x4113b13b
-DATA constant53<>+24(SB)/4, $0x4113b13b
-DATA constant53<>+28(SB)/4, $0x4113b13b
+DATA constant53<>+0(SB)/4, $0x3e19999a
+DATA constant53<>+4(SB)/4, $0x3e19999a
+DATA constant53<>+8(SB)/4, $0x3e19999a
+DATA constant53<>+12(SB)/4, $0x3e19999a
+DATA constant53<>+16(SB)/4, $0x3e19999a
+DATA constant53<>+20(SB)/4, $0x3e19999a
+DATA constant53<>+24(SB)/4, $0x3e19999a
+DATA constant53<>+28(SB)/4, $0x3e19999a
 GLOBL constant53<>(SB), RODATA|NOPTR, $32
 
-DATA constant54<>+0(SB)/4, $0x43960000
-DATA constant54<>+4(SB)/4, $0x43960000
-DATA constant54<>+8(SB)/4, $0x43960000
-DATA constant54<>+12(SB)/4, $0x43960000
-DATA constant54<>+16(SB)/4, $0x43960000
-DATA constant54<>+20(SB)/4, $0x43960000
-DATA constant54<>+24(SB)/4, $0x43960000
-DATA constant54<>+28(SB)/4, $0x43960000
+DATA constant54<>+0(SB)/4, $0x3fc4ec4f
+DATA constant54<>+4(SB)/4, $0x3fc4ec4f
+DATA constant54<>+8(SB)/4, $0x3fc4ec4f
+DATA constant54<>+12(SB)/4, $0x3fc4ec4f
+DATA constant54<>+16(SB)/4, $0x3fc4ec4f
+DATA constant54<>+20(SB)/4, $0x3fc4ec4f
+DATA constant54<>+24(SB)/4, $0x3fc4ec4f
+DATA constant54<>+28(SB)/4, $0x3fc4ec4f
 GLOBL constant54<>(SB), RODATA|NOPTR, $32
 
-DATA constant55<>+0(SB)/4, $0x44200000
-DATA constant55<>+4(SB)/4, $0x44200000
-DATA constant55<>+8(SB)/4, $0x44200000
-DATA constant55<>+12(SB)/4, $0x44200000
-DATA constant55<>+16(SB)/4, $0x44200000
-DATA constant55<>+20(SB)/4, $0x44200000
-DATA constant55<>+24(SB)/4, $0x44200000
-DATA constant55<>+28(SB)/4, $0x44200000
+DATA constant55<>+0(SB)/4, $0x4113b13b
+DATA constant55<>+4(SB)/4, $0x4113b13b
+DATA constant55<>+8(SB)/4, $0x4113b13b
+DATA constant55<>+12(SB)/4, $0x4113b13b
+DATA constant55<>+16(SB)/4, $0x4113b13b
+DATA constant55<>+20(SB)/4, $0x4113b13b
+DATA constant55<>+24(SB)/4, $0x4113b13b
+DATA constant55<>+28(SB)/4, $0x4113b13b
 GLOBL constant55<>(SB), RODATA|NOPTR, $32
 
-DATA constant56<>+0(SB)/4, $0x44d48000
-DATA constant56<>+4(SB)/4, $0x44d48000
-DATA constant56<>+8(SB)/4, $0x44d48000
-DATA constant56<>+12(SB)/4, $0x44d48000
-DATA constant56<>+16(SB)/4, $0x44d48000
-DATA constant56<>+20(SB)/4, $0x44d48000
-DATA constant56<>+24(SB)/4, $0x44d48000
-DATA constant56<>+28(SB)/4, $0x44d48000
+DATA constant56<>+0(SB)/4, $0x43960000
+DATA constant56<>+4(SB)/4, $0x43960000
+DATA constant56<>+8(SB)/4, $0x43960000
+DATA constant56<>+12(SB)/4, $0x43960000
+DATA constant56<>+16(SB)/4, $0x43960000
+DATA constant56<>+20(SB)/4, $0x43960000
+DATA constant56<>+24(SB)/4, $0x43960000
+DATA constant56<>+28(SB)/4, $0x43960000
 GLOBL constant56<>(SB), RODATA|NOPTR, $32
 
-DATA constant57<>+0(SB)/4, $0x3e800000
-DATA constant57<>+4(SB)/4, $0x3e800000
-DATA constant57<>+8(SB)/4, $0x3e800000
-DATA constant57<>+12(SB)/4, $0x3e800000
-DATA constant57<>+16(SB)/4, $0x3e800000
-DATA constant57<>+20(SB)/4, $0x3e800000
-DATA constant57<>+24(SB)/4, $0x3e800000
-DATA constant57<>+28(SB)/4, $0x3e800000
+DATA constant57<>+0(SB)/4, $0x44200000
+DATA constant57<>+4(SB)/4, $0x44200000
+DATA constant57<>+8(SB)/4, $0x44200000
+DATA constant57<>+12(SB)/4, $0x44200000
+DATA constant57<>+16(SB)/4, $0x44200000
+DATA constant57<>+20(SB)/4, $0x44200000
+DATA constant57<>+24(SB)/4, $0x44200000
+DATA constant57<>+28(SB)/4, $0x44200000
 GLOBL constant57<>(SB), RODATA|NOPTR, $32
 
-DATA constant58<>+0(SB)/4, $0x3fb6db6e
-DATA constant58<>+4(SB)/4, $0x3fb6db6e
-DATA constant58<>+8(SB)/4, $0x3fb6db6e
-DATA constant58<>+12(SB)/4, $0x3fb6db6e
-DATA constant58<>+16(SB)/4, $0x3fb6db6e
-DATA constant58<>+20(SB)/4, $0x3fb6db6e
-DATA constant58<>+24(SB)/4, $0x3fb6db6e
-DATA constant58<>+28(SB)/4, $0x3fb6db6e
+DATA constant58<>+0(SB)/4, $0x44d48000
+DATA constant58<>+4(SB)/4, $0x44d48000
+DATA constant58<>+8(SB)/4, $0x44d48000
+DATA constant58<>+12(SB)/4, $0x44d48000
+DATA constant58<>+16(SB)/4, $0x44d48000
+DATA constant58<>+20(SB)/4, $0x44d48000
+DATA constant58<>+24(SB)/4, $0x44d48000
+DATA constant58<>+28(SB)/4, $0x44d48000
 GLOBL constant58<>(SB), RODATA|NOPTR, $32
 
-DATA constant59<>+0(SB)/4, $0x43160000
-DATA constant59<>+4(SB)/4, $0x43160000
-DATA constant59<>+8(SB)/4, $0x43160000
-DATA constant59<>+12(SB)/4, $0x43160000
-DATA constant59<>+16(SB)/4, $0x43160000
-DATA constant59<>+20(SB)/4, $0x43160000
-DATA constant59<>+24(SB)/4, $0x43160000
-DATA constant59<>+28(SB)/4, $0x43160000
+DATA constant59<>+0(SB)/4, $0x3e800000
+DATA constant59<>+4(SB)/4, $0x3e800000
+DATA constant59<>+8(SB)/4, $0x3e800000
+DATA constant59<>+12(SB)/4, $0x3e800000
+DATA constant59<>+16(SB)/4, $0x3e800000
+DATA constant59<>+20(SB)/4, $0x3e800000
+DATA constant59<>+24(SB)/4, $0x3e800000
+DATA constant59<>+28(SB)/4, $0x3e800000
 GLOBL constant59<>(SB), RODATA|NOPTR, $32
 
-DATA constant60<>+0(SB)/4, $0x433e0000
-DATA constant60<>+4(SB)/4, $0x433e0000
-DATA constant60<>+8(SB)/4, $0x433e0000
-DATA constant60<>+12(SB)/4, $0x433e0000
-DATA constant60<>+16(SB)/4, $0x433e0000
-DATA constant60<>+20(SB)/4, $0x433e0000
-DATA constant60<>+24(SB)/4, $0x433e0000
-DATA constant60<>+28(SB)/4, $0x433e0000
+DATA constant60<>+0(SB)/4, $0x3fb6db6e
+DATA constant60<>+4(SB)/4, $0x3fb6db6e
+DATA constant60<>+8(SB)/4, $0x3fb6db6e
+DATA constant60<>+12(SB)/4, $0x3fb6db6e
+DATA constant60<>+16(SB)/4, $0x3fb6db6e
+DATA constant60<>+20(SB)/4, $0x3fb6db6e
+DATA constant60<>+24(SB)/4, $0x3fb6db6e
+DATA constant60<>+28(SB)/4, $0x3fb6db6e
 GLOBL constant60<>(SB), RODATA|NOPTR, $32
 
-DATA constant61<>+0(SB)/4, $0x41d00000
-DATA constant61<>+4(SB)/4, $0x41d00000
-DATA constant61<>+8(SB)/4, $0x41d00000
-DATA constant61<>+12(SB)/4, $0x41d00000
-DATA constant61<>+16(SB)/4, $0x41d00000
-DATA constant61<>+20(SB)/4, $0x41d00000
-DATA constant61<>+24(SB)/4, $0x41d00000
-DATA constant61<>+28(SB)/4, $0x41d00000
+DATA constant61<>+0(SB)/4, $0x43160000
+DATA constant61<>+4(SB)/4, $0x43160000
+DATA constant61<>+8(SB)/4, $0x43160000
+DATA constant61<>+12(SB)/4, $0x43160000
+DATA constant61<>+16(SB)/4, $0x43160000
+DATA constant61<>+20(SB)/4, $0x43160000
+DATA constant61<>+24(SB)/4, $0x43160000
+DATA constant61<>+28(SB)/4, $0x43160000
 GLOBL constant61<>(SB), RODATA|NOPTR, $32
 
-DATA constant62<>+0(SB)/4, $0x3f6147ae
-DATA constant62<>+4(SB)/4, $0x3f6147ae
-DATA constant62<>+8(SB)/4, $0x3f6147ae
-DATA constant62<>+12(SB)/4, $0x3f6147ae
-DATA constant62<>+16(SB)/4, $0x3f6147ae
-DATA constant62<>+20(SB)/4, $0x3f6147ae
-DATA constant62<>+24(SB)/4, $0x3f6147ae
-DATA constant62<>+28(SB)/4, $0x3f6147ae
+DATA constant62<>+0(SB)/4, $0x433e0000
+DATA constant62<>+4(SB)/4, $0x433e0000
+DATA constant62<>+8(SB)/4, $0x433e0000
+DATA constant62<>+12(SB)/4, $0x433e0000
+DATA constant62<>+16(SB)/4, $0x433e0000
+DATA constant62<>+20(SB)/4, $0x433e0000
+DATA constant62<>+24(SB)/4, $0x433e0000
+DATA constant62<>+28(SB)/4, $0x433e0000
 GLOBL constant62<>(SB), RODATA|NOPTR, $32
 
-DATA constant63<>+0(SB)/4, $0xc4020000
-DATA constant63<>+4(SB)/4, $0xc4020000
-DATA constant63<>+8(SB)/4, $0xc4020000
-DATA constant63<>+12(SB)/4, $0xc4020000
-DATA constant63<>+16(SB)/4, $0xc4020000
-DATA constant63<>+20(SB)/4, $0xc4020000
-DATA constant63<>+24(SB)/4, $0xc4020000
-DATA constant63<>+28(SB)/4, $0xc4020000
+DATA constant63<>+0(SB)/4, $0x41d00000
+DATA constant63<>+4(SB)/4, $0x41d00000
+DATA constant63<>+8(SB)/4, $0x41d00000
+DATA constant63<>+12(SB)/4, $0x41d00000
+DATA constant63<>+16(SB)/4, $0x41d00000
+DATA constant63<>+20(SB)/4, $0x41d00000
+DATA constant63<>+24(SB)/4, $0x41d00000
+DATA constant63<>+28(SB)/4, $0x41d00000
 GLOBL constant63<>(SB), RODATA|NOPTR, $32
 
-DATA constant64<>+0(SB)/4, $0xbafc0fc1
-DATA constant64<>+4(SB)/4, $0xbafc0fc1
-DATA constant64<>+8(SB)/4, $0xbafc0fc1
-DATA constant64<>+12(SB)/4, $0xbafc0fc1
-DATA constant64<>+16(SB)/4, $0xbafc0fc1
-DATA constant64<>+20(SB)/4, $0xbafc0fc1
-DATA constant64<>+24(SB)/4, $0xbafc0fc1
-DATA constant64<>+28(SB)/4, $0xbafc0fc1
+DATA constant64<>+0(SB)/4, $0x3f6147ae
+DATA constant64<>+4(SB)/4, $0x3f6147ae
+DATA constant64<>+8(SB)/4, $0x3f6147ae
+DATA constant64<>+12(SB)/4, $0x3f6147ae
+DATA constant64<>+16(SB)/4, $0x3f6147ae
+DATA constant64<>+20(SB)/4, $0x3f6147ae
+DATA constant64<>+24(SB)/4, $0x3f6147ae
+DATA constant64<>+28(SB)/4, $0x3f6147ae
 GLOBL constant64<>(SB), RODATA|NOPTR, $32
 
-DATA constant65<>+0(SB)/4, $0x3fcccccd
-DATA constant65<>+4(SB)/4, $0x3fcccccd
-DATA constant65<>+8(SB)/4, $0x3fcccccd
-DATA constant65<>+12(SB)/4, $0x3fcccccd
-DATA constant65<>+16(SB)/4, $0x3fcccccd
-DATA constant65<>+20(SB)/4, $0x3fcccccd
-DATA constant65<>+24(SB)/4, $0x3fcccccd
-DATA constant65<>+28(SB)/4, $0x3fcccccd
+DATA constant65<>+0(SB)/4, $0xc4020000
+DATA constant65<>+4(SB)/4, $0xc4020000
+DATA constant65<>+8(SB)/4, $0xc4020000
+DATA constant65<>+12(SB)/4, $0xc4020000
+DATA constant65<>+16(SB)/4, $0xc4020000
+DATA constant65<>+20(SB)/4, $0xc4020000
+DATA constant65<>+24(SB)/4, $0xc4020000
+DATA constant65<>+28(SB)/4, $0xc4020000
 GLOBL constant65<>(SB), RODATA|NOPTR, $32
 
-DATA constant66<>+0(SB)/4, $0x42f00000
-DATA constant66<>+4(SB)/4, $0x42f00000
-DATA constant66<>+8(SB)/4, $0x42f00000
-DATA constant66<>+12(SB)/4, $0x42f00000
-DATA constant66<>+16(SB)/4, $0x42f00000
-DATA constant66<>+20(SB)/4, $0x42f00000
-DATA constant66<>+24(SB)/4, $0x42f00000
-DATA constant66<>+28(SB)/4, $0x42f00000
+DATA constant66<>+0(SB)/4, $0xbafc0fc1
+DATA constant66<>+4(SB)/4, $0xbafc0fc1
+DATA constant66<>+8(SB)/4, $0xbafc0fc1
+DATA constant66<>+12(SB)/4, $0xbafc0fc1
+DATA constant66<>+16(SB)/4, $0xbafc0fc1
+DATA constant66<>+20(SB)/4, $0xbafc0fc1
+DATA constant66<>+24(SB)/4, $0xbafc0fc1
+DATA constant66<>+28(SB)/4, $0xbafc0fc1
 GLOBL constant66<>(SB), RODATA|NOPTR, $32
 
-DATA constant67<>+0(SB)/4, $0x3f1eb852
-DATA constant67<>+4(SB)/4, $0x3f1eb852
-DATA constant67<>+8(SB)/4, $0x3f1eb852
-DATA constant67<>+12(SB)/4, $0x3f1eb852
-DATA constant67<>+16(SB)/4, $0x3f1eb852
-DATA constant67<>+20(SB)/4, $0x3f1eb852
-DATA constant67<>+24(SB)/4, $0x3f1eb852
-DATA constant67<>+28(SB)/4, $0x3f1eb852
+DATA constant67<>+0(SB)/4, $0x3fcccccd
+DATA constant67<>+4(SB)/4, $0x3fcccccd
+DATA constant67<>+8(SB)/4, $0x3fcccccd
+DATA constant67<>+12(SB)/4, $0x3fcccccd
+DATA constant67<>+16(SB)/4, $0x3fcccccd
+DATA constant67<>+20(SB)/4, $0x3fcccccd
+DATA constant67<>+24(SB)/4, $0x3fcccccd
+DATA constant67<>+28(SB)/4, $0x3fcccccd
 GLOBL constant67<>(SB), RODATA|NOPTR, $32
 
-DATA constant68<>+0(SB)/4, $0x3f0ccccd
-DATA constant68<>+4(SB)/4, $0x3f0ccccd
-DATA constant68<>+8(SB)/4, $0x3f0ccccd
-DATA constant68<>+12(SB)/4, $0x3f0ccccd
-DATA constant68<>+16(SB)/4, $0x3f0ccccd
-DATA constant68<>+20(SB)/4, $0x3f0ccccd
-DATA constant68<>+24(SB)/4, $0x3f0ccccd
-DATA constant68<>+28(SB)/4, $0x3f0ccccd
+DATA constant68<>+0(SB)/4, $0x42f00000
+DATA constant68<>+4(SB)/4, $0x42f00000
+DATA constant68<>+8(SB)/4, $0x42f00000
+DATA constant68<>+12(SB)/4, $0x42f00000
+DATA constant68<>+16(SB)/4, $0x42f00000
+DATA constant68<>+20(SB)/4, $0x42f00000
+DATA constant68<>+24(SB)/4, $0x42f00000
+DATA constant68<>+28(SB)/4, $0x42f00000
 GLOBL constant68<>(SB), RODATA|NOPTR, $32
 
-DATA constant69<>+0(SB)/4, $0x42480000
-DATA constant69<>+4(SB)/4, $0x42480000
-DATA constant69<>+8(SB)/4, $0x42480000
-DATA constant69<>+12(SB)/4, $0x42480000
-DATA constant69<>+16(SB)/4, $0x42480000
-DATA constant69<>+20(SB)/4, $0x42480000
-DATA constant69<>+24(SB)/4, $0x42480000
-DATA constant69<>+28(SB)/4, $0x42480000
+DATA constant69<>+0(SB)/4, $0x3f1eb852
+DATA constant69<>+4(SB)/4, $0x3f1eb852
+DATA constant69<>+8(SB)/4, $0x3f1eb852
+DATA constant69<>+12(SB)/4, $0x3f1eb852
+DATA constant69<>+16(SB)/4, $0x3f1eb852
+DATA constant69<>+20(SB)/4, $0x3f1eb852
+DATA constant69<>+24(SB)/4, $0x3f1eb852
+DATA constant69<>+28(SB)/4, $0x3f1eb852
 GLOBL constant69<>(SB), RODATA|NOPTR, $32
 
-DATA constant70<>+0(SB)/4, $0x42d20000
-DATA constant70<>+4(SB)/4, $0x42d20000
-DATA constant70<>+8(SB)/4, $0x42d20000
-DATA constant70<>+12(SB)/4, $0x42d20000
-DATA constant70<>+16(SB)/4, $0x42d20000
-DATA constant70<>+20(SB)/4, $0x42d20000
-DATA constant70<>+24(SB)/4, $0x42d20000
-DATA constant70<>+28(SB)/4, $0x42d20000
+DATA constant70<>+0(SB)/4, $0x3f0ccccd
+DATA constant70<>+4(SB)/4, $0x3f0ccccd
+DATA constant70<>+8(SB)/4, $0x3f0ccccd
+DATA constant70<>+12(SB)/4, $0x3f0ccccd
+DATA constant70<>+16(SB)/4, $0x3f0ccccd
+DATA constant70<>+20(SB)/4, $0x3f0ccccd
+DATA constant70<>+24(SB)/4, $0x3f0ccccd
+DATA constant70<>+28(SB)/4, $0x3f0ccccd
 GLOBL constant70<>(SB), RODATA|NOPTR, $32
 
-DATA constant71<>+0(SB)/4, $0x42200000
-DATA constant71<>+4(SB)/4, $0x42200000
-DATA constant71<>+8(SB)/4, $0x42200000
-DATA constant71<>+12(SB)/4, $0x42200000
-DATA constant71<>+16(SB)/4, $0x42200000
-DATA constant71<>+20(SB)/4, $0x42200000
-DATA constant71<>+24(SB)/4, $0x42200000
-DATA constant71<>+28(SB)/4, $0x42200000
+DATA constant71<>+0(SB)/4, $0x42480000
+DATA constant71<>+4(SB)/4, $0x42480000
+DATA constant71<>+8(SB)/4, $0x42480000
+DATA constant71<>+12(SB)/4, $0x42480000
+DATA constant71<>+16(SB)/4, $0x42480000
+DATA constant71<>+20(SB)/4, $0x42480000
+DATA constant71<>+24(SB)/4, $0x42480000
+DATA constant71<>+28(SB)/4, $0x42480000
 GLOBL constant71<>(SB), RODATA|NOPTR, $32
 
-DATA constant72<>+0(SB)/4, $0x3e99999a
-DATA constant72<>+4(SB)/4, $0x3e99999a
-DATA constant72<>+8(SB)/4, $0x3e99999a
-DATA constant72<>+12(SB)/4, $0x3e99999a
-DATA constant72<>+16(SB)/4, $0x3e99999a
-DATA constant72<>+20(SB)/4, $0x3e99999a
-DATA constant72<>+24(SB)/4, $0x3e99999a
-DATA constant72<>+28(SB)/4, $0x3e99999a
+DATA constant72<>+0(SB)/4, $0x42d20000
+DATA constant72<>+4(SB)/4, $0x42d20000
+DATA constant72<>+8(SB)/4, $0x42d20000
+DATA constant72<>+12(SB)/4, $0x42d20000
+DATA constant72<>+16(SB)/4, $0x42d20000
+DATA constant72<>+20(SB)/4, $0x42d20000
+DATA constant72<>+24(SB)/4, $0x42d20000
+DATA constant72<>+28(SB)/4, $0x42d20000
 GLOBL constant72<>(SB), RODATA|NOPTR, $32
 
-DATA constant73<>+0(SB)/4, $0x3cf5c28f
-DATA constant73<>+4(SB)/4, $0x3cf5c28f
-DATA constant73<>+8(SB)/4, $0x3cf5c28f
-DATA constant73<>+12(SB)/4, $0x3cf5c28f
-DATA constant73<>+16(SB)/4, $0x3cf5c28f
-DATA constant73<>+20(SB)/4, $0x3cf5c28f
-DATA constant73<>+24(SB)/4, $0x3cf5c28f
-DATA constant73<>+28(SB)/4, $0x3cf5c28f
+DATA constant73<>+0(SB)/4, $0x42200000
+DATA constant73<>+4(SB)/4, $0x42200000
+DATA constant73<>+8(SB)/4, $0x42200000
+DATA constant73<>+12(SB)/4, $0x42200000
+DATA constant73<>+16(SB)/4, $0x42200000
+DATA constant73<>+20(SB)/4, $0x42200000
+DATA constant73<>+24(SB)/4, $0x42200000
+DATA constant73<>+28(SB)/4, $0x42200000
 GLOBL constant73<>(SB), RODATA|NOPTR, $32
 
-DATA constant74<>+0(SB)/4, $0x40c00000
-DATA constant74<>+4(SB)/4, $0x40c00000
-DATA constant74<>+8(SB)/4, $0x40c00000
-DATA constant74<>+12(SB)/4, $0x40c00000
-DATA constant74<>+16(SB)/4, $0x40c00000
-DATA constant74<>+20(SB)/4, $0x40c00000
-DATA constant74<>+24(SB)/4, $0x40c00000
-DATA constant74<>+28(SB)/4, $0x40c00000
+DATA constant74<>+0(SB)/4, $0x3e99999a
+DATA constant74<>+4(SB)/4, $0x3e99999a
+DATA constant74<>+8(SB)/4, $0x3e99999a
+DATA constant74<>+12(SB)/4, $0x3e99999a
+DATA constant74<>+16(SB)/4, $0x3e99999a
+DATA constant74<>+20(SB)/4, $0x3e99999a
+DATA constant74<>+24(SB)/4, $0x3e99999a
+DATA constant74<>+28(SB)/4, $0x3e99999a
 GLOBL constant74<>(SB), RODATA|NOPTR, $32
 
-DATA constant75<>+0(SB)/4, $0x40800000
-DATA constant75<>+4(SB)/4, $0x40800000
-DATA constant75<>+8(SB)/4, $0x40800000
-DATA constant75<>+12(SB)/4, $0x40800000
-DATA constant75<>+16(SB)/4, $0x40800000
-DATA constant75<>+20(SB)/4, $0x40800000
-DATA constant75<>+24(SB)/4, $0x40800000
-DATA constant75<>+28(SB)/4, $0x40800000
+DATA constant75<>+0(SB)/4, $0x3cf5c28f
+DATA constant75<>+4(SB)/4, $0x3cf5c28f
+DATA constant75<>+8(SB)/4, $0x3cf5c28f
+DATA constant75<>+12(SB)/4, $0x3cf5c28f
+DATA constant75<>+16(SB)/4, $0x3cf5c28f
+DATA constant75<>+20(SB)/4, $0x3cf5c28f
+DATA constant75<>+24(SB)/4, $0x3cf5c28f
+DATA constant75<>+28(SB)/4, $0x3cf5c28f
 GLOBL constant75<>(SB), RODATA|NOPTR, $32
 
-DATA constant76<>+0(SB)/4, $0x42b40000
-DATA constant76<>+4(SB)/4, $0x42b40000
-DATA constant76<>+8(SB)/4, $0x42b40000
-DATA constant76<>+12(SB)/4, $0x42b40000
-DATA constant76<>+16(SB)/4, $0x42b40000
-DATA constant76<>+20(SB)/4, $0x42b40000
-DATA constant76<>+24(SB)/4, $0x42b40000
-DATA constant76<>+28(SB)/4, $0x42b40000
+DATA constant76<>+0(SB)/4, $0x40c00000
+DATA constant76<>+4(SB)/4, $0x40c00000
+DATA constant76<>+8(SB)/4, $0x40c00000
+DATA constant76<>+12(SB)/4, $0x40c00000
+DATA constant76<>+16(SB)/4, $0x40c00000
+DATA constant76<>+20(SB)/4, $0x40c00000
+DATA constant76<>+24(SB)/4, $0x40c00000
+DATA constant76<>+28(SB)/4, $0x40c00000
 GLOBL constant76<>(SB), RODATA|NOPTR, $32
 
-DATA constant77<>+0(SB)/4, $0xc42f0000
-DATA constant77<>+4(SB)/4, $0xc42f0000
-DATA constant77<>+8(SB)/4, $0xc42f0000
-DATA constant77<>+12(SB)/4, $0xc42f0000
-DATA constant77<>+16(SB)/4, $0xc42f0000
-DATA constant77<>+20(SB)/4, $0xc42f0000
-DATA constant77<>+24(SB)/4, $0xc42f0000
-DATA constant77<>+28(SB)/4, $0xc42f0000
+DATA constant77<>+0(SB)/4, $0x40800000
+DATA constant77<>+4(SB)/4, $0x40800000
+DATA constant77<>+8(SB)/4, $0x40800000
+DATA constant77<>+12(SB)/4, $0x40800000
+DATA constant77<>+16(SB)/4, $0x40800000
+DATA constant77<>+20(SB)/4, $0x40800000
+DATA constant77<>+24(SB)/4, $0x40800000
+DATA constant77<>+28(SB)/4, $0x40800000
 GLOBL constant77<>(SB), RODATA|NOPTR, $32
 
-DATA constant78<>+0(SB)/4, $0xbada740e
-DATA constant78<>+4(SB)/4, $0xbada740e
-DATA constant78<>+8(SB)/4, $0xbada740e
-DATA constant78<>+12(SB)/4, $0xbada740e
-DATA constant78<>+16(SB)/4, $0xbada740e
-DATA constant78<>+20(SB)/4, $0xbada740e
-DATA constant78<>+24(SB)/4, $0xbada740e
-DATA constant78<>+28(SB)/4, $0xbada740e
+DATA constant78<>+0(SB)/4, $0x42b40000
+DATA constant78<>+4(SB)/4, $0x42b40000
+DATA constant78<>+8(SB)/4, $0x42b40000
+DATA constant78<>+12(SB)/4, $0x42b40000
+DATA constant78<>+16(SB)/4, $0x42b40000
+DATA constant78<>+20(SB)/4, $0x42b40000
+DATA constant78<>+24(SB)/4, $0x42b40000
+DATA constant78<>+28(SB)/4, $0x42b40000
 GLOBL constant78<>(SB), RODATA|NOPTR, $32
 
-DATA constant79<>+0(SB)/4, $0xbca3d70a
-DATA constant79<>+4(SB)/4, $0xbca3d70a
-DATA constant79<>+8(SB)/4, $0xbca3d70a
-DATA constant79<>+12(SB)/4, $0xbca3d70a
-DATA constant79<>+16(SB)/4, $0xbca3d70a
-DATA constant79<>+20(SB)/4, $0xbca3d70a
-DATA constant79<>+24(SB)/4, $0xbca3d70a
-DATA constant79<>+28(SB)/4, $0xbca3d70a
+DATA constant79<>+0(SB)/4, $0xc42f0000
+DATA constant79<>+4(SB)/4, $0xc42f0000
+DATA constant79<>+8(SB)/4, $0xc42f0000
+DATA constant79<>+12(SB)/4, $0xc42f0000
+DATA constant79<>+16(SB)/4, $0xc42f0000
+DATA constant79<>+20(SB)/4, $0xc42f0000
+DATA constant79<>+24(SB)/4, $0xc42f0000
+DATA constant79<>+28(SB)/4, $0xc42f0000
 GLOBL constant79<>(SB), RODATA|NOPTR, $32
 
-DATA constant80<>+0(SB)/4, $0x40b1c71c
-DATA constant80<>+4(SB)/4, $0x40b1c71c
-DATA constant80<>+8(SB)/4, $0x40b1c71c
-DATA constant80<>+12(SB)/4, $0x40b1c71c
-DATA constant80<>+16(SB)/4, $0x40b1c71c
-DATA constant80<>+20(SB)/4, $0x40b1c71c
-DATA constant80<>+24(SB)/4, $0x40b1c71c
-DATA constant80<>+28(SB)/4, $0x40b1c71c
+DATA constant80<>+0(SB)/4, $0xbada740e
+DATA constant80<>+4(SB)/4, $0xbada740e
+DATA constant80<>+8(SB)/4, $0xbada740e
+DATA constant80<>+12(SB)/4, $0xbada740e
+DATA constant80<>+16(SB)/4, $0xbada740e
+DATA constant80<>+20(SB)/4, $0xbada740e
+DATA constant80<>+24(SB)/4, $0xbada740e
+DATA constant80<>+28(SB)/4, $0xbada740e
 GLOBL constant80<>(SB), RODATA|NOPTR, $32
 
-DATA constant81<>+0(SB)/4, $0x3ecccccd
-DATA constant81<>+4(SB)/4, $0x3ecccccd
-DATA constant81<>+8(SB)/4, $0x3ecccccd
-DATA constant81<>+12(SB)/4, $0x3ecccccd
-DATA constant81<>+16(SB)/4, $0x3ecccccd
-DATA constant81<>+20(SB)/4, $0x3ecccccd
-DATA constant81<>+24(SB)/4, $0x3ecccccd
-DATA constant81<>+28(SB)/4, $0x3ecccccd
+DATA constant81<>+0(SB)/4, $0xbca3d70a
+DATA constant81<>+4(SB)/4, $0xbca3d70a
+DATA constant81<>+8(SB)/4, $0xbca3d70a
+DATA constant81<>+12(SB)/4, $0xbca3d70a
+DATA constant81<>+16(SB)/4, $0xbca3d70a
+DATA constant81<>+20(SB)/4, $0xbca3d70a
+DATA constant81<>+24(SB)/4, $0xbca3d70a
+DATA constant81<>+28(SB)/4, $0xbca3d70a
 GLOBL constant81<>(SB), RODATA|NOPTR, $32
 
-DATA constant82<>+0(SB)/4, $0x3faccccd
-DATA constant82<>+4(SB)/4, $0x3faccccd
-DATA constant82<>+8(SB)/4, $0x3faccccd
-DATA constant82<>+12(SB)/4, $0x3faccccd
-DATA constant82<>+16(SB)/4, $0x3faccccd
-DATA constant82<>+20(SB)/4, $0x3faccccd
-DATA constant82<>+24(SB)/4, $0x3faccccd
-DATA constant82<>+28(SB)/4, $0x3faccccd
+DATA constant82<>+0(SB)/4, $0x40b1c71c
+DATA constant82<>+4(SB)/4, $0x40b1c71c
+DATA constant82<>+8(SB)/4, $0x40b1c71c
+DATA constant82<>+12(SB)/4, $0x40b1c71c
+DATA constant82<>+16(SB)/4, $0x40b1c71c
+DATA constant82<>+20(SB)/4, $0x40b1c71c
+DATA constant82<>+24(SB)/4, $0x40b1c71c
+DATA constant82<>+28(SB)/4, $0x40b1c71c
 GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
-DATA constant83<>+0(SB)/4, $0xc3c80000
-DATA constant83<>+4(SB)/4, $0xc3c80000
-DATA constant83<>+8(SB)/4, $0xc3c80000
-DATA constant83<>+12(SB)/4, $0xc3c80000
-DATA constant83<>+16(SB)/4, $0xc3c80000
-DATA constant83<>+20(SB)/4, $0xc3c80000
-DATA constant83<>+24(SB)/4, $0xc3c80000
-DATA constant83<>+28(SB)/4, $0xc3c80000
+DATA constant83<>+0(SB)/4, $0x3ecccccd
+DATA constant83<>+4(SB)/4, $0x3ecccccd
+DATA constant83<>+8(SB)/4, $0x3ecccccd
+DATA constant83<>+12(SB)/4, $0x3ecccccd
+DATA constant83<>+16(SB)/4, $0x3ecccccd
+DATA constant83<>+20(SB)/4, $0x3ecccccd
+DATA constant83<>+24(SB)/4, $0x3ecccccd
+DATA constant83<>+28(SB)/4, $0x3ecccccd
 GLOBL constant83<>(SB), RODATA|NOPTR, $32
 
-DATA constant84<>+0(SB)/4, $0xbb5a740e
-DATA constant84<>+4(SB)/4, $0xbb5a740e
-DATA constant84<>+8(SB)/4, $0xbb5a740e
-DATA constant84<>+12(SB)/4, $0xbb5a740e
-DATA constant84<>+16(SB)/4, $0xbb5a740e
-DATA constant84<>+20(SB)/4, $0xbb5a740e
-DATA constant84<>+24(SB)/4, $0xbb5a740e
-DATA constant84<>+28(SB)/4, $0xbb5a740e
+DATA constant84<>+0(SB)/4, $0x3faccccd
+DATA constant84<>+4(SB)/4, $0x3faccccd
+DATA constant84<>+8(SB)/4, $0x3faccccd
+DATA constant84<>+12(SB)/4, $0x3faccccd
+DATA constant84<>+16(SB)/4, $0x3faccccd
+DATA constant84<>+20(SB)/4, $0x3faccccd
+DATA constant84<>+24(SB)/4, $0x3faccccd
+DATA constant84<>+28(SB)/4, $0x3faccccd
 GLOBL constant84<>(SB), RODATA|NOPTR, $32
 
-DATA constant85<>+0(SB)/4, $0x3e6147ae
-DATA constant85<>+4(SB)/4, $0x3e6147ae
-DATA constant85<>+8(SB)/4, $0x3e6147ae
-DATA constant85<>+12(SB)/4, $0x3e6147ae
-DATA constant85<>+16(SB)/4, $0x3e6147ae
-DATA constant85<>+20(SB)/4, $0x3e6147ae
-DATA constant85<>+24(SB)/4, $0x3e6147ae
-DATA constant85<>+28(SB)/4, $0x3e6147ae
+DATA constant85<>+0(SB)/4, $0xc3c80000
+DATA constant85<>+4(SB)/4, $0xc3c80000
+DATA constant85<>+8(SB)/4, $0xc3c80000
+DATA constant85<>+12(SB)/4, $0xc3c80000
+DATA constant85<>+16(SB)/4, $0xc3c80000
+DATA constant85<>+20(SB)/4, $0xc3c80000
+DATA constant85<>+24(SB)/4, $0xc3c80000
+DATA constant85<>+28(SB)/4, $0xc3c80000
 GLOBL constant85<>(SB), RODATA|NOPTR, $32
 
-DATA constant86<>+0(SB)/4, $0x3bacf135
-DATA constant86<>+4(SB)/4, $0x3bacf135
-DATA constant86<>+8(SB)/4, $0x3bacf135
-DATA constant86<>+12(SB)/4, $0x3bacf135
-DATA constant86<>+16(SB)/4, $0x3bacf135
-DATA constant86<>+20(SB)/4, $0x3bacf135
-DATA constant86<>+24(SB)/4, $0x3bacf135
-DATA constant86<>+28(SB)/4, $0x3bacf135
+DATA constant86<>+0(SB)/4, $0xbb5a740e
+DATA constant86<>+4(SB)/4, $0xbb5a740e
+DATA constant86<>+8(SB)/4, $0xbb5a740e
+DATA constant86<>+12(SB)/4, $0xbb5a740e
+DATA constant86<>+16(SB)/4, $0xbb5a740e
+DATA constant86<>+20(SB)/4, $0xbb5a740e
+DATA constant86<>+24(SB)/4, $0xbb5a740e
+DATA constant86<>+28(SB)/4, $0xbb5a740e
 GLOBL constant86<>(SB), RODATA|NOPTR, $32
 
-DATA constant87<>+0(SB)/4, $0x3c360b61
-DATA constant87<>+4(SB)/4, $0x3c360b61
-DATA constant87<>+8(SB)/4, $0x3c360b61
-DATA constant87<>+12(SB)/4, $0x3c360b61
-DATA constant87<>+16(SB)/4, $0x3c360b61
-DATA constant87<>+20(SB)/4, $0x3c360b61
-DATA constant87<>+24(SB)/4, $0x3c360b61
-DATA constant87<>+28(SB)/4, $0x3c360b61
+DATA constant87<>+0(SB)/4, $0x3e6147ae
+DATA constant87<>+4(SB)/4, $0x3e6147ae
+DATA constant87<>+8(SB)/4, $0x3e6147ae
+DATA constant87<>+12(SB)/4, $0x3e6147ae
+DATA constant87<>+16(SB)/4, $0x3e6147ae
+DATA constant87<>+20(SB)/4, $0x3e6147ae
+DATA constant87<>+24(SB)/4, $0x3e6147ae
+DATA constant87<>+28(SB)/4, $0x3e6147ae
 GLOBL constant87<>(SB), RODATA|NOPTR, $32
 
-DATA constant88<>+0(SB)/4, $0xbdcccccd
-DATA constant88<>+4(SB)/4, $0xbdcccccd
-DATA constant88<>+8(SB)/4, $0xbdcccccd
-DATA constant88<>+12(SB)/4, $0xbdcccccd
-DATA constant88<>+16(SB)/4, $0xbdcccccd
-DATA constant88<>+20(SB)/4, $0xbdcccccd
-DATA constant88<>+24(SB)/4, $0xbdcccccd
-DATA constant88<>+28(SB)/4, $0xbdcccccd
+DATA constant88<>+0(SB)/4, $0x3bacf135
+DATA constant88<>+4(SB)/4, $0x3bacf135
+DATA constant88<>+8(SB)/4, $0x3bacf135
+DATA constant88<>+12(SB)/4, $0x3bacf135
+DATA constant88<>+16(SB)/4, $0x3bacf135
+DATA constant88<>+20(SB)/4, $0x3bacf135
+DATA constant88<>+24(SB)/4, $0x3bacf135
+DATA constant88<>+28(SB)/4, $0x3bacf135
 GLOBL constant88<>(SB), RODATA|NOPTR, $32
 
-DATA constant89<>+0(SB)/4, $0x42480003
-DATA constant89<>+4(SB)/4, $0x42480003
-DATA constant89<>+8(SB)/4, $0x42480003
-DATA constant89<>+12(SB)/4, $0x42480003
-DATA constant89<>+16(SB)/4, $0x42480003
-DATA constant89<>+20(SB)/4, $0x42480003
-DATA constant89<>+24(SB)/4, $0x42480003
-DATA constant89<>+28(SB)/4, $0x42480003
+DATA constant89<>+0(SB)/4, $0x3c360b61
+DATA constant89<>+4(SB)/4, $0x3c360b61
+DATA constant89<>+8(SB)/4, $0x3c360b61
+DATA constant89<>+12(SB)/4, $0x3c360b61
+DATA constant89<>+16(SB)/4, $0x3c360b61
+DATA constant89<>+20(SB)/4, $0x3c360b61
+DATA constant89<>+24(SB)/4, $0x3c360b61
+DATA constant89<>+28(SB)/4, $0x3c360b61
 GLOBL constant89<>(SB), RODATA|NOPTR, $32
 
-DATA constant90<>+0(SB)/4, $0x42180000
-DATA constant90<>+4(SB)/4, $0x42180000
-DATA constant90<>+8(SB)/4, $0x42180000
-DATA constant90<>+12(SB)/4, $0x42180000
-DATA constant90<>+16(SB)/4, $0x42180000
-DATA constant90<>+20(SB)/4, $0x42180000
-DATA constant90<>+24(SB)/4, $0x42180000
-DATA constant90<>+28(SB)/4, $0x42180000
+DATA constant90<>+0(SB)/4, $0xbdcccccd
+DATA constant90<>+4(SB)/4, $0xbdcccccd
+DATA constant90<>+8(SB)/4, $0xbdcccccd
+DATA constant90<>+12(SB)/4, $0xbdcccccd
+DATA constant90<>+16(SB)/4, $0xbdcccccd
+DATA constant90<>+20(SB)/4, $0xbdcccccd
+DATA constant90<>+24(SB)/4, $0xbdcccccd
+DATA constant90<>+28(SB)/4, $0xbdcccccd
 GLOBL constant90<>(SB), RODATA|NOPTR, $32
 
-DATA constant91<>+0(SB)/4, $0x3c23d70a
-DATA constant91<>+4(SB)/4, $0x3c23d70a
-DATA constant91<>+8(SB)/4, $0x3c23d70a
-DATA constant91<>+12(SB)/4, $0x3c23d70a
-DATA constant91<>+16(SB)/4, $0x3c23d70a
-DATA constant91<>+20(SB)/4, $0x3c23d70a
-DATA constant91<>+24(SB)/4, $0x3c23d70a
-DATA constant91<>+28(SB)/4, $0x3c23d70a
+DATA constant91<>+0(SB)/4, $0x42480003
+DATA constant91<>+4(SB)/4, $0x42480003
+DATA constant91<>+8(SB)/4, $0x42480003
+DATA constant91<>+12(SB)/4, $0x42480003
+DATA constant91<>+16(SB)/4, $0x42480003
+DATA constant91<>+20(SB)/4, $0x42480003
+DATA constant91<>+24(SB)/4, $0x42480003
+DATA constant91<>+28(SB)/4, $0x42480003
 GLOBL constant91<>(SB), RODATA|NOPTR, $32
 
-DATA constant92<>+0(SB)/4, $0x40f62763
-DATA constant92<>+4(SB)/4, $0x40f62763
-DATA constant92<>+8(SB)/4, $0x40f62763
-DATA constant92<>+12(SB)/4, $0x40f62763
-DATA constant92<>+16(SB)/4, $0x40f62763
-DATA constant92<>+20(SB)/4, $0x40f62763
-DATA constant92<>+24(SB)/4, $0x40f62763
-DATA constant92<>+28(SB)/4, $0x40f62763
+DATA constant92<>+0(SB)/4, $0x42180000
+DATA constant92<>+4(SB)/4, $0x42180000
+DATA constant92<>+8(SB)/4, $0x42180000
+DATA constant92<>+12(SB)/4, $0x42180000
+DATA constant92<>+16(SB)/4, $0x42180000
+DATA constant92<>+20(SB)/4, $0x42180000
+DATA constant92<>+24(SB)/4, $0x42180000
+DATA constant92<>+28(SB)/4, $0x42180000
 GLOBL constant92<>(SB), RODATA|NOPTR, $32
 
-DATA constant93<>+0(SB)/4, $0x41a00000
-DATA constant93<>+4(SB)/4, $0x41a00000
-DATA constant93<>+8(SB)/4, $0x41a00000
-DATA constant93<>+12(SB)/4, $0x41a00000
-DATA constant93<>+16(SB)/4, $0x41a00000
-DATA constant93<>+20(SB)/4, $0x41a00000
-DATA constant93<>+24(SB)/4, $0x41a00000
-DATA constant93<>+28(SB)/4, $0x41a00000
+DATA constant93<>+0(SB)/4, $0x3c23d70a
+DATA constant93<>+4(SB)/4, $0x3c23d70a
+DATA constant93<>+8(SB)/4, $0x3c23d70a
+DATA constant93<>+12(SB)/4, $0x3c23d70a
+DATA constant93<>+16(SB)/4, $0x3c23d70a
+DATA constant93<>+20(SB)/4, $0x3c23d70a
+DATA constant93<>+24(SB)/4, $0x3c23d70a
+DATA constant93<>+28(SB)/4, $0x3c23d70a
 GLOBL constant93<>(SB), RODATA|NOPTR, $32
 
-DATA constant94<>+0(SB)/4, $0x3df5c28f
-DATA constant94<>+4(SB)/4, $0x3df5c28f
-DATA constant94<>+8(SB)/4, $0x3df5c28f
-DATA constant94<>+12(SB)/4, $0x3df5c28f
-DATA constant94<>+16(SB)/4, $0x3df5c28f
-DATA constant94<>+20(SB)/4, $0x3df5c28f
-DATA constant94<>+24(SB)/4, $0x3df5c28f
-DATA constant94<>+28(SB)/4, $0x3df5c28f
+DATA constant94<>+0(SB)/4, $0x40f62763
+DATA constant94<>+4(SB)/4, $0x40f62763
+DATA constant94<>+8(SB)/4, $0x40f62763
+DATA constant94<>+12(SB)/4, $0x40f62763
+DATA constant94<>+16(SB)/4, $0x40f62763
+DATA constant94<>+20(SB)/4, $0x40f62763
+DATA constant94<>+24(SB)/4, $0x40f62763
+DATA constant94<>+28(SB)/4, $0x40f62763
 GLOBL constant94<>(SB), RODATA|NOPTR, $32
 
-DATA constant95<>+0(SB)/4, $0x3edacdae
-DATA constant95<>+4(SB)/4, $0x3edacdae
-DATA constant95<>+8(SB)/4, $0x3edacdae
-DATA constant95<>+12(SB)/4, $0x3edacdae
-DATA constant95<>+16(SB)/4, $0x3edacdae
-DATA constant95<>+20(SB)/4, $0x3edacdae
-DATA constant95<>+24(SB)/4, $0x3edacdae
-DATA constant95<>+28(SB)/4, $0x3edacdae
+DATA constant95<>+0(SB)/4, $0x41a00000
+DATA constant95<>+4(SB)/4, $0x41a00000
+DATA constant95<>+8(SB)/4, $0x41a00000
+DATA constant95<>+12(SB)/4, $0x41a00000
+DATA constant95<>+16(SB)/4, $0x41a00000
+DATA constant95<>+20(SB)/4, $0x41a00000
+DATA constant95<>+24(SB)/4, $0x41a00000
+DATA constant95<>+28(SB)/4, $0x41a00000
 GLOBL constant95<>(SB), RODATA|NOPTR, $32
 
-DATA constant96<>+0(SB)/4, $0x40a8e390
-DATA constant96<>+4(SB)/4, $0x40a8e390
-DATA constant96<>+8(SB)/4, $0x40a8e390
-DATA constant96<>+12(SB)/4, $0x40a8e390
-DATA constant96<>+16(SB)/4, $0x40a8e390
-DATA constant96<>+20(SB)/4, $0x40a8e390
-DATA constant96<>+24(SB)/4, $0x40a8e390
-DATA constant96<>+28(SB)/4, $0x40a8e390
+DATA constant96<>+0(SB)/4, $0x3df5c28f
+DATA constant96<>+4(SB)/4, $0x3df5c28f
+DATA constant96<>+8(SB)/4, $0x3df5c28f
+DATA constant96<>+12(SB)/4, $0x3df5c28f
+DATA constant96<>+16(SB)/4, $0x3df5c28f
+DATA constant96<>+20(SB)/4, $0x3df5c28f
+DATA constant96<>+24(SB)/4, $0x3df5c28f
+DATA constant96<>+28(SB)/4, $0x3df5c28f
 GLOBL constant96<>(SB), RODATA|NOPTR, $32
 
-DATA constant97<>+0(SB)/4, $0x4248000d
-DATA constant97<>+4(SB)/4, $0x4248000d
-DATA constant97<>+8(SB)/4, $0x4248000d
-DATA constant97<>+12(SB)/4, $0x4248000d
-DATA constant97<>+16(SB)/4, $0x4248000d
-DATA constant97<>+20(SB)/4, $0x4248000d
-DATA constant97<>+24(SB)/4, $0x4248000d
-DATA constant97<>+28(SB)/4, $0x4248000d
+DATA constant97<>+0(SB)/4, $0x3edacdae
+DATA constant97<>+4(SB)/4, $0x3edacdae
+DATA constant97<>+8(SB)/4, $0x3edacdae
+DATA constant97<>+12(SB)/4, $0x3edacdae
+DATA constant97<>+16(SB)/4, $0x3edacdae
+DATA constant97<>+20(SB)/4, $0x3edacdae
+DATA constant97<>+24(SB)/4, $0x3edacdae
+DATA constant97<>+28(SB)/4, $0x3edacdae
 GLOBL constant97<>(SB), RODATA|NOPTR, $32
 
-DATA constant98<>+0(SB)/4, $0x41f00000
-DATA constant98<>+4(SB)/4, $0x41f00000
-DATA constant98<>+8(SB)/4, $0x41f00000
-DATA constant98<>+12(SB)/4, $0x41f00000
-DATA constant98<>+16(SB)/4, $0x41f00000
-DATA constant98<>+20(SB)/4, $0x41f00000
-DATA constant98<>+24(SB)/4, $0x41f00000
-DATA constant98<>+28(SB)/4, $0x41f00000
+DATA constant98<>+0(SB)/4, $0x40a8e390
+DATA constant98<>+4(SB)/4, $0x40a8e390
+DATA constant98<>+8(SB)/4, $0x40a8e390
+DATA constant98<>+12(SB)/4, $0x40a8e390
+DATA constant98<>+16(SB)/4, $0x40a8e390
+DATA constant98<>+20(SB)/4, $0x40a8e390
+DATA constant98<>+24(SB)/4, $0x40a8e390
+DATA constant98<>+28(SB)/4, $0x40a8e390
 GLOBL constant98<>(SB), RODATA|NOPTR, $32
 
-DATA constant99<>+0(SB)/4, $0xbe428f5c
-DATA constant99<>+4(SB)/4, $0xbe428f5c
-DATA constant99<>+8(SB)/4, $0xbe428f5c
-DATA constant99<>+12(SB)/4, $0xbe428f5c
-DATA constant99<>+16(SB)/4, $0xbe428f5c
-DATA constant99<>+20(SB)/4, $0xbe428f5c
-DATA constant99<>+24(SB)/4, $0xbe428f5c
-DATA constant99<>+28(SB)/4, $0xbe428f5c
+DATA constant99<>+0(SB)/4, $0x4248000d
+DATA constant99<>+4(SB)/4, $0x4248000d
+DATA constant99<>+8(SB)/4, $0x4248000d
+DATA constant99<>+12(SB)/4, $0x4248000d
+DATA constant99<>+16(SB)/4, $0x4248000d
+DATA constant99<>+20(SB)/4, $0x4248000d
+DATA constant99<>+24(SB)/4, $0x4248000d
+DATA constant99<>+28(SB)/4, $0x4248000d
 GLOBL constant99<>(SB), RODATA|NOPTR, $32
 
-DATA constant100<>+0(SB)/4, $0x41600000
-DATA constant100<>+4(SB)/4, $0x41600000
-DATA constant100<>+8(SB)/4, $0x41600000
-DATA constant100<>+12(SB)/4, $0x41600000
-DATA constant100<>+16(SB)/4, $0x41600000
-DATA constant100<>+20(SB)/4, $0x41600000
-DATA constant100<>+24(SB)/4, $0x41600000
-DATA constant100<>+28(SB)/4, $0x41600000
+DATA constant100<>+0(SB)/4, $0x41f00000
+DATA constant100<>+4(SB)/4, $0x41f00000
+DATA constant100<>+8(SB)/4, $0x41f00000
+DATA constant100<>+12(SB)/4, $0x41f00000
+DATA constant100<>+16(SB)/4, $0x41f00000
+DATA constant100<>+20(SB)/4, $0x41f00000
+DATA constant100<>+24(SB)/4, $0x41f00000
+DATA constant100<>+28(SB)/4, $0x41f00000
 GLOBL constant100<>(SB), RODATA|NOPTR, $32
 
-DATA constant101<>+0(SB)/4, $0x3ea3d70a
-DATA constant101<>+4(SB)/4, $0x3ea3d70a
-DATA constant101<>+8(SB)/4, $0x3ea3d70a
-DATA constant101<>+12(SB)/4, $0x3ea3d70a
-DATA constant101<>+16(SB)/4, $0x3ea3d70a
-DATA constant101<>+20(SB)/4, $0x3ea3d70a
-DATA constant101<>+24(SB)/4, $0x3ea3d70a
-DATA constant101<>+28(SB)/4, $0x3ea3d70a
+DATA constant101<>+0(SB)/4, $0xbe428f5c
+DATA constant101<>+4(SB)/4, $0xbe428f5c
+DATA constant101<>+8(SB)/4, $0xbe428f5c
+DATA constant101<>+12(SB)/4, $0xbe428f5c
+DATA constant101<>+16(SB)/4, $0xbe428f5c
+DATA constant101<>+20(SB)/4, $0xbe428f5c
+DATA constant101<>+24(SB)/4, $0xbe428f5c
+DATA constant101<>+28(SB)/4, $0xbe428f5c
 GLOBL constant101<>(SB), RODATA|NOPTR, $32
 
-DATA constant102<>+0(SB)/4, $0x3e428f5c
-DATA constant102<>+4(SB)/4, $0x3e428f5c
-DATA constant102<>+8(SB)/4, $0x3e428f5c
-DATA constant102<>+12(SB)/4, $0x3e428f5c
-DATA constant102<>+16(SB)/4, $0x3e428f5c
-DATA constant102<>+20(SB)/4, $0x3e428f5c
-DATA constant102<>+24(SB)/4, $0x3e428f5c
-DATA constant102<>+28(SB)/4, $0x3e428f5c
+DATA constant102<>+0(SB)/4, $0x41600000
+DATA constant102<>+4(SB)/4, $0x41600000
+DATA constant102<>+8(SB)/4, $0x41600000
+DATA constant102<>+12(SB)/4, $0x41600000
+DATA constant102<>+16(SB)/4, $0x41600000
+DATA constant102<>+20(SB)/4, $0x41600000
+DATA constant102<>+24(SB)/4, $0x41600000
+DATA constant102<>+28(SB)/4, $0x41600000
 GLOBL constant102<>(SB), RODATA|NOPTR, $32
 
-DATA constant103<>+0(SB)/4, $0x3e992993
-DATA constant103<>+4(SB)/4, $0x3e992993
-DATA constant103<>+8(SB)/4, $0x3e992993
-DATA constant103<>+12(SB)/4, $0x3e992993
-DATA constant103<>+16(SB)/4, $0x3e992993
-DATA constant103<>+20(SB)/4, $0x3e992993
-DATA constant103<>+24(SB)/4, $0x3e992993
-DATA constant103<>+28(SB)/4, $0x3e992993
+DATA constant103<>+0(SB)/4, $0x3ea3d70a
+DATA constant103<>+4(SB)/4, $0x3ea3d70a
+DATA constant103<>+8(SB)/4, $0x3ea3d70a
+DATA constant103<>+12(SB)/4, $0x3ea3d70a
+DATA constant103<>+16(SB)/4, $0x3ea3d70a
+DATA constant103<>+20(SB)/4, $0x3ea3d70a
+DATA constant103<>+24(SB)/4, $0x3ea3d70a
+DATA constant103<>+28(SB)/4, $0x3ea3d70a
 GLOBL constant103<>(SB), RODATA|NOPTR, $32
 
-DATA constant104<>+0(SB)/4, $0x4085555e
-DATA constant104<>+4(SB)/4, $0x4085555e
-DATA constant104<>+8(SB)/4, $0x4085555e
-DATA constant104<>+12(SB)/4, $0x4085555e
-DATA constant104<>+16(SB)/4, $0x4085555e
-DATA constant104<>+20(SB)/4, $0x4085555e
-DATA constant104<>+24(SB)/4, $0x4085555e
-DATA constant104<>+28(SB)/4, $0x4085555e
+DATA constant104<>+0(SB)/4, $0x3e428f5c
+DATA constant104<>+4(SB)/4, $0x3e428f5c
+DATA constant104<>+8(SB)/4, $0x3e428f5c
+DATA constant104<>+12(SB)/4, $0x3e428f5c
+DATA constant104<>+16(SB)/4, $0x3e428f5c
+DATA constant104<>+20(SB)/4, $0x3e428f5c
+DATA constant104<>+24(SB)/4, $0x3e428f5c
+DATA constant104<>+28(SB)/4, $0x3e428f5c
 GLOBL constant104<>(SB), RODATA|NOPTR, $32
 
-DATA constant105<>+0(SB)/4, $0xbef0a3d7
-DATA constant105<>+4(SB)/4, $0xbef0a3d7
-DATA constant105<>+8(SB)/4, $0xbef0a3d7
-DATA constant105<>+12(SB)/4, $0xbef0a3d7
-DATA constant105<>+16(SB)/4, $0xbef0a3d7
-DATA constant105<>+20(SB)/4, $0xbef0a3d7
-DATA constant105<>+24(SB)/4, $0xbef0a3d7
-DATA constant105<>+28(SB)/4, $0xbef0a3d7
+DATA constant105<>+0(SB)/4, $0x3e992993
+DATA constant105<>+4(SB)/4, $0x3e992993
+DATA constant105<>+8(SB)/4, $0x3e992993
+DATA constant105<>+12(SB)/4, $0x3e992993
+DATA constant105<>+16(SB)/4, $0x3e992993
+DATA constant105<>+20(SB)/4, $0x3e992993
+DATA constant105<>+24(SB)/4, $0x3e992993
+DATA constant105<>+28(SB)/4, $0x3e992993
 GLOBL constant105<>(SB), RODATA|NOPTR, $32
 
-DATA constant106<>+0(SB)/4, $0x4247fff9
-DATA constant106<>+4(SB)/4, $0x4247fff9
-DATA constant106<>+8(SB)/4, $0x4247fff9
-DATA constant106<>+12(SB)/4, $0x4247fff9
-DATA constant106<>+16(SB)/4, $0x4247fff9
-DATA constant106<>+20(SB)/4, $0x4247fff9
-DATA constant106<>+24(SB)/4, $0x4247fff9
-DATA constant106<>+28(SB)/4, $0x4247fff9
+DATA constant106<>+0(SB)/4, $0x4085555e
+DATA constant106<>+4(SB)/4, $0x4085555e
+DATA constant106<>+8(SB)/4, $0x4085555e
+DATA constant106<>+12(SB)/4, $0x4085555e
+DATA constant106<>+16(SB)/4, $0x4085555e
+DATA constant106<>+20(SB)/4, $0x4085555e
+DATA constant106<>+24(SB)/4, $0x4085555e
+DATA constant106<>+28(SB)/4, $0x4085555e
 GLOBL constant106<>(SB), RODATA|NOPTR, $32
 
-DATA constant107<>+0(SB)/4, $0x41c00000
-DATA constant107<>+4(SB)/4, $0x41c00000
-DATA constant107<>+8(SB)/4, $0x41c00000
-DATA constant107<>+12(SB)/4, $0x41c00000
-DATA constant107<>+16(SB)/4, $0x41c00000
-DATA constant107<>+20(SB)/4, $0x41c00000
-DATA constant107<>+24(SB)/4, $0x41c00000
-DATA constant107<>+28(SB)/4, $0x41c00000
+DATA constant107<>+0(SB)/4, $0xbef0a3d7
+DATA constant107<>+4(SB)/4, $0xbef0a3d7
+DATA constant107<>+8(SB)/4, $0xbef0a3d7
+DATA constant107<>+12(SB)/4, $0xbef0a3d7
+DATA constant107<>+16(SB)/4, $0xbef0a3d7
+DATA constant107<>+20(SB)/4, $0xbef0a3d7
+DATA constant107<>+24(SB)/4, $0xbef0a3d7
+DATA constant107<>+28(SB)/4, $0xbef0a3d7
 GLOBL constant107<>(SB), RODATA|NOPTR, $32
 
-DATA constant108<>+0(SB)/4, $0xbeb851ec
-DATA constant108<>+4(SB)/4, $0xbeb851ec
-DATA constant108<>+8(SB)/4, $0xbeb851ec
-DATA constant108<>+12(SB)/4, $0xbeb851ec
-DATA constant108<>+16(SB)/4, $0xbeb851ec
-DATA constant108<>+20(SB)/4, $0xbeb851ec
-DATA constant108<>+24(SB)/4, $0xbeb851ec
-DATA constant108<>+28(SB)/4, $0xbeb851ec
+DATA constant108<>+0(SB)/4, $0x4247fff9
+DATA constant108<>+4(SB)/4, $0x4247fff9
+DATA constant108<>+8(SB)/4, $0x4247fff9
+DATA constant108<>+12(SB)/4, $0x4247fff9
+DATA constant108<>+16(SB)/4, $0x4247fff9
+DATA constant108<>+20(SB)/4, $0x4247fff9
+DATA constant108<>+24(SB)/4, $0x4247fff9
+DATA constant108<>+28(SB)/4, $0x4247fff9
 GLOBL constant108<>(SB), RODATA|NOPTR, $32
 
-DATA constant109<>+0(SB)/4, $0x41000000
-DATA constant109<>+4(SB)/4, $0x41000000
-DATA constant109<>+8(SB)/4, $0x41000000
-DATA constant109<>+12(SB)/4, $0x41000000
-DATA constant109<>+16(SB)/4, $0x41000000
-DATA constant109<>+20(SB)/4, $0x41000000
-DATA constant109<>+24(SB)/4, $0x41000000
-DATA constant109<>+28(SB)/4, $0x41000000
+DATA constant109<>+0(SB)/4, $0x41c00000
+DATA constant109<>+4(SB)/4, $0x41c00000
+DATA constant109<>+8(SB)/4, $0x41c00000
+DATA constant109<>+12(SB)/4, $0x41c00000
+DATA constant109<>+16(SB)/4, $0x41c00000
+DATA constant109<>+20(SB)/4, $0x41c00000
+DATA constant109<>+24(SB)/4, $0x41c00000
+DATA constant109<>+28(SB)/4, $0x41c00000
 GLOBL constant109<>(SB), RODATA|NOPTR, $32
 
-DATA constant110<>+0(SB)/4, $0x3eb851ec
-DATA constant110<>+4(SB)/4, $0x3eb851ec
-DATA constant110<>+8(SB)/4, $0x3eb851ec
-DATA constant110<>+12(SB)/4, $0x3eb851ec
-DATA constant110<>+16(SB)/4, $0x3eb851ec
-DATA constant110<>+20(SB)/4, $0x3eb851ec
-DATA constant110<>+24(SB)/4, $0x3eb851ec
-DATA constant110<>+28(SB)/4, $0x3eb851ec
+DATA constant110<>+0(SB)/4, $0xbeb851ec
+DATA constant110<>+4(SB)/4, $0xbeb851ec
+DATA constant110<>+8(SB)/4, $0xbeb851ec
+DATA constant110<>+12(SB)/4, $0xbeb851ec
+DATA constant110<>+16(SB)/4, $0xbeb851ec
+DATA constant110<>+20(SB)/4, $0xbeb851ec
+DATA constant110<>+24(SB)/4, $0xbeb851ec
+DATA constant110<>+28(SB)/4, $0xbeb851ec
 GLOBL constant110<>(SB), RODATA|NOPTR, $32
 
-DATA constant111<>+0(SB)/4, $0x3e2f0af1
-DATA constant111<>+4(SB)/4, $0x3e2f0af1
-DATA constant111<>+8(SB)/4, $0x3e2f0af1
-DATA constant111<>+12(SB)/4, $0x3e2f0af1
-DATA constant111<>+16(SB)/4, $0x3e2f0af1
-DATA constant111<>+20(SB)/4, $0x3e2f0af1
-DATA constant111<>+24(SB)/4, $0x3e2f0af1
-DATA constant111<>+28(SB)/4, $0x3e2f0af1
+DATA constant111<>+0(SB)/4, $0x41000000
+DATA constant111<>+4(SB)/4, $0x41000000
+DATA constant111<>+8(SB)/4, $0x41000000
+DATA constant111<>+12(SB)/4, $0x41000000
+DATA constant111<>+16(SB)/4, $0x41000000
+DATA constant111<>+20(SB)/4, $0x41000000
+DATA constant111<>+24(SB)/4, $0x41000000
+DATA constant111<>+28(SB)/4, $0x41000000
 GLOBL constant111<>(SB), RODATA|NOPTR, $32
 
-DATA constant112<>+0(SB)/4, $0x3ef0a3d7
-DATA constant112<>+4(SB)/4, $0x3ef0a3d7
-DATA constant112<>+8(SB)/4, $0x3ef0a3d7
-DATA constant112<>+12(SB)/4, $0x3ef0a3d7
-DATA constant112<>+16(SB)/4, $0x3ef0a3d7
-DATA constant112<>+20(SB)/4, $0x3ef0a3d7
-DATA constant112<>+24(SB)/4, $0x3ef0a3d7
-DATA constant112<>+28(SB)/4, $0x3ef0a3d7
+DATA constant112<>+0(SB)/4, $0x3eb851ec
+DATA constant112<>+4(SB)/4, $0x3eb851ec
+DATA constant112<>+8(SB)/4, $0x3eb851ec
+DATA constant112<>+12(SB)/4, $0x3eb851ec
+DATA constant112<>+16(SB)/4, $0x3eb851ec
+DATA constant112<>+20(SB)/4, $0x3eb851ec
+DATA constant112<>+24(SB)/4, $0x3eb851ec
+DATA constant112<>+28(SB)/4, $0x3eb851ec
 GLOBL constant112<>(SB), RODATA|NOPTR, $32
 
-DATA constant113<>+0(SB)/4, $0x4055554e
-DATA constant113<>+4(SB)/4, $0x4055554e
-DATA constant113<>+8(SB)/4, $0x4055554e
-DATA constant113<>+12(SB)/4, $0x4055554e
-DATA constant113<>+16(SB)/4, $0x4055554e
-DATA constant113<>+20(SB)/4, $0x4055554e
-DATA constant113<>+24(SB)/4, $0x4055554e
-DATA constant113<>+28(SB)/4, $0x4055554e
+DATA constant113<>+0(SB)/4, $0x3e2f0af1
+DATA constant113<>+4(SB)/4, $0x3e2f0af1
+DATA constant113<>+8(SB)/4, $0x3e2f0af1
+DATA constant113<>+12(SB)/4, $0x3e2f0af1
+DATA constant113<>+16(SB)/4, $0x3e2f0af1
+DATA constant113<>+20(SB)/4, $0x3e2f0af1
+DATA constant113<>+24(SB)/4, $0x3e2f0af1
+DATA constant113<>+28(SB)/4, $0x3e2f0af1
 GLOBL constant113<>(SB), RODATA|NOPTR, $32
 
-DATA constant114<>+0(SB)/4, $0x427c0000
-DATA constant114<>+4(SB)/4, $0x427c0000
-DATA constant114<>+8(SB)/4, $0x427c0000
-DATA constant114<>+12(SB)/4, $0x427c0000
-DATA constant114<>+16(SB)/4, $0x427c0000
-DATA constant114<>+20(SB)/4, $0x427c0000
-DATA constant114<>+24(SB)/4, $0x427c0000
-DATA constant114<>+28(SB)/4, $0x427c0000
+DATA constant114<>+0(SB)/4, $0x3ef0a3d7
+DATA constant114<>+4(SB)/4, $0x3ef0a3d7
+DATA constant114<>+8(SB)/4, $0x3ef0a3d7
+DATA constant114<>+12(SB)/4, $0x3ef0a3d7
+DATA constant114<>+16(SB)/4, $0x3ef0a3d7
+DATA constant114<>+20(SB)/4, $0x3ef0a3d7
+DATA constant114<>+24(SB)/4, $0x3ef0a3d7
+DATA constant114<>+28(SB)/4, $0x3ef0a3d7
 GLOBL constant114<>(SB), RODATA|NOPTR, $32
 
-DATA constant115<>+0(SB)/4, $0x44af0000
-DATA constant115<>+4(SB)/4, $0x44af0000
-DATA constant115<>+8(SB)/4, $0x44af0000
-DATA constant115<>+12(SB)/4, $0x44af0000
-DATA constant115<>+16(SB)/4, $0x44af0000
-DATA constant115<>+20(SB)/4, $0x44af0000
-DATA constant115<>+24(SB)/4, $0x44af0000
-DATA constant115<>+28(SB)/4, $0x44af0000
+DATA constant115<>+0(SB)/4, $0x4055554e
+DATA constant115<>+4(SB)/4, $0x4055554e
+DATA constant115<>+8(SB)/4, $0x4055554e
+DATA constant115<>+12(SB)/4, $0x4055554e
+DATA constant115<>+16(SB)/4, $0x4055554e
+DATA constant115<>+20(SB)/4, $0x4055554e
+DATA constant115<>+24(SB)/4, $0x4055554e
+DATA constant115<>+28(SB)/4, $0x4055554e
 GLOBL constant115<>(SB), RODATA|NOPTR, $32
 
-DATA constant116<>+0(SB)/4, $0x358637bd
-DATA constant116<>+4(SB)/4, $0x358637bd
-DATA constant116<>+8(SB)/4, $0x358637bd
-DATA constant116<>+12(SB)/4, $0x358637bd
-DATA constant116<>+16(SB)/4, $0x358637bd
-DATA constant116<>+20(SB)/4, $0x358637bd
-DATA constant116<>+24(SB)/4, $0x358637bd
-DATA constant116<>+28(SB)/4, $0x358637bd
+DATA constant116<>+0(SB)/4, $0x427c0000
+DATA constant116<>+4(SB)/4, $0x427c0000
+DATA constant116<>+8(SB)/4, $0x427c0000
+DATA constant116<>+12(SB)/4, $0x427c0000
+DATA constant116<>+16(SB)/4, $0x427c0000
+DATA constant116<>+20(SB)/4, $0x427c0000
+DATA constant116<>+24(SB)/4, $0x427c0000
+DATA constant116<>+28(SB)/4, $0x427c0000
 GLOBL constant116<>(SB), RODATA|NOPTR, $32
 
-DATA constant117<>+0(SB)/4, $0x3f866666
-DATA constant117<>+4(SB)/4, $0x3f866666
-DATA constant117<>+8(SB)/4, $0x3f866666
-DATA constant117<>+12(SB)/4, $0x3f866666
-DATA constant117<>+16(SB)/4, $0x3f866666
-DATA constant117<>+20(SB)/4, $0x3f866666
-DATA constant117<>+24(SB)/4, $0x3f866666
-DATA constant117<>+28(SB)/4, $0x3f866666
+DATA constant117<>+0(SB)/4, $0x44af0000
+DATA constant117<>+4(SB)/4, $0x44af0000
+DATA constant117<>+8(SB)/4, $0x44af0000
+DATA constant117<>+12(SB)/4, $0x44af0000
+DATA constant117<>+16(SB)/4, $0x44af0000
+DATA constant117<>+20(SB)/4, $0x44af0000
+DATA constant117<>+24(SB)/4, $0x44af0000
+DATA constant117<>+28(SB)/4, $0x44af0000
 GLOBL constant117<>(SB), RODATA|NOPTR, $32
 
-DATA constant118<>+0(SB)/4, $0xbe19999a
-DATA constant118<>+4(SB)/4, $0xbe19999a
-DATA constant118<>+8(SB)/4, $0xbe19999a
-DATA constant118<>+12(SB)/4, $0xbe19999a
-DATA constant118<>+16(SB)/4, $0xbe19999a
-DATA constant118<>+20(SB)/4, $0xbe19999a
-DATA constant118<>+24(SB)/4, $0xbe19999a
-DATA constant118<>+28(SB)/4, $0xbe19999a
+DATA constant118<>+0(SB)/4, $0x358637bd
+DATA constant118<>+4(SB)/4, $0x358637bd
+DATA constant118<>+8(SB)/4, $0x358637bd
+DATA constant118<>+12(SB)/4, $0x358637bd
+DATA constant118<>+16(SB)/4, $0x358637bd
+DATA constant118<>+20(SB)/4, $0x358637bd
+DATA constant118<>+24(SB)/4, $0x358637bd
+DATA constant118<>+28(SB)/4, $0x358637bd
 GLOBL constant118<>(SB), RODATA|NOPTR, $32
 
-DATA constant119<>+0(SB)/4, $0x3ca3d70a
-DATA constant119<>+4(SB)/4, $0x3ca3d70a
-DATA constant119<>+8(SB)/4, $0x3ca3d70a
-DATA constant119<>+12(SB)/4, $0x3ca3d70a
-DATA constant119<>+16(SB)/4, $0x3ca3d70a
-DATA constant119<>+20(SB)/4, $0x3ca3d70a
-DATA constant119<>+24(SB)/4, $0x3ca3d70a
-DATA constant119<>+28(SB)/4, $0x3ca3d70a
+DATA constant119<>+0(SB)/4, $0x3f866666
+DATA constant119<>+4(SB)/4, $0x3f866666
+DATA constant119<>+8(SB)/4, $0x3f866666
+DATA constant119<>+12(SB)/4, $0x3f866666
+DATA constant119<>+16(SB)/4, $0x3f866666
+DATA constant119<>+20(SB)/4, $0x3f866666
+DATA constant119<>+24(SB)/4, $0x3f866666
+DATA constant119<>+28(SB)/4, $0x3f866666
 GLOBL constant119<>(SB), RODATA|NOPTR, $32
 
-DATA constant120<>+0(SB)/4, $0x404ccccd
-DATA constant120<>+4(SB)/4, $0x404ccccd
-DATA constant120<>+8(SB)/4, $0x404ccccd
-DATA constant120<>+12(SB)/4, $0x404ccccd
-DATA constant120<>+16(SB)/4, $0x404ccccd
-DATA constant120<>+20(SB)/4, $0x404ccccd
-DATA constant120<>+24(SB)/4, $0x404ccccd
-DATA constant120<>+28(SB)/4, $0x404ccccd
+DATA constant120<>+0(SB)/4, $0xbe19999a
+DATA constant120<>+4(SB)/4, $0xbe19999a
+DATA constant120<>+8(SB)/4, $0xbe19999a
+DATA constant120<>+12(SB)/4, $0xbe19999a
+DATA constant120<>+16(SB)/4, $0xbe19999a
+DATA constant120<>+20(SB)/4, $0xbe19999a
+DATA constant120<>+24(SB)/4, $0xbe19999a
+DATA constant120<>+28(SB)/4, $0xbe19999a
 GLOBL constant120<>(SB), RODATA|NOPTR, $32
 
-DATA constant121<>+0(SB)/4, $0x43f00000
-DATA constant121<>+4(SB)/4, $0x43f00000
-DATA constant121<>+8(SB)/4, $0x43f00000
-DATA constant121<>+12(SB)/4, $0x43f00000
-DATA constant121<>+16(SB)/4, $0x43f00000
-DATA constant121<>+20(SB)/4, $0x43f00000
-DATA constant121<>+24(SB)/4, $0x43f00000
-DATA constant121<>+28(SB)/4, $0x43f00000
+DATA constant121<>+0(SB)/4, $0x3ca3d70a
+DATA constant121<>+4(SB)/4, $0x3ca3d70a
+DATA constant121<>+8(SB)/4, $0x3ca3d70a
+DATA constant121<>+12(SB)/4, $0x3ca3d70a
+DATA constant121<>+16(SB)/4, $0x3ca3d70a
+DATA constant121<>+20(SB)/4, $0x3ca3d70a
+DATA constant121<>+24(SB)/4, $0x3ca3d70a
+DATA constant121<>+28(SB)/4, $0x3ca3d70a
 GLOBL constant121<>(SB), RODATA|NOPTR, $32
 
-DATA constant122<>+0(SB)/4, $0x43a50000
-DATA constant122<>+4(SB)/4, $0x43a50000
-DATA constant122<>+8(SB)/4, $0x43a50000
-DATA constant122<>+12(SB)/4, $0x43a50000
-DATA constant122<>+16(SB)/4, $0x43a50000
-DATA constant122<>+20(SB)/4, $0x43a50000
-DATA constant122<>+24(SB)/4, $0x43a50000
-DATA constant122<>+28(SB)/4, $0x43a50000
+DATA constant122<>+0(SB)/4, $0x404ccccd
+DATA constant122<>+4(SB)/4, $0x404ccccd
+DATA constant122<>+8(SB)/4, $0x404ccccd
+DATA constant122<>+12(SB)/4, $0x404ccccd
+DATA constant122<>+16(SB)/4, $0x404ccccd
+DATA constant122<>+20(SB)/4, $0x404ccccd
+DATA constant122<>+24(SB)/4, $0x404ccccd
+DATA constant122<>+28(SB)/4, $0x404ccccd
 GLOBL constant122<>(SB), RODATA|NOPTR, $32
 
-DATA constant123<>+0(SB)/4, $0xc4610000
-DATA constant123<>+4(SB)/4, $0xc4610000
-DATA constant123<>+8(SB)/4, $0xc4610000
-DATA constant123<>+12(SB)/4, $0xc4610000
-DATA constant123<>+16(SB)/4, $0xc4610000
-DATA constant123<>+20(SB)/4, $0xc4610000
-DATA constant123<>+24(SB)/4, $0xc4610000
-DATA constant123<>+28(SB)/4, $0xc4610000
+DATA constant123<>+0(SB)/4, $0x43f00000
+DATA constant123<>+4(SB)/4, $0x43f00000
+DATA constant123<>+8(SB)/4, $0x43f00000
+DATA constant123<>+12(SB)/4, $0x43f00000
+DATA constant123<>+16(SB)/4, $0x43f00000
+DATA constant123<>+20(SB)/4, $0x43f00000
+DATA constant123<>+24(SB)/4, $0x43f00000
+DATA constant123<>+28(SB)/4, $0x43f00000
 GLOBL constant123<>(SB), RODATA|NOPTR, $32
 
-DATA constant124<>+0(SB)/4, $0x3a83126f
-DATA constant124<>+4(SB)/4, $0x3a83126f
-DATA constant124<>+8(SB)/4, $0x3a83126f
-DATA constant124<>+12(SB)/4, $0x3a83126f
-DATA constant124<>+16(SB)/4, $0x3a83126f
-DATA constant124<>+20(SB)/4, $0x3a83126f
-DATA constant124<>+24(SB)/4, $0x3a83126f
-DATA constant124<>+28(SB)/4, $0x3a83126f
+DATA constant124<>+0(SB)/4, $0x43a50000
+DATA constant124<>+4(SB)/4, $0x43a50000
+DATA constant124<>+8(SB)/4, $0x43a50000
+DATA constant124<>+12(SB)/4, $0x43a50000
+DATA constant124<>+16(SB)/4, $0x43a50000
+DATA constant124<>+20(SB)/4, $0x43a50000
+DATA constant124<>+24(SB)/4, $0x43a50000
+DATA constant124<>+28(SB)/4, $0x43a50000
 GLOBL constant124<>(SB), RODATA|NOPTR, $32
 
-DATA constant125<>+0(SB)/4, $0xc52f0000
-DATA constant125<>+4(SB)/4, $0xc52f0000
-DATA constant125<>+8(SB)/4, $0xc52f0000
-DATA constant125<>+12(SB)/4, $0xc52f0000
-DATA constant125<>+16(SB)/4, $0xc52f0000
-DATA constant125<>+20(SB)/4, $0xc52f0000
-DATA constant125<>+24(SB)/4, $0xc52f0000
-DATA constant125<>+28(SB)/4, $0xc52f0000
+DATA constant125<>+0(SB)/4, $0xc4610000
+DATA constant125<>+4(SB)/4, $0xc4610000
+DATA constant125<>+8(SB)/4, $0xc4610000
+DATA constant125<>+12(SB)/4, $0xc4610000
+DATA constant125<>+16(SB)/4, $0xc4610000
+DATA constant125<>+20(SB)/4, $0xc4610000
+DATA constant125<>+24(SB)/4, $0xc4610000
+DATA constant125<>+28(SB)/4, $0xc4610000
 GLOBL constant125<>(SB), RODATA|NOPTR, $32
 
-DATA constant126<>+0(SB)/4, $0x44098000
-DATA constant126<>+4(SB)/4, $0x44098000
-DATA constant126<>+8(SB)/4, $0x44098000
-DATA constant126<>+12(SB)/4, $0x44098000
-DATA constant126<>+16(SB)/4, $0x44098000
-DATA constant126<>+20(SB)/4, $0x44098000
-DATA constant126<>+24(SB)/4, $0x44098000
-DATA constant126<>+28(SB)/4, $0x44098000
+DATA constant126<>+0(SB)/4, $0x3a83126f
+DATA constant126<>+4(SB)/4, $0x3a83126f
+DATA constant126<>+8(SB)/4, $0x3a83126f
+DATA constant126<>+12(SB)/4, $0x3a83126f
+DATA constant126<>+16(SB)/4, $0x3a83126f
+DATA constant126<>+20(SB)/4, $0x3a83126f
+DATA constant126<>+24(SB)/4, $0x3a83126f
+DATA constant126<>+28(SB)/4, $0x3a83126f
 GLOBL constant126<>(SB), RODATA|NOPTR, $32
 
-DATA constant127<>+0(SB)/4, $0x452f0000
-DATA constant127<>+4(SB)/4, $0x452f0000
-DATA constant127<>+8(SB)/4, $0x452f0000
-DATA constant127<>+12(SB)/4, $0x452f0000
-DATA constant127<>+16(SB)/4, $0x452f0000
-DATA constant127<>+20(SB)/4, $0x452f0000
-DATA constant127<>+24(SB)/4, $0x452f0000
-DATA constant127<>+28(SB)/4, $0x452f0000
+DATA constant127<>+0(SB)/4, $0xc52f0000
+DATA constant127<>+4(SB)/4, $0xc52f0000
+DATA constant127<>+8(SB)/4, $0xc52f0000
+DATA constant127<>+12(SB)/4, $0xc52f0000
+DATA constant127<>+16(SB)/4, $0xc52f0000
+DATA constant127<>+20(SB)/4, $0xc52f0000
+DATA constant127<>+24(SB)/4, $0xc52f0000
+DATA constant127<>+28(SB)/4, $0xc52f0000
 GLOBL constant127<>(SB), RODATA|NOPTR, $32
 
-DATA constant128<>+0(SB)/4, $0xc2820000
-DATA constant128<>+4(SB)/4, $0xc2820000
-DATA constant128<>+8(SB)/4, $0xc2820000
-DATA constant128<>+12(SB)/4, $0xc2820000
-DATA constant128<>+16(SB)/4, $0xc2820000
-DATA constant128<>+20(SB)/4, $0xc2820000
-DATA constant128<>+24(SB)/4, $0xc2820000
-DATA constant128<>+28(SB)/4, $0xc2820000
+DATA constant128<>+0(SB)/4, $0x44098000
+DATA constant128<>+4(SB)/4, $0x44098000
+DATA constant128<>+8(SB)/4, $0x44098000
+DATA constant128<>+12(SB)/4, $0x44098000
+DATA constant128<>+16(SB)/4, $0x44098000
+DATA constant128<>+20(SB)/4, $0x44098000
+DATA constant128<>+24(SB)/4, $0x44098000
+DATA constant128<>+28(SB)/4, $0x44098000
 GLOBL constant128<>(SB), RODATA|NOPTR, $32
 
-DATA constant129<>+0(SB)/4, $0x3d124925
-DATA constant129<>+4(SB)/4, $0x3d124925
-DATA constant129<>+8(SB)/4, $0x3d124925
-DATA constant129<>+12(SB)/4, $0x3d124925
-DATA constant129<>+16(SB)/4, $0x3d124925
-DATA constant129<>+20(SB)/4, $0x3d124925
-DATA constant129<>+24(SB)/4, $0x3d124925
-DATA constant129<>+28(SB)/4, $0x3d124925
+DATA constant129<>+0(SB)/4, $0x452f0000
+DATA constant129<>+4(SB)/4, $0x452f0000
+DATA constant129<>+8(SB)/4, $0x452f0000
+DATA constant129<>+12(SB)/4, $0x452f0000
+DATA constant129<>+16(SB)/4, $0x452f0000
+DATA constant129<>+20(SB)/4, $0x452f0000
+DATA constant129<>+24(SB)/4, $0x452f0000
+DATA constant129<>+28(SB)/4, $0x452f0000
 GLOBL constant129<>(SB), RODATA|NOPTR, $32
 
-DATA constant130<>+0(SB)/4, $0x40266666
-DATA constant130<>+4(SB)/4, $0x40266666
-DATA constant130<>+8(SB)/4, $0x40266666
-DATA constant130<>+12(SB)/4, $0x40266666
-DATA constant130<>+16(SB)/4, $0x40266666
-DATA constant130<>+20(SB)/4, $0x40266666
-DATA constant130<>+24(SB)/4, $0x40266666
-DATA constant130<>+28(SB)/4, $0x40266666
+DATA constant130<>+0(SB)/4, $0xc2820000
+DATA constant130<>+4(SB)/4, $0xc2820000
+DATA constant130<>+8(SB)/4, $0xc2820000
+DATA constant130<>+12(SB)/4, $0xc2820000
+DATA constant130<>+16(SB)/4, $0xc2820000
+DATA constant130<>+20(SB)/4, $0xc2820000
+DATA constant130<>+24(SB)/4, $0xc2820000
+DATA constant130<>+28(SB)/4, $0xc2820000
 GLOBL constant130<>(SB), RODATA|NOPTR, $32
 
-DATA constant131<>+0(SB)/4, $0xbe800000
-DATA constant131<>+4(SB)/4, $0xbe800000
-DATA constant131<>+8(SB)/4, $0xbe800000
-DATA constant131<>+12(SB)/4, $0xbe800000
-DATA constant131<>+16(SB)/4, $0xbe800000
-DATA constant131<>+20(SB)/4, $0xbe800000
-DATA constant131<>+24(SB)/4, $0xbe800000
-DATA constant131<>+28(SB)/4, $0xbe800000
+DATA constant131<>+0(SB)/4, $0x3d124925
+DATA constant131<>+4(SB)/4, $0x3d124925
+DATA constant131<>+8(SB)/4, $0x3d124925
+DATA constant131<>+12(SB)/4, $0x3d124925
+DATA constant131<>+16(SB)/4, $0x3d124925
+DATA constant131<>+20(SB)/4, $0x3d124925
+DATA constant131<>+24(SB)/4, $0x3d124925
+DATA constant131<>+28(SB)/4, $0x3d124925
 GLOBL constant131<>(SB), RODATA|NOPTR, $32
 
-DATA constant132<>+0(SB)/4, $0x40200001
-DATA constant132<>+4(SB)/4, $0x40200001
-DATA constant132<>+8(SB)/4, $0x40200001
-DATA constant132<>+12(SB)/4, $0x40200001
-DATA constant132<>+16(SB)/4, $0x40200001
-DATA constant132<>+20(SB)/4, $0x40200001
-DATA constant132<>+24(SB)/4, $0x40200001
-DATA constant132<>+28(SB)/4, $0x40200001
+DATA constant132<>+0(SB)/4, $0x40266666
+DATA constant132<>+4(SB)/4, $0x40266666
+DATA constant132<>+8(SB)/4, $0x40266666
+DATA constant132<>+12(SB)/4, $0x40266666
+DATA constant132<>+16(SB)/4, $0x40266666
+DATA constant132<>+20(SB)/4, $0x40266666
+DATA constant132<>+24(SB)/4, $0x40266666
+DATA constant132<>+28(SB)/4, $0x40266666
 GLOBL constant132<>(SB), RODATA|NOPTR, $32
 
-DATA constant133<>+0(SB)/4, $0xbe851eb8
-DATA constant133<>+4(SB)/4, $0xbe851eb8
-DATA constant133<>+8(SB)/4, $0xbe851eb8
-DATA constant133<>+12(SB)/4, $0xbe851eb8
-DATA constant133<>+16(SB)/4, $0xbe851eb8
-DATA constant133<>+20(SB)/4, $0xbe851eb8
-DATA constant133<>+24(SB)/4, $0xbe851eb8
-DATA constant133<>+28(SB)/4, $0xbe851eb8
+DATA constant133<>+0(SB)/4, $0xbe800000
+DATA constant133<>+4(SB)/4, $0xbe800000
+DATA constant133<>+8(SB)/4, $0xbe800000
+DATA constant133<>+12(SB)/4, $0xbe800000
+DATA constant133<>+16(SB)/4, $0xbe800000
+DATA constant133<>+20(SB)/4, $0xbe800000
+DATA constant133<>+24(SB)/4, $0xbe800000
+DATA constant133<>+28(SB)/4, $0xbe800000
 GLOBL constant133<>(SB), RODATA|NOPTR, $32
 
-DATA constant134<>+0(SB)/4, $0x4131c71c
-DATA constant134<>+4(SB)/4, $0x4131c71c
-DATA constant134<>+8(SB)/4, $0x4131c71c
-DATA constant134<>+12(SB)/4, $0x4131c71c
-DATA constant134<>+16(SB)/4, $0x4131c71c
-DATA constant134<>+20(SB)/4, $0x4131c71c
-DATA constant134<>+24(SB)/4, $0x4131c71c
-DATA constant134<>+28(SB)/4, $0x4131c71c
+DATA constant134<>+0(SB)/4, $0x40200001
+DATA constant134<>+4(SB)/4, $0x40200001
+DATA constant134<>+8(SB)/4, $0x40200001
+DATA constant134<>+12(SB)/4, $0x40200001
+DATA constant134<>+16(SB)/4, $0x40200001
+DATA constant134<>+20(SB)/4, $0x40200001
+DATA constant134<>+24(SB)/4, $0x40200001
+DATA constant134<>+28(SB)/4, $0x40200001
 GLOBL constant134<>(SB), RODATA|NOPTR, $32
 
-DATA constant135<>+0(SB)/4, $0xc27c0000
-DATA constant135<>+4(SB)/4, $0xc27c0000
-DATA constant135<>+8(SB)/4, $0xc27c0000
-DATA constant135<>+12(SB)/4, $0xc27c0000
-DATA constant135<>+16(SB)/4, $0xc27c0000
-DATA constant135<>+20(SB)/4, $0xc27c0000
-DATA constant135<>+24(SB)/4, $0xc27c0000
-DATA constant135<>+28(SB)/4, $0xc27c0000
+DATA constant135<>+0(SB)/4, $0xbe851eb8
+DATA constant135<>+4(SB)/4, $0xbe851eb8
+DATA constant135<>+8(SB)/4, $0xbe851eb8
+DATA constant135<>+12(SB)/4, $0xbe851eb8
+DATA constant135<>+16(SB)/4, $0xbe851eb8
+DATA constant135<>+20(SB)/4, $0xbe851eb8
+DATA constant135<>+24(SB)/4, $0xbe851eb8
+DATA constant135<>+28(SB)/4, $0xbe851eb8
 GLOBL constant135<>(SB), RODATA|NOPTR, $32
 
-DATA constant136<>+0(SB)/4, $0xb9aec33e
-DATA constant136<>+4(SB)/4, $0xb9aec33e
-DATA constant136<>+8(SB)/4, $0xb9aec33e
-DATA constant136<>+12(SB)/4, $0xb9aec33e
-DATA constant136<>+16(SB)/4, $0xb9aec33e
-DATA constant136<>+20(SB)/4, $0xb9aec33e
-DATA constant136<>+24(SB)/4, $0xb9aec33e
-DATA constant136<>+28(SB)/4, $0xb9aec33e
+DATA constant136<>+0(SB)/4, $0x4131c71c
+DATA constant136<>+4(SB)/4, $0x4131c71c
+DATA constant136<>+8(SB)/4, $0x4131c71c
+DATA constant136<>+12(SB)/4, $0x4131c71c
+DATA constant136<>+16(SB)/4, $0x4131c71c
+DATA constant136<>+20(SB)/4, $0x4131c71c
+DATA constant136<>+24(SB)/4, $0x4131c71c
+DATA constant136<>+28(SB)/4, $0x4131c71c
 GLOBL constant136<>(SB), RODATA|NOPTR, $32
 
-DATA constant137<>+0(SB)/4, $0x42340000
-DATA constant137<>+4(SB)/4, $0x42340000
-DATA constant137<>+8(SB)/4, $0x42340000
-DATA constant137<>+12(SB)/4, $0x42340000
-DATA constant137<>+16(SB)/4, $0x42340000
-DATA constant137<>+20(SB)/4, $0x42340000
-DATA constant137<>+24(SB)/4, $0x42340000
-DATA constant137<>+28(SB)/4, $0x42340000
+DATA constant137<>+0(SB)/4, $0xc27c0000
+DATA constant137<>+4(SB)/4, $0xc27c0000
+DATA constant137<>+8(SB)/4, $0xc27c0000
+DATA constant137<>+12(SB)/4, $0xc27c0000
+DATA constant137<>+16(SB)/4, $0xc27c0000
+DATA constant137<>+20(SB)/4, $0xc27c0000
+DATA constant137<>+24(SB)/4, $0xc27c0000
+DATA constant137<>+28(SB)/4, $0xc27c0000
 GLOBL constant137<>(SB), RODATA|NOPTR, $32
 
-DATA constant138<>+0(SB)/4, $0x43020000
-DATA constant138<>+4(SB)/4, $0x43020000
-DATA constant138<>+8(SB)/4, $0x43020000
-DATA constant138<>+12(SB)/4, $0x43020000
-DATA constant138<>+16(SB)/4, $0x43020000
-DATA constant138<>+20(SB)/4, $0x43020000
-DATA constant138<>+24(SB)/4, $0x43020000
-DATA constant138<>+28(SB)/4, $0x43020000
+DATA constant138<>+0(SB)/4, $0xb9aec33e
+DATA constant138<>+4(SB)/4, $0xb9aec33e
+DATA constant138<>+8(SB)/4, $0xb9aec33e
+DATA constant138<>+12(SB)/4, $0xb9aec33e
+DATA constant138<>+16(SB)/4, $0xb9aec33e
+DATA constant138<>+20(SB)/4, $0xb9aec33e
+DATA constant138<>+24(SB)/4, $0xb9aec33e
+DATA constant138<>+28(SB)/4, $0xb9aec33e
 GLOBL constant138<>(SB), RODATA|NOPTR, $32
 
-DATA constant139<>+0(SB)/4, $0x44834000
-DATA constant139<>+4(SB)/4, $0x44834000
-DATA constant139<>+8(SB)/4, $0x44834000
-DATA constant139<>+12(SB)/4, $0x44834000
-DATA constant139<>+16(SB)/4, $0x44834000
-DATA constant139<>+20(SB)/4, $0x44834000
-DATA constant139<>+24(SB)/4, $0x44834000
-DATA constant139<>+28(SB)/4, $0x44834000
+DATA constant139<>+0(SB)/4, $0x42340000
+DATA constant139<>+4(SB)/4, $0x42340000
+DATA constant139<>+8(SB)/4, $0x42340000
+DATA constant139<>+12(SB)/4, $0x42340000
+DATA constant139<>+16(SB)/4, $0x42340000
+DATA constant139<>+20(SB)/4, $0x42340000
+DATA constant139<>+24(SB)/4, $0x42340000
+DATA constant139<>+28(SB)/4, $0x42340000
 GLOBL constant139<>(SB), RODATA|NOPTR, $32
 
-DATA constant140<>+0(SB)/4, $0xc40c0000
-DATA constant140<>+4(SB)/4, $0xc40c0000
-DATA constant140<>+8(SB)/4, $0xc40c0000
-DATA constant140<>+12(SB)/4, $0xc40c0000
-DATA constant140<>+16(SB)/4, $0xc40c0000
-DATA constant140<>+20(SB)/4, $0xc40c0000
-DATA constant140<>+24(SB)/4, $0xc40c0000
-DATA constant140<>+28(SB)/4, $0xc40c0000
+DATA constant140<>+0(SB)/4, $0x43020000
+DATA constant140<>+4(SB)/4, $0x43020000
+DATA constant140<>+8(SB)/4, $0x43020000
+DATA constant140<>+12(SB)/4, $0x43020000
+DATA constant140<>+16(SB)/4, $0x43020000
+DATA constant140<>+20(SB)/4, $0x43020000
+DATA constant140<>+24(SB)/4, $0x43020000
+DATA constant140<>+28(SB)/4, $0x43020000
 GLOBL constant140<>(SB), RODATA|NOPTR, $32
 
-DATA constant141<>+0(SB)/4, $0xbe2e147b
-DATA constant141<>+4(SB)/4, $0xbe2e147b
-DATA constant141<>+8(SB)/4, $0xbe2e147b
-DATA constant141<>+12(SB)/4, $0xbe2e147b
-DATA constant141<>+16(SB)/4, $0xbe2e147b
-DATA constant141<>+20(SB)/4, $0xbe2e147b
-DATA constant141<>+24(SB)/4, $0xbe2e147b
-DATA constant141<>+28(SB)/4, $0xbe2e147b
+DATA constant141<>+0(SB)/4, $0x44834000
+DATA constant141<>+4(SB)/4, $0x44834000
+DATA constant141<>+8(SB)/4, $0x44834000
+DATA constant141<>+12(SB)/4, $0x44834000
+DATA constant141<>+16(SB)/4, $0x44834000
+DATA constant141<>+20(SB)/4, $0x44834000
+DATA constant141<>+24(SB)/4, $0x44834000
+DATA constant141<>+28(SB)/4, $0x44834000
 GLOBL constant141<>(SB), RODATA|NOPTR, $32
 
-DATA constant142<>+0(SB)/4, $0x45674000
-DATA constant142<>+4(SB)/4, $0x45674000
-DATA constant142<>+8(SB)/4, $0x45674000
-DATA constant142<>+12(SB)/4, $0x45674000
-DATA constant142<>+16(SB)/4, $0x45674000
-DATA constant142<>+20(SB)/4, $0x45674000
-DATA constant142<>+24(SB)/4, $0x45674000
-DATA constant142<>+28(SB)/4, $0x45674000
+DATA constant142<>+0(SB)/4, $0xc40c0000
+DATA constant142<>+4(SB)/4, $0xc40c0000
+DATA constant142<>+8(SB)/4, $0xc40c0000
+DATA constant142<>+12(SB)/4, $0xc40c0000
+DATA constant142<>+16(SB)/4, $0xc40c0000
+DATA constant142<>+20(SB)/4, $0xc40c0000
+DATA constant142<>+24(SB)/4, $0xc40c0000
+DATA constant142<>+28(SB)/4, $0xc40c0000
 GLOBL constant142<>(SB), RODATA|NOPTR, $32
 
-DATA constant143<>+0(SB)/4, $0xbcf5c28f
-DATA constant143<>+4(SB)/4, $0xbcf5c28f
-DATA constant143<>+8(SB)/4, $0xbcf5c28f
-DATA constant143<>+12(SB)/4, $0xbcf5c28f
-DATA constant143<>+16(SB)/4, $0xbcf5c28f
-DATA constant143<>+20(SB)/4, $0xbcf5c28f
-DATA constant143<>+24(SB)/4, $0xbcf5c28f
-DATA constant143<>+28(SB)/4, $0xbcf5c28f
+DATA constant143<>+0(SB)/4, $0xbe2e147b
+DATA constant143<>+4(SB)/4, $0xbe2e147b
+DATA constant143<>+8(SB)/4, $0xbe2e147b
+DATA constant143<>+12(SB)/4, $0xbe2e147b
+DATA constant143<>+16(SB)/4, $0xbe2e147b
+DATA constant143<>+20(SB)/4, $0xbe2e147b
+DATA constant143<>+24(SB)/4, $0xbe2e147b
+DATA constant143<>+28(SB)/4, $0xbe2e147b
 GLOBL constant143<>(SB), RODATA|NOPTR, $32
 
-DATA constant144<>+0(SB)/4, $0x0000000b
-DATA constant144<>+4(SB)/4, $0x0000000b
-DATA constant144<>+8(SB)/4, $0x0000000b
-DATA constant144<>+12(SB)/4, $0x0000000b
-DATA constant144<>+16(SB)/4, $0x0000000b
-DATA constant144<>+20(SB)/4, $0x0000000b
-DATA constant144<>+24(SB)/4, $0x0000000b
-DATA constant144<>+28(SB)/4, $0x0000000b
+DATA constant144<>+0(SB)/4, $0x45674000
+DATA constant144<>+4(SB)/4, $0x45674000
+DATA constant144<>+8(SB)/4, $0x45674000
+DATA constant144<>+12(SB)/4, $0x45674000
+DATA constant144<>+16(SB)/4, $0x45674000
+DATA constant144<>+20(SB)/4, $0x45674000
+DATA constant144<>+24(SB)/4, $0x45674000
+DATA constant144<>+28(SB)/4, $0x45674000
 GLOBL constant144<>(SB), RODATA|NOPTR, $32
 
-DATA constant145<>+0(SB)/4, $0x3e2e147b
-DATA constant145<>+4(SB)/4, $0x3e2e147b
-DATA constant145<>+8(SB)/4, $0x3e2e147b
-DATA constant145<>+12(SB)/4, $0x3e2e147b
-DATA constant145<>+16(SB)/4, $0x3e2e147b
-DATA constant145<>+20(SB)/4, $0x3e2e147b
-DATA constant145<>+24(SB)/4, $0x3e2e147b
-DATA constant145<>+28(SB)/4, $0x3e2e147b
+DATA constant145<>+0(SB)/4, $0xbcf5c28f
+DATA constant145<>+4(SB)/4, $0xbcf5c28f
+DATA constant145<>+8(SB)/4, $0xbcf5c28f
+DATA constant145<>+12(SB)/4, $0xbcf5c28f
+DATA constant145<>+16(SB)/4, $0xbcf5c28f
+DATA constant145<>+20(SB)/4, $0xbcf5c28f
+DATA constant145<>+24(SB)/4, $0xbcf5c28f
+DATA constant145<>+28(SB)/4, $0xbcf5c28f
 GLOBL constant145<>(SB), RODATA|NOPTR, $32
 
-DATA constant146<>+0(SB)/4, $0x0000000a
-DATA constant146<>+4(SB)/4, $0x0000000a
-DATA constant146<>+8(SB)/4, $0x0000000a
-DATA constant146<>+12(SB)/4, $0x0000000a
-DATA constant146<>+16(SB)/4, $0x0000000a
-DATA constant146<>+20(SB)/4, $0x0000000a
-DATA constant146<>+24(SB)/4, $0x0000000a
-DATA constant146<>+28(SB)/4, $0x0000000a
+DATA constant146<>+0(SB)/4, $0x0000000b
+DATA constant146<>+4(SB)/4, $0x0000000b
+DATA constant146<>+8(SB)/4, $0x0000000b
+DATA constant146<>+12(SB)/4, $0x0000000b
+DATA constant146<>+16(SB)/4, $0x0000000b
+DATA constant146<>+20(SB)/4, $0x0000000b
+DATA constant146<>+24(SB)/4, $0x0000000b
+DATA constant146<>+28(SB)/4, $0x0000000b
 GLOBL constant146<>(SB), RODATA|NOPTR, $32
 
-DATA constant147<>+0(SB)/4, $0x3ebd70a4
-DATA constant147<>+4(SB)/4, $0x3ebd70a4
-DATA constant147<>+8(SB)/4, $0x3ebd70a4
-DATA constant147<>+12(SB)/4, $0x3ebd70a4
-DATA constant147<>+16(SB)/4, $0x3ebd70a4
-DATA constant147<>+20(SB)/4, $0x3ebd70a4
-DATA constant147<>+24(SB)/4, $0x3ebd70a4
-DATA constant147<>+28(SB)/4, $0x3ebd70a4
+DATA constant147<>+0(SB)/4, $0x3e2e147b
+DATA constant147<>+4(SB)/4, $0x3e2e147b
+DATA constant147<>+8(SB)/4, $0x3e2e147b
+DATA constant147<>+12(SB)/4, $0x3e2e147b
+DATA constant147<>+16(SB)/4, $0x3e2e147b
+DATA constant147<>+20(SB)/4, $0x3e2e147b
+DATA constant147<>+24(SB)/4, $0x3e2e147b
+DATA constant147<>+28(SB)/4, $0x3e2e147b
 GLOBL constant147<>(SB), RODATA|NOPTR, $32
 
-DATA constant148<>+0(SB)/4, $0x3f2147ae
-DATA constant148<>+4(SB)/4, $0x3f2147ae
-DATA constant148<>+8(SB)/4, $0x3f2147ae
-DATA constant148<>+12(SB)/4, $0x3f2147ae
-DATA constant148<>+16(SB)/4, $0x3f2147ae
-DATA constant148<>+20(SB)/4, $0x3f2147ae
-DATA constant148<>+24(SB)/4, $0x3f2147ae
-DATA constant148<>+28(SB)/4, $0x3f2147ae
+DATA constant148<>+0(SB)/4, $0x0000000a
+DATA constant148<>+4(SB)/4, $0x0000000a
+DATA constant148<>+8(SB)/4, $0x0000000a
+DATA constant148<>+12(SB)/4, $0x0000000a
+DATA constant148<>+16(SB)/4, $0x0000000a
+DATA constant148<>+20(SB)/4, $0x0000000a
+DATA constant148<>+24(SB)/4, $0x0000000a
+DATA constant148<>+28(SB)/4, $0x0000000a
 GLOBL constant148<>(SB), RODATA|NOPTR, $32
 
-DATA constant149<>+0(SB)/4, $0x3f3ae148
-DATA constant149<>+4(SB)/4, $0x3f3ae148
-DATA constant149<>+8(SB)/4, $0x3f3ae148
-DATA constant149<>+12(SB)/4, $0x3f3ae148
-DATA constant149<>+16(SB)/4, $0x3f3ae148
-DATA constant149<>+20(SB)/4, $0x3f3ae148
-DATA constant149<>+24(SB)/4, $0x3f3ae148
-DATA constant149<>+28(SB)/4, $0x3f3ae148
+DATA constant149<>+0(SB)/4, $0x3ebd70a4
+DATA constant149<>+4(SB)/4, $0x3ebd70a4
+DATA constant149<>+8(SB)/4, $0x3ebd70a4
+DATA constant149<>+12(SB)/4, $0x3ebd70a4
+DATA constant149<>+16(SB)/4, $0x3ebd70a4
+DATA constant149<>+20(SB)/4, $0x3ebd70a4
+DATA constant149<>+24(SB)/4, $0x3ebd70a4
+DATA constant149<>+28(SB)/4, $0x3ebd70a4
 GLOBL constant149<>(SB), RODATA|NOPTR, $32
 
-DATA constant150<>+0(SB)/4, $0x3ea8f5c3
-DATA constant150<>+4(SB)/4, $0x3ea8f5c3
-DATA constant150<>+8(SB)/4, $0x3ea8f5c3
-DATA constant150<>+12(SB)/4, $0x3ea8f5c3
-DATA constant150<>+16(SB)/4, $0x3ea8f5c3
-DATA constant150<>+20(SB)/4, $0x3ea8f5c3
-DATA constant150<>+24(SB)/4, $0x3ea8f5c3
-DATA constant150<>+28(SB)/4, $0x3ea8f5c3
+DATA constant150<>+0(SB)/4, $0x3f2147ae
+DATA constant150<>+4(SB)/4, $0x3f2147ae
+DATA constant150<>+8(SB)/4, $0x3f2147ae
+DATA constant150<>+12(SB)/4, $0x3f2147ae
+DATA constant150<>+16(SB)/4, $0x3f2147ae
+DATA constant150<>+20(SB)/4, $0x3f2147ae
+DATA constant150<>+24(SB)/4, $0x3f2147ae
+DATA constant150<>+28(SB)/4, $0x3f2147ae
 GLOBL constant150<>(SB), RODATA|NOPTR, $32
 
-DATA constant151<>+0(SB)/4, $0x00000002
-DATA constant151<>+4(SB)/4, $0x00000002
-DATA constant151<>+8(SB)/4, $0x00000002
-DATA constant151<>+12(SB)/4, $0x00000002
-DATA constant151<>+16(SB)/4, $0x00000002
-DATA constant151<>+20(SB)/4, $0x00000002
-DATA constant151<>+24(SB)/4, $0x00000002
-DATA constant151<>+28(SB)/4, $0x00000002
+DATA constant151<>+0(SB)/4, $0x3f3ae148
+DATA constant151<>+4(SB)/4, $0x3f3ae148
+DATA constant151<>+8(SB)/4, $0x3f3ae148
+DATA constant151<>+12(SB)/4, $0x3f3ae148
+DATA constant151<>+16(SB)/4, $0x3f3ae148
+DATA constant151<>+20(SB)/4, $0x3f3ae148
+DATA constant151<>+24(SB)/4, $0x3f3ae148
+DATA constant151<>+28(SB)/4, $0x3f3ae148
 GLOBL constant151<>(SB), RODATA|NOPTR, $32
 
-DATA constant152<>+0(SB)/4, $0x3eeb851f
-DATA constant152<>+4(SB)/4, $0x3eeb851f
-DATA constant152<>+8(SB)/4, $0x3eeb851f
-DATA constant152<>+12(SB)/4, $0x3eeb851f
-DATA constant152<>+16(SB)/4, $0x3eeb851f
-DATA constant152<>+20(SB)/4, $0x3eeb851f
-DATA constant152<>+24(SB)/4, $0x3eeb851f
-DATA constant152<>+28(SB)/4, $0x3eeb851f
+DATA constant152<>+0(SB)/4, $0x3ea8f5c3
+DATA constant152<>+4(SB)/4, $0x3ea8f5c3
+DATA constant152<>+8(SB)/4, $0x3ea8f5c3
+DATA constant152<>+12(SB)/4, $0x3ea8f5c3
+DATA constant152<>+16(SB)/4, $0x3ea8f5c3
+DATA constant152<>+20(SB)/4, $0x3ea8f5c3
+DATA constant152<>+24(SB)/4, $0x3ea8f5c3
+DATA constant152<>+28(SB)/4, $0x3ea8f5c3
 GLOBL constant152<>(SB), RODATA|NOPTR, $32
 
-DATA constant153<>+0(SB)/4, $0x3f147ae1
-DATA constant153<>+4(SB)/4, $0x3f147ae1
-DATA constant153<>+8(SB)/4, $0x3f147ae1
-DATA constant153<>+12(SB)/4, $0x3f147ae1
-DATA constant153<>+16(SB)/4, $0x3f147ae1
-DATA constant153<>+20(SB)/4, $0x3f147ae1
-DATA constant153<>+24(SB)/4, $0x3f147ae1
-DATA constant153<>+28(SB)/4, $0x3f147ae1
+DATA constant153<>+0(SB)/4, $0x00000002
+DATA constant153<>+4(SB)/4, $0x00000002
+DATA constant153<>+8(SB)/4, $0x00000002
+DATA constant153<>+12(SB)/4, $0x00000002
+DATA constant153<>+16(SB)/4, $0x00000002
+DATA constant153<>+20(SB)/4, $0x00000002
+DATA constant153<>+24(SB)/4, $0x00000002
+DATA constant153<>+28(SB)/4, $0x00000002
 GLOBL constant153<>(SB), RODATA|NOPTR, $32
 
-DATA constant154<>+0(SB)/4, $0x3f333333
-DATA constant154<>+4(SB)/4, $0x3f333333
-DATA constant154<>+8(SB)/4, $0x3f333333
-DATA constant154<>+12(SB)/4, $0x3f333333
-DATA constant154<>+16(SB)/4, $0x3f333333
-DATA constant154<>+20(SB)/4, $0x3f333333
-DATA constant154<>+24(SB)/4, $0x3f333333
-DATA constant154<>+28(SB)/4, $0x3f333333
+DATA constant154<>+0(SB)/4, $0x3eeb851f
+DATA constant154<>+4(SB)/4, $0x3eeb851f
+DATA constant154<>+8(SB)/4, $0x3eeb851f
+DATA constant154<>+12(SB)/4, $0x3eeb851f
+DATA constant154<>+16(SB)/4, $0x3eeb851f
+DATA constant154<>+20(SB)/4, $0x3eeb851f
+DATA constant154<>+24(SB)/4, $0x3eeb851f
+DATA constant154<>+28(SB)/4, $0x3eeb851f
 GLOBL constant154<>(SB), RODATA|NOPTR, $32
 
-DATA constant155<>+0(SB)/4, $0x00000001
-DATA constant155<>+4(SB)/4, $0x00000001
-DATA constant155<>+8(SB)/4, $0x00000001
-DATA constant155<>+12(SB)/4, $0x00000001
-DATA constant155<>+16(SB)/4, $0x00000001
-DATA constant155<>+20(SB)/4, $0x00000001
-DATA constant155<>+24(SB)/4, $0x00000001
-DATA constant155<>+28(SB)/4, $0x00000001
+DATA constant155<>+0(SB)/4, $0x3f147ae1
+DATA constant155<>+4(SB)/4, $0x3f147ae1
+DATA constant155<>+8(SB)/4, $0x3f147ae1
+DATA constant155<>+12(SB)/4, $0x3f147ae1
+DATA constant155<>+16(SB)/4, $0x3f147ae1
+DATA constant155<>+20(SB)/4, $0x3f147ae1
+DATA constant155<>+24(SB)/4, $0x3f147ae1
+DATA constant155<>+28(SB)/4, $0x3f147ae1
 GLOBL constant155<>(SB), RODATA|NOPTR, $32
 
-DATA constant156<>+0(SB)/4, $0x3eb33333
-DATA constant156<>+4(SB)/4, $0x3eb33333
-DATA constant156<>+8(SB)/4, $0x3eb33333
-DATA constant156<>+12(SB)/4, $0x3eb33333
-DATA constant156<>+16(SB)/4, $0x3eb33333
-DATA constant156<>+20(SB)/4, $0x3eb33333
-DATA constant156<>+24(SB)/4, $0x3eb33333
-DATA constant156<>+28(SB)/4, $0x3eb33333
+DATA constant156<>+0(SB)/4, $0x3f333333
+DATA constant156<>+4(SB)/4, $0x3f333333
+DATA constant156<>+8(SB)/4, $0x3f333333
+DATA constant156<>+12(SB)/4, $0x3f333333
+DATA constant156<>+16(SB)/4, $0x3f333333
+DATA constant156<>+20(SB)/4, $0x3f333333
+DATA constant156<>+24(SB)/4, $0x3f333333
+DATA constant156<>+28(SB)/4, $0x3f333333
 GLOBL constant156<>(SB), RODATA|NOPTR, $32
 
-DATA constant157<>+0(SB)/4, $0x00000009
-DATA constant157<>+4(SB)/4, $0x00000009
-DATA constant157<>+8(SB)/4, $0x00000009
-DATA constant157<>+12(SB)/4, $0x00000009
-DATA constant157<>+16(SB)/4, $0x00000009
-DATA constant157<>+20(SB)/4, $0x00000009
-DATA constant157<>+24(SB)/4, $0x00000009
-DATA constant157<>+28(SB)/4, $0x00000009
+DATA constant157<>+0(SB)/4, $0x00000001
+DATA constant157<>+4(SB)/4, $0x00000001
+DATA constant157<>+8(SB)/4, $0x00000001
+DATA constant157<>+12(SB)/4, $0x00000001
+DATA constant157<>+16(SB)/4, $0x00000001
+DATA constant157<>+20(SB)/4, $0x00000001
+DATA constant157<>+24(SB)/4, $0x00000001
+DATA constant157<>+28(SB)/4, $0x00000001
 GLOBL constant157<>(SB), RODATA|NOPTR, $32
 
-DATA constant158<>+0(SB)/4, $0x00000008
-DATA constant158<>+4(SB)/4, $0x00000008
-DATA constant158<>+8(SB)/4, $0x00000008
-DATA constant158<>+12(SB)/4, $0x00000008
-DATA constant158<>+16(SB)/4, $0x00000008
-DATA constant158<>+20(SB)/4, $0x00000008
-DATA constant158<>+24(SB)/4, $0x00000008
-DATA constant158<>+28(SB)/4, $0x00000008
+DATA constant158<>+0(SB)/4, $0x3eb33333
+DATA constant158<>+4(SB)/4, $0x3eb33333
+DATA constant158<>+8(SB)/4, $0x3eb33333
+DATA constant158<>+12(SB)/4, $0x3eb33333
+DATA constant158<>+16(SB)/4, $0x3eb33333
+DATA constant158<>+20(SB)/4, $0x3eb33333
+DATA constant158<>+24(SB)/4, $0x3eb33333
+DATA constant158<>+28(SB)/4, $0x3eb33333
 GLOBL constant158<>(SB), RODATA|NOPTR, $32
 
-DATA constant159<>+0(SB)/4, $0x3f2e147b
-DATA constant159<>+4(SB)/4, $0x3f2e147b
-DATA constant159<>+8(SB)/4, $0x3f2e147b
-DATA constant159<>+12(SB)/4, $0x3f2e147b
-DATA constant159<>+16(SB)/4, $0x3f2e147b
-DATA constant159<>+20(SB)/4, $0x3f2e147b
-DATA constant159<>+24(SB)/4, $0x3f2e147b
-DATA constant159<>+28(SB)/4, $0x3f2e147b
+DATA constant159<>+0(SB)/4, $0x00000009
+DATA constant159<>+4(SB)/4, $0x00000009
+DATA constant159<>+8(SB)/4, $0x00000009
+DATA constant159<>+12(SB)/4, $0x00000009
+DATA constant159<>+16(SB)/4, $0x00000009
+DATA constant159<>+20(SB)/4, $0x00000009
+DATA constant159<>+24(SB)/4, $0x00000009
+DATA constant159<>+28(SB)/4, $0x00000009
 GLOBL constant159<>(SB), RODATA|NOPTR, $32
 
-DATA constant160<>+0(SB)/4, $0x00000005
-DATA constant160<>+4(SB)/4, $0x00000005
-DATA constant160<>+8(SB)/4, $0x00000005
-DATA constant160<>+12(SB)/4, $0x00000005
-DATA constant160<>+16(SB)/4, $0x00000005
-DATA constant160<>+20(SB)/4, $0x00000005
-DATA constant160<>+24(SB)/4, $0x00000005
-DATA constant160<>+28(SB)/4, $0x00000005
+DATA constant160<>+0(SB)/4, $0x00000008
+DATA constant160<>+4(SB)/4, $0x00000008
+DATA constant160<>+8(SB)/4, $0x00000008
+DATA constant160<>+12(SB)/4, $0x00000008
+DATA constant160<>+16(SB)/4, $0x00000008
+DATA constant160<>+20(SB)/4, $0x00000008
+DATA constant160<>+24(SB)/4, $0x00000008
+DATA constant160<>+28(SB)/4, $0x00000008
 GLOBL constant160<>(SB), RODATA|NOPTR, $32
 
-DATA constant161<>+0(SB)/4, $0x00000006
-DATA constant161<>+4(SB)/4, $0x00000006
-DATA constant161<>+8(SB)/4, $0x00000006
-DATA constant161<>+12(SB)/4, $0x00000006
-DATA constant161<>+16(SB)/4, $0x00000006
-DATA constant161<>+20(SB)/4, $0x00000006
-DATA constant161<>+24(SB)/4, $0x00000006
-DATA constant161<>+28(SB)/4, $0x00000006
+DATA constant161<>+0(SB)/4, $0x3f2e147b
+DATA constant161<>+4(SB)/4, $0x3f2e147b
+DATA constant161<>+8(SB)/4, $0x3f2e147b
+DATA constant161<>+12(SB)/4, $0x3f2e147b
+DATA constant161<>+16(SB)/4, $0x3f2e147b
+DATA constant161<>+20(SB)/4, $0x3f2e147b
+DATA constant161<>+24(SB)/4, $0x3f2e147b
+DATA constant161<>+28(SB)/4, $0x3f2e147b
 GLOBL constant161<>(SB), RODATA|NOPTR, $32
 
-DATA constant162<>+0(SB)/4, $0x00000007
-DATA constant162<>+4(SB)/4, $0x00000007
-DATA constant162<>+8(SB)/4, $0x00000007
-DATA constant162<>+12(SB)/4, $0x00000007
-DATA constant162<>+16(SB)/4, $0x00000007
-DATA constant162<>+20(SB)/4, $0x00000007
-DATA constant162<>+24(SB)/4, $0x00000007
-DATA constant162<>+28(SB)/4, $0x00000007
+DATA constant162<>+0(SB)/4, $0x00000005
+DATA constant162<>+4(SB)/4, $0x00000005
+DATA constant162<>+8(SB)/4, $0x00000005
+DATA constant162<>+12(SB)/4, $0x00000005
+DATA constant162<>+16(SB)/4, $0x00000005
+DATA constant162<>+20(SB)/4, $0x00000005
+DATA constant162<>+24(SB)/4, $0x00000005
+DATA constant162<>+28(SB)/4, $0x00000005
 GLOBL constant162<>(SB), RODATA|NOPTR, $32
 
-DATA constant163<>+0(SB)/4, $0x3f19999a
-DATA constant163<>+4(SB)/4, $0x3f19999a
-DATA constant163<>+8(SB)/4, $0x3f19999a
-DATA constant163<>+12(SB)/4, $0x3f19999a
-DATA constant163<>+16(SB)/4, $0x3f19999a
-DATA constant163<>+20(SB)/4, $0x3f19999a
-DATA constant163<>+24(SB)/4, $0x3f19999a
-DATA constant163<>+28(SB)/4, $0x3f19999a
+DATA constant163<>+0(SB)/4, $0x00000006
+DATA constant163<>+4(SB)/4, $0x00000006
+DATA constant163<>+8(SB)/4, $0x00000006
+DATA constant163<>+12(SB)/4, $0x00000006
+DATA constant163<>+16(SB)/4, $0x00000006
+DATA constant163<>+20(SB)/4, $0x00000006
+DATA constant163<>+24(SB)/4, $0x00000006
+DATA constant163<>+28(SB)/4, $0x00000006
 GLOBL constant163<>(SB), RODATA|NOPTR, $32
 
-DATA constant164<>+0(SB)/4, $0x00000004
-DATA constant164<>+4(SB)/4, $0x00000004
-DATA constant164<>+8(SB)/4, $0x00000004
-DATA constant164<>+12(SB)/4, $0x00000004
-DATA constant164<>+16(SB)/4, $0x00000004
-DATA constant164<>+20(SB)/4, $0x00000004
-DATA constant164<>+24(SB)/4, $0x00000004
-DATA constant164<>+28(SB)/4, $0x00000004
+DATA constant164<>+0(SB)/4, $0x00000007
+DATA constant164<>+4(SB)/4, $0x00000007
+DATA constant164<>+8(SB)/4, $0x00000007
+DATA constant164<>+12(SB)/4, $0x00000007
+DATA constant164<>+16(SB)/4, $0x00000007
+DATA constant164<>+20(SB)/4, $0x00000007
+DATA constant164<>+24(SB)/4, $0x00000007
+DATA constant164<>+28(SB)/4, $0x00000007
 GLOBL constant164<>(SB), RODATA|NOPTR, $32
 
-DATA constant165<>+0(SB)/4, $0x3f8f5c29
-DATA constant165<>+4(SB)/4, $0x3f8f5c29
-DATA constant165<>+8(SB)/4, $0x3f8f5c29
-DATA constant165<>+12(SB)/4, $0x3f8f5c29
-DATA constant165<>+16(SB)/4, $0x3f8f5c29
-DATA constant165<>+20(SB)/4, $0x3f8f5c29
-DATA constant165<>+24(SB)/4, $0x3f8f5c29
-DATA constant165<>+28(SB)/4, $0x3f8f5c29
+DATA constant165<>+0(SB)/4, $0x3f19999a
+DATA constant165<>+4(SB)/4, $0x3f19999a
+DATA constant165<>+8(SB)/4, $0x3f19999a
+DATA constant165<>+12(SB)/4, $0x3f19999a
+DATA constant165<>+16(SB)/4, $0x3f19999a
+DATA constant165<>+20(SB)/4, $0x3f19999a
+DATA constant165<>+24(SB)/4, $0x3f19999a
+DATA constant165<>+28(SB)/4, $0x3f19999a
 GLOBL constant165<>(SB), RODATA|NOPTR, $32
 
-DATA constant166<>+0(SB)/4, $0x3aaec33e
-DATA constant166<>+4(SB)/4, $0x3aaec33e
-DATA constant166<>+8(SB)/4, $0x3aaec33e
-DATA constant166<>+12(SB)/4, $0x3aaec33e
-DATA constant166<>+16(SB)/4, $0x3aaec33e
-DATA constant166<>+20(SB)/4, $0x3aaec33e
-DATA constant166<>+24(SB)/4, $0x3aaec33e
-DATA constant166<>+28(SB)/4, $0x3aaec33e
+DATA constant166<>+0(SB)/4, $0x00000004
+DATA constant166<>+4(SB)/4, $0x00000004
+DATA constant166<>+8(SB)/4, $0x00000004
+DATA constant166<>+12(SB)/4, $0x00000004
+DATA constant166<>+16(SB)/4, $0x00000004
+DATA constant166<>+20(SB)/4, $0x00000004
+DATA constant166<>+24(SB)/4, $0x00000004
+DATA constant166<>+28(SB)/4, $0x00000004
 GLOBL constant166<>(SB), RODATA|NOPTR, $32
 
-DATA constant167<>+0(SB)/4, $0x3f000000
-DATA constant167<>+4(SB)/4, $0x3f000000
-DATA constant167<>+8(SB)/4, $0x3f000000
-DATA constant167<>+12(SB)/4, $0x3f000000
-DATA constant167<>+16(SB)/4, $0x3f000000
-DATA constant167<>+20(SB)/4, $0x3f000000
-DATA constant167<>+24(SB)/4, $0x3f000000
-DATA constant167<>+28(SB)/4, $0x3f000000
+DATA constant167<>+0(SB)/4, $0x3f8f5c29
+DATA constant167<>+4(SB)/4, $0x3f8f5c29
+DATA constant167<>+8(SB)/4, $0x3f8f5c29
+DATA constant167<>+12(SB)/4, $0x3f8f5c29
+DATA constant167<>+16(SB)/4, $0x3f8f5c29
+DATA constant167<>+20(SB)/4, $0x3f8f5c29
+DATA constant167<>+24(SB)/4, $0x3f8f5c29
+DATA constant167<>+28(SB)/4, $0x3f8f5c29
 GLOBL constant167<>(SB), RODATA|NOPTR, $32
 
-DATA constant168<>+0(SB)/4, $0x3a03126f
-DATA constant168<>+4(SB)/4, $0x3a03126f
-DATA constant168<>+8(SB)/4, $0x3a03126f
-DATA constant168<>+12(SB)/4, $0x3a03126f
-DATA constant168<>+16(SB)/4, $0x3a03126f
-DATA constant168<>+20(SB)/4, $0x3a03126f
-DATA constant168<>+24(SB)/4, $0x3a03126f
-DATA constant168<>+28(SB)/4, $0x3a03126f
+DATA constant168<>+0(SB)/4, $0x3aaec33e
+DATA constant168<>+4(SB)/4, $0x3aaec33e
+DATA constant168<>+8(SB)/4, $0x3aaec33e
+DATA constant168<>+12(SB)/4, $0x3aaec33e
+DATA constant168<>+16(SB)/4, $0x3aaec33e
+DATA constant168<>+20(SB)/4, $0x3aaec33e
+DATA constant168<>+24(SB)/4, $0x3aaec33e
+DATA constant168<>+28(SB)/4, $0x3aaec33e
 GLOBL constant168<>(SB), RODATA|NOPTR, $32
 
-DATA constant169<>+0(SB)/4, $0x3f4ccccd
-DATA constant169<>+4(SB)/4, $0x3f4ccccd
-DATA constant169<>+8(SB)/4, $0x3f4ccccd
-DATA constant169<>+12(SB)/4, $0x3f4ccccd
-DATA constant169<>+16(SB)/4, $0x3f4ccccd
-DATA constant169<>+20(SB)/4, $0x3f4ccccd
-DATA constant169<>+24(SB)/4, $0x3f4ccccd
-DATA constant169<>+28(SB)/4, $0x3f4ccccd
+DATA constant169<>+0(SB)/4, $0x3f000000
+DATA constant169<>+4(SB)/4, $0x3f000000
+DATA constant169<>+8(SB)/4, $0x3f000000
+DATA constant169<>+12(SB)/4, $0x3f000000
+DATA constant169<>+16(SB)/4, $0x3f000000
+DATA constant169<>+20(SB)/4, $0x3f000000
+DATA constant169<>+24(SB)/4, $0x3f000000
+DATA constant169<>+28(SB)/4, $0x3f000000
 GLOBL constant169<>(SB), RODATA|NOPTR, $32
 
-DATA constant170<>+0(SB)/4, $0x00000003
-DATA constant170<>+4(SB)/4, $0x00000003
-DATA constant170<>+8(SB)/4, $0x00000003
-DATA constant170<>+12(SB)/4, $0x00000003
-DATA constant170<>+16(SB)/4, $0x00000003
-DATA constant170<>+20(SB)/4, $0x00000003
-DATA constant170<>+24(SB)/4, $0x00000003
-DATA constant170<>+28(SB)/4, $0x00000003
+DATA constant170<>+0(SB)/4, $0x3a03126f
+DATA constant170<>+4(SB)/4, $0x3a03126f
+DATA constant170<>+8(SB)/4, $0x3a03126f
+DATA constant170<>+12(SB)/4, $0x3a03126f
+DATA constant170<>+16(SB)/4, $0x3a03126f
+DATA constant170<>+20(SB)/4, $0x3a03126f
+DATA constant170<>+24(SB)/4, $0x3a03126f
+DATA constant170<>+28(SB)/4, $0x3a03126f
 GLOBL constant170<>(SB), RODATA|NOPTR, $32
 
-DATA constant171<>+0(SB)/4, $0x3f3851ec
-DATA constant171<>+4(SB)/4, $0x3f3851ec
-DATA constant171<>+8(SB)/4, $0x3f3851ec
-DATA constant171<>+12(SB)/4, $0x3f3851ec
-DATA constant171<>+16(SB)/4, $0x3f3851ec
-DATA constant171<>+20(SB)/4, $0x3f3851ec
-DATA constant171<>+24(SB)/4, $0x3f3851ec
-DATA constant171<>+28(SB)/4, $0x3f3851ec
+DATA constant171<>+0(SB)/4, $0x3f4ccccd
+DATA constant171<>+4(SB)/4, $0x3f4ccccd
+DATA constant171<>+8(SB)/4, $0x3f4ccccd
+DATA constant171<>+12(SB)/4, $0x3f4ccccd
+DATA constant171<>+16(SB)/4, $0x3f4ccccd
+DATA constant171<>+20(SB)/4, $0x3f4ccccd
+DATA constant171<>+24(SB)/4, $0x3f4ccccd
+DATA constant171<>+28(SB)/4, $0x3f4ccccd
 GLOBL constant171<>(SB), RODATA|NOPTR, $32
 
-DATA constant172<>+0(SB)/4, $0xbfa00000
-DATA constant172<>+4(SB)/4, $0xbfa00000
-DATA constant172<>+8(SB)/4, $0xbfa00000
-DATA constant172<>+12(SB)/4, $0xbfa00000
-DATA constant172<>+16(SB)/4, $0xbfa00000
-DATA constant172<>+20(SB)/4, $0xbfa00000
-DATA constant172<>+24(SB)/4, $0xbfa00000
-DATA constant172<>+28(SB)/4, $0xbfa00000
+DATA constant172<>+0(SB)/4, $0x00000003
+DATA constant172<>+4(SB)/4, $0x00000003
+DATA constant172<>+8(SB)/4, $0x00000003
+DATA constant172<>+12(SB)/4, $0x00000003
+DATA constant172<>+16(SB)/4, $0x00000003
+DATA constant172<>+20(SB)/4, $0x00000003
+DATA constant172<>+24(SB)/4, $0x00000003
+DATA constant172<>+28(SB)/4, $0x00000003
 GLOBL constant172<>(SB), RODATA|NOPTR, $32
 
-DATA constant173<>+0(SB)/4, $0xc0555555
-DATA constant173<>+4(SB)/4, $0xc0555555
-DATA constant173<>+8(SB)/4, $0xc0555555
-DATA constant173<>+12(SB)/4, $0xc0555555
-DATA constant173<>+16(SB)/4, $0xc0555555
-DATA constant173<>+20(SB)/4, $0xc0555555
-DATA constant173<>+24(SB)/4, $0xc0555555
-DATA constant173<>+28(SB)/4, $0xc0555555
+DATA constant173<>+0(SB)/4, $0x3f3851ec
+DATA constant173<>+4(SB)/4, $0x3f3851ec
+DATA constant173<>+8(SB)/4, $0x3f3851ec
+DATA constant173<>+12(SB)/4, $0x3f3851ec
+DATA constant173<>+16(SB)/4, $0x3f3851ec
+DATA constant173<>+20(SB)/4, $0x3f3851ec
+DATA constant173<>+24(SB)/4, $0x3f3851ec
+DATA constant173<>+28(SB)/4, $0x3f3851ec
 GLOBL constant173<>(SB), RODATA|NOPTR, $32
 
-DATA constant174<>+0(SB)/4, $0xbb94f209
-DATA constant174<>+4(SB)/4, $0xbb94f209
-DATA constant174<>+8(SB)/4, $0xbb94f209
-DATA constant174<>+12(SB)/4, $0xbb94f209
-DATA constant174<>+16(SB)/4, $0xbb94f209
-DATA constant174<>+20(SB)/4, $0xbb94f209
-DATA constant174<>+24(SB)/4, $0xbb94f209
-DATA constant174<>+28(SB)/4, $0xbb94f209
+DATA constant174<>+0(SB)/4, $0xbfa00000
+DATA constant174<>+4(SB)/4, $0xbfa00000
+DATA constant174<>+8(SB)/4, $0xbfa00000
+DATA constant174<>+12(SB)/4, $0xbfa00000
+DATA constant174<>+16(SB)/4, $0xbfa00000
+DATA constant174<>+20(SB)/4, $0xbfa00000
+DATA constant174<>+24(SB)/4, $0xbfa00000
+DATA constant174<>+28(SB)/4, $0xbfa00000
 GLOBL constant174<>(SB), RODATA|NOPTR, $32
 
-DATA constant175<>+0(SB)/4, $0x41700000
-DATA constant175<>+4(SB)/4, $0x41700000
-DATA constant175<>+8(SB)/4, $0x41700000
-DATA constant175<>+12(SB)/4, $0x41700000
-DATA constant175<>+16(SB)/4, $0x41700000
-DATA constant175<>+20(SB)/4, $0x41700000
-DATA constant175<>+24(SB)/4, $0x41700000
-DATA constant175<>+28(SB)/4, $0x41700000
+DATA constant175<>+0(SB)/4, $0xc0555555
+DATA constant175<>+4(SB)/4, $0xc0555555
+DATA constant175<>+8(SB)/4, $0xc0555555
+DATA constant175<>+12(SB)/4, $0xc0555555
+DATA constant175<>+16(SB)/4, $0xc0555555
+DATA constant175<>+20(SB)/4, $0xc0555555
+DATA constant175<>+24(SB)/4, $0xc0555555
+DATA constant175<>+28(SB)/4, $0xc0555555
 GLOBL constant175<>(SB), RODATA|NOPTR, $32
 
-DATA constant176<>+0(SB)/4, $0x3fc00000
-DATA constant176<>+4(SB)/4, $0x3fc00000
-DATA constant176<>+8(SB)/4, $0x3fc00000
-DATA constant176<>+12(SB)/4, $0x3fc00000
-DATA constant176<>+16(SB)/4, $0x3fc00000
-DATA constant176<>+20(SB)/4, $0x3fc00000
-DATA constant176<>+24(SB)/4, $0x3fc00000
-DATA constant176<>+28(SB)/4, $0x3fc00000
+DATA constant176<>+0(SB)/4, $0xbb94f209
+DATA constant176<>+4(SB)/4, $0xbb94f209
+DATA constant176<>+8(SB)/4, $0xbb94f209
+DATA constant176<>+12(SB)/4, $0xbb94f209
+DATA constant176<>+16(SB)/4, $0xbb94f209
+DATA constant176<>+20(SB)/4, $0xbb94f209
+DATA constant176<>+24(SB)/4, $0xbb94f209
+DATA constant176<>+28(SB)/4, $0xbb94f209
 GLOBL constant176<>(SB), RODATA|NOPTR, $32
 
-DATA constant177<>+0(SB)/4, $0xbf1eb852
-DATA constant177<>+4(SB)/4, $0xbf1eb852
-DATA constant177<>+8(SB)/4, $0xbf1eb852
-DATA constant177<>+12(SB)/4, $0xbf1eb852
-DATA constant177<>+16(SB)/4, $0xbf1eb852
-DATA constant177<>+20(SB)/4, $0xbf1eb852
-DATA constant177<>+24(SB)/4, $0xbf1eb852
-DATA constant177<>+28(SB)/4, $0xbf1eb852
+DATA constant177<>+0(SB)/4, $0x41700000
+DATA constant177<>+4(SB)/4, $0x41700000
+DATA constant177<>+8(SB)/4, $0x41700000
+DATA constant177<>+12(SB)/4, $0x41700000
+DATA constant177<>+16(SB)/4, $0x41700000
+DATA constant177<>+20(SB)/4, $0x41700000
+DATA constant177<>+24(SB)/4, $0x41700000
+DATA constant177<>+28(SB)/4, $0x41700000
 GLOBL constant177<>(SB), RODATA|NOPTR, $32
 
-DATA constant178<>+0(SB)/4, $0xbf4e739d
-DATA constant178<>+4(SB)/4, $0xbf4e739d
-DATA constant178<>+8(SB)/4, $0xbf4e739d
-DATA constant178<>+12(SB)/4, $0xbf4e739d
-DATA constant178<>+16(SB)/4, $0xbf4e739d
-DATA constant178<>+20(SB)/4, $0xbf4e739d
-DATA constant178<>+24(SB)/4, $0xbf4e739d
-DATA constant178<>+28(SB)/4, $0xbf4e739d
+DATA constant178<>+0(SB)/4, $0x3fc00000
+DATA constant178<>+4(SB)/4, $0x3fc00000
+DATA constant178<>+8(SB)/4, $0x3fc00000
+DATA constant178<>+12(SB)/4, $0x3fc00000
+DATA constant178<>+16(SB)/4, $0x3fc00000
+DATA constant178<>+20(SB)/4, $0x3fc00000
+DATA constant178<>+24(SB)/4, $0x3fc00000
+DATA constant178<>+28(SB)/4, $0x3fc00000
 GLOBL constant178<>(SB), RODATA|NOPTR, $32
 
-DATA constant179<>+0(SB)/4, $0xc3160000
-DATA constant179<>+4(SB)/4, $0xc3160000
-DATA constant179<>+8(SB)/4, $0xc3160000
-DATA constant179<>+12(SB)/4, $0xc3160000
-DATA constant179<>+16(SB)/4, $0xc3160000
-DATA constant179<>+20(SB)/4, $0xc3160000
-DATA constant179<>+24(SB)/4, $0xc3160000
-DATA constant179<>+28(SB)/4, $0xc3160000
+DATA constant179<>+0(SB)/4, $0xbf1eb852
+DATA constant179<>+4(SB)/4, $0xbf1eb852
+DATA constant179<>+8(SB)/4, $0xbf1eb852
+DATA constant179<>+12(SB)/4, $0xbf1eb852
+DATA constant179<>+16(SB)/4, $0xbf1eb852
+DATA constant179<>+20(SB)/4, $0xbf1eb852
+DATA constant179<>+24(SB)/4, $0xbf1eb852
+DATA constant179<>+28(SB)/4, $0xbf1eb852
 GLOBL constant179<>(SB), RODATA|NOPTR, $32
 
-DATA constant180<>+0(SB)/4, $0x3b3b3ee7
-DATA constant180<>+4(SB)/4, $0x3b3b3ee7
-DATA constant180<>+8(SB)/4, $0x3b3b3ee7
-DATA constant180<>+12(SB)/4, $0x3b3b3ee7
-DATA constant180<>+16(SB)/4, $0x3b3b3ee7
-DATA constant180<>+20(SB)/4, $0x3b3b3ee7
-DATA constant180<>+24(SB)/4, $0x3b3b3ee7
-DATA constant180<>+28(SB)/4, $0x3b3b3ee7
+DATA constant180<>+0(SB)/4, $0xbf4e739d
+DATA constant180<>+4(SB)/4, $0xbf4e739d
+DATA constant180<>+8(SB)/4, $0xbf4e739d
+DATA constant180<>+12(SB)/4, $0xbf4e739d
+DATA constant180<>+16(SB)/4, $0xbf4e739d
+DATA constant180<>+20(SB)/4, $0xbf4e739d
+DATA constant180<>+24(SB)/4, $0xbf4e739d
+DATA constant180<>+28(SB)/4, $0xbf4e739d
 GLOBL constant180<>(SB), RODATA|NOPTR, $32
 
-DATA constant181<>+0(SB)/4, $0xc1480003
-DATA constant181<>+4(SB)/4, $0xc1480003
-DATA constant181<>+8(SB)/4, $0xc1480003
-DATA constant181<>+12(SB)/4, $0xc1480003
-DATA constant181<>+16(SB)/4, $0xc1480003
-DATA constant181<>+20(SB)/4, $0xc1480003
-DATA constant181<>+24(SB)/4, $0xc1480003
-DATA constant181<>+28(SB)/4, $0xc1480003
+DATA constant181<>+0(SB)/4, $0xc3160000
+DATA constant181<>+4(SB)/4, $0xc3160000
+DATA constant181<>+8(SB)/4, $0xc3160000
+DATA constant181<>+12(SB)/4, $0xc3160000
+DATA constant181<>+16(SB)/4, $0xc3160000
+DATA constant181<>+20(SB)/4, $0xc3160000
+DATA constant181<>+24(SB)/4, $0xc3160000
+DATA constant181<>+28(SB)/4, $0xc3160000
 GLOBL constant181<>(SB), RODATA|NOPTR, $32
 
-DATA constant182<>+0(SB)/4, $0xc2920000
-DATA constant182<>+4(SB)/4, $0xc2920000
-DATA constant182<>+8(SB)/4, $0xc2920000
-DATA constant182<>+12(SB)/4, $0xc2920000
-DATA constant182<>+16(SB)/4, $0xc2920000
-DATA constant182<>+20(SB)/4, $0xc2920000
-DATA constant182<>+24(SB)/4, $0xc2920000
-DATA constant182<>+28(SB)/4, $0xc2920000
+DATA constant182<>+0(SB)/4, $0x3b3b3ee7
+DATA constant182<>+4(SB)/4, $0x3b3b3ee7
+DATA constant182<>+8(SB)/4, $0x3b3b3ee7
+DATA constant182<>+12(SB)/4, $0x3b3b3ee7
+DATA constant182<>+16(SB)/4, $0x3b3b3ee7
+DATA constant182<>+20(SB)/4, $0x3b3b3ee7
+DATA constant182<>+24(SB)/4, $0x3b3b3ee7
+DATA constant182<>+28(SB)/4, $0x3b3b3ee7
 GLOBL constant182<>(SB), RODATA|NOPTR, $32
 
-DATA constant183<>+0(SB)/4, $0x3daaaaab
-DATA constant183<>+4(SB)/4, $0x3daaaaab
-DATA constant183<>+8(SB)/4, $0x3daaaaab
-DATA constant183<>+12(SB)/4, $0x3daaaaab
-DATA constant183<>+16(SB)/4, $0x3daaaaab
-DATA constant183<>+20(SB)/4, $0x3daaaaab
-DATA constant183<>+24(SB)/4, $0x3daaaaab
-DATA constant183<>+28(SB)/4, $0x3daaaaab
+DATA constant183<>+0(SB)/4, $0xc1480003
+DATA constant183<>+4(SB)/4, $0xc1480003
+DATA constant183<>+8(SB)/4, $0xc1480003
+DATA constant183<>+12(SB)/4, $0xc1480003
+DATA constant183<>+16(SB)/4, $0xc1480003
+DATA constant183<>+20(SB)/4, $0xc1480003
+DATA constant183<>+24(SB)/4, $0xc1480003
+DATA constant183<>+28(SB)/4, $0xc1480003
 GLOBL constant183<>(SB), RODATA|NOPTR, $32
 
-DATA constant184<>+0(SB)/4, $0x432a0000
-DATA constant184<>+4(SB)/4, $0x432a0000
-DATA constant184<>+8(SB)/4, $0x432a0000
-DATA constant184<>+12(SB)/4, $0x432a0000
-DATA constant184<>+16(SB)/4, $0x432a0000
-DATA constant184<>+20(SB)/4, $0x432a0000
-DATA constant184<>+24(SB)/4, $0x432a0000
-DATA constant184<>+28(SB)/4, $0x432a0000
+DATA constant184<>+0(SB)/4, $0xc2920000
+DATA constant184<>+4(SB)/4, $0xc2920000
+DATA constant184<>+8(SB)/4, $0xc2920000
+DATA constant184<>+12(SB)/4, $0xc2920000
+DATA constant184<>+16(SB)/4, $0xc2920000
+DATA constant184<>+20(SB)/4, $0xc2920000
+DATA constant184<>+24(SB)/4, $0xc2920000
+DATA constant184<>+28(SB)/4, $0xc2920000
 GLOBL constant184<>(SB), RODATA|NOPTR, $32
 
-DATA constant185<>+0(SB)/4, $0x41c80000
-DATA constant185<>+4(SB)/4, $0x41c80000
-DATA constant185<>+8(SB)/4, $0x41c80000
-DATA constant185<>+12(SB)/4, $0x41c80000
-DATA constant185<>+16(SB)/4, $0x41c80000
-DATA constant185<>+20(SB)/4, $0x41c80000
-DATA constant185<>+24(SB)/4, $0x41c80000
-DATA constant185<>+28(SB)/4, $0x41c80000
+DATA constant185<>+0(SB)/4, $0x3daaaaab
+DATA constant185<>+4(SB)/4, $0x3daaaaab
+DATA constant185<>+8(SB)/4, $0x3daaaaab
+DATA constant185<>+12(SB)/4, $0x3daaaaab
+DATA constant185<>+16(SB)/4, $0x3daaaaab
+DATA constant185<>+20(SB)/4, $0x3daaaaab
+DATA constant185<>+24(SB)/4, $0x3daaaaab
+DATA constant185<>+28(SB)/4, $0x3daaaaab
 GLOBL constant185<>(SB), RODATA|NOPTR, $32
 
-DATA constant186<>+0(SB)/4, $0x447a0000
-DATA constant186<>+4(SB)/4, $0x447a0000
-DATA constant186<>+8(SB)/4, $0x447a0000
-DATA constant186<>+12(SB)/4, $0x447a0000
-DATA constant186<>+16(SB)/4, $0x447a0000
-DATA constant186<>+20(SB)/4, $0x447a0000
-DATA constant186<>+24(SB)/4, $0x447a0000
-DATA constant186<>+28(SB)/4, $0x447a0000
+DATA constant186<>+0(SB)/4, $0x432a0000
+DATA constant186<>+4(SB)/4, $0x432a0000
+DATA constant186<>+8(SB)/4, $0x432a0000
+DATA constant186<>+12(SB)/4, $0x432a0000
+DATA constant186<>+16(SB)/4, $0x432a0000
+DATA constant186<>+20(SB)/4, $0x432a0000
+DATA constant186<>+24(SB)/4, $0x432a0000
+DATA constant186<>+28(SB)/4, $0x432a0000
 GLOBL constant186<>(SB), RODATA|NOPTR, $32
 
-DATA constant187<>+0(SB)/4, $0x3cb60b61
-DATA constant187<>+4(SB)/4, $0x3cb60b61
-DATA constant187<>+8(SB)/4, $0x3cb60b61
-DATA constant187<>+12(SB)/4, $0x3cb60b61
-DATA constant187<>+16(SB)/4, $0x3cb60b61
-DATA constant187<>+20(SB)/4, $0x3cb60b61
-DATA constant187<>+24(SB)/4, $0x3cb60b61
-DATA constant187<>+28(SB)/4, $0x3cb60b61
+DATA constant187<>+0(SB)/4, $0x41c80000
+DATA constant187<>+4(SB)/4, $0x41c80000
+DATA constant187<>+8(SB)/4, $0x41c80000
+DATA constant187<>+12(SB)/4, $0x41c80000
+DATA constant187<>+16(SB)/4, $0x41c80000
+DATA constant187<>+20(SB)/4, $0x41c80000
+DATA constant187<>+24(SB)/4, $0x41c80000
+DATA constant187<>+28(SB)/4, $0x41c80000
 GLOBL constant187<>(SB), RODATA|NOPTR, $32
+
+DATA constant188<>+0(SB)/4, $0x447a0000
+DATA constant188<>+4(SB)/4, $0x447a0000
+DATA constant188<>+8(SB)/4, $0x447a0000
+DATA constant188<>+12(SB)/4, $0x447a0000
+DATA constant188<>+16(SB)/4, $0x447a0000
+DATA constant188<>+20(SB)/4, $0x447a0000
+DATA constant188<>+24(SB)/4, $0x447a0000
+DATA constant188<>+28(SB)/4, $0x447a0000
+GLOBL constant188<>(SB), RODATA|NOPTR, $32
+
+DATA constant189<>+0(SB)/4, $0x3cb60b61
+DATA constant189<>+4(SB)/4, $0x3cb60b61
+DATA constant189<>+8(SB)/4, $0x3cb60b61
+DATA constant189<>+12(SB)/4, $0x3cb60b61
+DATA constant189<>+16(SB)/4, $0x3cb60b61
+DATA constant189<>+20(SB)/4, $0x3cb60b61
+DATA constant189<>+24(SB)/4, $0x3cb60b61
+DATA constant189<>+28(SB)/4, $0x3cb60b61
+GLOBL constant189<>(SB), RODATA|NOPTR, $32
 
 // func shapeAVX2(args *byte, count int)
 // Requires: AVX, AVX2
@@ -1929,131 +1949,136 @@ loop:
 	VMULPS    constant12<>+0(SB), Y5, Y8
 	VADDPS    constant14<>+0(SB), Y8, Y8
 	VADDPS    7392(AX)(DX*4), Y8, Y8
-	VMOVUPS   constant6<>+0(SB), Y9
-	VSUBPS    Y5, Y9, Y10
+	VMOVUPS   6048(AX)(DX*4), Y9
+	VMULPS    constant15<>+0(SB), Y9, Y10
+	VADDPS    Y7, Y10, Y7
+	VMOVUPS   8736(AX)(DX*4), Y10
+	VMULPS    constant16<>+0(SB), Y10, Y10
+	VADDPS    Y8, Y10, Y8
+	VMOVUPS   constant6<>+0(SB), Y10
+	VSUBPS    Y5, Y10, Y11
 	VMOVUPS   Y7, 6720(AX)(DX*4)
 	VMOVUPS   Y8, 7392(AX)(DX*4)
-	VADDPS    constant15<>+0(SB), Y7, Y11
-	VMULPS    constant16<>+0(SB), Y11, Y11
-	VMAXPS    constant5<>+0(SB), Y11, Y11
-	VMINPS    Y9, Y11, Y11
-	VADDPS    Y11, Y11, Y12
-	VSUBPS    Y12, Y6, Y12
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y11, Y12, Y11
-	VADDPS    constant17<>+0(SB), Y8, Y12
+	VADDPS    constant17<>+0(SB), Y7, Y12
 	VMULPS    constant18<>+0(SB), Y12, Y12
 	VMAXPS    constant5<>+0(SB), Y12, Y12
-	VMINPS    Y9, Y12, Y12
+	VMINPS    Y10, Y12, Y12
 	VADDPS    Y12, Y12, Y13
 	VSUBPS    Y13, Y6, Y13
 	VMULPS    Y12, Y12, Y12
 	VMULPS    Y12, Y13, Y12
-	VMULPS    Y12, Y11, Y11
-	VMOVUPS   5376(AX)(DX*4), Y12
-	VADDPS    constant3<>+0(SB), Y12, Y13
-	VMULPS    constant19<>+0(SB), Y13, Y13
+	VADDPS    constant19<>+0(SB), Y8, Y13
+	VMULPS    constant20<>+0(SB), Y13, Y13
 	VMAXPS    constant5<>+0(SB), Y13, Y13
-	VMINPS    Y9, Y13, Y13
+	VMINPS    Y10, Y13, Y13
 	VADDPS    Y13, Y13, Y14
 	VSUBPS    Y14, Y6, Y14
 	VMULPS    Y13, Y13, Y13
 	VMULPS    Y13, Y14, Y13
-	VMULPS    Y13, Y11, Y11
-	VMULPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 24864(AX)(DX*4)
-	VADDPS    constant20<>+0(SB), Y8, Y8
-	VMULPS    constant16<>+0(SB), Y8, Y8
+	VMULPS    Y13, Y12, Y12
+	VMOVUPS   5376(AX)(DX*4), Y13
+	VADDPS    constant3<>+0(SB), Y13, Y14
+	VMULPS    constant21<>+0(SB), Y14, Y14
+	VMAXPS    constant5<>+0(SB), Y14, Y14
+	VMINPS    Y10, Y14, Y14
+	VADDPS    Y14, Y14, Y15
+	VSUBPS    Y15, Y6, Y15
+	VMULPS    Y14, Y14, Y14
+	VMULPS    Y14, Y15, Y14
+	VMULPS    Y14, Y12, Y12
+	VMULPS    Y11, Y12, Y12
+	VMOVUPS   Y12, 24864(AX)(DX*4)
+	VADDPS    constant22<>+0(SB), Y8, Y8
+	VMULPS    constant18<>+0(SB), Y8, Y8
 	VMAXPS    constant5<>+0(SB), Y8, Y8
-	VMINPS    Y9, Y8, Y8
-	VADDPS    Y8, Y8, Y11
-	VSUBPS    Y11, Y6, Y11
+	VMINPS    Y10, Y8, Y8
+	VADDPS    Y8, Y8, Y12
+	VSUBPS    Y12, Y6, Y12
 	VMULPS    Y8, Y8, Y8
-	VMULPS    Y8, Y11, Y8
-	VADDPS    constant21<>+0(SB), Y7, Y7
-	VMULPS    constant22<>+0(SB), Y7, Y7
+	VMULPS    Y8, Y12, Y8
+	VADDPS    constant23<>+0(SB), Y7, Y7
+	VMULPS    constant24<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y9, Y7, Y7
-	VADDPS    Y7, Y7, Y11
-	VSUBPS    Y11, Y6, Y11
+	VMINPS    Y10, Y7, Y7
+	VADDPS    Y7, Y7, Y12
+	VSUBPS    Y12, Y6, Y12
 	VMULPS    Y7, Y7, Y7
-	VMULPS    Y7, Y11, Y7
+	VMULPS    Y7, Y12, Y7
 	VMULPS    Y7, Y8, Y7
-	VADDPS    constant2<>+0(SB), Y12, Y8
-	VMULPS    constant23<>+0(SB), Y8, Y8
+	VADDPS    constant2<>+0(SB), Y13, Y8
+	VMULPS    constant25<>+0(SB), Y8, Y8
 	VMAXPS    constant5<>+0(SB), Y8, Y8
-	VMINPS    Y9, Y8, Y8
-	VADDPS    Y8, Y8, Y11
-	VSUBPS    Y11, Y6, Y11
+	VMINPS    Y10, Y8, Y8
+	VADDPS    Y8, Y8, Y12
+	VSUBPS    Y12, Y6, Y12
 	VMULPS    Y8, Y8, Y8
-	VMULPS    Y8, Y11, Y8
+	VMULPS    Y8, Y12, Y8
 	VMULPS    Y8, Y7, Y7
-	VMULPS    Y10, Y7, Y7
+	VMULPS    Y11, Y7, Y7
 	VMOVUPS   Y7, 25536(AX)(DX*4)
 	VADDPS    3360(AX)(DX*4), Y0, Y0
-	VMULPS    constant24<>+0(SB), Y0, Y0
-	VADDPS    constant25<>+0(SB), Y0, Y7
-	VMULPS    constant26<>+0(SB), Y7, Y7
+	VMULPS    constant26<>+0(SB), Y0, Y0
+	VADDPS    constant27<>+0(SB), Y0, Y7
+	VMULPS    constant28<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y9, Y7, Y7
+	VMINPS    Y10, Y7, Y7
 	VADDPS    Y7, Y7, Y8
 	VSUBPS    Y8, Y6, Y8
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y8, Y7
 	VMOVUPS   Y7, 26880(AX)(DX*4)
 	VMOVUPS   8064(AX)(DX*4), Y7
-	VMULPS    constant27<>+0(SB), Y7, Y7
-	VADDPS    Y12, Y7, Y7
+	VMULPS    constant29<>+0(SB), Y7, Y7
+	VADDPS    Y13, Y7, Y7
 	VADDPS    constant0<>+0(SB), Y7, Y7
-	VMULPS    constant28<>+0(SB), Y7, Y7
+	VMULPS    constant30<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y9, Y7, Y7
+	VMINPS    Y10, Y7, Y7
 	VADDPS    Y7, Y7, Y8
 	VSUBPS    Y8, Y6, Y8
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y8, Y7
-	VMULPS    constant29<>+0(SB), Y7, Y7
-	VMOVUPS   6048(AX)(DX*4), Y8
-	VMULPS    constant30<>+0(SB), Y8, Y10
-	VADDPS    Y9, Y10, Y10
-	VMULPS    Y7, Y10, Y7
-	VMOVUPS   9408(AX)(DX*4), Y10
-	VMULPS    constant31<>+0(SB), Y10, Y11
+	VMULPS    constant31<>+0(SB), Y7, Y7
+	VMULPS    constant32<>+0(SB), Y9, Y8
+	VADDPS    Y10, Y8, Y8
+	VMULPS    Y7, Y8, Y7
+	VMOVUPS   9408(AX)(DX*4), Y8
+	VMULPS    constant33<>+0(SB), Y8, Y11
 	VADDPS    Y11, Y7, Y7
 	VMOVUPS   4032(AX)(DX*4), Y11
-	VADDPS    12768(AX)(DX*4), Y11, Y13
-	VPAND     constant1<>+0(SB), Y13, Y13
-	VMULPS    constant32<>+0(SB), Y13, Y13
-	VADDPS    constant33<>+0(SB), Y13, Y13
-	VSUBPS    Y7, Y13, Y7
-	VMULPS    constant34<>+0(SB), Y11, Y11
+	VADDPS    12768(AX)(DX*4), Y11, Y12
+	VPAND     constant1<>+0(SB), Y12, Y12
+	VMULPS    constant34<>+0(SB), Y12, Y12
+	VADDPS    constant35<>+0(SB), Y12, Y12
+	VSUBPS    Y7, Y12, Y7
+	VMULPS    constant36<>+0(SB), Y11, Y11
 	VADDPS    4704(AX)(DX*4), Y11, Y11
 	VPAND     constant1<>+0(SB), Y11, Y11
-	VMULPS    constant35<>+0(SB), Y11, Y11
-	VADDPS    constant36<>+0(SB), Y11, Y11
-	VADDPS    constant37<>+0(SB), Y5, Y13
-	VMULPS    constant38<>+0(SB), Y13, Y13
-	VMAXPS    constant5<>+0(SB), Y13, Y13
-	VMINPS    Y9, Y13, Y13
-	VADDPS    Y13, Y13, Y14
+	VMULPS    constant37<>+0(SB), Y11, Y11
+	VADDPS    constant38<>+0(SB), Y11, Y11
+	VADDPS    constant39<>+0(SB), Y5, Y12
+	VMULPS    constant40<>+0(SB), Y12, Y12
+	VMAXPS    constant5<>+0(SB), Y12, Y12
+	VMINPS    Y10, Y12, Y12
+	VADDPS    Y12, Y12, Y14
 	VSUBPS    Y14, Y6, Y14
-	VMULPS    Y13, Y13, Y13
-	VMULPS    Y13, Y14, Y13
-	VMULPS    constant39<>+0(SB), Y13, Y13
-	VADDPS    Y11, Y13, Y11
+	VMULPS    Y12, Y12, Y12
+	VMULPS    Y12, Y14, Y12
+	VMULPS    constant41<>+0(SB), Y12, Y12
+	VADDPS    Y11, Y12, Y11
 	VMINPS    Y11, Y7, Y7
 	VMINPS    Y0, Y7, Y7
-	VADDPS    constant40<>+0(SB), Y2, Y2
-	VMULPS    constant41<>+0(SB), Y2, Y2
+	VADDPS    constant42<>+0(SB), Y2, Y2
+	VMULPS    constant43<>+0(SB), Y2, Y2
 	VMAXPS    constant5<>+0(SB), Y2, Y2
-	VMINPS    Y9, Y2, Y2
-	VSUBPS    Y2, Y9, Y11
+	VMINPS    Y10, Y2, Y2
+	VSUBPS    Y2, Y10, Y11
 	VMULPS    Y2, Y11, Y11
-	VMULPS    constant42<>+0(SB), Y11, Y11
-	VADDPS    Y2, Y2, Y13
-	VSUBPS    Y13, Y6, Y13
+	VMULPS    constant44<>+0(SB), Y11, Y11
+	VADDPS    Y2, Y2, Y12
+	VSUBPS    Y12, Y6, Y12
 	VMULPS    Y2, Y2, Y2
-	VMULPS    Y2, Y13, Y2
+	VMULPS    Y2, Y12, Y2
 	VMULPS    Y11, Y3, Y3
 	VMULPS    Y11, Y1, Y1
 	VMULPS    Y4, Y2, Y2
@@ -2061,334 +2086,334 @@ loop:
 	VMULPS    Y4, Y1, Y1
 	VMOVUPS   12768(AX)(DX*4), Y4
 	VPAND     constant1<>+0(SB), Y4, Y11
-	VPAND     constant2<>+0(SB), Y4, Y13
-	VPXOR     13440(AX)(DX*4), Y13, Y13
+	VPAND     constant2<>+0(SB), Y4, Y12
+	VPXOR     13440(AX)(DX*4), Y12, Y12
 	VPAND     constant2<>+0(SB), Y4, Y4
 	VPXOR     14112(AX)(DX*4), Y4, Y4
-	VADDPS    constant43<>+0(SB), Y11, Y14
-	VMULPS    constant44<>+0(SB), Y14, Y14
+	VADDPS    constant45<>+0(SB), Y11, Y14
+	VMULPS    constant46<>+0(SB), Y14, Y14
 	VMAXPS    constant5<>+0(SB), Y14, Y14
-	VMINPS    Y9, Y14, Y14
-	VSUBPS    Y14, Y9, Y15
+	VMINPS    Y10, Y14, Y14
+	VSUBPS    Y14, Y10, Y15
 	VMULPS    Y14, Y15, Y15
-	VMULPS    constant45<>+0(SB), Y15, Y15
-	VADDPS    Y14, Y14, Y8
-	VSUBPS    Y8, Y6, Y8
+	VMULPS    constant47<>+0(SB), Y15, Y15
+	VADDPS    Y14, Y14, Y9
+	VSUBPS    Y9, Y6, Y9
 	VMULPS    Y14, Y14, Y14
-	VMULPS    Y14, Y8, Y8
-	VMULPS    Y15, Y13, Y14
+	VMULPS    Y14, Y9, Y9
+	VMULPS    Y15, Y12, Y14
 	VMULPS    Y15, Y4, Y15
 	VMOVUPS   Y0, 32(SP)
-	VMULPS    Y11, Y8, Y0
+	VMULPS    Y11, Y9, Y0
 	VMULPS    Y11, Y14, Y14
-	VMULPS    Y13, Y8, Y10
-	VADDPS    Y10, Y14, Y10
-	VMULPS    Y11, Y15, Y14
-	VMULPS    Y4, Y8, Y8
+	VMULPS    Y12, Y9, Y8
 	VADDPS    Y8, Y14, Y8
-	VMULPS    constant46<>+0(SB), Y11, Y11
-	VMULPS    constant46<>+0(SB), Y13, Y13
-	VMULPS    constant46<>+0(SB), Y4, Y4
-	VADDPS    constant47<>+0(SB), Y11, Y11
+	VMULPS    Y11, Y15, Y14
+	VMULPS    Y4, Y9, Y9
+	VADDPS    Y9, Y14, Y9
+	VMULPS    constant48<>+0(SB), Y11, Y11
+	VMULPS    constant48<>+0(SB), Y12, Y12
+	VMULPS    constant48<>+0(SB), Y4, Y4
+	VADDPS    constant49<>+0(SB), Y11, Y11
 	VMULPS    Y11, Y0, Y14
-	VMULPS    Y11, Y10, Y10
-	VMULPS    Y13, Y0, Y13
-	VADDPS    Y13, Y10, Y10
 	VMULPS    Y11, Y8, Y8
+	VMULPS    Y12, Y0, Y12
+	VADDPS    Y12, Y8, Y8
+	VMULPS    Y11, Y9, Y9
 	VMULPS    Y4, Y0, Y0
-	VADDPS    Y0, Y8, Y0
+	VADDPS    Y0, Y9, Y0
 	VMULPS    Y2, Y14, Y4
-	VMULPS    Y2, Y10, Y8
-	VMULPS    Y3, Y14, Y10
-	VADDPS    Y10, Y8, Y8
+	VMULPS    Y2, Y8, Y8
+	VMULPS    Y3, Y14, Y9
+	VADDPS    Y9, Y8, Y8
 	VMULPS    Y2, Y0, Y0
-	VMULPS    Y1, Y14, Y10
-	VADDPS    Y10, Y0, Y0
-	VADDPS    constant48<>+0(SB), Y2, Y2
-	VMULPS    constant49<>+0(SB), Y2, Y2
+	VMULPS    Y1, Y14, Y9
+	VADDPS    Y9, Y0, Y0
+	VADDPS    constant50<>+0(SB), Y2, Y2
+	VMULPS    constant51<>+0(SB), Y2, Y2
 	VMAXPS    constant5<>+0(SB), Y2, Y2
-	VMINPS    Y9, Y2, Y2
-	VSUBPS    Y2, Y9, Y10
-	VMULPS    Y2, Y10, Y10
-	VMULPS    constant50<>+0(SB), Y10, Y10
+	VMINPS    Y10, Y2, Y2
+	VSUBPS    Y2, Y10, Y9
+	VMULPS    Y2, Y9, Y9
+	VMULPS    constant52<>+0(SB), Y9, Y9
 	VADDPS    Y2, Y2, Y11
 	VSUBPS    Y11, Y6, Y11
 	VMULPS    Y2, Y2, Y2
 	VMULPS    Y2, Y11, Y2
-	VMULPS    Y10, Y3, Y3
-	VMULPS    Y10, Y1, Y1
-	VMOVUPS   14784(AX)(DX*4), Y10
-	VADDPS    constant51<>+0(SB), Y10, Y11
-	VMULPS    constant52<>+0(SB), Y11, Y11
+	VMULPS    Y9, Y3, Y3
+	VMULPS    Y9, Y1, Y1
+	VMOVUPS   14784(AX)(DX*4), Y9
+	VADDPS    constant53<>+0(SB), Y9, Y11
+	VMULPS    constant54<>+0(SB), Y11, Y11
 	VMAXPS    constant5<>+0(SB), Y11, Y11
-	VMINPS    Y9, Y11, Y11
-	VSUBPS    Y11, Y9, Y13
-	VMULPS    Y11, Y13, Y13
-	VMULPS    constant53<>+0(SB), Y13, Y13
+	VMINPS    Y10, Y11, Y11
+	VSUBPS    Y11, Y10, Y12
+	VMULPS    Y11, Y12, Y12
+	VMULPS    constant55<>+0(SB), Y12, Y12
 	VADDPS    Y11, Y11, Y14
 	VSUBPS    Y14, Y6, Y14
 	VMULPS    Y11, Y11, Y11
 	VMULPS    Y11, Y14, Y11
 	VMOVUPS   15456(AX)(DX*4), Y14
-	VMULPS    Y13, Y14, Y15
+	VMULPS    Y12, Y14, Y15
 	VMOVUPS   Y7, 64(SP)
 	VMOVUPS   16128(AX)(DX*4), Y7
-	VMULPS    Y13, Y7, Y13
+	VMULPS    Y12, Y7, Y12
 	VMOVUPS   Y5, 96(SP)
 	VMULPS    Y11, Y2, Y5
 	VMULPS    Y11, Y3, Y3
 	VMULPS    Y15, Y2, Y15
 	VADDPS    Y15, Y3, Y3
 	VMULPS    Y11, Y1, Y1
-	VMULPS    Y13, Y2, Y2
+	VMULPS    Y12, Y2, Y2
 	VADDPS    Y2, Y1, Y1
-	VMULPS    constant54<>+0(SB), Y5, Y2
-	VMULPS    constant54<>+0(SB), Y3, Y3
-	VMULPS    constant54<>+0(SB), Y1, Y1
-	VMULPS    constant55<>+0(SB), Y10, Y5
-	VMULPS    constant55<>+0(SB), Y14, Y10
-	VMULPS    constant55<>+0(SB), Y7, Y7
-	VADDPS    constant56<>+0(SB), Y5, Y5
+	VMULPS    constant56<>+0(SB), Y5, Y2
+	VMULPS    constant56<>+0(SB), Y3, Y3
+	VMULPS    constant56<>+0(SB), Y1, Y1
+	VMULPS    constant57<>+0(SB), Y9, Y5
+	VMULPS    constant57<>+0(SB), Y14, Y9
+	VMULPS    constant57<>+0(SB), Y7, Y7
+	VADDPS    constant58<>+0(SB), Y5, Y5
 	VMULPS    Y5, Y4, Y11
 	VMULPS    Y5, Y8, Y8
-	VMULPS    Y10, Y4, Y10
-	VADDPS    Y10, Y8, Y8
+	VMULPS    Y9, Y4, Y9
+	VADDPS    Y9, Y8, Y8
 	VMULPS    Y5, Y0, Y0
 	VMULPS    Y7, Y4, Y5
 	VADDPS    Y5, Y0, Y0
 	VADDPS    Y2, Y11, Y2
 	VADDPS    Y3, Y8, Y3
 	VADDPS    Y1, Y0, Y0
-	VADDPS    constant57<>+0(SB), Y12, Y1
-	VMULPS    constant58<>+0(SB), Y1, Y1
+	VADDPS    constant59<>+0(SB), Y13, Y1
+	VMULPS    constant60<>+0(SB), Y1, Y1
 	VMAXPS    constant5<>+0(SB), Y1, Y1
-	VMINPS    Y9, Y1, Y1
+	VMINPS    Y10, Y1, Y1
 	VADDPS    Y1, Y1, Y5
 	VSUBPS    Y5, Y6, Y5
 	VMULPS    Y1, Y1, Y1
 	VMULPS    Y1, Y5, Y1
-	VMULPS    constant59<>+0(SB), Y1, Y1
+	VMULPS    constant61<>+0(SB), Y1, Y1
 	VMOVUPS   96(SP), Y5
-	VMULPS    constant60<>+0(SB), Y5, Y5
+	VMULPS    constant62<>+0(SB), Y5, Y5
 	VADDPS    Y5, Y1, Y1
-	VADDPS    constant61<>+0(SB), Y1, Y1
-	VSUBPS    25536(AX)(DX*4), Y9, Y5
+	VADDPS    constant63<>+0(SB), Y1, Y1
+	VSUBPS    25536(AX)(DX*4), Y10, Y5
 	VMULPS    Y5, Y1, Y1
 	VMOVUPS   24864(AX)(DX*4), Y5
-	VMULPS    constant62<>+0(SB), Y5, Y7
-	VSUBPS    Y7, Y9, Y7
+	VMULPS    constant64<>+0(SB), Y5, Y7
+	VSUBPS    Y7, Y10, Y7
 	VMULPS    Y7, Y1, Y1
-	VADDPS    constant63<>+0(SB), Y2, Y7
-	VMULPS    constant64<>+0(SB), Y7, Y7
+	VADDPS    constant65<>+0(SB), Y2, Y7
+	VMULPS    constant66<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y9, Y7, Y7
+	VMINPS    Y10, Y7, Y7
 	VADDPS    Y7, Y7, Y8
 	VSUBPS    Y8, Y6, Y8
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y8, Y7
 	VMULPS    Y7, Y1, Y1
-	VMULPS    constant65<>+0(SB), Y1, Y7
-	VADDPS    constant66<>+0(SB), Y7, Y7
+	VMULPS    constant67<>+0(SB), Y1, Y7
+	VADDPS    constant68<>+0(SB), Y7, Y7
 	VMOVUPS   64(SP), Y8
 	VDIVPS    Y7, Y8, Y7
 	VADDPS    constant2<>+0(SB), Y7, Y7
-	VMULPS    Y9, Y7, Y7
+	VMULPS    Y10, Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y9, Y7, Y7
-	VADDPS    Y7, Y7, Y10
-	VSUBPS    Y10, Y6, Y10
+	VMINPS    Y10, Y7, Y7
+	VADDPS    Y7, Y7, Y9
+	VSUBPS    Y9, Y6, Y9
 	VMULPS    Y7, Y7, Y7
-	VMULPS    Y7, Y10, Y7
-	VMOVUPS   16800(AX)(DX*4), Y10
-	VMULPS    constant67<>+0(SB), Y10, Y10
+	VMULPS    Y7, Y9, Y7
+	VMOVUPS   16800(AX)(DX*4), Y9
+	VMULPS    constant69<>+0(SB), Y9, Y9
 	VMOVUPS   17472(AX)(DX*4), Y11
-	VMULPS    constant67<>+0(SB), Y11, Y11
-	VMOVUPS   18144(AX)(DX*4), Y13
-	VMULPS    constant67<>+0(SB), Y13, Y13
-	VADDPS    constant68<>+0(SB), Y10, Y10
-	VMULPS    Y10, Y10, Y14
-	VMULPS    Y10, Y11, Y15
-	VMULPS    Y11, Y10, Y11
+	VMULPS    constant69<>+0(SB), Y11, Y11
+	VMOVUPS   18144(AX)(DX*4), Y12
+	VMULPS    constant69<>+0(SB), Y12, Y12
+	VADDPS    constant70<>+0(SB), Y9, Y9
+	VMULPS    Y9, Y9, Y14
+	VMULPS    Y9, Y11, Y15
+	VMULPS    Y11, Y9, Y11
 	VADDPS    Y11, Y15, Y11
-	VMULPS    Y10, Y13, Y15
-	VMULPS    Y13, Y10, Y10
-	VADDPS    Y10, Y15, Y10
+	VMULPS    Y9, Y12, Y15
+	VMULPS    Y12, Y9, Y9
+	VADDPS    Y9, Y15, Y9
 	VMULPS    Y7, Y1, Y1
 	VMULPS    Y1, Y14, Y7
 	VMULPS    Y1, Y11, Y11
-	VMULPS    Y1, Y10, Y1
+	VMULPS    Y1, Y9, Y1
 	VADDPS    Y7, Y2, Y7
 	VADDPS    Y11, Y3, Y3
 	VADDPS    Y1, Y0, Y0
 	VPAND     constant1<>+0(SB), Y8, Y1
-	VMULPS    constant69<>+0(SB), Y1, Y10
-	VADDPS    constant70<>+0(SB), Y1, Y11
-	VDIVPS    Y11, Y10, Y10
-	VMINPS    constant71<>+0(SB), Y10, Y10
-	VMULPS    constant72<>+0(SB), Y10, Y11
-	VMINPS    constant49<>+0(SB), Y11, Y11
+	VMULPS    constant71<>+0(SB), Y1, Y9
+	VADDPS    constant72<>+0(SB), Y1, Y11
+	VDIVPS    Y11, Y9, Y9
+	VMINPS    constant73<>+0(SB), Y9, Y9
+	VMULPS    constant74<>+0(SB), Y9, Y11
+	VMINPS    constant51<>+0(SB), Y11, Y11
 	VMULPS    9408(AX)(DX*4), Y11, Y11
-	VSUBPS    Y10, Y11, Y10
-	VMULPS    constant73<>+0(SB), Y7, Y11
-	VMINPS    constant74<>+0(SB), Y11, Y11
-	VADDPS    constant75<>+0(SB), Y11, Y11
+	VSUBPS    Y9, Y11, Y9
+	VMULPS    constant75<>+0(SB), Y7, Y11
+	VMINPS    constant76<>+0(SB), Y11, Y11
+	VADDPS    constant77<>+0(SB), Y11, Y11
 	VMULPS    9408(AX)(DX*4), Y11, Y11
-	VMOVUPS   25536(AX)(DX*4), Y13
-	VMULPS    constant50<>+0(SB), Y13, Y13
-	VMOVUPS   constant50<>+0(SB), Y14
-	VSUBPS    Y13, Y14, Y13
-	VADDPS    Y11, Y13, Y11
-	VADDPS    constant76<>+0(SB), Y1, Y13
-	VDIVPS    Y13, Y1, Y1
+	VMOVUPS   25536(AX)(DX*4), Y12
+	VMULPS    constant52<>+0(SB), Y12, Y12
+	VMOVUPS   constant52<>+0(SB), Y14
+	VSUBPS    Y12, Y14, Y12
+	VADDPS    Y11, Y12, Y11
+	VADDPS    constant78<>+0(SB), Y1, Y12
+	VDIVPS    Y12, Y1, Y1
 	VMULPS    Y1, Y11, Y1
 	VCMPPS    $0x01, constant5<>+0(SB), Y8, Y11
-	VBLENDVPS Y11, Y10, Y1, Y1
+	VBLENDVPS Y11, Y9, Y1, Y1
 	VADDPS    Y7, Y1, Y1
-	VMOVUPS   32(SP), Y10
-	VADDPS    constant77<>+0(SB), Y10, Y10
-	VMULPS    constant78<>+0(SB), Y10, Y10
-	VMAXPS    constant5<>+0(SB), Y10, Y10
-	VMINPS    Y9, Y10, Y10
-	VADDPS    Y10, Y10, Y11
+	VMOVUPS   32(SP), Y9
+	VADDPS    constant79<>+0(SB), Y9, Y9
+	VMULPS    constant80<>+0(SB), Y9, Y9
+	VMAXPS    constant5<>+0(SB), Y9, Y9
+	VMINPS    Y10, Y9, Y9
+	VADDPS    Y9, Y9, Y11
 	VSUBPS    Y11, Y6, Y11
-	VMULPS    Y10, Y10, Y10
-	VMULPS    Y10, Y11, Y10
-	VADDPS    constant79<>+0(SB), Y12, Y11
-	VMULPS    constant80<>+0(SB), Y11, Y11
+	VMULPS    Y9, Y9, Y9
+	VMULPS    Y9, Y11, Y9
+	VADDPS    constant81<>+0(SB), Y13, Y11
+	VMULPS    constant82<>+0(SB), Y11, Y11
 	VMAXPS    constant5<>+0(SB), Y11, Y11
-	VMINPS    Y9, Y11, Y11
+	VMINPS    Y10, Y11, Y11
 	VADDPS    Y11, Y11, Y12
 	VSUBPS    Y12, Y6, Y12
 	VMULPS    Y11, Y11, Y11
 	VMULPS    Y11, Y12, Y11
-	VMULPS    constant81<>+0(SB), Y10, Y12
-	VADDPS    constant68<>+0(SB), Y12, Y12
+	VMULPS    constant83<>+0(SB), Y9, Y12
+	VADDPS    constant70<>+0(SB), Y12, Y12
 	VMULPS    Y12, Y11, Y11
-	VMULPS    constant82<>+0(SB), Y5, Y5
+	VMULPS    constant84<>+0(SB), Y5, Y5
 	VMAXPS    Y5, Y11, Y5
-	VADDPS    constant83<>+0(SB), Y2, Y11
-	VMULPS    constant84<>+0(SB), Y11, Y11
+	VADDPS    constant85<>+0(SB), Y2, Y11
+	VMULPS    constant86<>+0(SB), Y11, Y11
 	VMAXPS    constant5<>+0(SB), Y11, Y11
-	VMINPS    Y9, Y11, Y11
+	VMINPS    Y10, Y11, Y11
 	VADDPS    Y11, Y11, Y12
 	VSUBPS    Y12, Y6, Y12
 	VMULPS    Y11, Y11, Y11
 	VMULPS    Y11, Y12, Y11
 	VMULPS    Y11, Y5, Y5
 	VMOVUPS   9408(AX)(DX*4), Y11
-	VMULPS    constant73<>+0(SB), Y11, Y12
+	VMULPS    constant75<>+0(SB), Y11, Y12
 	VADDPS    6048(AX)(DX*4), Y12, Y12
-	VMULPS    constant85<>+0(SB), Y10, Y10
-	VADDPS    Y10, Y12, Y10
+	VMULPS    constant87<>+0(SB), Y9, Y9
+	VADDPS    Y9, Y12, Y9
 	VMULPS    Y14, Y11, Y11
 	VADDPS    Y8, Y11, Y11
-	VMULPS    constant86<>+0(SB), Y11, Y11
-	VMULPS    constant87<>+0(SB), Y8, Y8
+	VMULPS    constant88<>+0(SB), Y11, Y11
+	VMULPS    constant89<>+0(SB), Y8, Y8
 	VMINPS    Y8, Y11, Y8
-	VMINPS    Y8, Y10, Y8
-	VADDPS    constant88<>+0(SB), Y8, Y10
-	VMULPS    constant89<>+0(SB), Y10, Y10
-	VMAXPS    constant5<>+0(SB), Y10, Y10
-	VMINPS    Y9, Y10, Y10
-	VADDPS    Y10, Y10, Y11
+	VMINPS    Y8, Y9, Y8
+	VADDPS    constant90<>+0(SB), Y8, Y9
+	VMULPS    constant91<>+0(SB), Y9, Y9
+	VMAXPS    constant5<>+0(SB), Y9, Y9
+	VMINPS    Y10, Y9, Y9
+	VADDPS    Y9, Y9, Y11
 	VSUBPS    Y11, Y6, Y11
-	VMULPS    Y10, Y10, Y10
-	VMULPS    Y10, Y11, Y10
-	VMULPS    constant90<>+0(SB), Y10, Y10
-	VADDPS    constant91<>+0(SB), Y8, Y11
-	VMULPS    constant92<>+0(SB), Y11, Y11
+	VMULPS    Y9, Y9, Y9
+	VMULPS    Y9, Y11, Y9
+	VMULPS    constant92<>+0(SB), Y9, Y9
+	VADDPS    constant93<>+0(SB), Y8, Y11
+	VMULPS    constant94<>+0(SB), Y11, Y11
 	VMAXPS    constant5<>+0(SB), Y11, Y11
-	VMINPS    Y9, Y11, Y11
+	VMINPS    Y10, Y11, Y11
 	VADDPS    Y11, Y11, Y12
 	VSUBPS    Y12, Y6, Y12
 	VMULPS    Y11, Y11, Y11
 	VMULPS    Y11, Y12, Y11
-	VMULPS    constant93<>+0(SB), Y11, Y11
-	VADDPS    Y11, Y10, Y10
-	VADDPS    constant5<>+0(SB), Y10, Y10
-	VCMPPS    $0x01, constant94<>+0(SB), Y8, Y11
-	VMOVUPS   constant43<>+0(SB), Y12
+	VMULPS    constant95<>+0(SB), Y11, Y11
+	VADDPS    Y11, Y9, Y9
+	VADDPS    constant5<>+0(SB), Y9, Y9
+	VCMPPS    $0x01, constant96<>+0(SB), Y8, Y11
+	VMOVUPS   constant45<>+0(SB), Y12
 	VCMPPS    $0x01, Y8, Y12, Y12
 	VPAND     Y11, Y12, Y12
 	VMOVUPS   constant5<>+0(SB), Y13
-	VBLENDVPS Y12, constant95<>+0(SB), Y13, Y12
+	VBLENDVPS Y12, constant97<>+0(SB), Y13, Y12
 	VMOVUPS   constant0<>+0(SB), Y14
 	VCMPPS    $0x01, Y8, Y14, Y14
 	VPAND     Y11, Y14, Y11
-	VBLENDVPS Y11, constant96<>+0(SB), Y12, Y11
-	VADDPS    constant40<>+0(SB), Y8, Y12
-	VMULPS    constant97<>+0(SB), Y12, Y12
+	VBLENDVPS Y11, constant98<>+0(SB), Y12, Y11
+	VADDPS    constant42<>+0(SB), Y8, Y12
+	VMULPS    constant99<>+0(SB), Y12, Y12
 	VMAXPS    Y13, Y12, Y12
-	VMINPS    Y9, Y12, Y12
+	VMINPS    Y10, Y12, Y12
 	VADDPS    Y12, Y12, Y14
 	VSUBPS    Y14, Y6, Y14
 	VMULPS    Y12, Y12, Y12
 	VMULPS    Y12, Y14, Y12
-	VMULPS    constant98<>+0(SB), Y12, Y12
-	VADDPS    constant99<>+0(SB), Y8, Y14
-	VMULPS    constant92<>+0(SB), Y14, Y14
+	VMULPS    constant100<>+0(SB), Y12, Y12
+	VADDPS    constant101<>+0(SB), Y8, Y14
+	VMULPS    constant94<>+0(SB), Y14, Y14
 	VMAXPS    Y13, Y14, Y14
-	VMINPS    Y9, Y14, Y14
+	VMINPS    Y10, Y14, Y14
 	VADDPS    Y14, Y14, Y15
 	VSUBPS    Y15, Y6, Y15
 	VMULPS    Y14, Y14, Y14
 	VMULPS    Y14, Y15, Y14
-	VMULPS    constant100<>+0(SB), Y14, Y14
+	VMULPS    constant102<>+0(SB), Y14, Y14
 	VADDPS    Y14, Y12, Y12
-	VADDPS    Y10, Y12, Y10
-	VCMPPS    $0x01, constant101<>+0(SB), Y8, Y12
-	VMOVUPS   constant102<>+0(SB), Y14
+	VADDPS    Y9, Y12, Y9
+	VCMPPS    $0x01, constant103<>+0(SB), Y8, Y12
+	VMOVUPS   constant104<>+0(SB), Y14
 	VCMPPS    $0x01, Y8, Y14, Y14
 	VPAND     Y12, Y14, Y14
-	VBLENDVPS Y14, constant103<>+0(SB), Y11, Y11
-	VMOVUPS   constant72<>+0(SB), Y14
+	VBLENDVPS Y14, constant105<>+0(SB), Y11, Y11
+	VMOVUPS   constant74<>+0(SB), Y14
 	VCMPPS    $0x01, Y8, Y14, Y14
 	VPAND     Y12, Y14, Y12
-	VBLENDVPS Y12, constant104<>+0(SB), Y11, Y11
-	VADDPS    constant105<>+0(SB), Y8, Y12
-	VMULPS    constant106<>+0(SB), Y12, Y12
+	VBLENDVPS Y12, constant106<>+0(SB), Y11, Y11
+	VADDPS    constant107<>+0(SB), Y8, Y12
+	VMULPS    constant108<>+0(SB), Y12, Y12
 	VMAXPS    Y13, Y12, Y12
-	VMINPS    Y9, Y12, Y12
+	VMINPS    Y10, Y12, Y12
 	VADDPS    Y12, Y12, Y14
 	VSUBPS    Y14, Y6, Y14
 	VMULPS    Y12, Y12, Y12
 	VMULPS    Y12, Y14, Y12
-	VMULPS    constant107<>+0(SB), Y12, Y12
-	VADDPS    constant108<>+0(SB), Y8, Y14
-	VMULPS    constant92<>+0(SB), Y14, Y14
+	VMULPS    constant109<>+0(SB), Y12, Y12
+	VADDPS    constant110<>+0(SB), Y8, Y14
+	VMULPS    constant94<>+0(SB), Y14, Y14
 	VMAXPS    Y13, Y14, Y13
-	VMINPS    Y9, Y13, Y13
+	VMINPS    Y10, Y13, Y13
 	VADDPS    Y13, Y13, Y14
 	VSUBPS    Y14, Y6, Y6
 	VMULPS    Y13, Y13, Y13
 	VMULPS    Y13, Y6, Y6
-	VMULPS    constant109<>+0(SB), Y6, Y6
+	VMULPS    constant111<>+0(SB), Y6, Y6
 	VADDPS    Y6, Y12, Y6
-	VADDPS    Y10, Y6, Y6
-	VCMPPS    $0x01, constant14<>+0(SB), Y8, Y10
-	VMOVUPS   constant110<>+0(SB), Y12
-	VCMPPS    $0x01, Y8, Y12, Y12
-	VPAND     Y10, Y12, Y12
-	VBLENDVPS Y12, constant111<>+0(SB), Y11, Y11
+	VADDPS    Y9, Y6, Y6
+	VCMPPS    $0x01, constant14<>+0(SB), Y8, Y9
 	VMOVUPS   constant112<>+0(SB), Y12
+	VCMPPS    $0x01, Y8, Y12, Y12
+	VPAND     Y9, Y12, Y12
+	VBLENDVPS Y12, constant113<>+0(SB), Y11, Y11
+	VMOVUPS   constant114<>+0(SB), Y12
 	VCMPPS    $0x01, Y8, Y12, Y8
-	VPAND     Y10, Y8, Y8
-	VBLENDVPS Y8, constant113<>+0(SB), Y11, Y8
+	VPAND     Y9, Y8, Y8
+	VBLENDVPS Y8, constant115<>+0(SB), Y11, Y8
 	VMULPS    Y5, Y8, Y8
 	VMOVUPS   Y8, 26208(AX)(DX*4)
 	VMULPS    Y5, Y6, Y5
 	VADDPS    Y5, Y1, Y1
-	VADDPS    constant114<>+0(SB), Y1, Y1
+	VADDPS    constant116<>+0(SB), Y1, Y1
 	VMOVUPS   Y1, 18816(AX)(DX*4)
-	VADDPS    constant115<>+0(SB), Y7, Y1
+	VADDPS    constant117<>+0(SB), Y7, Y1
 	VDIVPS    Y1, Y7, Y1
-	VMULPS    constant49<>+0(SB), Y1, Y1
-	VMINPS    Y9, Y1, Y1
+	VMULPS    constant51<>+0(SB), Y1, Y1
+	VMINPS    Y10, Y1, Y1
 	VMULPS    Y3, Y3, Y5
 	VMULPS    Y0, Y0, Y6
 	VADDPS    Y6, Y5, Y5
 	VSQRTPS   Y5, Y5
-	VADDPS    constant116<>+0(SB), Y5, Y5
+	VADDPS    constant118<>+0(SB), Y5, Y5
 	VMOVUPS   Y3, 19488(AX)(DX*4)
 	VMOVUPS   Y0, 20160(AX)(DX*4)
 	VDIVPS    Y5, Y3, Y3
@@ -2396,20 +2421,20 @@ loop:
 	VDIVPS    Y5, Y0, Y0
 	VMOVUPS   Y0, 21504(AX)(DX*4)
 	VMOVUPS   Y1, 23520(AX)(DX*4)
-	VMULPS    constant117<>+0(SB), Y4, Y0
-	VMINPS    Y9, Y0, Y0
-	VADDPS    constant118<>+0(SB), Y0, Y0
+	VMULPS    constant119<>+0(SB), Y4, Y0
+	VMINPS    Y10, Y0, Y0
+	VADDPS    constant120<>+0(SB), Y0, Y0
 	VMOVUPS   Y0, 22848(AX)(DX*4)
-	VMULPS    constant68<>+0(SB), Y1, Y0
-	VADDPS    constant119<>+0(SB), Y0, Y0
+	VMULPS    constant70<>+0(SB), Y1, Y0
+	VADDPS    constant121<>+0(SB), Y0, Y0
 	VDIVPS    Y0, Y5, Y0
-	VMINPS    Y9, Y0, Y0
-	VMOVUPS   constant49<>+0(SB), Y1
+	VMINPS    Y10, Y0, Y0
+	VMOVUPS   constant51<>+0(SB), Y1
 	VSUBPS    Y0, Y1, Y1
 	VMULPS    Y0, Y1, Y0
 	VMOVUPS   Y0, 22176(AX)(DX*4)
-	VMULPS    constant120<>+0(SB), Y2, Y0
-	VADDPS    constant121<>+0(SB), Y0, Y0
+	VMULPS    constant122<>+0(SB), Y2, Y0
+	VADDPS    constant123<>+0(SB), Y0, Y0
 	VMOVUPS   Y0, 24192(AX)(DX*4)
 	ADDQ      $0x08, DX
 	CMPQ      DX, CX
@@ -2431,11 +2456,11 @@ loop:
 	VMULPS     23520(AX)(DX*4), Y0, Y0
 	VMOVUPS    6048(AX)(DX*4), Y1
 	VPAND      constant1<>+0(SB), Y1, Y2
-	VMOVUPS    constant27<>+0(SB), Y3
+	VMOVUPS    constant29<>+0(SB), Y3
 	VSUBPS     Y2, Y3, Y2
-	VMULPS     constant122<>+0(SB), Y2, Y2
+	VMULPS     constant124<>+0(SB), Y2, Y2
 	VADDPS     constant2<>+0(SB), Y0, Y4
-	VMULPS     constant49<>+0(SB), Y4, Y4
+	VMULPS     constant51<>+0(SB), Y4, Y4
 	VMAXPS     constant5<>+0(SB), Y4, Y4
 	VMINPS     constant6<>+0(SB), Y4, Y4
 	VADDPS     Y4, Y4, Y5
@@ -2444,8 +2469,8 @@ loop:
 	VMULPS     Y4, Y4, Y4
 	VMULPS     Y4, Y5, Y4
 	VMOVUPS    18816(AX)(DX*4), Y5
-	VADDPS     constant123<>+0(SB), Y5, Y7
-	VMULPS     constant124<>+0(SB), Y7, Y7
+	VADDPS     constant125<>+0(SB), Y5, Y7
+	VMULPS     constant126<>+0(SB), Y7, Y7
 	VMAXPS     constant5<>+0(SB), Y7, Y7
 	VMINPS     constant6<>+0(SB), Y7, Y7
 	VADDPS     Y7, Y7, Y8
@@ -2455,12 +2480,12 @@ loop:
 	VMULPS     Y7, Y4, Y4
 	VMULPS     Y2, Y4, Y2
 	VADDPS     Y5, Y2, Y2
-	VADDPS     constant125<>+0(SB), Y2, Y4
+	VADDPS     constant127<>+0(SB), Y2, Y4
 	VMAXPS     constant5<>+0(SB), Y4, Y4
-	VMULPS     constant126<>+0(SB), Y4, Y5
-	VADDPS     constant126<>+0(SB), Y4, Y4
+	VMULPS     constant128<>+0(SB), Y4, Y5
+	VADDPS     constant128<>+0(SB), Y4, Y4
 	VDIVPS     Y4, Y5, Y4
-	VMINPS     constant127<>+0(SB), Y2, Y2
+	VMINPS     constant129<>+0(SB), Y2, Y2
 	VADDPS     Y2, Y4, Y2
 	VMOVUPS    19488(AX)(DX*4), Y4
 	VMULPS     Y4, Y4, Y4
@@ -2469,33 +2494,33 @@ loop:
 	VADDPS     Y5, Y4, Y4
 	VSQRTPS    Y4, Y4
 	VMINPS     constant6<>+0(SB), Y4, Y5
-	VMULPS     constant109<>+0(SB), Y5, Y5
-	VADDPS     constant128<>+0(SB), Y2, Y7
-	VMULPS     constant129<>+0(SB), Y7, Y7
+	VMULPS     constant111<>+0(SB), Y5, Y5
+	VADDPS     constant130<>+0(SB), Y2, Y7
+	VMULPS     constant131<>+0(SB), Y7, Y7
 	VMAXPS     constant5<>+0(SB), Y7, Y7
 	VMINPS     constant6<>+0(SB), Y7, Y7
 	VADDPS     Y7, Y7, Y8
 	VSUBPS     Y8, Y6, Y8
 	VMULPS     Y7, Y7, Y7
 	VMULPS     Y7, Y8, Y7
-	VMULPS     constant130<>+0(SB), Y7, Y7
+	VMULPS     constant132<>+0(SB), Y7, Y7
 	VADDPS     Y7, Y5, Y5
 	VMOVUPS    10080(AX)(DX*4), Y7
 	VMULPS     Y3, Y7, Y8
 	VADDPS     9408(AX)(DX*4), Y8, Y8
 	VMOVUPS    8736(AX)(DX*4), Y9
-	VMULPS     constant72<>+0(SB), Y9, Y10
+	VMULPS     constant74<>+0(SB), Y9, Y10
 	VSUBPS     Y10, Y8, Y8
-	VADDPS     constant131<>+0(SB), Y4, Y10
-	VMULPS     constant132<>+0(SB), Y10, Y10
+	VADDPS     constant133<>+0(SB), Y4, Y10
+	VMULPS     constant134<>+0(SB), Y10, Y10
 	VMAXPS     constant5<>+0(SB), Y10, Y10
 	VMINPS     constant6<>+0(SB), Y10, Y10
 	VADDPS     Y10, Y10, Y11
 	VSUBPS     Y11, Y6, Y11
 	VMULPS     Y10, Y10, Y10
 	VMULPS     Y10, Y11, Y10
-	VADDPS     constant133<>+0(SB), Y8, Y8
-	VMULPS     constant134<>+0(SB), Y8, Y8
+	VADDPS     constant135<>+0(SB), Y8, Y8
+	VMULPS     constant136<>+0(SB), Y8, Y8
 	VMAXPS     constant5<>+0(SB), Y8, Y8
 	VMINPS     constant6<>+0(SB), Y8, Y8
 	VADDPS     Y8, Y8, Y11
@@ -2503,7 +2528,7 @@ loop:
 	VMULPS     Y8, Y8, Y12
 	VMULPS     Y12, Y11, Y11
 	VMULPS     Y10, Y11, Y11
-	VMULPS     constant109<>+0(SB), Y11, Y11
+	VMULPS     constant111<>+0(SB), Y11, Y11
 	VMULPS     Y5, Y7, Y5
 	VADDPS     Y5, Y11, Y5
 	VADDPS     Y2, Y5, Y2
@@ -2511,149 +2536,149 @@ loop:
 	VSUBPS     Y8, Y5, Y7
 	VMULPS     Y8, Y7, Y7
 	VMULPS     Y10, Y7, Y7
-	VMULPS     constant75<>+0(SB), Y7, Y7
+	VMULPS     constant77<>+0(SB), Y7, Y7
 	VADDPS     Y4, Y7, Y4
 	VADDPS     26208(AX)(DX*4), Y4, Y4
 	VMOVUPS    Y2, 18816(AX)(DX*4)
-	VADDPS     constant135<>+0(SB), Y2, Y7
-	VMULPS     constant136<>+0(SB), Y7, Y8
+	VADDPS     constant137<>+0(SB), Y2, Y7
+	VMULPS     constant138<>+0(SB), Y7, Y8
 	VADDPS     6720(AX)(DX*4), Y8, Y8
 	VMOVUPS    9408(AX)(DX*4), Y10
-	VMULPS     constant137<>+0(SB), Y10, Y11
-	VMULPS     constant138<>+0(SB), Y9, Y12
+	VMULPS     constant139<>+0(SB), Y10, Y11
+	VMULPS     constant140<>+0(SB), Y9, Y12
 	VADDPS     Y12, Y11, Y11
 	VADDPS     Y7, Y11, Y7
-	VMULPS     constant66<>+0(SB), Y0, Y11
+	VMULPS     constant68<>+0(SB), Y0, Y11
 	VADDPS     Y7, Y11, Y11
 	VMOVUPS    6720(AX)(DX*4), Y12
-	VMULPS     constant139<>+0(SB), Y12, Y13
-	VADDPS     constant122<>+0(SB), Y13, Y13
+	VMULPS     constant141<>+0(SB), Y12, Y13
+	VADDPS     constant124<>+0(SB), Y13, Y13
 	VSUBPS     Y13, Y11, Y11
-	VMULPS     constant140<>+0(SB), Y0, Y0
+	VMULPS     constant142<>+0(SB), Y0, Y0
 	VADDPS     Y7, Y0, Y0
-	VADDPS     constant141<>+0(SB), Y12, Y7
-	VMULPS     constant142<>+0(SB), Y7, Y7
+	VADDPS     constant143<>+0(SB), Y12, Y7
+	VMULPS     constant144<>+0(SB), Y7, Y7
 	VSUBPS     Y7, Y0, Y0
-	VMULPS     constant73<>+0(SB), Y10, Y7
+	VMULPS     constant75<>+0(SB), Y10, Y7
 	VADDPS     Y8, Y7, Y7
-	VMULPS     constant143<>+0(SB), Y10, Y12
+	VMULPS     constant145<>+0(SB), Y10, Y12
 	VADDPS     7392(AX)(DX*4), Y12, Y12
-	VMOVUPS    constant145<>+0(SB), Y13
+	VMOVUPS    constant147<>+0(SB), Y13
 	VCMPPS     $0x01, Y7, Y13, Y13
-	VMOVUPS    constant144<>+0(SB), Y14
-	VPADDD     constant146<>+0(SB), Y14, Y15
+	VMOVUPS    constant146<>+0(SB), Y14
+	VPADDD     constant148<>+0(SB), Y14, Y15
 	VBLENDVPS  Y13, Y15, Y14, Y13
-	VMOVUPS    constant147<>+0(SB), Y14
-	VCMPPS     $0x01, Y7, Y14, Y14
-	VPADDD     constant146<>+0(SB), Y13, Y15
-	VBLENDVPS  Y14, Y15, Y13, Y13
-	VMOVUPS    constant148<>+0(SB), Y14
-	VCMPPS     $0x01, Y7, Y14, Y14
-	VPADDD     constant146<>+0(SB), Y13, Y15
-	VBLENDVPS  Y14, Y15, Y13, Y13
 	VMOVUPS    constant149<>+0(SB), Y14
 	VCMPPS     $0x01, Y7, Y14, Y14
-	VPADDD     constant146<>+0(SB), Y13, Y15
+	VPADDD     constant148<>+0(SB), Y13, Y15
 	VBLENDVPS  Y14, Y15, Y13, Y13
 	VMOVUPS    constant150<>+0(SB), Y14
+	VCMPPS     $0x01, Y7, Y14, Y14
+	VPADDD     constant148<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant151<>+0(SB), Y14
+	VCMPPS     $0x01, Y7, Y14, Y14
+	VPADDD     constant148<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant152<>+0(SB), Y14
 	VCMPPS     $0x01, Y12, Y14, Y15
-	VPADDD     constant151<>+0(SB), Y13, Y1
+	VPADDD     constant153<>+0(SB), Y13, Y1
 	VBLENDVPS  Y15, Y1, Y13, Y1
-	VMOVUPS    constant152<>+0(SB), Y13
-	VCMPPS     $0x01, Y12, Y13, Y13
-	VPADDD     constant151<>+0(SB), Y1, Y15
-	VBLENDVPS  Y13, Y15, Y1, Y1
-	VMOVUPS    constant153<>+0(SB), Y13
-	VCMPPS     $0x01, Y12, Y13, Y13
-	VPADDD     constant151<>+0(SB), Y1, Y15
-	VBLENDVPS  Y13, Y15, Y1, Y1
 	VMOVUPS    constant154<>+0(SB), Y13
+	VCMPPS     $0x01, Y12, Y13, Y13
+	VPADDD     constant153<>+0(SB), Y1, Y15
+	VBLENDVPS  Y13, Y15, Y1, Y1
+	VMOVUPS    constant155<>+0(SB), Y13
+	VCMPPS     $0x01, Y12, Y13, Y13
+	VPADDD     constant153<>+0(SB), Y1, Y15
+	VBLENDVPS  Y13, Y15, Y1, Y1
+	VMOVUPS    constant156<>+0(SB), Y13
 	VCMPPS     $0x01, Y12, Y13, Y12
-	VPADDD     constant151<>+0(SB), Y1, Y15
+	VPADDD     constant153<>+0(SB), Y1, Y15
 	VBLENDVPS  Y12, Y15, Y1, Y1
-	VMULPS     constant51<>+0(SB), Y10, Y12
+	VMULPS     constant53<>+0(SB), Y10, Y12
 	VADDPS     8064(AX)(DX*4), Y12, Y12
-	VMOVUPS    constant85<>+0(SB), Y15
+	VMOVUPS    constant87<>+0(SB), Y15
 	VCMPPS     $0x01, Y12, Y15, Y12
-	VPADDD     constant155<>+0(SB), Y1, Y15
+	VPADDD     constant157<>+0(SB), Y1, Y15
 	VBLENDVPS  Y12, Y15, Y1, Y1
 	VMOVUPS    constant5<>+0(SB), Y12
 	VCMPPS     $0x01, Y11, Y12, Y15
 	VMULPS     Y3, Y10, Y9
 	VADDPS     24864(AX)(DX*4), Y9, Y9
 	VMOVUPS    Y8, 32(SP)
-	VMOVUPS    constant156<>+0(SB), Y8
+	VMOVUPS    constant158<>+0(SB), Y8
 	VCMPPS     $0x01, Y9, Y8, Y9
-	VBLENDVPS  Y9, constant157<>+0(SB), Y1, Y1
-	VBLENDVPS  Y15, constant158<>+0(SB), Y1, Y1
+	VBLENDVPS  Y9, constant159<>+0(SB), Y1, Y1
+	VBLENDVPS  Y15, constant160<>+0(SB), Y1, Y1
 	VMOVUPS    8064(AX)(DX*4), Y9
 	VADDPS     26880(AX)(DX*4), Y9, Y9
 	VMULPS     Y6, Y9, Y9
 	VADDPS     Y10, Y9, Y9
-	VADDPS     constant114<>+0(SB), Y9, Y9
+	VADDPS     constant116<>+0(SB), Y9, Y9
 	VCMPPS     $0x01, Y14, Y7, Y14
-	VMOVUPS    constant159<>+0(SB), Y15
+	VMOVUPS    constant161<>+0(SB), Y15
 	VCMPPS     $0x01, Y7, Y15, Y7
-	VMOVUPS    constant160<>+0(SB), Y15
-	VBLENDVPS  Y7, constant161<>+0(SB), Y15, Y7
-	VBLENDVPS  Y14, constant162<>+0(SB), Y7, Y7
-	VMULPS     constant72<>+0(SB), Y10, Y14
+	VMOVUPS    constant162<>+0(SB), Y15
+	VBLENDVPS  Y7, constant163<>+0(SB), Y15, Y7
+	VBLENDVPS  Y14, constant164<>+0(SB), Y7, Y7
+	VMULPS     constant74<>+0(SB), Y10, Y14
 	VADDPS     25536(AX)(DX*4), Y14, Y14
-	VMOVUPS    constant163<>+0(SB), Y15
+	VMOVUPS    constant165<>+0(SB), Y15
 	VCMPPS     $0x01, Y14, Y15, Y14
 	VCMPPS     $0x01, Y9, Y2, Y9
 	VBLENDVPS  Y9, Y7, Y1, Y1
-	VBLENDVPS  Y14, constant164<>+0(SB), Y1, Y1
+	VBLENDVPS  Y14, constant166<>+0(SB), Y1, Y1
 	VMULPS     Y3, Y10, Y7
-	VADDPS     constant165<>+0(SB), Y7, Y7
+	VADDPS     constant167<>+0(SB), Y7, Y7
 	VMAXPS     Y12, Y11, Y9
-	VMULPS     constant166<>+0(SB), Y9, Y9
+	VMULPS     constant168<>+0(SB), Y9, Y9
 	VSUBPS     Y9, Y7, Y7
 	VCMPPS     $0x01, Y4, Y7, Y7
 	VMULPS     Y3, Y10, Y9
 	VADDPS     24864(AX)(DX*4), Y9, Y9
 	VCMPPS     $0x01, Y9, Y8, Y9
-	VMOVUPS    constant167<>+0(SB), Y14
+	VMOVUPS    constant169<>+0(SB), Y14
 	VCMPPS     $0x01, Y4, Y14, Y8
 	VPAND      Y8, Y9, Y8
 	VPOR       Y8, Y7, Y7
-	VMULPS     constant168<>+0(SB), Y0, Y8
-	VMINPS     constant81<>+0(SB), Y8, Y8
+	VMULPS     constant170<>+0(SB), Y0, Y8
+	VMINPS     constant83<>+0(SB), Y8, Y8
 	VADDPS     Y5, Y8, Y8
 	VADDPS     Y14, Y2, Y9
-	VCMPPS     $0x01, constant114<>+0(SB), Y9, Y9
+	VCMPPS     $0x01, constant116<>+0(SB), Y9, Y9
 	VMOVUPS    Y2, 64(SP)
-	VMOVUPS    constant169<>+0(SB), Y2
+	VMOVUPS    constant171<>+0(SB), Y2
 	VCMPPS     $0x01, Y4, Y2, Y2
-	VBLENDVPS  Y2, constant155<>+0(SB), Y12, Y2
-	VBLENDVPS  Y7, constant164<>+0(SB), Y2, Y2
+	VBLENDVPS  Y2, constant157<>+0(SB), Y12, Y2
+	VBLENDVPS  Y7, constant166<>+0(SB), Y2, Y2
 	VCMPPS     $0x01, Y13, Y4, Y13
 	VPAND      Y13, Y7, Y13
 	VCMPPS     $0x01, Y11, Y12, Y14
 	VPAND      Y14, Y13, Y13
-	VBLENDVPS  Y13, constant170<>+0(SB), Y2, Y2
+	VBLENDVPS  Y13, constant172<>+0(SB), Y2, Y2
 	VCMPPS     $0x01, Y0, Y12, Y0
 	VCMPPS     $0x01, Y8, Y4, Y8
 	VPAND      Y8, Y0, Y0
-	VBLENDVPS  Y0, constant151<>+0(SB), Y2, Y0
+	VBLENDVPS  Y0, constant153<>+0(SB), Y2, Y0
 	VBLENDVPS  Y9, Y12, Y0, Y0
 	VMOVUPS    Y0, 672(AX)(DX*4)
 	VMOVUPS    24864(AX)(DX*4), Y0
 	VCMPPS     $0x01, Y3, Y0, Y0
 	VPAND      Y0, Y7, Y0
-	VMOVUPS    constant171<>+0(SB), Y2
+	VMOVUPS    constant173<>+0(SB), Y2
 	VCMPPS     $0x01, 32(SP), Y2, Y2
-	VBLENDVPS  Y2, constant155<>+0(SB), Y12, Y2
+	VBLENDVPS  Y2, constant157<>+0(SB), Y12, Y2
 	VCMPPS     $0x01, 25536(AX)(DX*4), Y15, Y3
 	VMOVUPS    26880(AX)(DX*4), Y8
-	VCMPPS     $0x01, constant72<>+0(SB), Y8, Y8
-	VBLENDVPS  Y8, constant151<>+0(SB), Y2, Y2
-	VBLENDVPS  Y3, constant170<>+0(SB), Y2, Y2
-	VBLENDVPS  Y0, constant146<>+0(SB), Y1, Y0
+	VCMPPS     $0x01, constant74<>+0(SB), Y8, Y8
+	VBLENDVPS  Y8, constant153<>+0(SB), Y2, Y2
+	VBLENDVPS  Y3, constant172<>+0(SB), Y2, Y2
+	VBLENDVPS  Y0, constant148<>+0(SB), Y1, Y0
 	VBLENDVPS  Y9, Y2, Y0, Y0
 	VMOVUPS    Y0, (AX)(DX*4)
-	VADDPS     constant172<>+0(SB), Y4, Y0
-	VMULPS     constant173<>+0(SB), Y0, Y0
+	VADDPS     constant174<>+0(SB), Y4, Y0
+	VMULPS     constant175<>+0(SB), Y0, Y0
 	VMAXPS     Y12, Y0, Y0
 	VMINPS     Y5, Y0, Y0
 	VADDPS     Y0, Y0, Y1
@@ -2661,7 +2686,7 @@ loop:
 	VMULPS     Y0, Y0, Y0
 	VMULPS     Y0, Y1, Y0
 	VADDPS     constant2<>+0(SB), Y11, Y1
-	VMULPS     constant174<>+0(SB), Y1, Y1
+	VMULPS     constant176<>+0(SB), Y1, Y1
 	VMAXPS     Y12, Y1, Y1
 	VMINPS     Y5, Y1, Y1
 	VADDPS     Y1, Y1, Y2
@@ -2673,35 +2698,35 @@ loop:
 	VMOVUPS    Y0, 27552(AX)(DX*4)
 	VMULPS     Y5, Y10, Y0
 	VMOVUPS    32(SP), Y1
-	VMULPS     constant175<>+0(SB), Y1, Y1
+	VMULPS     constant177<>+0(SB), Y1, Y1
 	VADDPS     Y1, Y0, Y0
 	VMAXPS     Y12, Y0, Y0
 	VDIVPS     (SP), Y0, Y0
-	VADDPS     constant167<>+0(SB), Y0, Y0
+	VADDPS     constant169<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VCVTDQ2PS  Y0, Y0
 	VMULPS     (SP), Y0, Y0
-	VMINPS     constant175<>+0(SB), Y0, Y0
+	VMINPS     constant177<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VPSLLD     $0x04, Y0, Y0
-	VMULPS     constant176<>+0(SB), Y10, Y1
+	VMULPS     constant178<>+0(SB), Y10, Y1
 	VMOVUPS    7392(AX)(DX*4), Y2
-	VMULPS     constant175<>+0(SB), Y2, Y2
+	VMULPS     constant177<>+0(SB), Y2, Y2
 	VADDPS     Y2, Y1, Y1
 	VMAXPS     Y12, Y1, Y1
 	VDIVPS     (SP), Y1, Y1
-	VADDPS     constant167<>+0(SB), Y1, Y1
+	VADDPS     constant169<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VCVTDQ2PS  Y1, Y1
 	VMULPS     (SP), Y1, Y1
-	VMINPS     constant175<>+0(SB), Y1, Y1
+	VMINPS     constant177<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VPADDD     Y1, Y0, Y0
 	VMOVUPS    Y0, 2016(AX)(DX*4)
 	VMULPS     constant0<>+0(SB), Y10, Y0
 	VADDPS     8736(AX)(DX*4), Y0, Y0
-	VADDPS     constant177<>+0(SB), Y0, Y1
-	VMULPS     constant178<>+0(SB), Y1, Y1
+	VADDPS     constant179<>+0(SB), Y0, Y1
+	VMULPS     constant180<>+0(SB), Y1, Y1
 	VMAXPS     Y12, Y1, Y1
 	VMINPS     Y5, Y1, Y1
 	VADDPS     Y1, Y1, Y2
@@ -2709,28 +2734,28 @@ loop:
 	VMULPS     Y1, Y1, Y1
 	VMULPS     Y1, Y2, Y1
 	VMOVUPS    64(SP), Y2
-	VADDPS     constant179<>+0(SB), Y2, Y3
-	VMULPS     constant180<>+0(SB), Y3, Y3
+	VADDPS     constant181<>+0(SB), Y2, Y3
+	VMULPS     constant182<>+0(SB), Y3, Y3
 	VMAXPS     Y12, Y3, Y3
 	VMINPS     Y5, Y3, Y3
 	VADDPS     Y3, Y3, Y4
 	VSUBPS     Y4, Y6, Y4
 	VMULPS     Y3, Y3, Y3
 	VMULPS     Y3, Y4, Y3
-	VMULPS     constant156<>+0(SB), Y3, Y3
+	VMULPS     constant158<>+0(SB), Y3, Y3
 	VSUBPS     Y3, Y5, Y3
 	VMULPS     Y1, Y3, Y1
 	VMOVUPS    Y1, 28224(AX)(DX*4)
-	VADDPS     constant72<>+0(SB), Y0, Y0
-	VMULPS     constant181<>+0(SB), Y0, Y0
+	VADDPS     constant74<>+0(SB), Y0, Y0
+	VMULPS     constant183<>+0(SB), Y0, Y0
 	VMAXPS     Y12, Y0, Y0
 	VMINPS     Y5, Y0, Y0
 	VADDPS     Y0, Y0, Y1
 	VSUBPS     Y1, Y6, Y1
 	VMULPS     Y0, Y0, Y0
 	VMULPS     Y0, Y1, Y0
-	VADDPS     constant182<>+0(SB), Y2, Y1
-	VMULPS     constant183<>+0(SB), Y1, Y1
+	VADDPS     constant184<>+0(SB), Y2, Y1
+	VMULPS     constant185<>+0(SB), Y1, Y1
 	VMAXPS     Y12, Y1, Y1
 	VMINPS     Y5, Y1, Y1
 	VADDPS     Y1, Y1, Y3
@@ -2740,12 +2765,12 @@ loop:
 	VMULPS     Y1, Y0, Y0
 	VMOVUPS    Y0, 28896(AX)(DX*4)
 	VMOVUPS    6048(AX)(DX*4), Y0
-	VMULPS     constant184<>+0(SB), Y0, Y0
-	VMULPS     constant185<>+0(SB), Y10, Y1
+	VMULPS     constant186<>+0(SB), Y0, Y0
+	VMULPS     constant187<>+0(SB), Y10, Y1
 	VADDPS     Y1, Y0, Y0
 	VADDPS     Y2, Y0, Y0
-	VADDPS     constant186<>+0(SB), Y0, Y0
-	VMULPS     constant187<>+0(SB), Y0, Y0
+	VADDPS     constant188<>+0(SB), Y0, Y0
+	VMULPS     constant189<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VMOVUPS    Y0, 1344(AX)(DX*4)
 	ADDQ       $0x08, DX

@@ -170,661 +170,665 @@ func (a *batch) shapeTwin(count int) {
 		v29 := float32(v22 * float32(0.05))
 		v30 := v29 + float32(0.49)
 		v31 := v30 + a.wetness[i]
-		v32 := float32(1) - v22
-		a.warmth[i] = v28
-		a.wetness[i] = v31
-		v35 := v28 + float32(-0.63)
-		v36 := float32(v35 * float32(16.666666))
-		v37 := float32(0)
-		if v36 > v37 {
-			v37 = v36
+		v32 := float32(a.plateau[i] * float32(0.025))
+		v33 := v32 + v28
+		v34 := float32(a.grove[i] * float32(0.04))
+		v35 := v34 + v31
+		v36 := float32(1) - v22
+		a.warmth[i] = v33
+		a.wetness[i] = v35
+		v39 := v33 + float32(-0.63)
+		v40 := float32(v39 * float32(16.666666))
+		v41 := float32(0)
+		if v40 > v41 {
+			v41 = v40
 		}
-		v38 := float32(1)
-		if v37 < v38 {
-			v38 = v37
+		v42 := float32(1)
+		if v41 < v42 {
+			v42 = v41
 		}
-		v39 := v38 + v38
-		v40 := float32(3) - v39
-		v41 := float32(v38 * v38)
-		v42 := float32(v40 * v41)
-		v43 := v31 + float32(-0.46)
-		v44 := float32(v43 * float32(-16.666666))
-		v45 := float32(0)
-		if v44 > v45 {
-			v45 = v44
+		v43 := v42 + v42
+		v44 := float32(3) - v43
+		v45 := float32(v42 * v42)
+		v46 := float32(v44 * v45)
+		v47 := v35 + float32(-0.46)
+		v48 := float32(v47 * float32(-16.666666))
+		v49 := float32(0)
+		if v48 > v49 {
+			v49 = v48
 		}
-		v46 := float32(1)
-		if v45 < v46 {
-			v46 = v45
+		v50 := float32(1)
+		if v49 < v50 {
+			v50 = v49
 		}
-		v47 := v46 + v46
-		v48 := float32(3) - v47
-		v49 := float32(v46 * v46)
-		v50 := float32(v48 * v49)
-		v51 := float32(v42 * v50)
-		v52 := a.rugged[i] + float32(0.14)
-		v53 := float32(v52 * float32(6.25))
-		v54 := float32(0)
-		if v53 > v54 {
-			v54 = v53
+		v51 := v50 + v50
+		v52 := float32(3) - v51
+		v53 := float32(v50 * v50)
+		v54 := float32(v52 * v53)
+		v55 := float32(v46 * v54)
+		v56 := a.rugged[i] + float32(0.14)
+		v57 := float32(v56 * float32(6.25))
+		v58 := float32(0)
+		if v57 > v58 {
+			v58 = v57
 		}
-		v55 := float32(1)
-		if v54 < v55 {
-			v55 = v54
+		v59 := float32(1)
+		if v58 < v59 {
+			v59 = v58
 		}
-		v56 := v55 + v55
-		v57 := float32(3) - v56
-		v58 := float32(v55 * v55)
-		v59 := float32(v57 * v58)
-		v60 := float32(v51 * v59)
-		v61 := float32(v60 * v32)
-		a.mesa[i] = v61
-		v63 := v31 + float32(-0.68)
-		v64 := float32(v63 * float32(16.666666))
-		v65 := float32(0)
-		if v64 > v65 {
-			v65 = v64
+		v60 := v59 + v59
+		v61 := float32(3) - v60
+		v62 := float32(v59 * v59)
+		v63 := float32(v61 * v62)
+		v64 := float32(v55 * v63)
+		v65 := float32(v64 * v36)
+		a.mesa[i] = v65
+		v67 := v35 + float32(-0.68)
+		v68 := float32(v67 * float32(16.666666))
+		v69 := float32(0)
+		if v68 > v69 {
+			v69 = v68
 		}
-		v66 := float32(1)
-		if v65 < v66 {
-			v66 = v65
+		v70 := float32(1)
+		if v69 < v70 {
+			v70 = v69
 		}
-		v67 := v66 + v66
-		v68 := float32(3) - v67
-		v69 := float32(v66 * v66)
-		v70 := float32(v68 * v69)
-		v71 := v28 + float32(-0.4)
-		v72 := float32(v71 * float32(12.500003))
-		v73 := float32(0)
-		if v72 > v73 {
-			v73 = v72
+		v71 := v70 + v70
+		v72 := float32(3) - v71
+		v73 := float32(v70 * v70)
+		v74 := float32(v72 * v73)
+		v75 := v33 + float32(-0.4)
+		v76 := float32(v75 * float32(12.500003))
+		v77 := float32(0)
+		if v76 > v77 {
+			v77 = v76
 		}
-		v74 := float32(1)
-		if v73 < v74 {
-			v74 = v73
+		v78 := float32(1)
+		if v77 < v78 {
+			v78 = v77
 		}
-		v75 := v74 + v74
-		v76 := float32(3) - v75
-		v77 := float32(v74 * v74)
-		v78 := float32(v76 * v77)
-		v79 := float32(v70 * v78)
-		v80 := a.rugged[i] + float32(-0)
-		v81 := float32(v80 * float32(-6.6666665))
-		v82 := float32(0)
-		if v81 > v82 {
-			v82 = v81
+		v79 := v78 + v78
+		v80 := float32(3) - v79
+		v81 := float32(v78 * v78)
+		v82 := float32(v80 * v81)
+		v83 := float32(v74 * v82)
+		v84 := a.rugged[i] + float32(-0)
+		v85 := float32(v84 * float32(-6.6666665))
+		v86 := float32(0)
+		if v85 > v86 {
+			v86 = v85
 		}
-		v83 := float32(1)
-		if v82 < v83 {
-			v83 = v82
+		v87 := float32(1)
+		if v86 < v87 {
+			v87 = v86
 		}
-		v84 := v83 + v83
-		v85 := float32(3) - v84
-		v86 := float32(v83 * v83)
-		v87 := float32(v85 * v86)
-		v88 := float32(v79 * v87)
-		v89 := float32(v88 * v32)
-		a.marsh[i] = v89
-		v91 := v0 + a.coast[i]
-		v92 := float32(v91 * float32(13000))
-		v93 := v92 + float32(-200)
-		v94 := float32(v93 * float32(-0.007142857))
-		v95 := float32(0)
-		if v94 > v95 {
-			v95 = v94
+		v88 := v87 + v87
+		v89 := float32(3) - v88
+		v90 := float32(v87 * v87)
+		v91 := float32(v89 * v90)
+		v92 := float32(v83 * v91)
+		v93 := float32(v92 * v36)
+		a.marsh[i] = v93
+		v95 := v0 + a.coast[i]
+		v96 := float32(v95 * float32(13000))
+		v97 := v96 + float32(-200)
+		v98 := float32(v97 * float32(-0.007142857))
+		v99 := float32(0)
+		if v98 > v99 {
+			v99 = v98
 		}
-		v96 := float32(1)
-		if v95 < v96 {
-			v96 = v95
+		v100 := float32(1)
+		if v99 < v100 {
+			v100 = v99
 		}
-		v97 := v96 + v96
-		v98 := float32(3) - v97
-		v99 := float32(v96 * v96)
-		v100 := float32(v98 * v99)
-		a.seaside[i] = v100
-		v102 := float32(a.variety[i] * float32(0.2))
-		v103 := v102 + a.rugged[i]
-		v104 := v103 + float32(0.1)
-		v105 := float32(v104 * float32(-2.857143))
-		v106 := float32(0)
-		if v105 > v106 {
-			v106 = v105
+		v101 := v100 + v100
+		v102 := float32(3) - v101
+		v103 := float32(v100 * v100)
+		v104 := float32(v102 * v103)
+		a.seaside[i] = v104
+		v106 := float32(a.variety[i] * float32(0.2))
+		v107 := v106 + a.rugged[i]
+		v108 := v107 + float32(0.1)
+		v109 := float32(v108 * float32(-2.857143))
+		v110 := float32(0)
+		if v109 > v110 {
+			v110 = v109
 		}
-		v107 := float32(1)
-		if v106 < v107 {
-			v107 = v106
+		v111 := float32(1)
+		if v110 < v111 {
+			v111 = v110
 		}
-		v108 := v107 + v107
-		v109 := float32(3) - v108
-		v110 := float32(v107 * v107)
-		v111 := float32(v109 * v110)
-		v112 := float32(v111 * float32(520))
-		v113 := float32(a.plateau[i] * float32(0.9))
-		v114 := v113 + float32(1)
-		v115 := float32(v114 * v112)
-		v116 := float32(a.patch[i] * float32(16))
-		v117 := v115 + v116
-		v118 := a.meander[i] + a.river[i]
-		v119 := int32(math.Float32bits(v118)) & int32(2147483647)
-		v120 := float32(math.Float32frombits(uint32(v119)) * float32(6500))
-		v121 := v120 + float32(-42)
-		v122 := v121 - v117
-		v123 := float32(a.meander[i] * float32(-3))
-		v124 := v123 + a.brook[i]
-		v125 := int32(math.Float32bits(v124)) & int32(2147483647)
-		v126 := float32(math.Float32frombits(uint32(v125)) * float32(2600))
-		v127 := v126 + float32(-11)
-		v128 := v22 + float32(-0.45)
-		v129 := float32(v128 * float32(1.8181818))
-		v130 := float32(0)
-		if v129 > v130 {
-			v130 = v129
+		v112 := v111 + v111
+		v113 := float32(3) - v112
+		v114 := float32(v111 * v111)
+		v115 := float32(v113 * v114)
+		v116 := float32(v115 * float32(520))
+		v117 := float32(a.plateau[i] * float32(0.9))
+		v118 := v117 + float32(1)
+		v119 := float32(v118 * v116)
+		v120 := float32(a.patch[i] * float32(16))
+		v121 := v119 + v120
+		v122 := a.meander[i] + a.river[i]
+		v123 := int32(math.Float32bits(v122)) & int32(2147483647)
+		v124 := float32(math.Float32frombits(uint32(v123)) * float32(6500))
+		v125 := v124 + float32(-42)
+		v126 := v125 - v121
+		v127 := float32(a.meander[i] * float32(-3))
+		v128 := v127 + a.brook[i]
+		v129 := int32(math.Float32bits(v128)) & int32(2147483647)
+		v130 := float32(math.Float32frombits(uint32(v129)) * float32(2600))
+		v131 := v130 + float32(-11)
+		v132 := v22 + float32(-0.45)
+		v133 := float32(v132 * float32(1.8181818))
+		v134 := float32(0)
+		if v133 > v134 {
+			v134 = v133
 		}
-		v131 := float32(1)
-		if v130 < v131 {
-			v131 = v130
+		v135 := float32(1)
+		if v134 < v135 {
+			v135 = v134
 		}
-		v132 := v131 + v131
-		v133 := float32(3) - v132
-		v134 := float32(v131 * v131)
-		v135 := float32(v133 * v134)
-		v136 := float32(v135 * float32(900))
-		v137 := v136 + v127
-		v138 := v137
-		if v122 < v138 {
-			v138 = v122
+		v136 := v135 + v135
+		v137 := float32(3) - v136
+		v138 := float32(v135 * v135)
+		v139 := float32(v137 * v138)
+		v140 := float32(v139 * float32(900))
+		v141 := v140 + v131
+		v142 := v141
+		if v126 < v142 {
+			v142 = v126
 		}
-		v139 := v92
-		if v138 < v139 {
-			v139 = v138
-		}
-		v140 := math.Float32frombits(uint32(v1)) + float32(-0.3)
-		v141 := float32(v140 * float32(-3.5714285))
-		v142 := float32(0)
-		if v141 > v142 {
-			v142 = v141
-		}
-		v143 := float32(1)
+		v143 := v96
 		if v142 < v143 {
 			v143 = v142
 		}
-		v144 := float32(1) - v143
-		v145 := float32(v144 * v143)
-		v146 := float32(v145 * float32(-21.428572))
-		v147 := v143 + v143
-		v148 := float32(3) - v147
-		v149 := float32(v143 * v143)
-		v150 := float32(v148 * v149)
-		v151 := float32(math.Float32frombits(uint32(v3)) * v146)
-		v152 := float32(math.Float32frombits(uint32(v5)) * v146)
-		v153 := float32(v150 * v13)
-		v154 := float32(v151 * v13)
-		v155 := float32(v152 * v13)
-		v156 := int32(math.Float32bits(a.river[i])) & int32(2147483647)
-		v157 := int32(math.Float32bits(a.river[i])) & int32(-2147483648)
-		v158 := v157 ^ int32(math.Float32bits(a.riverX[i]))
-		v159 := int32(math.Float32bits(a.river[i])) & int32(-2147483648)
-		v160 := v159 ^ int32(math.Float32bits(a.riverZ[i]))
-		v161 := math.Float32frombits(uint32(v156)) + float32(-0.01)
-		v162 := float32(v161 * float32(4.7619047))
-		v163 := float32(0)
-		if v162 > v163 {
-			v163 = v162
+		v144 := math.Float32frombits(uint32(v1)) + float32(-0.3)
+		v145 := float32(v144 * float32(-3.5714285))
+		v146 := float32(0)
+		if v145 > v146 {
+			v146 = v145
 		}
-		v164 := float32(1)
-		if v163 < v164 {
-			v164 = v163
+		v147 := float32(1)
+		if v146 < v147 {
+			v147 = v146
 		}
-		v165 := float32(1) - v164
-		v166 := float32(v165 * v164)
-		v167 := float32(v166 * float32(28.57143))
-		v168 := v164 + v164
-		v169 := float32(3) - v168
-		v170 := float32(v164 * v164)
-		v171 := float32(v169 * v170)
-		v172 := float32(math.Float32frombits(uint32(v158)) * v167)
-		v173 := float32(math.Float32frombits(uint32(v160)) * v167)
-		v174 := float32(v171 * math.Float32frombits(uint32(v156)))
-		v175 := float32(v172 * math.Float32frombits(uint32(v156)))
-		v176 := float32(v171 * math.Float32frombits(uint32(v158)))
-		v177 := v175 + v176
-		v178 := float32(v173 * math.Float32frombits(uint32(v156)))
-		v179 := float32(v171 * math.Float32frombits(uint32(v160)))
-		v180 := v178 + v179
-		v181 := float32(math.Float32frombits(uint32(v156)) * float32(-1.1))
-		v182 := float32(math.Float32frombits(uint32(v158)) * float32(-1.1))
-		v183 := float32(math.Float32frombits(uint32(v160)) * float32(-1.1))
-		v184 := v181 + float32(2.35)
-		v185 := float32(v174 * v184)
-		v186 := float32(v177 * v184)
-		v187 := float32(v174 * v182)
-		v188 := v186 + v187
-		v189 := float32(v180 * v184)
-		v190 := float32(v174 * v183)
-		v191 := v189 + v190
-		v192 := float32(v185 * v153)
-		v193 := float32(v188 * v153)
-		v194 := float32(v185 * v154)
+		v148 := float32(1) - v147
+		v149 := float32(v148 * v147)
+		v150 := float32(v149 * float32(-21.428572))
+		v151 := v147 + v147
+		v152 := float32(3) - v151
+		v153 := float32(v147 * v147)
+		v154 := float32(v152 * v153)
+		v155 := float32(math.Float32frombits(uint32(v3)) * v150)
+		v156 := float32(math.Float32frombits(uint32(v5)) * v150)
+		v157 := float32(v154 * v13)
+		v158 := float32(v155 * v13)
+		v159 := float32(v156 * v13)
+		v160 := int32(math.Float32bits(a.river[i])) & int32(2147483647)
+		v161 := int32(math.Float32bits(a.river[i])) & int32(-2147483648)
+		v162 := v161 ^ int32(math.Float32bits(a.riverX[i]))
+		v163 := int32(math.Float32bits(a.river[i])) & int32(-2147483648)
+		v164 := v163 ^ int32(math.Float32bits(a.riverZ[i]))
+		v165 := math.Float32frombits(uint32(v160)) + float32(-0.01)
+		v166 := float32(v165 * float32(4.7619047))
+		v167 := float32(0)
+		if v166 > v167 {
+			v167 = v166
+		}
+		v168 := float32(1)
+		if v167 < v168 {
+			v168 = v167
+		}
+		v169 := float32(1) - v168
+		v170 := float32(v169 * v168)
+		v171 := float32(v170 * float32(28.57143))
+		v172 := v168 + v168
+		v173 := float32(3) - v172
+		v174 := float32(v168 * v168)
+		v175 := float32(v173 * v174)
+		v176 := float32(math.Float32frombits(uint32(v162)) * v171)
+		v177 := float32(math.Float32frombits(uint32(v164)) * v171)
+		v178 := float32(v175 * math.Float32frombits(uint32(v160)))
+		v179 := float32(v176 * math.Float32frombits(uint32(v160)))
+		v180 := float32(v175 * math.Float32frombits(uint32(v162)))
+		v181 := v179 + v180
+		v182 := float32(v177 * math.Float32frombits(uint32(v160)))
+		v183 := float32(v175 * math.Float32frombits(uint32(v164)))
+		v184 := v182 + v183
+		v185 := float32(math.Float32frombits(uint32(v160)) * float32(-1.1))
+		v186 := float32(math.Float32frombits(uint32(v162)) * float32(-1.1))
+		v187 := float32(math.Float32frombits(uint32(v164)) * float32(-1.1))
+		v188 := v185 + float32(2.35)
+		v189 := float32(v178 * v188)
+		v190 := float32(v181 * v188)
+		v191 := float32(v178 * v186)
+		v192 := v190 + v191
+		v193 := float32(v184 * v188)
+		v194 := float32(v178 * v187)
 		v195 := v193 + v194
-		v196 := float32(v191 * v153)
-		v197 := float32(v185 * v155)
-		v198 := v196 + v197
-		v199 := v153 + float32(-0.5)
-		v200 := float32(v199 * float32(2))
-		v201 := float32(0)
-		if v200 > v201 {
-			v201 = v200
+		v196 := float32(v189 * v157)
+		v197 := float32(v192 * v157)
+		v198 := float32(v189 * v158)
+		v199 := v197 + v198
+		v200 := float32(v195 * v157)
+		v201 := float32(v189 * v159)
+		v202 := v200 + v201
+		v203 := v157 + float32(-0.5)
+		v204 := float32(v203 * float32(2))
+		v205 := float32(0)
+		if v204 > v205 {
+			v205 = v204
 		}
-		v202 := float32(1)
-		if v201 < v202 {
-			v202 = v201
+		v206 := float32(1)
+		if v205 < v206 {
+			v206 = v205
 		}
-		v203 := float32(1) - v202
-		v204 := float32(v203 * v202)
-		v205 := float32(v204 * float32(12))
-		v206 := v202 + v202
-		v207 := float32(3) - v206
-		v208 := float32(v202 * v202)
-		v209 := float32(v207 * v208)
-		v210 := float32(v154 * v205)
-		v211 := float32(v155 * v205)
-		v212 := a.peaks[i] + float32(0.15)
-		v213 := float32(v212 * float32(1.5384616))
-		v214 := float32(0)
-		if v213 > v214 {
-			v214 = v213
+		v207 := float32(1) - v206
+		v208 := float32(v207 * v206)
+		v209 := float32(v208 * float32(12))
+		v210 := v206 + v206
+		v211 := float32(3) - v210
+		v212 := float32(v206 * v206)
+		v213 := float32(v211 * v212)
+		v214 := float32(v158 * v209)
+		v215 := float32(v159 * v209)
+		v216 := a.peaks[i] + float32(0.15)
+		v217 := float32(v216 * float32(1.5384616))
+		v218 := float32(0)
+		if v217 > v218 {
+			v218 = v217
 		}
-		v215 := float32(1)
-		if v214 < v215 {
-			v215 = v214
+		v219 := float32(1)
+		if v218 < v219 {
+			v219 = v218
 		}
-		v216 := float32(1) - v215
-		v217 := float32(v216 * v215)
-		v218 := float32(v217 * float32(9.230769))
-		v219 := v215 + v215
-		v220 := float32(3) - v219
-		v221 := float32(v215 * v215)
-		v222 := float32(v220 * v221)
-		v223 := float32(a.peaksX[i] * v218)
-		v224 := float32(a.peaksZ[i] * v218)
-		v225 := float32(v209 * v222)
-		v226 := float32(v210 * v222)
-		v227 := float32(v209 * v223)
-		v228 := v226 + v227
-		v229 := float32(v211 * v222)
-		v230 := float32(v209 * v224)
-		v231 := v229 + v230
-		v232 := float32(v225 * float32(300))
-		v233 := float32(v228 * float32(300))
-		v234 := float32(v231 * float32(300))
-		v235 := float32(a.peaks[i] * float32(640))
-		v236 := float32(a.peaksX[i] * float32(640))
-		v237 := float32(a.peaksZ[i] * float32(640))
-		v238 := v235 + float32(1700)
-		v239 := float32(v192 * v238)
-		v240 := float32(v195 * v238)
-		v241 := float32(v192 * v236)
-		v242 := v240 + v241
-		v243 := float32(v198 * v238)
-		v244 := float32(v192 * v237)
-		v245 := v243 + v244
-		v246 := v239 + v232
-		v247 := v242 + v233
-		v248 := v245 + v234
-		v249 := a.rugged[i] + float32(0.25)
-		v250 := float32(v249 * float32(1.4285715))
-		v251 := float32(0)
-		if v250 > v251 {
-			v251 = v250
+		v220 := float32(1) - v219
+		v221 := float32(v220 * v219)
+		v222 := float32(v221 * float32(9.230769))
+		v223 := v219 + v219
+		v224 := float32(3) - v223
+		v225 := float32(v219 * v219)
+		v226 := float32(v224 * v225)
+		v227 := float32(a.peaksX[i] * v222)
+		v228 := float32(a.peaksZ[i] * v222)
+		v229 := float32(v213 * v226)
+		v230 := float32(v214 * v226)
+		v231 := float32(v213 * v227)
+		v232 := v230 + v231
+		v233 := float32(v215 * v226)
+		v234 := float32(v213 * v228)
+		v235 := v233 + v234
+		v236 := float32(v229 * float32(300))
+		v237 := float32(v232 * float32(300))
+		v238 := float32(v235 * float32(300))
+		v239 := float32(a.peaks[i] * float32(640))
+		v240 := float32(a.peaksX[i] * float32(640))
+		v241 := float32(a.peaksZ[i] * float32(640))
+		v242 := v239 + float32(1700)
+		v243 := float32(v196 * v242)
+		v244 := float32(v199 * v242)
+		v245 := float32(v196 * v240)
+		v246 := v244 + v245
+		v247 := float32(v202 * v242)
+		v248 := float32(v196 * v241)
+		v249 := v247 + v248
+		v250 := v243 + v236
+		v251 := v246 + v237
+		v252 := v249 + v238
+		v253 := a.rugged[i] + float32(0.25)
+		v254 := float32(v253 * float32(1.4285715))
+		v255 := float32(0)
+		if v254 > v255 {
+			v255 = v254
 		}
-		v252 := float32(1)
-		if v251 < v252 {
-			v252 = v251
+		v256 := float32(1)
+		if v255 < v256 {
+			v256 = v255
 		}
-		v253 := v252 + v252
-		v254 := float32(3) - v253
-		v255 := float32(v252 * v252)
-		v256 := float32(v254 * v255)
-		v257 := float32(v256 * float32(150))
-		v258 := float32(v22 * float32(190))
-		v259 := v257 + v258
-		v260 := v259 + float32(26)
-		v261 := float32(1) - a.marsh[i]
-		v262 := float32(v260 * v261)
-		v263 := float32(a.mesa[i] * float32(0.88))
-		v264 := float32(1) - v263
-		v265 := float32(v262 * v264)
-		v266 := v246 + float32(-520)
-		v267 := float32(v266 * float32(-0.0019230769))
-		v268 := float32(0)
-		if v267 > v268 {
-			v268 = v267
+		v257 := v256 + v256
+		v258 := float32(3) - v257
+		v259 := float32(v256 * v256)
+		v260 := float32(v258 * v259)
+		v261 := float32(v260 * float32(150))
+		v262 := float32(v22 * float32(190))
+		v263 := v261 + v262
+		v264 := v263 + float32(26)
+		v265 := float32(1) - a.marsh[i]
+		v266 := float32(v264 * v265)
+		v267 := float32(a.mesa[i] * float32(0.88))
+		v268 := float32(1) - v267
+		v269 := float32(v266 * v268)
+		v270 := v250 + float32(-520)
+		v271 := float32(v270 * float32(-0.0019230769))
+		v272 := float32(0)
+		if v271 > v272 {
+			v272 = v271
 		}
-		v269 := float32(1)
-		if v268 < v269 {
-			v269 = v268
+		v273 := float32(1)
+		if v272 < v273 {
+			v273 = v272
 		}
-		v270 := v269 + v269
-		v271 := float32(3) - v270
-		v272 := float32(v269 * v269)
-		v273 := float32(v271 * v272)
-		v274 := float32(v265 * v273)
-		v275 := float32(v274 * float32(1.6))
-		v276 := v275 + float32(120)
-		v277 := float32(v139 / v276)
-		v278 := v277 + float32(-0)
-		v279 := float32(v278 * float32(1))
-		v280 := float32(0)
-		if v279 > v280 {
-			v280 = v279
+		v274 := v273 + v273
+		v275 := float32(3) - v274
+		v276 := float32(v273 * v273)
+		v277 := float32(v275 * v276)
+		v278 := float32(v269 * v277)
+		v279 := float32(v278 * float32(1.6))
+		v280 := v279 + float32(120)
+		v281 := float32(v143 / v280)
+		v282 := v281 + float32(-0)
+		v283 := float32(v282 * float32(1))
+		v284 := float32(0)
+		if v283 > v284 {
+			v284 = v283
 		}
-		v281 := float32(1)
-		if v280 < v281 {
-			v281 = v280
+		v285 := float32(1)
+		if v284 < v285 {
+			v285 = v284
 		}
-		v282 := v281 + v281
-		v283 := float32(3) - v282
-		v284 := float32(v281 * v281)
-		v285 := float32(v283 * v284)
-		v286 := float32(a.hills[i] * float32(0.62))
-		v287 := float32(a.hillsX[i] * float32(0.62))
-		v288 := float32(a.hillsZ[i] * float32(0.62))
-		v289 := v286 + float32(0.55)
-		v290 := float32(v289 * v289)
-		v291 := float32(v287 * v289)
-		v292 := float32(v289 * v287)
-		v293 := v291 + v292
-		v294 := float32(v288 * v289)
-		v295 := float32(v289 * v288)
-		v296 := v294 + v295
-		v297 := float32(v274 * v285)
-		v298 := float32(v290 * v297)
-		v299 := float32(v293 * v297)
-		v300 := float32(v296 * v297)
-		v301 := v246 + v298
-		v302 := v247 + v299
-		v303 := v248 + v300
-		v304 := int32(math.Float32bits(v139)) & int32(2147483647)
-		v305 := float32(math.Float32frombits(uint32(v304)) * float32(50))
-		v306 := math.Float32frombits(uint32(v304)) + float32(105)
-		v307 := float32(v305 / v306)
-		v308 := float32(40)
-		if v307 < v308 {
-			v308 = v307
+		v286 := v285 + v285
+		v287 := float32(3) - v286
+		v288 := float32(v285 * v285)
+		v289 := float32(v287 * v288)
+		v290 := float32(a.hills[i] * float32(0.62))
+		v291 := float32(a.hillsX[i] * float32(0.62))
+		v292 := float32(a.hillsZ[i] * float32(0.62))
+		v293 := v290 + float32(0.55)
+		v294 := float32(v293 * v293)
+		v295 := float32(v291 * v293)
+		v296 := float32(v293 * v291)
+		v297 := v295 + v296
+		v298 := float32(v292 * v293)
+		v299 := float32(v293 * v292)
+		v300 := v298 + v299
+		v301 := float32(v278 * v289)
+		v302 := float32(v294 * v301)
+		v303 := float32(v297 * v301)
+		v304 := float32(v300 * v301)
+		v305 := v250 + v302
+		v306 := v251 + v303
+		v307 := v252 + v304
+		v308 := int32(math.Float32bits(v143)) & int32(2147483647)
+		v309 := float32(math.Float32frombits(uint32(v308)) * float32(50))
+		v310 := math.Float32frombits(uint32(v308)) + float32(105)
+		v311 := float32(v309 / v310)
+		v312 := float32(40)
+		if v311 < v312 {
+			v312 = v311
 		}
-		v309 := float32(v308 * float32(0.3))
-		v310 := float32(2)
-		if v309 < v310 {
-			v310 = v309
-		}
-		v311 := float32(v310 * a.patch[i])
-		v312 := v311 - v308
-		v313 := float32(v301 * float32(0.03))
-		v314 := float32(6)
+		v313 := float32(v312 * float32(0.3))
+		v314 := float32(2)
 		if v313 < v314 {
 			v314 = v313
 		}
-		v315 := v314 + float32(4)
-		v316 := float32(v315 * a.patch[i])
-		v317 := float32(a.marsh[i] * float32(12))
-		v318 := float32(12) - v317
-		v319 := v318 + v316
-		v320 := math.Float32frombits(uint32(v304)) + float32(90)
-		v321 := float32(math.Float32frombits(uint32(v304)) / v320)
-		v322 := float32(v319 * v321)
-		v323 := v139 < float32(0)
-		v324 := v322
-		if v323 {
-			v324 = v312
+		v315 := float32(v314 * a.patch[i])
+		v316 := v315 - v312
+		v317 := float32(v305 * float32(0.03))
+		v318 := float32(6)
+		if v317 < v318 {
+			v318 = v317
 		}
-		v325 := v324 + v301
-		v326 := v92 + float32(-700)
-		v327 := float32(v326 * float32(-0.0016666667))
-		v328 := float32(0)
-		if v327 > v328 {
-			v328 = v327
+		v319 := v318 + float32(4)
+		v320 := float32(v319 * a.patch[i])
+		v321 := float32(a.marsh[i] * float32(12))
+		v322 := float32(12) - v321
+		v323 := v322 + v320
+		v324 := math.Float32frombits(uint32(v308)) + float32(90)
+		v325 := float32(math.Float32frombits(uint32(v308)) / v324)
+		v326 := float32(v323 * v325)
+		v327 := v143 < float32(0)
+		v328 := v326
+		if v327 {
+			v328 = v316
 		}
-		v329 := float32(1)
-		if v328 < v329 {
-			v329 = v328
+		v329 := v328 + v305
+		v330 := v96 + float32(-700)
+		v331 := float32(v330 * float32(-0.0016666667))
+		v332 := float32(0)
+		if v331 > v332 {
+			v332 = v331
 		}
-		v330 := v329 + v329
-		v331 := float32(3) - v330
-		v332 := float32(v329 * v329)
-		v333 := float32(v331 * v332)
-		v334 := a.rugged[i] + float32(-0.02)
-		v335 := float32(v334 * float32(5.5555553))
-		v336 := float32(0)
-		if v335 > v336 {
-			v336 = v335
+		v333 := float32(1)
+		if v332 < v333 {
+			v333 = v332
 		}
-		v337 := float32(1)
-		if v336 < v337 {
-			v337 = v336
+		v334 := v333 + v333
+		v335 := float32(3) - v334
+		v336 := float32(v333 * v333)
+		v337 := float32(v335 * v336)
+		v338 := a.rugged[i] + float32(-0.02)
+		v339 := float32(v338 * float32(5.5555553))
+		v340 := float32(0)
+		if v339 > v340 {
+			v340 = v339
 		}
-		v338 := v337 + v337
-		v339 := float32(3) - v338
-		v340 := float32(v337 * v337)
-		v341 := float32(v339 * v340)
-		v342 := float32(v333 * float32(0.4))
-		v343 := v342 + float32(0.55)
-		v344 := float32(v341 * v343)
-		v345 := float32(a.mesa[i] * float32(1.35))
-		v346 := v345
-		if v344 > v346 {
-			v346 = v344
+		v341 := float32(1)
+		if v340 < v341 {
+			v341 = v340
 		}
-		v347 := v246 + float32(-400)
-		v348 := float32(v347 * float32(-0.0033333334))
-		v349 := float32(0)
-		if v348 > v349 {
-			v349 = v348
+		v342 := v341 + v341
+		v343 := float32(3) - v342
+		v344 := float32(v341 * v341)
+		v345 := float32(v343 * v344)
+		v346 := float32(v337 * float32(0.4))
+		v347 := v346 + float32(0.55)
+		v348 := float32(v345 * v347)
+		v349 := float32(a.mesa[i] * float32(1.35))
+		v350 := v349
+		if v348 > v350 {
+			v350 = v348
 		}
-		v350 := float32(1)
-		if v349 < v350 {
-			v350 = v349
+		v351 := v250 + float32(-400)
+		v352 := float32(v351 * float32(-0.0033333334))
+		v353 := float32(0)
+		if v352 > v353 {
+			v353 = v352
 		}
-		v351 := v350 + v350
-		v352 := float32(3) - v351
-		v353 := float32(v350 * v350)
-		v354 := float32(v352 * v353)
-		v355 := float32(v346 * v354)
-		v356 := float32(a.patch[i] * float32(0.03))
-		v357 := v356 + a.plateau[i]
-		v358 := float32(v333 * float32(0.22))
-		v359 := v357 + v358
-		v360 := float32(a.patch[i] * float32(12))
-		v361 := v360 + v139
-		v362 := float32(v361 * float32(0.0052777776))
-		v363 := float32(v139 * float32(0.011111111))
-		v364 := v363
-		if v362 < v364 {
-			v364 = v362
+		v354 := float32(1)
+		if v353 < v354 {
+			v354 = v353
 		}
-		v365 := v364
-		if v359 < v365 {
-			v365 = v359
+		v355 := v354 + v354
+		v356 := float32(3) - v355
+		v357 := float32(v354 * v354)
+		v358 := float32(v356 * v357)
+		v359 := float32(v350 * v358)
+		v360 := float32(a.patch[i] * float32(0.03))
+		v361 := v360 + a.plateau[i]
+		v362 := float32(v337 * float32(0.22))
+		v363 := v361 + v362
+		v364 := float32(a.patch[i] * float32(12))
+		v365 := v364 + v143
+		v366 := float32(v365 * float32(0.0052777776))
+		v367 := float32(v143 * float32(0.011111111))
+		v368 := v367
+		if v366 < v368 {
+			v368 = v366
 		}
-		v366 := v365 + float32(-0.1)
-		v367 := float32(v366 * float32(50.00001))
-		v368 := float32(0)
-		if v367 > v368 {
-			v368 = v367
+		v369 := v368
+		if v363 < v369 {
+			v369 = v363
 		}
-		v369 := float32(1)
-		if v368 < v369 {
-			v369 = v368
+		v370 := v369 + float32(-0.1)
+		v371 := float32(v370 * float32(50.00001))
+		v372 := float32(0)
+		if v371 > v372 {
+			v372 = v371
 		}
-		v370 := v369 + v369
-		v371 := float32(3) - v370
-		v372 := float32(v369 * v369)
-		v373 := float32(v371 * v372)
-		v374 := float32(v373 * float32(38))
-		v375 := v365 + float32(0.01)
-		v376 := float32(v375 * float32(7.692308))
-		v377 := float32(0)
-		if v376 > v377 {
-			v377 = v376
+		v373 := float32(1)
+		if v372 < v373 {
+			v373 = v372
 		}
-		v378 := float32(1)
-		if v377 < v378 {
-			v378 = v377
+		v374 := v373 + v373
+		v375 := float32(3) - v374
+		v376 := float32(v373 * v373)
+		v377 := float32(v375 * v376)
+		v378 := float32(v377 * float32(38))
+		v379 := v369 + float32(0.01)
+		v380 := float32(v379 * float32(7.692308))
+		v381 := float32(0)
+		if v380 > v381 {
+			v381 = v380
 		}
-		v379 := v378 + v378
-		v380 := float32(3) - v379
-		v381 := float32(v378 * v378)
-		v382 := float32(v380 * v381)
-		v383 := float32(v382 * float32(20))
-		v384 := v374 + v383
-		v385 := v384 + float32(0)
-		v386 := v365 < float32(0.12)
-		v387 := float32(-0.01) < v365
-		v388 := v387 && v386
-		v389 := float32(0)
-		if v388 {
-			v389 = float32(0.42735046)
+		v382 := float32(1)
+		if v381 < v382 {
+			v382 = v381
 		}
-		v390 := float32(0.1) < v365
-		v391 := v390 && v386
-		v392 := v389
-		if v391 {
-			v392 = float32(5.2777786)
+		v383 := v382 + v382
+		v384 := float32(3) - v383
+		v385 := float32(v382 * v382)
+		v386 := float32(v384 * v385)
+		v387 := float32(v386 * float32(20))
+		v388 := v378 + v387
+		v389 := v388 + float32(0)
+		v390 := v369 < float32(0.12)
+		v391 := float32(-0.01) < v369
+		v392 := v391 && v390
+		v393 := float32(0)
+		if v392 {
+			v393 = float32(0.42735046)
 		}
-		v393 := v365 + float32(-0.3)
-		v394 := float32(v393 * float32(50.00005))
-		v395 := float32(0)
-		if v394 > v395 {
-			v395 = v394
+		v394 := float32(0.1) < v369
+		v395 := v394 && v390
+		v396 := v393
+		if v395 {
+			v396 = float32(5.2777786)
 		}
-		v396 := float32(1)
-		if v395 < v396 {
-			v396 = v395
+		v397 := v369 + float32(-0.3)
+		v398 := float32(v397 * float32(50.00005))
+		v399 := float32(0)
+		if v398 > v399 {
+			v399 = v398
 		}
-		v397 := v396 + v396
-		v398 := float32(3) - v397
-		v399 := float32(v396 * v396)
-		v400 := float32(v398 * v399)
-		v401 := float32(v400 * float32(30))
-		v402 := v365 + float32(-0.19)
-		v403 := float32(v402 * float32(7.692308))
-		v404 := float32(0)
-		if v403 > v404 {
-			v404 = v403
+		v400 := float32(1)
+		if v399 < v400 {
+			v400 = v399
 		}
-		v405 := float32(1)
-		if v404 < v405 {
-			v405 = v404
+		v401 := v400 + v400
+		v402 := float32(3) - v401
+		v403 := float32(v400 * v400)
+		v404 := float32(v402 * v403)
+		v405 := float32(v404 * float32(30))
+		v406 := v369 + float32(-0.19)
+		v407 := float32(v406 * float32(7.692308))
+		v408 := float32(0)
+		if v407 > v408 {
+			v408 = v407
 		}
-		v406 := v405 + v405
-		v407 := float32(3) - v406
-		v408 := float32(v405 * v405)
-		v409 := float32(v407 * v408)
-		v410 := float32(v409 * float32(14))
-		v411 := v401 + v410
-		v412 := v411 + v385
-		v413 := v365 < float32(0.32)
-		v414 := float32(0.19) < v365
-		v415 := v414 && v413
-		v416 := v392
-		if v415 {
-			v416 = float32(0.2991453)
+		v409 := float32(1)
+		if v408 < v409 {
+			v409 = v408
 		}
-		v417 := float32(0.3) < v365
-		v418 := v417 && v413
-		v419 := v416
-		if v418 {
-			v419 = float32(4.166671)
+		v410 := v409 + v409
+		v411 := float32(3) - v410
+		v412 := float32(v409 * v409)
+		v413 := float32(v411 * v412)
+		v414 := float32(v413 * float32(14))
+		v415 := v405 + v414
+		v416 := v415 + v389
+		v417 := v369 < float32(0.32)
+		v418 := float32(0.19) < v369
+		v419 := v418 && v417
+		v420 := v396
+		if v419 {
+			v420 = float32(0.2991453)
 		}
-		v420 := v365 + float32(-0.47)
-		v421 := float32(v420 * float32(49.999973))
-		v422 := float32(0)
-		if v421 > v422 {
-			v422 = v421
+		v421 := float32(0.3) < v369
+		v422 := v421 && v417
+		v423 := v420
+		if v422 {
+			v423 = float32(4.166671)
 		}
-		v423 := float32(1)
-		if v422 < v423 {
-			v423 = v422
+		v424 := v369 + float32(-0.47)
+		v425 := float32(v424 * float32(49.999973))
+		v426 := float32(0)
+		if v425 > v426 {
+			v426 = v425
 		}
-		v424 := v423 + v423
-		v425 := float32(3) - v424
-		v426 := float32(v423 * v423)
-		v427 := float32(v425 * v426)
-		v428 := float32(v427 * float32(24))
-		v429 := v365 + float32(-0.36)
-		v430 := float32(v429 * float32(7.692308))
-		v431 := float32(0)
-		if v430 > v431 {
-			v431 = v430
+		v427 := float32(1)
+		if v426 < v427 {
+			v427 = v426
 		}
-		v432 := float32(1)
-		if v431 < v432 {
-			v432 = v431
+		v428 := v427 + v427
+		v429 := float32(3) - v428
+		v430 := float32(v427 * v427)
+		v431 := float32(v429 * v430)
+		v432 := float32(v431 * float32(24))
+		v433 := v369 + float32(-0.36)
+		v434 := float32(v433 * float32(7.692308))
+		v435 := float32(0)
+		if v434 > v435 {
+			v435 = v434
 		}
-		v433 := v432 + v432
-		v434 := float32(3) - v433
-		v435 := float32(v432 * v432)
-		v436 := float32(v434 * v435)
-		v437 := float32(v436 * float32(8))
-		v438 := v428 + v437
-		v439 := v438 + v412
-		v440 := v365 < float32(0.49)
-		v441 := float32(0.36) < v365
-		v442 := v441 && v440
-		v443 := v419
-		if v442 {
-			v443 = float32(0.17094018)
+		v436 := float32(1)
+		if v435 < v436 {
+			v436 = v435
 		}
-		v444 := float32(0.47) < v365
-		v445 := v444 && v440
-		v446 := v443
-		if v445 {
-			v446 = float32(3.3333316)
+		v437 := v436 + v436
+		v438 := float32(3) - v437
+		v439 := float32(v436 * v436)
+		v440 := float32(v438 * v439)
+		v441 := float32(v440 * float32(8))
+		v442 := v432 + v441
+		v443 := v442 + v416
+		v444 := v369 < float32(0.49)
+		v445 := float32(0.36) < v369
+		v446 := v445 && v444
+		v447 := v423
+		if v446 {
+			v447 = float32(0.17094018)
 		}
-		v447 := float32(v446 * v355)
-		a.cliff[i] = v447
-		v449 := float32(v439 * v355)
-		v450 := v325 + v449
-		v451 := v450 + float32(63)
-		a.height[i] = v451
-		v453 := v301 + float32(1400)
-		v454 := float32(v301 / v453)
-		v455 := float32(v454 * float32(2))
-		v456 := float32(1)
-		if v455 < v456 {
-			v456 = v455
+		v448 := float32(0.47) < v369
+		v449 := v448 && v444
+		v450 := v447
+		if v449 {
+			v450 = float32(3.3333316)
 		}
-		v457 := float32(v302 * v302)
-		v458 := float32(v303 * v303)
-		v459 := v457 + v458
-		v460 := float32(math.Sqrt(float64(v459)))
-		v461 := v460 + float32(1e-06)
-		a.heightX[i] = v302
-		a.heightZ[i] = v303
-		v464 := float32(v302 / v461)
-		a.flowX[i] = v464
-		v466 := float32(v303 / v461)
-		a.flowZ[i] = v466
-		a.strength[i] = v456
-		v469 := float32(v192 * float32(1.05))
-		v470 := float32(1)
-		if v469 < v470 {
-			v470 = v469
+		v451 := float32(v450 * v359)
+		a.cliff[i] = v451
+		v453 := float32(v443 * v359)
+		v454 := v329 + v453
+		v455 := v454 + float32(63)
+		a.height[i] = v455
+		v457 := v305 + float32(1400)
+		v458 := float32(v305 / v457)
+		v459 := float32(v458 * float32(2))
+		v460 := float32(1)
+		if v459 < v460 {
+			v460 = v459
 		}
-		v471 := v470 + float32(-0.15)
-		a.crest[i] = v471
-		v473 := float32(v456 * float32(0.55))
-		v474 := v473 + float32(0.02)
-		v475 := float32(v461 / v474)
-		v476 := float32(1)
-		if v475 < v476 {
-			v476 = v475
+		v461 := float32(v306 * v306)
+		v462 := float32(v307 * v307)
+		v463 := v461 + v462
+		v464 := float32(math.Sqrt(float64(v463)))
+		v465 := v464 + float32(1e-06)
+		a.heightX[i] = v306
+		a.heightZ[i] = v307
+		v468 := float32(v306 / v465)
+		a.flowX[i] = v468
+		v470 := float32(v307 / v465)
+		a.flowZ[i] = v470
+		a.strength[i] = v460
+		v473 := float32(v196 * float32(1.05))
+		v474 := float32(1)
+		if v473 < v474 {
+			v474 = v473
 		}
-		v477 := float32(2) - v476
-		v478 := float32(v477 * v476)
-		a.freedom[i] = v478
-		v480 := float32(v246 * float32(3.2))
-		v481 := v480 + float32(480)
-		a.reach[i] = v481
+		v475 := v474 + float32(-0.15)
+		a.crest[i] = v475
+		v477 := float32(v460 * float32(0.55))
+		v478 := v477 + float32(0.02)
+		v479 := float32(v465 / v478)
+		v480 := float32(1)
+		if v479 < v480 {
+			v480 = v479
+		}
+		v481 := float32(2) - v480
+		v482 := float32(v481 * v480)
+		a.freedom[i] = v482
+		v484 := float32(v250 * float32(3.2))
+		v485 := v484 + float32(480)
+		a.reach[i] = v485
 	}
 }
 

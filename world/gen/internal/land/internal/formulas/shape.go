@@ -44,6 +44,8 @@ func shapeKernel() *lanes.Kernel {
 func climate(k *lanes.Kernel, foothills floats) {
 	warmth := foothills.Times(0.65).From(1.1).Mul(k.Float("warmth")).Add(foothills.Times(0.05).From(0.56))
 	wetness := foothills.Times(0.05).Plus(0.49).Add(k.Float("wetness"))
+	// Without these the border of a desert would be a smooth curve, kilometres long.
+	warmth, wetness = k.Float("plateau").Times(0.025).Add(warmth), k.Float("grove").Times(0.04).Add(wetness)
 	rugged, lowlands := k.Float("rugged"), foothills.From(1)
 	k.Store("warmth", warmth)
 	k.Store("wetness", wetness)
