@@ -25,20 +25,25 @@ type Survey struct {
 	LowY, HighY int32
 }
 
-// A coarse level samples the ground too sparsely to meet every peak, pit and
-// tree, so finer chunks are looked for this far beyond its bounds.
-const (
-	finerMarginCells  = 2
-	finerMarginBlocks = 8
-)
+// finerMargins returns how far below and above a level's bounds finer levels
+// may find surface. A coarse level samples the ground too sparsely to meet every
+// pit and peak, and from level 2 a canopy stands for trees that may tower over it.
+func finerMargins(level int32) (below, above int32) {
+	const marginCells, marginBlocks, firstCanopyLevel, treeBlocks = 2, 8, 2, 40
+	below = marginCells<<level + marginBlocks
+	if level < firstCanopyLevel {
+		return below, below
+	}
+	return below, below + treeBlocks
+}
 
 // SurveyColumn places a chunk against its column's bounds: all below lowY is
 // buried, and all above highY is air.
 func SurveyColumn(key world.ChunkKey, lowY, highY int32) Survey {
 	bottom := key.Origin().Y
 	top := bottom + key.SpanBlocks() - 1
-	margin := finerMarginCells*key.CellBlocks() + finerMarginBlocks
-	s := Survey{LowY: lowY, HighY: highY, Finer: bottom <= highY+margin && top >= lowY-margin}
+	below, above := finerMargins(key.Level)
+	s := Survey{LowY: lowY, HighY: highY, Finer: bottom <= highY+above && top >= lowY-below}
 	switch {
 	case bottom > highY:
 		s.Kind = Air
