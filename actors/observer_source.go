@@ -17,6 +17,16 @@ type watched struct {
 	frames *frameProbe // Nil for actors that are not an Engine, as in an import.
 }
 
+// watchSystem shows a new set of actors, unless an engine is being shown.
+func (o *Observer) watchSystem(s *system) {
+	if o == nil {
+		return
+	}
+	if w := o.watched.Load(); w == nil || w.frames == nil {
+		o.watched.CompareAndSwap(w, &watched{system: s})
+	}
+}
+
 // unwatch lets go of actors that are about to stop.
 func (o *Observer) unwatch(s *system) {
 	if o == nil {

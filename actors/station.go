@@ -90,6 +90,7 @@ func newSystem(log *slog.Logger, faults []Fault, observer *Observer) *system {
 		actor.WithDeadLetterThrottleInterval(time.Millisecond),
 	)
 	s := &system{root: proto.Root, log: log, faults: newFaultPlan(faults), observer: observer, closing: make(chan struct{})}
+	observer.watchSystem(s)
 	proto.EventStream.Subscribe(func(event any) {
 		if _, ok := event.(*actor.DeadLetterEvent); ok {
 			s.deadLetters.Add(1)

@@ -130,8 +130,8 @@ func (e *encoder) add(r *Record) {
 		e.addDepth(t, r)
 	}
 	e.flows.follow(r, func(phase string, id int64, key world.ChunkKey) {
-		// A flow binds to the slice that encloses its time.
-		e.begin(phase, t, (r.Start+r.End)/2).raw(`,"cat":"chunk","bp":"e","id":`).int(id).raw(`,"name":"`).key(key).raw(`"}`)
+		// A flow binds to the slice that encloses its time, and its steps must not go back.
+		e.begin(phase, t, min(r.Start+1, r.End)).raw(`,"cat":"chunk","bp":"e","id":`).int(id).raw(`,"name":"`).key(key).raw(`"}`)
 	})
 }
 

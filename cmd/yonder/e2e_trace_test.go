@@ -1,0 +1,149 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+type traceSummary struct {
+	Bottleneck struct{ Stage string }
+	Events     int
+}
+
+// startInspected starts a command with the inspector on a free port, and returns the page's address.
+func startInspected(u *user, args ...string) (*exec.Cmd, string) {
+	cmd := u.command(append(args, "--inspect", ":0")...)
+	stderr, err := cmd.StderrPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		u.t.Fatal(err)
+	}
+	lines := bufio.NewReader(stderr)
+	first, _ := lines.ReadString('\n')
+	address, found := strings.CutPrefix(strings.TrimSpace(first), "The inspector is at ")
+	if !found || !strings.HasPrefix(address, "http://127.0.0.1:") {
+		u.t.Fatalf("want the inspector on loopback, got %q", first)
+	}
+	go func() { _, _ = io.Copy(io.Discard, lines) }()
+	return cmd, address
+}
+
+// tab is a page in a real Chromium.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func openTab(t *testing.T, address string) tab {
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Fatal(err)
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-sync", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")) // The page must work offline.
+	ctx, giveUp := context.WithTimeout(context.Background(), patience)
+	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(func() { closeTab(); quit(); giveUp() })
+	page := tab{t, ctx}
+	page.do(chromedp.EmulateViewport(1440, 900), chromedp.Navigate(address))
+	return page
+}
+
+func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.t.Helper()
+	if err := chromedp.Do(p.ctx, steps...); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func ask[T any](p tab, action chromedp.Action[T]) T {
+	p.t.Helper()
+	answer, err := chromedp.Run(p.ctx, action)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	return answer
+}
+
+// await waits until a JavaScript condition holds. In it, text(selector) is what the selected elements say.
+func (p tab) await(condition string) {
+	p.t.Helper()
+	const helper = `((text) => Boolean(CONDITION))((s) => [...document.querySelectorAll(s)].map((e) => e.textContent).join(" "))`
+	p.t.Log("waiting until", condition)
+	eventually(p.t, condition, func() bool {
+		return ask(p, chromedp.Evaluate[bool](strings.Replace(helper, "CONDITION", condition, 1)))
+	})
+}
+
+func TestInspectorNamesTheSlowedStage(t *testing.T) {
+	const worldName = "<img src=x> & co"
+	u := newUser(t)
+	flood, address := startInspected(u, "stress", "--requests", "1000000", "--fault", "slow-mesh@400", "--fault", "panic-generate@2",
+		"--set", "threads=2", "--trace", "flood.json", "--world", worldName)
+	page := openTab(t, address)
+
+	page.await(`text("#bottleneck") === "mesh" && document.querySelector("#graph .held")?.dataset.stage === "mesh"`)
+	page.await(`text("#world") === "` + worldName + `" && !document.querySelector("#world img")`)
+	page.await(`text("#notes").includes("panic-generate@2") && text("#messages").includes("GenerateDone") && text("#memory").includes("GPU geometry")`)
+
+	page.do(chromedp.SendKeys(chromedp.CSS("#tail-type"), "request"))
+	page.await(`/^(Request ?)+$/.test(text("#tail td:first-child"))`)
+	newest := ask(page, chromedp.Evaluate[string](`document.querySelector("#tail td:last-child").textContent`))
+	page.do(chromedp.SendKeys(chromedp.CSS("#pick"), newest))
+	page.await(`text("#why").startsWith("` + newest + `") && /waits for|has it|Nothing asks/.test(text("#why"))`)
+
+	if err := flood.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	_ = flood.Wait() // An interrupted flood does not exit with 0.
+	page.await(`text("#phase") === "disconnected"`)
+	if text, err := os.ReadFile(u.path("flood.json")); err != nil || !json.Valid(text) {
+		t.Fatalf("the trace is not JSON after Ctrl-C: %v", err)
+	}
+	if got := report[traceSummary](u, "trace", "summary", "flood.json"); got.Bottleneck.Stage != "mesh" {
+		t.Errorf("the summary is %+v", got)
+	}
+	flights, err := os.ReadDir(u.path("data", "yonder", "flights"))
+	if err != nil || len(flights) != 1 {
+		t.Fatalf("the crash left the recordings %v, %v", flights, err)
+	}
+}
+
+func TestTracingRefusesBadInput(t *testing.T) {
+	u := newUser(t)
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer taken.Close()
+	if err := os.WriteFile(u.path("cut.json"), []byte(`{"traceEvents":[{"ph":`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[string]string{
+		"stress --requests 1 --inspect " + taken.Addr().String(): "already in use",
+		"stress --requests 1 --inspect :port":                    "not a port",
+		"stress --requests 1 --inspect :0 --inspect-token short": "at least 16",
+		"stress --requests 1 --trace missing/trace.json":         "no such file",
+		"trace summary cut.json":                                 "cut short",
+		"trace summary gone.json":                                "no such file",
+	} {
+		if got := u.fail(2, strings.Fields(line)...); !strings.Contains(got.Message, want) {
+			t.Errorf("yonder %s says %q, want %q", line, got.Message, want)
+		}
+	}
+}
