@@ -33,7 +33,7 @@ func (a answers) count(t *testing.T, requests int) (verdicts [messages.VerdictCo
 }
 
 // serveDuring pumps the engine on this goroutine while flood runs on another.
-func serveDuring(t *testing.T, e *Engine, flood func(context.Context) error) {
+func serveDuring(t testing.TB, e *Engine, flood func(context.Context) error) {
 	t.Helper()
 	ctx, stop := context.WithCancel(patience(t))
 	done := make(chan error)

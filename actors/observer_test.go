@@ -166,17 +166,14 @@ func timeFlood(b *testing.B, o *Observer, keys []world.ChunkKey) time.Duration {
 	client, err := e.NewClient(ClientConfig{Window: 2048})
 	must(b, err)
 	start := time.Now()
-	ctx, done := context.WithCancel(b.Context())
-	go func() {
-		defer done()
+	serveDuring(b, e, func(ctx context.Context) error {
 		for _, key := range keys {
 			if _, err := client.Request(ctx, key); err != nil {
-				b.Error(err)
+				return err
 			}
 		}
-		_ = client.Wait(ctx) // Only this goroutine ends the context.
-	}()
-	must(b, e.Serve(ctx))
+		return client.Wait(ctx)
+	})
 	if o != nil {
 		must(b, o.Close()) // The last of the trace counts too.
 	}
@@ -192,8 +189,7 @@ func BenchmarkTracingCost(b *testing.B) {
 	var keys []world.ChunkKey
 	for i := range int32(side * side) {
 		place := world.Pos{X: eye.X + i%side*world.ChunkSize, Z: eye.Z + i/side*world.ChunkSize}
-		height, _ := terrain.Surface(place.X, place.Z, 0)
-		place.Y = int32(height)
+		place.Y, _ = terrain.Surface(place.X, place.Z, 0)
 		keys = append(keys, place.Chunk(0))
 	}
 	costs := map[string][]float64{}

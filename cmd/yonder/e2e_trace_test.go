@@ -93,7 +93,8 @@ func (p tab) await(condition string) {
 func TestInspectorNamesTheSlowedStage(t *testing.T) {
 	const worldName = "<img src=x> & co"
 	u := newUser(t)
-	flood, address := startInspected(u, "stress", "--requests", "1000000", "--fault", "slow-mesh@400", "--fault", "panic-generate@2",
+	u.withInput("0 0 0 stone\n").succeed("block", "set", "--world", worldName)
+	flood, address := startInspected(u, "stress", "--requests", "1000000", "--fault", "slow-mesh@2000", "--fault", "panic-generate@2",
 		"--set", "threads=2", "--trace", "flood.json", "--world", worldName)
 	page := openTab(t, address)
 

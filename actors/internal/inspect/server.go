@@ -7,6 +7,7 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/http/pprof"
@@ -69,7 +70,8 @@ func (s *Server) Close() error {
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, page, "page"+r.URL.Path) })
+	files, _ := fs.Sub(page, "page") // The name is a valid one.
+	mux.Handle("GET /", http.FileServerFS(files))
 	mux.Handle("GET /api/state", answering(func(*http.Request) (state, error) { return s.live.state(s.source.Snapshot()), nil }))
 	mux.Handle("GET /api/map", answering(s.columns))
 	mux.Handle("GET /api/chunk", answering(s.story))

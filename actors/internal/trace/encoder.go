@@ -101,7 +101,7 @@ func (e *encoder) addAll(records []Record) {
 	for i := range records {
 		e.order = append(e.order, i)
 	}
-	slices.SortFunc(e.order, func(a, b int) int { return cmp.Or(cmp.Compare(records[a].Start, records[b].Start), a-b) })
+	slices.SortFunc(e.order, func(a, b int) int { return cmp.Or(cmp.Compare(records[a].stepTime(), records[b].stepTime()), a-b) })
 	for _, i := range e.order {
 		e.add(&records[i])
 	}
@@ -130,9 +130,17 @@ func (e *encoder) add(r *Record) {
 		e.addDepth(t, r)
 	}
 	e.flows.follow(r, func(phase string, id int64, key world.ChunkKey) {
-		// A flow binds to the slice that encloses its time, and its steps must not go back.
-		e.begin(phase, t, min(r.Start+1, r.End)).raw(`,"cat":"chunk","bp":"e","id":`).int(id).raw(`,"name":"`).key(key).raw(`"}`)
+		e.begin(phase, t, r.stepTime()).raw(`,"cat":"chunk","bp":"e","id":`).int(id).raw(`,"name":"`).key(key).raw(`"}`)
 	})
+}
+
+// stepTime is when a flow passes through a slice, to which it binds by that time.
+// A frame draws its chunks after the messages that it takes in.
+func (r *Record) stepTime() time.Duration {
+	if r.Kind == KindFrame {
+		return max(r.End-1, r.Start)
+	}
+	return min(r.Start+1, r.End)
 }
 
 func (e *encoder) label(r *Record) *encoder {
