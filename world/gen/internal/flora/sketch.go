@@ -85,12 +85,8 @@ func (s *sketch) boughs(fork spot, count, reach, lowRise, highRise int, tuft fun
 func (s *sketch) cone(skirt, height, radius int) {
 	for y := skirt; y < height; y++ {
 		r := 6 + radius*(height-2-y)/(height-skirt)
-		if (height-y)%3 == 2 {
-			r = r * 6 / 10
-		} else if (height-y)%3 == 1 {
-			r = r * 17 / 20
-		}
-		s.disc(spot{0, y, 0}, max(r, 5))
+		tierPercent := [...]int{100, 85, 60}[(height-y)%3]
+		s.disc(spot{0, y, 0}, max(r*tierPercent/100, 5))
 	}
 }
 
