@@ -6,9 +6,10 @@ const boxWidth = 138, boxHeight = 62, columnPitch = 205, rowPitch = 126, columns
 
 /** The column and row of each stage, so that no arrow crosses a box. @type {Record<string, number[]>} */
 const places = {
-  generate: [0, 0], mesh: [1, 0], streamer: [2, 0], render: [3, 0], main: [4, 0],
-  client: [0, 1], coordinator: [1.5, 1], upload: [3, 1],
-  reader: [0, 2], cache: [1, 2], editor: [2.5, 2], writer: [4, 2], spiller: [0, 3],
+  generate: [0, 0], mesh: [1, 0], upload: [2, 0], render: [3.2, 0],
+  client: [0, 1], coordinator: [1.3, 1], streamer: [2.85, 1], main: [4, 1],
+  reader: [0, 1.65], spiller: [0, 2.25], cache: [1.3, 2], editor: [2.85, 2], writer: [4, 2],
+  import: [0, 0], importer: [1.5, 1], "import-writer": [3, 0],
 };
 /** These carry the inspector's own questions. */
 const hidden = new Set(["questions"]);
@@ -28,18 +29,17 @@ function shape(tag, attributes, ...children) {
 }
 
 /**
- * Gives each stage its centre. One with no place of its own goes below, and empty rows close up.
+ * Gives each stage its centre. One with no place of its own goes below.
  * @param {string[]} names
  */
 function layOut(names) {
   let strays = 0;
-  const cells = names.map((name) => places[name] ?? [(++strays) % columns, 3 + Math.floor(strays / columns)]);
-  const rows = [...new Set(cells.map(([, row]) => row))].sort((a, b) => a - b);
+  const cells = names.map((name) => places[name] ?? [strays % columns, 3 + Math.floor(strays++ / columns)]);
   const centres = new Map(names.map((name, i) => [name, {
     x: margin + boxWidth / 2 + cells[i][0] * columnPitch,
-    y: margin + boxHeight / 2 + rows.indexOf(cells[i][1]) * rowPitch,
+    y: margin + boxHeight / 2 + cells[i][1] * rowPitch,
   }]));
-  return { centres, height: 2 * margin + boxHeight + Math.max(rows.length - 1, 0) * rowPitch };
+  return { centres, height: 2 * margin + boxHeight + Math.max(0, ...cells.map(([, row]) => row)) * rowPitch };
 }
 
 /**

@@ -1,6 +1,6 @@
 // Draws the wanted chunks from above, north at the top, and lets one be picked.
 /** @import {Column} from "./types.js" */
-import { byId, count, fill, freshContext, input, states } from "./dom.js";
+import { byId, fill, freshContext, input, states } from "./dom.js";
 
 const canvas = /** @type {HTMLCanvasElement} */ (byId("map"));
 const chunkSize = 32, renderable = states.length - 1;
@@ -60,7 +60,7 @@ function draw() {
     context.fill();
   }
   const scaleBlocks = 2 ** Math.floor(Math.log2(100 * view.blocksPerPixel));
-  context.fillText(columns.length ? `${count(scaleBlocks)} blocks` : "No chunk is wanted.", 10, height - 16);
+  context.fillText(columns.length ? `${scaleBlocks.toLocaleString("en")} blocks` : "No chunk is wanted.", 10, height - 16);
   if (columns.length) context.fillRect(10, height - 11, scaleBlocks / view.blocksPerPixel, 2);
 }
 

@@ -91,7 +91,7 @@ function showFrames({ frame_ms: frames, gpu_ms: gpu, report }) {
   context.fillText(frames ? `up to ${duration(tallest)}; main thread green, GPU amber` : "Nothing is drawn in this run.", 8, 14);
   byId("frame-times").textContent = report.frames
     ? `${count(report.frames / report.seconds)}/s, p50 ${duration(report.frame_ms.p50)}, p99 ${duration(report.frame_ms.p99)}` : "";
-  const passes = Object.entries(report.passes).sort((a, b) => b[1] - a[1]).slice(0, 6);
+  const passes = Object.entries(report.passes).filter(([, ms]) => ms > 0).sort((a, b) => b[1] - a[1]).slice(0, 6);
   byId("passes").replaceChildren(...passes.flatMap(([name, ms]) =>
     [element("span", name), bar([{ share: ms / report.gpu_ms.p50, colour: "var(--warm)" }]), element("span", duration(ms))]));
 }
