@@ -21,6 +21,8 @@ type Effects struct {
 	// LightVolume spreads sky light and lamp light round the player. A higher
 	// quality reaches farther.
 	LightVolume Quality `toml:"light_volume" json:"light_volume"`
+	// FarShadows lets mountains shade valleys out to the horizon, and lights far slopes by their form.
+	FarShadows Quality `toml:"far_shadows" json:"far_shadows"`
 	// Waves ripples water.
 	Waves bool `toml:"waves" json:"waves"`
 	// LampCookie names a square PNG for the hand-held lamp to project. Empty
@@ -34,8 +36,6 @@ type Effects struct {
 	HDR bool `toml:"hdr" json:"hdr"`
 	// Shadows are the sun's and the moon's cascaded shadows, near by.
 	Shadows Quality `toml:"shadows" json:"shadows"`
-	// FarShadows lets mountains shade valleys out to the horizon.
-	FarShadows Quality `toml:"far_shadows" json:"far_shadows"`
 	// LightShafts shows the shadows of mountains and clouds in the haze.
 	LightShafts bool `toml:"light_shafts" json:"light_shafts"`
 	// PointLights gives lamps highlights and sharp shadows. It needs LightVolume.
@@ -58,7 +58,7 @@ type Effects struct {
 
 // LowEffects returns the effects for software Vulkan.
 func LowEffects() Effects {
-	return Effects{Textures: true, AmbientOcclusion: true, Haze: true, Clouds: Low, LightVolume: Low, Waves: true}
+	return Effects{Textures: true, AmbientOcclusion: true, Haze: true, Clouds: Low, LightVolume: Low, FarShadows: Low, Waves: true}
 }
 
 // MediumEffects returns the effects for integrated GPUs.

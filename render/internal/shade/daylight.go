@@ -14,8 +14,8 @@ const (
 	latitude    = 40 * math.Pi / 180
 	declination = 15 * math.Pi / 180
 
-	// sunlightAboveAir makes a white face show as about 2 at noon.
-	sunlightAboveAir = 6.6
+	// sunlightAboveAir makes a white face show as about 1.6 at noon.
+	sunlightAboveAir = 5.7
 	// handoverDegrees is the sun's height when the moon takes over the shadows.
 	handoverDegrees = -1.5
 	// lowestKeyDegrees keeps shadows finite.

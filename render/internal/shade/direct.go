@@ -33,7 +33,7 @@ const (
 
 // lacking holds the switches that each kind of tile has no use for.
 var lacking = [tileKinds]Switches{
-	tileSky:      nearSwitches | underwater,
+	tileSky:      nearSwitches | underwater | farShadows,
 	tileFar:      nearSwitches | underwater | nightSky | flatClouds,
 	tileNear:     underwater | nightSky | flatClouds,
 	tileFarWater: nearSwitches | underwater | nightSky | flatClouds,

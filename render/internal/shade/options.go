@@ -80,7 +80,7 @@ type Options struct {
 // withoutHDR returns the options that a single pass can honour.
 func (o Options) withoutHDR() Options {
 	o.Switches &^= hdrSwitches
-	o.Clouds, o.Shadows, o.FarShadows, o.Lamps = min(o.Clouds, 1), 0, 0, NoLamps
+	o.Clouds, o.Shadows, o.Lamps = min(o.Clouds, 1), 0, NoLamps
 	return o
 }
 

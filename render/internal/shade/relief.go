@@ -17,9 +17,11 @@ const (
 	noLand       = -3000 // The twin of NO_LAND in relief.comp.
 )
 
-type reliefPlan struct{ side, steps int }
+// reliefPlan is a level's side in texels, the steps that a shadow is traced in, and the
+// frames from one level's turn to be traced to the next one's.
+type reliefPlan struct{ side, steps, turnFrames int }
 
-var reliefPlans = [qualityCount]reliefPlan{{}, {256, 24}, {512, 36}, {1024, 44}}
+var reliefPlans = [qualityCount]reliefPlan{{}, {256, 20, 4}, {512, 36, 1}, {1024, 44, 1}}
 
 // reliefLevelData is the twin of ReliefLevel in frame.glsl.
 type reliefLevelData struct {
@@ -46,35 +48,44 @@ type reliefLevel struct {
 type relief struct {
 	*surveyor
 	plan            reliefPlan
+	baked           bool // For the direct path, which reads one texel of four bytes.
 	heights, traced *gpu.Texture
 	trace           *gpu.Pipeline
 	levels          [reliefLevels]reliefLevel
 	used, turn      int
 }
 
-// reliefWidth doubles as the terrain's levels do, so that a texel is about a cell. The last leaps to the horizon.
-func reliefWidth(level int) float64 {
+// width doubles as the terrain's levels do, so that a texel is about a cell, and the last leaps
+// to the horizon. With no cascades, a finer first level gives trees their shadows.
+func (r *relief) width(level int) float64 {
+	if r.baked {
+		return [reliefLevels]float64{512, 2 << 10, 4 << 10, 8 << 10, 16 << 10, 32 << 10, 128 << 10, 512 << 10}[level]
+	}
 	return [reliefLevels]float64{2 << 10, 4 << 10, 8 << 10, 16 << 10, 32 << 10, 64 << 10, 128 << 10, 512 << 10}[level]
 }
 
-func (r *relief) configure(s *surveyor, q Quality) {
-	if r.surveyor != nil && r.plan == reliefPlans[q] {
+func (r *relief) configure(s *surveyor, q Quality, baked bool) {
+	if r.surveyor != nil && r.plan == reliefPlans[q] && r.baked == baked {
 		return
 	}
 	retire(&r.heights, &r.traced)
-	*r = relief{surveyor: s, plan: reliefPlans[q]}
+	*r = relief{surveyor: s, plan: reliefPlans[q], baked: baked}
 	s.slots[slotRelief] = s.blankArray
+	format, shader := rhi.RGBA16F, "shade/relief.comp"
+	if baked {
+		format, shader = rhi.RGBA8, "shade/relief_baked.comp"
+	}
 	if q > 0 {
 		r.heights = s.scope.Texture(squareLayers("land heights", rhi.R32F, r.plan.side, reliefLevels))
-		r.traced = s.scope.Texture(squareLayers("relief", rhi.RGBA16F, r.plan.side, reliefLevels))
-		r.trace, s.slots[slotRelief] = s.scope.Compute("shade/relief.comp"), r.traced.Sampled(s.smooth)
+		r.traced = s.scope.Texture(squareLayers("relief", format, r.plan.side, reliefLevels))
+		r.trace, s.slots[slotRelief] = s.scope.Compute(shader), r.traced.Sampled(s.smooth)
 	}
 }
 
 // reach uses as many levels as the horizon needs.
 func (r *relief) reach(horizonBlocks float64) {
 	r.used = 0
-	for r.heights != nil && r.used < reliefLevels && (r.used == 0 || reliefWidth(r.used-1) < 2*horizonBlocks) {
+	for r.heights != nil && r.used < reliefLevels && (r.used == 0 || r.width(r.used-1) < 2*horizonBlocks) {
 		r.used++
 	}
 	clear(r.levels[r.used:])
@@ -84,11 +95,11 @@ func (r *relief) count() int { return r.used }
 
 func (r *relief) urgency(i int, now outlook) float64 {
 	now.key = r.levels[i].key // Heights do not depend on the light.
-	return r.levels[i].urgency(now, reliefWidth(i)/24, 20+10*i)
+	return r.levels[i].urgency(now, r.width(i)/24, 20+10*i)
 }
 
 func (r *relief) draw(i int, now outlook) {
-	texel := int32(reliefWidth(i)) / int32(r.plan.side)
+	texel := int32(r.width(i)) / int32(r.plan.side)
 	// The fraction keeps texels' centres off the edges of blocks.
 	centre := world.Point{
 		Block: world.Pos{X: now.eye.Block.X &^ (texel - 1), Y: now.eye.Block.Y, Z: now.eye.Block.Z &^ (texel - 1)},
@@ -101,7 +112,7 @@ func (r *relief) draw(i int, now outlook) {
 	centre.Block.Y = surveyTop
 	camera := terrain.Camera{
 		Eye: centre, Right: mgl64.Vec3{1, 0, 0}, Up: mgl64.Vec3{0, 0, -1}, Forward: mgl64.Vec3{0, -1, 0},
-		HalfHeight: reliefWidth(i) / 2, DepthBlocks: surveyTop - surveyBottom, Width: r.plan.side, Height: r.plan.side,
+		HalfHeight: r.width(i) / 2, DepthBlocks: surveyTop - surveyBottom, Width: r.plan.side, Height: r.plan.side,
 	}
 	r.frame().Pass("far-shadow-heights")
 	r.drawDepths(&camera, r.heights, sideDepthData{int32(i), surveyBottom, surveyTop, noLand})
@@ -110,7 +121,7 @@ func (r *relief) draw(i int, now outlook) {
 func (r *relief) describe(d *frameData, eye world.Point) {
 	for i := range r.levels {
 		if r.levels[i].drawn {
-			d.relief[i] = reliefLevelData{single(r.levels[i].centre.Sub(eye)), float32(reliefWidth(i))}
+			d.relief[i] = reliefLevelData{single(r.levels[i].centre.Sub(eye)), float32(r.width(i))}
 		}
 	}
 }
@@ -127,9 +138,9 @@ func (r *relief) traceShadows(key mgl64.Vec3, nearBlocks float64) {
 	if busy || r.used == 0 {
 		return
 	}
-	r.turn = (r.turn + 1) % r.used
-	if level := &r.levels[r.turn]; level.drawn && level.tracedFor != key {
-		r.traceLevel(r.turn, key, nearBlocks)
+	r.turn = (r.turn + 1) % (r.used * r.plan.turnFrames)
+	if i := r.turn / r.plan.turnFrames; r.turn%r.plan.turnFrames == 0 && r.levels[i].drawn && r.levels[i].tracedFor != key {
+		r.traceLevel(i, key, nearBlocks)
 	}
 }
 

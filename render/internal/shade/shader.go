@@ -103,7 +103,7 @@ func (s *Shader) Configure(o Options) {
 	s.volume.configure(s.kit, o.LightVolume)
 	s.lamps.configure(s.kit, o.Lamps)
 	s.cascades.configure(&s.surveyor, o.Shadows)
-	s.relief.configure(&s.surveyor, o.FarShadows)
+	s.relief.configure(&s.surveyor, o.FarShadows, !o.Switches.has(HDR))
 	s.probe.configure(&s.surveyor, o.Switches.has(Probe))
 	s.surveyor.fit(max(s.cascades.plan.side, s.relief.plan.side, probeSide*s.probe.count()))
 	s.direct.configure(s.kit, o.allSwitches())

@@ -13,18 +13,66 @@ layout(binding = OWN, std430) readonly buffer Tiles {
 };
 layout(binding = OWN + 1, rgba8) writeonly uniform image2D picture;
 
+layout(binding = 14) uniform sampler2DArray bakedRelief;
+
 const bool HAS_SKY = KIND == TILE_SKY || KIND == TILE_MIXED, HAS_SOLID = KIND != TILE_SKY, HAS_WATER = KIND >= TILE_FAR_WATER;
 
 // With no shadow map, the sun reaches what lies under the open sky.
 float sunlitUnder(float sky) { return smoothstep(0.45, 0.95, sky); }
 
-vec3 waterFromAbove(vec3 light, vec3 bed, vec3 p, vec3 normal, uint tint, float sky) {
+// What relief_baked.comp found for the ground at a position. cover is how much lying under something shades it.
+vec4 groundAt(vec3 p, float cover) {
+    vec3 at = vec3(-1.0);
+    for (int i = RELIEF_LEVELS - 1; i >= 0; i--) {
+        vec2 off = (p.xz - frame.relief[i].centre.xz) / max(frame.relief[i].widthBlocks, 1e-6);
+        at = max(abs(off.x), abs(off.y)) < 0.49 ? vec3(off + 0.5, i) : at;
+    }
+    const vec4 OPEN_GROUND = vec4(0.5, 0.5, 1.0, 1.0);
+    vec4 ground = textureLod(bakedRelief, at, 0.0);
+    if (at.z != 0.0) return at.z < 0.0 ? OPEN_GROUND : ground;
+    // Heights stop at 127 blocks from the centre, beyond which nothing counts as covered.
+    float height = p.y - frame.relief[0].centre.y, covered = saturate(((ground.w - 0.5) * 255.0 - height - 2.0) / 3.0) * step(-124.0, height);
+    return vec4(mix(ground.xy, OPEN_GROUND.xy, covered), ground.z * (1.0 - covered * cover), 0.9 - 0.2 * covered);
+}
+
+vec3 shadeGround(Surface s, vec4 local, out float sunlit) {
+    sunlit = sunlitUnder(local.a);
+    if (enabled(FAR_SHADOWS)) {
+        vec4 ground = groundAt(s.position + s.facing * 1.5, s.foliage ? 0.45 : 0.9);
+        vec2 slope = ground.xy * 2.0 - 1.0;
+        vec3 normal = vec3(slope.x, sqrt(max(1.0 - dot(slope, slope), 0.01)), slope.y);
+        s.normal = normalize(mix(s.normal, normal, square(s.smallness) * (s.foliage ? 0.55 : 0.76)));
+        sunlit *= ground.z;
+        if (enabled(OCCLUSION)) local.a *= valleyLight(ground.w);
+    }
+    return shadeSurface(s, local, sunlit);
+}
+
+// The sky, or the mean colour of any land that stands in its way on the screen. Two looks are
+// enough to place a far shore: the first finds how far off it is.
+vec3 mirroredLight(vec3 p, vec3 dir, vec3 calm, vec3 glow) {
+    vec3 sky = clearSky(dir), from = onScreen(p), to = onScreen(calm);
+    float nearDepth = NEAR / from.z, depth = nearDepth * 0.4;
+    uint index;
+    for (int i = 0; i < 2; i++) {
+        uvec2 xy = uvec2(clamp(mix(to.xy, from.xy, depth / nearDepth), vec2(0.0), screenSize() - 1.0));
+        index = xy.y * frame.view.width + xy.x;
+        depth = min(uintBitsToFloat(visibility[index].y), nearDepth);
+    }
+    if (depth == 0.0 || depth == nearDepth || to.z < 0.1) return sky;
+    vec3 albedo = square(unpackUnorm4x8(materials[unpackHit(visibility[index]).block].mean).rgb);
+    vec3 shore = calm * (NEAR / depth), land = albedo * (environment.above + environment.direct * frame.key.y * 0.5);
+    return mix(sky, mix(glow, land, clearness(shore)), 0.8 * presence(shore));
+}
+
+vec3 waterFromAbove(vec3 light, vec3 bed, vec3 p, vec3 normal, uint tint, float sky, float sunlit, vec3 glow) {
     vec3 dir = normalize(p);
     float depth = min(max(p.y - bed.y, distance(bed, p) * 0.05), 100.0);
-    light = throughWater(light, depth, bentLength(dir, depth), waterGlow(tint, sky, sky));
+    light = throughWater(light, depth, bentLength(dir, depth), waterGlow(tint, sky, sunlit));
+    vec3 calm = skyward(dir + vec3(0.0, dot(normal.xz, dir.xz) * 0.6, 0.0));
     normal = leanToEye(normal, p);
-    light = mix(light, clearSky(skyward(reflect(dir, normal))) * sky, waterFresnel(dir, normal));
-    return light + glitter(p, normal) * sunlitUnder(sky);
+    light = mix(light, mirroredLight(p, skyward(reflect(dir, normal)), calm, glow) * sky, waterFresnel(dir, normal));
+    return light + glitter(p, normal) * sunlit;
 }
 
 vec3 lightAt(uvec2 xy, vec3 glow, vec3 sky) {
@@ -34,10 +82,11 @@ vec3 lightAt(uvec2 xy, vec3 glow, vec3 sky) {
     vec3 ray = rayAt(frame.view, vec2(xy) + 0.5), dir = normalize(ray);
     vec3 p = ray * (NEAR / max(solid.depth, 1e-8)), light = vec3(0.0);
     vec4 local = vec4(0.0, 0.0, 0.0, 1.0);
+    float sunlit = 1.0;
     if (HAS_SOLID) {
         Surface s = surfaceAt(frame.view, p, solid, true);
         local = localLight(p, s.facing, guessedSky(p));
-        light = outlined(shadeSurface(s, local, sunlitUnder(local.a)), p);
+        light = outlined(shadeGround(s, local, sunlit), p);
     }
     if (HAS_SKY && solid.depth == 0.0) light = sky + heavens(dir);
     if (HAS_WATER) {
@@ -45,7 +94,7 @@ vec3 lightAt(uvec2 xy, vec3 glow, vec3 sky) {
         if (water.depth > 0.0) {
             vec3 surface = ray * (NEAR / water.depth), facing = faceNormal(water.face);
             vec3 normal = waterNormal(surface, faceforward(facing, dir, facing), false);
-            light = enabled(UNDERWATER) ? surfaceFromBelow(light, dir, normal) : waterFromAbove(light, p, surface, normal, water.tint, local.a);
+            light = enabled(UNDERWATER) ? surfaceFromBelow(light, dir, normal) : waterFromAbove(light, p, surface, normal, water.tint, local.a, sunlit, glow);
             p = surface;
             solid.depth = water.depth;
         }

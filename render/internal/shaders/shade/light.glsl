@@ -33,6 +33,8 @@ float guessedSky(vec3 p) {
     return mix(smoothstep(0.0, 0.03, adapted.sky), 1.0, smoothstep(150.0, 300.0, length(p)));
 }
 
+float valleyLight(float openness) { return mix(0.25, 1.05, openness); }
+
 vec3 keyLight(vec3 p) {
     float high = saturate((frame.place.y + p.y) / 4000.0) * (1.0 - frame.night);
     return mix(environment.direct, environment.directHigh, high * saturate(frame.key.y * 30.0 - 1.0));

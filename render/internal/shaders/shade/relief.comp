@@ -1,62 +1,11 @@
 #version 460
-// From the heights of the land, finds for each place how high the shadow over it
-// reaches and how much of the sky it sees.
-#include "shade/frame.glsl"
+// Traces one level of the relief.
+#include "shade/relief_trace.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = OWN) uniform sampler2DArray heights; // Above y = 0.
 layout(binding = OWN + 1, rgba16f) writeonly uniform image2DArray relief;
-// The twin of reliefData.
-layout(push_constant) uniform Job {
-    int level;
-    int steps;
-    float nearBlocks; // Land nearer than this is the cascades' business.
-} job;
-
-const float HIGHEST = 4096.0, NO_LAND = -3000.0;
-
-// Moves level on to a coarser one when the place lies outside it.
-float heightAt(vec2 p, inout int level) {
-    vec2 uv = (p - frame.relief[level].centre.xz) / frame.relief[level].widthBlocks + 0.5;
-    if (inUnitSquare(uv)) return textureLod(heights, vec3(uv, level), 0.0).r;
-    if (level + 1 < RELIEF_LEVELS && frame.relief[level + 1].widthBlocks > 0.0) level++;
-    return NO_LAND;
-}
-
-// The share of the sky that is above the skyline, looking a fixed way out so that levels agree.
-float openness(vec2 p, float ground, float texelBlocks) {
-    const int BEARINGS = 6;
-    float closed = 0.0;
-    for (int i = 0; ground > NO_LAND && i < BEARINGS; i++) {
-        float turn = float(i) * (2.0 * PI / BEARINGS), steepest = 0.0;
-        int level = unfolded(job.level);
-        for (float reach = texelBlocks * 1.5; reach < max(900.0, texelBlocks * 2.0); reach *= 4.0) {
-            turn += 0.35;
-            steepest = max(steepest, (heightAt(p + vec2(cos(turn), sin(turn)) * reach, level) - ground) / (reach + 5.0));
-        }
-        closed += square(steepest) / (1.0 + square(steepest));
-    }
-    return 1.0 - closed / BEARINGS;
-}
 
 void main() {
-    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-    ReliefLevel own = frame.relief[job.level];
-    float texelBlocks = own.widthBlocks / float(imageSize(relief).x);
-    vec2 p = own.centre.xz + (vec2(texel) + 0.5) * texelBlocks - own.widthBlocks * 0.5;
-    float ground = texelFetch(heights, ivec3(texel, job.level), 0).r, climb = frame.key.y / length(frame.key.xz);
-    vec2 bearing = normalize(frame.key.xz);
-
-    float reach = texelBlocks * 1.5, growth = pow(max(min(HIGHEST / climb, 60e3) / reach, 4.0), 1.0 / float(job.steps));
-    float anyShadow = ground - texelBlocks * 4.0 - 40.0, farShadow = anyShadow;
-    int level = unfolded(job.level);
-    for (int i = 0; ground > NO_LAND && i < unfolded(job.steps); i++) {
-        float shadow = heightAt(p + bearing * reach, level) - reach * climb;
-        anyShadow = max(anyShadow, shadow);
-        farShadow = reach > job.nearBlocks ? max(farShadow, shadow) : farShadow;
-        reach = max(reach * growth, reach + texelBlocks * 0.7);
-    }
     // Half floats are precise enough only near zero, so heights count from the level's own centre.
-    vec3 levels = vec3(anyShadow, farShadow, ground) - (own.centre.y + frame.place.y);
-    imageStore(relief, ivec3(texel, job.level), vec4(levels, openness(p, ground, texelBlocks)));
+    float base = frame.relief[job.level].centre.y + frame.place.y;
+    imageStore(relief, ivec3(gl_GlobalInvocationID.xy, job.level), trace(ivec2(gl_GlobalInvocationID.xy)) - vec4(vec3(base), 0.0));
 }

@@ -116,7 +116,7 @@ vec3 shadeInShadows(Surface s, float noise, out vec4 local, out float sunlit) {
     vec2 near = enabled(SHADOWS) ? cascadeShadow(lifted, noise) : vec2(smoothstep(0.45, 0.95, local.a), volumeWeight(s.position));
     sunlit = mix(land.sunlit, near.x * land.farSunlit, near.y) * smoothstep(0.0, 0.05, local.a);
     if (enabled(FLAT_CLOUDS | VOLUME_CLOUDS)) sunlit *= cloudShadow(s.position);
-    vec4 shaded = vec4(local.rgb, local.a * (enabled(OCCLUSION) ? mix(0.25, 1.05, land.openness) : 1.0));
+    vec4 shaded = vec4(local.rgb, local.a * (enabled(OCCLUSION) ? valleyLight(land.openness) : 1.0));
     return shadeSurface(s, shaded, sunlit);
 }
 

@@ -11,7 +11,7 @@ layout(binding = OWN + 1) uniform sampler2D scattering;
 layout(binding = OWN + 2, rgba16f) writeonly uniform image2D table;
 
 // An eye sees the sky as brighter and richer, beside sunlit ground, than a camera does.
-const float SKY_GAIN = 1.5, SKY_SATURATION = 1.22;
+const float SKY_GAIN = 1.7, SKY_SATURATION = 1.22;
 
 vec3 scatteredFrom(vec3 light, Air air, vec3 p, vec3 dir) {
     float cosine = dot(dir, light);

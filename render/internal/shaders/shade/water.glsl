@@ -22,7 +22,9 @@ vec3 waterNormal(vec3 p, vec3 facing, bool fine) {
     if (!enabled(WAVES)) return facing;
     vec2 at = rippledPlace(vec3(p.x + p.y * facing.z, 0.0, p.z + p.y * facing.x));
     float size = footprint(frame.view, p, facing);
-    vec2 slope = waveTile(at, 32.0, vec2(1.1, 0.4), size).xy * 0.3;
+    // One tile alone would show its repeats from afar, so it is warped, and fades sooner.
+    vec2 warp = abs(fract(at.yx / 128.0) - 0.5) * 11.0;
+    vec2 slope = waveTile(at + warp, 32.0, vec2(1.1, 0.4), fine ? size : size * 2.0).xy * 0.3;
     if (fine) {
         slope += waveTile(at.yx, 1024.0 / 75.0, vec2(-1.3, 1.7), size).yx * 0.2;
         slope += waveTile(at, 1024.0 / 7.0, vec2(0.3, -0.4), size).xy * 0.14;

@@ -37,10 +37,10 @@ vec4 flatClouds(vec3 dir, float limit, vec3 glow) {
     vec2 slope = w.gb * 2.0 - 1.0;
     // An edge that faces the light, or the eye, stands in for a cloud's lit flank.
     float flank = saturate(0.45 - dot(slope, frame.key.xz * 0.9 + dir.xz * 0.7));
-    float lit = dir.y < 0.0 ? 0.6 + 0.3 * flank : mix(0.85, 0.16 + 0.6 * flank, smoothstep(0.1, 0.7, cover));
+    float lit = dir.y < 0.0 ? 0.6 + 0.3 * flank : mix(0.75, 0.06 + 0.55 * flank * flank, smoothstep(0.08, 0.6, cover));
     lit *= 0.75 + 2.0 * henyeyGreenstein(dot(dir, frame.key), 0.55);
-    float opacity = dist > 0.0 && dist < limit ? smoothstep(0.03, 0.3, cover) * 0.97 : 0.0;
-    return hazeCloud(vec4(environment.directHigh * lit + environment.above * 0.8, 1.0) * opacity, p, glow);
+    float opacity = dist > 0.0 && dist < limit ? smoothstep(0.1, 0.36, cover) * 0.97 : 0.0;
+    return hazeCloud(vec4(environment.directHigh * lit + environment.above * 1.15, 1.0) * opacity, p, glow);
 }
 
 vec3 under(vec4 cloud, vec3 light) { return cloud.rgb + light * (1.0 - cloud.a); }
