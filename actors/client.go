@@ -22,7 +22,7 @@ const (
 // ClientConfig describes a Client.
 type ClientConfig struct {
 	// OnAnswer is called exactly once for each request, and never twice at a time.
-	// It must not wait on the client. It may be nil.
+	// It must not call Request or Wait. It may be nil.
 	OnAnswer func(Answer)
 	// Window is the client's credits: how many requests may be open. Zero means the default.
 	Window int

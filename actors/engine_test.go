@@ -13,6 +13,7 @@ import (
 
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/render"
+	"github.com/yonder/yonder/rhi/null"
 	"github.com/yonder/yonder/world"
 )
 
@@ -103,6 +104,18 @@ func TestMemoryLimitDropsDetailAndKeepsCover(t *testing.T) {
 		} else if !maps.Equal(first, onScreen(e)) {
 			t.Errorf("%d threads draw %d chunks, and one draws %d", threads, len(onScreen(e)), len(first))
 		}
+	}
+}
+
+func TestDriverOutOfMemoryDropsDetailAndKeepsCover(t *testing.T) {
+	config := Config{Distances: highDistances, Render: render.Config{GeometryBudgetBytes: 16 << 20}}
+	const roomBytes = 6 << 20
+	fixed := startEngine(t, config).Renderer().Stats().Memory
+	e := startEngineOn(t, null.Options{MemoryBytes: fixed.OtherBytes + fixed.StagingBytes + roomBytes}, config)
+	status := settle(t, e, spawnView())
+	checkFrame(t, e, spawnView().Eye, float64(highDistances.HorizonBlocks), rand.New(rand.NewPCG(1, 1)))
+	if held := status.residentBytes(); !status.Covered || status.Refused == 0 || held > roomBytes || held < roomBytes/4 {
+		t.Errorf("%d bytes are resident, with %+v", held, status)
 	}
 }
 

@@ -37,7 +37,12 @@ var testTerrain = sync.OnceValue(func() *gen.Generator {
 // out. When the test ends it checks the mailboxes' bounds and the backend's findings.
 func startEngine(t testing.TB, config Config) *Engine {
 	t.Helper()
-	instance, err := null.Open(null.Options{})
+	return startEngineOn(t, null.Options{}, config)
+}
+
+func startEngineOn(t testing.TB, backend null.Options, config Config) *Engine {
+	t.Helper()
+	instance, err := null.Open(backend)
 	must(t, err)
 	config.Render.Instance = instance
 	if config.Generator == nil {

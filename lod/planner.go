@@ -239,36 +239,37 @@ func (p *Planner) refreshChildren(n *node) {
 // judge says whether n's own mesh and its children are wanted, and how far the
 // eye can move before either answer can change.
 func (p *Planner) judge(n *node) (wanted, split bool, slack float64) {
-	slack = math.Inf(1)
-	if !inWorld(n.key) {
-		return false, false, slack
+	t := thresholds{strict: p.strict, slack: math.Inf(1)}
+	gap, horizon := gapTo(p.eye, n.key), float64(p.distances.HorizonBlocks)
+	across, wasSplit := levelLength(gap), n.children != nil
+	switch {
+	case !inWorld(n.key):
+	case n.key.Level > p.coverLevel:
+		split = t.within(across, horizon*coverAheadRatio, wasSplit)
+	default:
+		// Below the cover level a node has all eight children or none, so the world
+		// ends beyond the horizon and never in the middle of a drawn parent.
+		wanted = n.key.Level < p.coverLevel || t.within(across, horizon*coverAheadRatio, n.ticket != 0)
+		split = wanted && n.key.Level > 0 && t.within(gap.Len(), p.splitReach(n), wasSplit) && t.within(across, horizon, wasSplit)
 	}
-	within := func(distance, reach float64, already bool) bool {
-		if already && !p.strict {
-			reach *= mergeDistanceRatio
-		}
-		inside := distance < reach
-		if inside && (!already || p.strict) {
-			reach *= mergeDistanceRatio
-		} else if !inside && already && !p.strict {
-			reach /= mergeDistanceRatio
-		}
-		slack = min(slack, math.Abs(distance-reach))
-		return inside
+	return wanted, split, t.slack
+}
+
+// thresholds compares distances with hysteresis, and keeps the least that any
+// must change by to give another answer.
+type thresholds struct {
+	strict bool
+	slack  float64
+}
+
+func (t *thresholds) within(distance, reach float64, wasWithin bool) bool {
+	outer := reach * mergeDistanceRatio
+	if distance < reach || wasWithin && !t.strict && distance < outer {
+		t.slack = min(t.slack, outer-distance)
+		return true
 	}
-	gap := gapTo(p.eye, n.key)
-	across, horizon, wasSplit := levelLength(gap), float64(p.distances.HorizonBlocks), n.children != nil
-	if n.key.Level > p.coverLevel {
-		split = within(across, horizon*coverAheadRatio, wasSplit)
-		return false, split, slack
-	}
-	// Below the cover level a node has all eight children or none, so the world
-	// ends beyond the horizon and never in the middle of a drawn parent.
-	wanted = n.key.Level < p.coverLevel || within(across, horizon*coverAheadRatio, n.ticket != 0)
-	if wanted && n.key.Level > 0 {
-		split = within(gap.Len(), p.splitReach(n), wasSplit) && within(across, horizon, wasSplit)
-	}
-	return wanted, split, slack
+	t.slack = min(t.slack, distance-reach)
+	return false
 }
 
 // splitReach returns the distance within which n gives way to its children.
