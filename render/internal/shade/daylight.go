@@ -22,7 +22,7 @@ const (
 	lowestKeyDegrees = 1.5
 )
 
-var moonlightAboveAir = mgl32.Vec3{0.17, 0.24, 0.38}
+var moonlightAboveAir = mgl32.Vec3{0.27, 0.36, 0.52}
 
 // daylight is the state of the heavens at a time of day.
 type daylight struct {
@@ -74,11 +74,11 @@ type twilight struct {
 }
 
 var twilights = [...]twilight{
-	{-13, 7.2, mgl32.Vec3{0.003, 0.007, 0.022}, mgl32.Vec3{0.016, 0.026, 0.045}, mgl32.Vec3{0.05, 0.065, 0.09}},
-	{-9, 7.0, mgl32.Vec3{0.004, 0.009, 0.03}, mgl32.Vec3{0.03, 0.03, 0.05}, mgl32.Vec3{0.04, 0.05, 0.06}},
-	{-6, 5.2, mgl32.Vec3{0.008, 0.016, 0.055}, mgl32.Vec3{0.1, 0.06, 0.08}, mgl32.Vec3{0.02, 0.02, 0.02}},
-	{handoverDegrees, 2.3, mgl32.Vec3{0.025, 0.045, 0.12}, mgl32.Vec3{0.42, 0.22, 0.16}, mgl32.Vec3{}},
-	{2, 1.4, mgl32.Vec3{0.045, 0.09, 0.21}, mgl32.Vec3{0.8, 0.48, 0.3}, mgl32.Vec3{1.9, 0.75, 0.25}},
+	{-13, 7.5, mgl32.Vec3{0.003, 0.007, 0.022}, mgl32.Vec3{0.016, 0.026, 0.045}, mgl32.Vec3{0.05, 0.065, 0.09}},
+	{-9, 7.4, mgl32.Vec3{0.004, 0.009, 0.03}, mgl32.Vec3{0.03, 0.03, 0.05}, mgl32.Vec3{0.04, 0.05, 0.06}},
+	{-6, 5.7, mgl32.Vec3{0.008, 0.016, 0.055}, mgl32.Vec3{0.1, 0.06, 0.08}, mgl32.Vec3{0.02, 0.02, 0.02}},
+	{handoverDegrees, 2.7, mgl32.Vec3{0.025, 0.045, 0.12}, mgl32.Vec3{0.42, 0.22, 0.16}, mgl32.Vec3{}},
+	{2, 1.6, mgl32.Vec3{0.045, 0.09, 0.21}, mgl32.Vec3{0.8, 0.48, 0.3}, mgl32.Vec3{1.9, 0.75, 0.25}},
 	{9, 0.6, mgl32.Vec3{0.06, 0.13, 0.32}, mgl32.Vec3{0.8, 0.72, 0.62}, mgl32.Vec3{2.1, 1.5, 0.9}},
 	{30, 0, mgl32.Vec3{0.07, 0.17, 0.44}, mgl32.Vec3{0.56, 0.7, 0.86}, mgl32.Vec3{1.95, 1.8, 1.55}},
 }

@@ -26,12 +26,12 @@ float carvedAt(vec3 p) { return massAt(p) - hollowAt(p, 17.0) * 0.52; }
 vec3 lightInside(vec3 p, float density, float phase, float noise) {
     float depth = density * 25.0 * EXTINCTION, stride = 60.0;
     for (int i = 0; i < 4; i++, stride *= 2.3) {
-        vec3 at = p + frame.key * stride * (1.0 + noise * 0.7);
+        vec3 at = p + cloudLight() * stride * (1.0 + noise * 0.7);
         depth += saturate((carvedAt(at) - (i < 2 ? hollowAt(at, 73.0) : 0.4) * 0.2) * 8.0) * stride * EXTINCTION;
     }
     // The later terms stand for light that has been scattered many times, and so gets farther in.
     float direct = exp(-depth) * phase + 0.4 * exp(-depth * 0.28) + 0.09 * exp(-depth * 0.06);
-    return environment.directHigh * direct + environment.above * mix(0.75, 1.4, saturate(heightInLayer(p) * 2.0));
+    return environment.directHigh * direct + environment.above * (1.0 - 0.8 * frame.night) * mix(0.75, 1.4, saturate(heightInLayer(p) * 2.0));
 }
 
 vec4 march(vec3 dir, float noise) {
@@ -44,7 +44,7 @@ vec4 march(vec3 dir, float noise) {
     const float NEAREST = 1500.0;
     float growth = pow((end + NEAREST) / (start + NEAREST), 1.0 / float(frame.cloudSteps));
     float dist = (start + NEAREST) * pow(growth, noise) - NEAREST, meanDistance = 0.0;
-    float cosine = dot(dir, frame.key), phase = 0.28 + 1.3 * henyeyGreenstein(cosine, 0.7) + 1.2 * henyeyGreenstein(cosine, -0.25);
+    float cosine = dot(dir, cloudLight()), phase = 0.28 + 1.3 * henyeyGreenstein(cosine, 0.7) + 1.2 * henyeyGreenstein(cosine, -0.25);
     vec4 cloud = vec4(0.0);
     while (dist < end && cloud.a < 0.985) {
         // Crossing clear air in a loop of its own keeps neighbouring rays from waiting on each other's lighting.

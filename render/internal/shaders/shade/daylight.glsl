@@ -9,6 +9,6 @@ layout(push_constant) uniform Daylight {
 
 // Dust, which the model of the air leaves out, turns a low sun to gold.
 vec3 goldenHour() {
-    float low = (1.0 - smoothstep(0.02, 0.55, daylight.sunSine)) * step(0.0, daylight.sunSine * daylight.keySine);
-    return mix(vec3(1.0), vec3(1.2, 0.9, 0.6), low);
+    float low = (1.0 - smoothstep(0.02, 0.55, daylight.sunSine)) * smoothstep(-0.17, -0.07, daylight.sunSine);
+    return mix(vec3(1.0), vec3(1.27, 0.86, 0.6), low);
 }

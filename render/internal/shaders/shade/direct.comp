@@ -31,7 +31,7 @@ vec4 groundAt(vec3 p, float cover) {
     vec4 ground = textureLod(bakedRelief, at, 0.0);
     if (at.z != 0.0) return at.z < 0.0 ? OPEN_GROUND : ground;
     // Heights stop at 127 blocks from the centre, beyond which nothing counts as covered.
-    float height = p.y - frame.relief[0].centre.y, covered = saturate(((ground.w - 0.5) * 255.0 - height - 2.0) / 3.0) * step(-124.0, height);
+    float height = p.y - frame.relief[0].centre.y, covered = saturate(((ground.w - 0.5) * 255.0 - height) / 1.5) * step(-124.0, height);
     return vec4(mix(ground.xy, OPEN_GROUND.xy, covered), ground.z * (1.0 - covered * cover), 0.9 - 0.2 * covered);
 }
 

@@ -27,10 +27,16 @@ void main() {
     }
     // A sun on the horizon is really too dim and too red to show the land by.
     float lifted = max(daylight.keySine, 0.0) + 0.025;
-    vec3 direct = textureLod(transmittance, airCoordinates(TABLE_ALTITUDE, lifted), 0.0).rgb * daylight.keyLight * goldenHour() / PI;
+    vec3 direct = textureLod(transmittance, airCoordinates(TABLE_ALTITUDE, lifted), 0.0).rgb * daylight.keyLight / PI;
+    direct *= mix(vec3(1.0), goldenHour(), step(0.0, daylight.sunSine * daylight.keySine));
     vec3 bounce = GROUND_ALBEDO * (direct * max(daylight.keySine, 0.0) + above) * 0.5;
-    vec3 high = textureLod(transmittance, airCoordinates(4000.0, daylight.sunSine + 0.012), 0.0).rgb * daylight.sunlight * goldenHour();
-    result = Environment(direct, (high + daylight.moonlight * 0.8) / PI, withClouds(above),
-                         withClouds(sunward) * 1.05 + bounce * 0.8, withClouds(leeward) * 0.75 + bounce,
+    // The afterglow on the clouds is drawn out, since a day here passes in minutes.
+    float afterglow = exp2(min(daylight.sunSine, 0.0) * 75.0) * smoothstep(-0.11, -0.05, daylight.sunSine);
+    vec3 high = textureLod(transmittance, airCoordinates(4000.0, max(daylight.sunSine, daylight.sunSine * 0.2) + 0.004), 0.0).rgb;
+    high *= daylight.sunlight * goldenHour() * afterglow;
+    // Nights are brighter than the moon would make them, so that one can find the way.
+    vec3 nightGlow = daylight.moonlight * 0.17;
+    result = Environment(direct, (high + daylight.moonlight * 0.3) / PI, withClouds(above) + nightGlow,
+                         withClouds(sunward) * 1.05 + bounce * 0.8 + nightGlow * 0.7, withClouds(leeward) * 0.75 + bounce + nightGlow * 0.7,
                          textureLod(transmittance, airCoordinates(TABLE_ALTITUDE, max(daylight.sunSine, 0.01)), 0.0).rgb * daylight.sunlight);
 }

@@ -36,7 +36,7 @@ float guessedSky(vec3 p) {
 float valleyLight(float openness) { return mix(0.25, 1.05, openness); }
 
 vec3 keyLight(vec3 p) {
-    float high = saturate((frame.place.y + p.y) / 4000.0) * (1.0 - frame.night);
+    float high = saturate((frame.place.y + p.y) / 4000.0) * step(0.0, frame.sun.y);
     return mix(environment.direct, environment.directHigh, high * saturate(frame.key.y * 30.0 - 1.0));
 }
 

@@ -5,7 +5,7 @@
 #include "shade/air.glsl"
 
 const float PLANET_RADIUS = 6360e3, AIR_THICKNESS = 80e3;
-const vec3 OZONE = vec3(2.3e-6, 1.9e-6, 0.08e-6);
+const vec3 OZONE = vec3(1.9e-6, 2.1e-6, 0.08e-6);
 
 struct Air {
     vec3 rayleigh;

@@ -137,8 +137,8 @@ vec3 shadedHaze(vec3 p, vec3 glow, float noise) {
     // As the key light fades at twilight, so does its share of the glow.
     float strength = saturate(brightest(environment.direct) / brightest(environment.above));
     // Shaded air has no halo round the sun, only the blue of the sky that lights it.
-    vec3 direct = max(glow - environment.above * 1.1, glow * 0.3);
-    return direct * (1.0 - clearness(p)) * (shaded / STEPS * strength);
+    vec3 clear = clearness(p), haze = hazeColour(glow, clear);
+    return max(haze - environment.above * 1.1, haze * 0.3) * (1.0 - clear) * (shaded / STEPS * strength);
 }
 
 #endif

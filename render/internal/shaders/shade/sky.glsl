@@ -33,11 +33,15 @@ vec3 clearness(vec3 p) {
 // 1 near by, and 0 from just short of the edge of the world's cover.
 float presence(vec3 p) { return square(1.0 - square(smoothstep(0.3, 0.97, length(p.xz) / frame.horizonBlocks))); }
 
+// Near air is lit less by a low sun than the far air that the table mostly holds, and so is bluer.
+vec3 hazeColour(vec3 glow, vec3 clear) { return mix(min(glow, environment.above * 2.6), glow, saturate(1.35 - 1.5 * clear.g) * 0.8 + 0.2); }
+
 // Lays haze over the light from a position. behind is the sky that it would fade into.
 vec3 throughHaze(vec3 light, vec3 p, vec3 glow, vec3 behind) {
     // Air in a cave is not lit.
     float lit = mix(adapted.sky, 1.0, saturate(dot(p, p) / square(300.0)));
-    return mix(behind, mix(glow * lit, light, clearness(p)), presence(p));
+    vec3 clear = clearness(p);
+    return mix(behind, mix(hazeColour(glow, clear) * lit, light, clear), presence(p));
 }
 
 vec3 stars(vec3 dir) {
@@ -49,12 +53,12 @@ vec3 stars(vec3 dir) {
     vec3 cell = floor(fixedDir * CELLS);
     vec4 random = unpackUnorm4x8(scramble(uvec3(cell + CELLS)));
     vec3 star = cell + 0.25 + 0.5 * random.xyz;
-    float radius = max(frame.view.pixelSize * 0.75, 0.0007);
+    float radius = max(frame.view.pixelSize * 0.62, 0.0006);
     vec3 off = (normalize(star) - fixedDir) / radius;
     float galaxy = exp(-square(dot(fixedDir, vec3(0.62, 0.33, 0.71)) * 5.0));
-    float magnitude = square(square(square(random.w))) * step(abs(length(star) - CELLS), 0.2 + 0.15 * galaxy);
+    float magnitude = (0.05 + pow(random.w, 24.0)) * random.w * step(abs(length(star) - CELLS), 0.2 + 0.15 * galaxy);
     vec3 colour = mix(vec3(1.0, 0.8, 0.6), vec3(0.65, 0.8, 1.0), fract(random.x * 37.0));
-    return colour * magnitude * exp(-dot(off, off)) * min(0.0022 / radius, 2.2) + vec3(0.005, 0.0055, 0.008) * galaxy;
+    return colour * magnitude * exp(-dot(off, off)) * min(0.0017 / radius, 2.2) + vec3(0.005, 0.0055, 0.008) * galaxy;
 }
 
 vec3 moon(vec3 dir) {

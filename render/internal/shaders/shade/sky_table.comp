@@ -12,6 +12,8 @@ layout(binding = OWN + 2, rgba16f) writeonly uniform image2D table;
 
 // An eye sees the sky as brighter and richer, beside sunlit ground, than a camera does.
 const float SKY_GAIN = 1.7, SKY_SATURATION = 1.22;
+// The moon lights the land more brightly than it could without drowning the stars.
+const float MOONLIT_SKY = 0.6;
 
 vec3 scatteredFrom(vec3 light, Air air, vec3 p, vec3 dir) {
     float cosine = dot(dir, light);
@@ -35,12 +37,12 @@ void main() {
         vec3 p = vec3(0.0, PLANET_RADIUS + TABLE_ALTITUDE, 0.0) + path * span * along * along;
         Air air = airAt(length(p) - PLANET_RADIUS);
         vec3 kept = exp(-air.extinction * (2.0 * along * span / STEPS));
-        vec3 source = scatteredFrom(sun, air, p, dir) * daylight.sunlight + scatteredFrom(-sun, air, p, dir) * daylight.moonlight;
+        vec3 source = scatteredFrom(sun, air, p, dir) * daylight.sunlight + scatteredFrom(-sun, air, p, dir) * daylight.moonlight * MOONLIT_SKY;
         glow += through * source * (1.0 - kept) / air.extinction;
         through *= kept;
     }
     glow *= SKY_GAIN / (1.0 - exp(-depthToSpace(TABLE_ALTITUDE, dir.y)));
-    glow *= mix(vec3(1.0), goldenHour(), exp(-sine * 6.0) * 0.6 * smoothstep(-0.026, 0.0, daylight.sunSine));
+    glow *= mix(vec3(1.0), goldenHour(), exp(-sine * 4.0) * (0.75 + 0.35 * dir.x) * (1.0 - smoothstep(0.05, 0.4, daylight.sunSine)));
     glow = max(mix(vec3(luminance(glow)), glow, SKY_SATURATION), 0.0);
     imageStore(table, ivec2(gl_GlobalInvocationID.xy), vec4(sqrt(glow), 1.0));
 }

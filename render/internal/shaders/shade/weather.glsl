@@ -13,6 +13,9 @@ const float CLOUD_REACH = 150e3;
 
 vec4 weatherAt(vec2 fromEye) { return textureLod(weather, (fromEye + frame.place.xz + frame.wind) / WEATHER_PERIOD, 0.0); }
 
+// Clouds keep the sun for a while after the ground has lost it.
+vec3 cloudLight() { return frame.sun * (1.0 - 2.0 * step(frame.sun.y, -0.1)); }
+
 float cloudCover(vec4 w) { return saturate((w.r - 0.52) * 3.3); }
 
 // How much of the key light gets past the clouds to a position.
@@ -36,11 +39,11 @@ vec4 flatClouds(vec3 dir, float limit, vec3 glow) {
     float cover = cloudCover(w);
     vec2 slope = w.gb * 2.0 - 1.0;
     // An edge that faces the light, or the eye, stands in for a cloud's lit flank.
-    float flank = saturate(0.45 - dot(slope, frame.key.xz * 0.9 + dir.xz * 0.7));
+    float flank = saturate(0.45 - dot(slope, cloudLight().xz * 0.9 + dir.xz * 0.7));
     float lit = dir.y < 0.0 ? 0.6 + 0.3 * flank : mix(0.75, 0.06 + 0.55 * flank * flank, smoothstep(0.08, 0.6, cover));
-    lit *= 0.75 + 2.0 * henyeyGreenstein(dot(dir, frame.key), 0.55);
+    lit *= 0.75 + 2.0 * henyeyGreenstein(dot(dir, cloudLight()), 0.55);
     float opacity = dist > 0.0 && dist < limit ? smoothstep(0.1, 0.36, cover) * 0.97 : 0.0;
-    return hazeCloud(vec4(environment.directHigh * lit + environment.above * 1.15, 1.0) * opacity, p, glow);
+    return hazeCloud(vec4(environment.directHigh * lit + environment.above * (1.15 - 0.9 * frame.night), 1.0) * opacity, p, glow);
 }
 
 vec3 under(vec4 cloud, vec3 light) { return cloud.rgb + light * (1.0 - cloud.a); }
