@@ -34,10 +34,16 @@ func (s *Save) Check() (chunks int64, err error) {
 	var k Key
 	var data []byte
 	var sum any
+	sound := map[string]bool{} // A fill stores the same few bytes in a million chunks.
 	err = s.each(`SELECT * FROM chunks`, nil, []any{&k.Layer, &k.Level, &k.X, &k.Z, &k.Y, &sum, &data}, func() {
-		chunks++
+		const mostRemembered, largestRemembered = 1 << 12, 512
+		if chunks++; sound[string(data)] && sum == k.checksum(data) {
+			return
+		}
 		if _, err := k.decode(data, sum); err != nil {
 			damaged = append(damaged, damageAt(k, err))
+		} else if len(data) <= largestRemembered && len(sound) < mostRemembered {
+			sound[string(data)] = true
 		}
 	})
 	if len(damaged) > 0 {

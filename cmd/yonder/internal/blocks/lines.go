@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -42,9 +43,10 @@ func readLines(r io.Reader, done <-chan struct{}) <-chan line {
 		defer close(lines)
 		scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
 		scanner.Buffer(nil, maxLineBytes)
+		scanner.Split(splitAtAnyLineEnd())
 		for next := (line{number: 1}); next.err == nil; next.number++ {
 			if scanner.Scan() {
-				if next.text = strings.TrimFunc(scanner.Text(), isSeparator); strings.HasPrefix(next.text, "#") {
+				if next.text = strings.TrimFunc(scanner.Text(), isSeparator); strings.HasPrefix(next.text+" ", "# ") {
 					next.text = ""
 				}
 			} else if next.err = scanner.Err(); next.err == nil {
@@ -61,6 +63,25 @@ func readLines(r io.Reader, done <-chan struct{}) <-chan line {
 		}
 	}()
 	return lines
+}
+
+// splitAtAnyLineEnd ends a line at LF, CRLF or CR, without waiting to see which.
+func splitAtAnyLineEnd() bufio.SplitFunc {
+	afterCR := false
+	return func(data []byte, atEOF bool) (advance int, text []byte, err error) {
+		if afterCR && len(data) > 0 && data[0] == '\n' {
+			advance = 1
+		}
+		rest := data[advance:]
+		if end := bytes.IndexAny(rest, "\r\n"); end >= 0 {
+			afterCR = rest[end] == '\r'
+			return advance + end + 1, rest[:end], nil
+		}
+		if atEOF && len(rest) > 0 {
+			return len(data), rest, nil
+		}
+		return 0, nil, nil
+	}
 }
 
 // eachBatch hands over the lines of r in batches: whatever has arrived when r

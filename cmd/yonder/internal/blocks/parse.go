@@ -31,7 +31,7 @@ func cutPos(text string) (pos world.Pos, rest string, err *problem.Error) {
 		if end := strings.IndexFunc(field, isSeparator); end >= 0 {
 			field, rest = field[:end], field[end:]
 		}
-		value, failure := strconv.ParseInt(field, 10, 32)
+		value, failure := strconv.ParseInt(strings.TrimSuffix(field, ".0"), 10, 32)
 		if errors.Is(failure, strconv.ErrSyntax) {
 			return pos, "", badInput("bad-line", fmt.Sprintf("%c is %q, which is not a whole number", "XYZ"[i], problem.Clip(field)), text,
 				"three whole numbers, X Y Z, apart by spaces, tabs or commas", "mend the numbers, or remove a heading")
