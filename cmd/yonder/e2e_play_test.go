@@ -51,7 +51,8 @@ func TestWalkBuildQuitAndFindItAll(t *testing.T) {
 	before := g.interrupt(syscall.SIGTERM)
 
 	g = d.play(append(args, "--set", "day_minutes=0")...)
-	if after := g.interrupt(os.Interrupt); after != before {
+	g.xdo("windowclose %s", g.window)
+	if after := g.end(); after != before {
 		t.Errorf("left at %+v, but came back at %+v", before, after)
 	}
 	for place, want := range map[string]string{inWall: "air", onFloor: "gold_block", onTop: "glass"} {

@@ -154,6 +154,9 @@ func (c *client) followScreen() {
 	c.window.Capture(!c.ui.InMenu(), c.model.Settings.RawMouse)
 	c.keepChart(screen == ui.Map)
 	if screen != c.shown {
+		if c.shown == ui.Settings && c.model.Player != nil && c.model.Settings.GPUMemoryBytes != c.session.Renderer().Stats().Memory.GeometryBudgetBytes {
+			c.ui.Notify("The change of terrain memory applies when a world is next opened.")
+		}
 		c.shown = screen
 		c.trace("screen", screen.String())
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
-	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world/save"
 )
 
@@ -87,7 +87,7 @@ func (c *client) listWorlds() {
 func (c *client) showStart() error {
 	w, err := session.OpenWorld("", save.Options{DefaultSeed: cli.DefaultSeed}, c.model.Settings)
 	if err == nil {
-		err = c.switchTo(w)
+		err = c.switchTo(w, func(*render.View) error { return nil })
 	}
 	if err != nil {
 		return err
@@ -119,46 +119,46 @@ func (c *client) openWorld(dir string, options save.Options) error {
 
 // enter starts play where the save left off. The command line's view applies to the first world only.
 func (c *client) enter(w *session.World) error {
-	if err := c.switchTo(w); err != nil {
+	m, flags := &c.model, &c.options.View
+	saved, returning := w.Save.Player()
+	aim := func(view *render.View) error {
+		if returning {
+			player.Resume(saved, view)
+		}
+		return flags.Apply(view)
+	}
+	if err := c.switchTo(w, aim); err != nil {
 		return err
 	}
-	m, flags := &c.model, &c.options.View
+	flags.Look, flags.TimeOfDay = nil, nil
 	m.Player, m.WorldName, m.TimeOfDay = player.New(c.session, &m.Settings, c.view), w.Save.Info().Name, c.view.TimeOfDay
 	if m.MapLevel = generatedMapLevel; w.Generator == nil {
 		m.MapLevel = importedMapLevel
 	}
-	if saved, found := w.Save.Player(); found {
-		m.TimeOfDay = m.Player.Restore(saved)
+	if returning {
+		// Someone who is put at a place of their choosing flies, and so stays there.
+		saved.Flying = saved.Flying || flags.Pos != nil
+		m.Player.Restore(saved)
 	}
-	if flags.Pos != nil {
-		m.Player.Hover(world.PointAt(*flags.Pos))
-	}
-	m.Player.Look(&c.view)
-	c.view.TimeOfDay = m.TimeOfDay
-	if err := flags.Apply(&c.view); err != nil {
-		m.Player = nil // So that it is not saved.
-		return err
-	}
-	m.Player.Yaw, m.Player.Pitch, m.TimeOfDay = c.view.Yaw, c.view.Pitch, c.view.TimeOfDay
-	flags.Pos, flags.Look, flags.TimeOfDay = nil, nil, nil
+	flags.Pos = nil
 
 	c.window.SetTitle(m.WorldName + " – Yonder")
 	c.ui.Show(ui.Playing)
 	return nil
 }
 
-// switchTo closes the open world, and starts streaming another from its spawn.
-func (c *client) switchTo(w *session.World) (err error) {
+// switchTo closes the open world, and starts streaming another. aim turns its spawn's view into the first.
+func (c *client) switchTo(w *session.World, aim func(*render.View) error) (err error) {
 	if err := c.closeWorld(); err != nil {
 		return errors.Join(err, w.Close())
 	}
 	c.size = c.window.Size()
-	picture := session.Picture{Size: c.size, LevelView: c.options.View.LevelView(), Textures: c.config.textures}
+	picture := session.Picture{Size: c.size, LevelView: c.options.View.LevelView(), Textures: c.config.textures, Aim: aim}
 	if c.session, err = session.Start(c.app, c.backend, w, c.model.Settings, picture); err != nil {
 		return err
 	}
 	c.meter, c.view, c.play, c.model.Curtain = meter.New(c.session), c.session.SpawnView(), playState{}, 1
-	return nil
+	return aim(&c.view)
 }
 
 // closeWorld returns once every edit, and the player, is on the disk.

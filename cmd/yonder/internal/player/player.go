@@ -87,9 +87,9 @@ func (p *Player) FlySpeed() float64 { return p.flySpeed }
 func (p *Player) Held() world.Block { return p.Hotbar[p.Slot] }
 
 // MoveTo puts the player's feet at a place.
-func (p *Player) MoveTo(feet world.Point) {
-	p.body.Teleport(feet.Add(mgl64.Vec3{0, physics.EyeHeight, 0}))
-}
+func (p *Player) MoveTo(feet world.Point) { p.body.Teleport(eyeAbove(feet)) }
+
+func eyeAbove(feet world.Point) world.Point { return feet.Add(mgl64.Vec3{0, physics.EyeHeight, 0}) }
 
 // Handle acts on an event at once, so that a click lands where the player was aiming when they made it.
 func (p *Player) Handle(e input.Event) {

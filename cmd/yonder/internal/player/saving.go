@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/coords"
+	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
 )
@@ -20,21 +21,19 @@ func (p *Player) Saved(timeOfDay time.Duration) save.Player {
 	return saved
 }
 
-// Restore is the inverse of Saved.
-func (p *Player) Restore(saved save.Player) (timeOfDay time.Duration) {
-	p.MoveTo(saved.Feet)
+// Resume sets a view to the one that a saved player last had.
+func Resume(saved save.Player, view *render.View) {
+	view.Eye, view.Yaw, view.Pitch = eyeAbove(saved.Feet), saved.Yaw, saved.Pitch
+	view.TimeOfDay = time.Duration(saved.DayFraction * float64(coords.Day))
+}
+
+// Restore gives the player all that Saved kept and that is not part of a view.
+func (p *Player) Restore(saved save.Player) {
 	p.body.SetFlying(saved.Flying)
-	p.Yaw, p.Pitch, p.Slot = saved.Yaw, saved.Pitch, min(max(saved.Slot, 0), HotbarSlots-1)
+	p.Slot = min(max(saved.Slot, 0), HotbarSlots-1)
 	for slot, name := range saved.Hotbar[:min(len(saved.Hotbar), HotbarSlots)] {
 		if block, known := world.BlockByName(name); known {
 			p.Hotbar[slot] = block
 		}
 	}
-	return time.Duration(saved.DayFraction * float64(coords.Day))
-}
-
-// Hover puts the player's eye at a place, in flight so that it stays there.
-func (p *Player) Hover(eye world.Point) {
-	p.body.SetFlying(true)
-	p.body.Teleport(eye)
 }

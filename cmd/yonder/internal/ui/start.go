@@ -58,6 +58,17 @@ func (u *UI) playLatest() {
 	u.ask(open)
 }
 
+func describeWorld(info save.Info) string {
+	played := sentence(humanize.Time(info.Played))
+	switch {
+	case info.ID == "":
+		return "It cannot be opened. Click to see why"
+	case info.Imported:
+		return played + "  ·  From Minecraft"
+	}
+	return fmt.Sprintf("%s  ·  Seed %d", played, info.Seed)
+}
+
 func (u *UI) worldRow(row box, info save.Info) {
 	row.CutBottom(6)
 	face := row
@@ -71,14 +82,10 @@ func (u *UI) worldRow(row box, info save.Info) {
 		u.g.Fill(face, paper.Faded(0.08), corner)
 		u.g.Stroke(face, amber, corner, 1)
 	}
-	origin := fmt.Sprintf("Seed %d", info.Seed)
-	if info.Imported {
-		origin = "From Minecraft"
-	}
 	text := row.Inset(14, 6)
 	text.W += 14
 	u.label(text.CutTop(22), imgui.Body, paper, left, info.Name)
-	u.label(text, imgui.Small, mist, left, sentence(humanize.Time(info.Played))+"  ·  "+origin)
+	u.label(text, imgui.Small, mist, left, describeWorld(info))
 	if u.namedButton("delete "+info.Dir, remove, quiet, "Delete") {
 		u.worldForms.doomed = info
 		u.Show(DeleteWorld)

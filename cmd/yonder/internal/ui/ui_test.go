@@ -18,7 +18,7 @@ import (
 func newTestUI(t *testing.T) *UI {
 	model := &Model{
 		Settings: settings.Defaults(settings.High), WorldName: "My world", KeyLabel: input.Key.Label,
-		Worlds: []save.Info{{Name: "100% ##mine", Dir: "a", Seed: 1 << 31, Played: time.Now().Add(-50 * time.Minute)}},
+		Worlds: []save.Info{{Name: "100% ##mine", Dir: "a", ID: "a", Seed: 1 << 31, Played: time.Now().Add(-50 * time.Minute)}},
 		Icon:   func(_ world.Block, size int) *image.NRGBA { return image.NewNRGBA(image.Rect(0, 0, size, size)) },
 	}
 	model.Player = player.New(nil, &model.Settings, render.View{})

@@ -25,6 +25,10 @@ type Window struct {
 	lostFocus bool
 	cursor    [2]float64      // Where the captured mouse last was.
 	windowed  image.Rectangle // Where to go back to from full screen.
+
+	size      image.Point
+	scale     float32
+	minimised bool
 }
 
 // Open opens a window of size pixels. A zero size picks one that suits the screen.
@@ -47,7 +51,18 @@ func Open(title string, size image.Point) (*Window, error) {
 	}
 	w := &Window{glfw: native}
 	w.listen()
+	w.followShape()
+	w.watchForDestruction()
 	return w, nil
+}
+
+// followShape keeps copies, since asking costs a round trip to the display every frame.
+func (w *Window) followShape() {
+	w.size = image.Pt(w.glfw.GetFramebufferSize())
+	w.scale, _ = w.glfw.GetContentScale()
+	w.glfw.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) { w.size = image.Pt(width, height) })
+	w.glfw.SetContentScaleCallback(func(_ *glfw.Window, scale, _ float32) { w.scale = scale })
+	w.glfw.SetIconifyCallback(func(_ *glfw.Window, minimised bool) { w.minimised = minimised })
 }
 
 // connect starts GLFW. Its binding only logs a missing display, and panics at the next call.
@@ -98,22 +113,18 @@ func (w *Window) Close() {
 func (w *Window) Handle() unsafe.Pointer { return w.glfw.Handle() }
 
 // Closing reports whether the user has asked to close the window.
-func (w *Window) Closing() bool { return w.glfw.ShouldClose() }
+func (w *Window) Closing() bool { return w.glfw.ShouldClose() || destroyed() }
 
 // Size returns the size in pixels, which is zero while the window is minimised.
 func (w *Window) Size() image.Point {
-	width, height := w.glfw.GetFramebufferSize()
-	if width == 0 || height == 0 || w.glfw.GetAttrib(glfw.Iconified) == glfw.True {
+	if w.minimised || w.size.X == 0 || w.size.Y == 0 {
 		return image.Point{}
 	}
-	return image.Pt(width, height)
+	return w.size
 }
 
 // Scale returns how much larger than usual the desktop draws text: 2 at 200%.
-func (w *Window) Scale() float64 {
-	scale, _ := w.glfw.GetContentScale()
-	return float64(scale)
-}
+func (w *Window) Scale() float64 { return float64(w.scale) }
 
 // SetTitle names the window.
 func (w *Window) SetTitle(title string) { w.glfw.SetTitle(title) }
