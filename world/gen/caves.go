@@ -12,10 +12,11 @@ const (
 	mouthCells = 6
 
 	// Caves stay roofBlocks below closed ground, and may rise as far above open ground.
-	roofBlocks = 12
-	tunnelBore = 0.052
+	roofBlocks     = 12
+	tunnelBore     = 0.052
+	pillarStrength = 0.5
 	// hallFloor is the value of the hall noise above which there is a hall. By lava it is lower.
-	hallFloor, lavaHallFloor = 0.5, 0.42
+	hallFloor, lavaHallFloor = 0.46, 0.42
 
 	// Below deepslateY every storey has a sealed floor, on which lava pools.
 	storeyBlocks, lavaFloor, lavaBlocks = 128, 100, 3
@@ -87,13 +88,14 @@ func ornamentFor(site *land.Site, chance noise.Seed) ornament {
 	return bareCave
 }
 
-// setRoofs works out how high caves may reach beneath each stack.
+// setRoofs works out how high caves may reach beneath each stack, and where pillars stand.
 func (c *column) setRoofs(sites []land.Site) {
 	c.highestRoof, c.hasMouths = world.MinY, false
 	for i := range c.stacks {
 		site := &sites[i]
 		c.roofs[i] = site.HeightBlocks - roofBlocks + noise.Mul(site.Openness, 2*roofBlocks)
 		c.highestRoof = max(c.highestRoof, int32(c.roofs[i])+1)
+		c.pillars[i] = noise.Mul(noise.Mul(site.Knolls, site.Knolls), pillarStrength)
 		c.hasMouths = c.hasMouths || c.roofs[i] > float32(c.stacks[i].topY)
 	}
 }
@@ -154,7 +156,7 @@ func (cutter *caveCutter) find(g *Generator, c *column, key world.ChunkKey) {
 		}
 	}
 	clear(cutter.halves[:])
-	hollows := noise.Hollows{SIMD: g.simd, Roof: c.roofs[:], Bore: tunnelBore}
+	hollows := noise.Hollows{SIMD: g.simd, Roof: c.roofs[:], Pillar: c.pillars[:], Bore: tunnelBore}
 	top := min(slabCount, int((c.highestRoof-box.Origin[1])/slabBlocks)+1)
 	high := plane(top)
 	for slab := top - 1; slab >= 0; slab-- {

@@ -71,10 +71,10 @@ type column struct {
 	stacks [stackCount]stack
 	// trees holds the trees that reach into the column, at the levels that draw each of them.
 	trees []tree
-	// roofs holds the height that caves stay below, at the levels that have them.
-	roofs       [paddedStackCount]float32
-	highestRoof int32
-	hasMouths   bool
+	// roofs and pillars shape the caves, at the levels that have them; see noise.Hollows.
+	roofs, pillars [paddedStackCount]float32
+	highestRoof    int32
+	hasMouths      bool
 
 	lowY, highY int32
 	// plainBelow is a cell below which the stacks hold only plain stone.

@@ -16,6 +16,8 @@ type Hollows struct {
 	SIMD bool
 	// Roof holds, for each column, the height at which tunnels have narrowed to nothing. Halls stay well below it.
 	Roof []float32
+	// Pillar is added to the floor of the hall noise in each column, which props up wide halls.
+	Pillar []float32
 	// Bore is a tunnel's radius, in units of noise.
 	Bore float32
 }
@@ -24,7 +26,7 @@ type Hollows struct {
 // They stand for the layers from just below high down to low, between which the noise is taken as straight.
 func (h *Hollows) Mark(bits []int32, low, high *CavePlane) {
 	args := hollowArgs{
-		bits, h.Roof, low.First, low.Second, low.Hall, low.Rough, high.First, high.Second, high.Hall, high.Rough,
+		bits, h.Roof, h.Pillar, low.First, low.Second, low.Hall, low.Rough, high.First, high.Second, high.Hall, high.Rough,
 		Mul(h.Bore, h.Bore), low.Y, low.HallFloor, high.Y, high.HallFloor,
 	}
 	args.hollow(h.SIMD, len(bits))

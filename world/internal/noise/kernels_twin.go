@@ -607,6 +607,7 @@ func (a *sheetArgs) sheetTwin(count int) {
 type hollowArgs struct {
 	bits          []int32
 	roof          []float32
+	pillar        []float32
 	lowFirst      []float32
 	lowSecond     []float32
 	lowHall       []float32
@@ -627,6 +628,7 @@ func (a *hollowArgs) checked(count int) int {
 	count = (count + 7) &^ 7
 	_ = a.bits[:count]
 	_ = a.roof[:count]
+	_ = a.pillar[:count]
 	_ = a.lowFirst[:count]
 	_ = a.lowSecond[:count]
 	_ = a.lowHall[:count]
@@ -657,93 +659,97 @@ func (a *hollowArgs) hollowTwin(count int) {
 		v8 := float32(v7 * a.boreSquared)
 		v9 := v3 + a.highHallFloor
 		v10 := v9 - a.highHall[:count][i]
-		v11 := v10 + a.highRough[:count][i]
-		v12 := a.roof[:count][i] - a.lowY
-		v13 := float32(v12 * float32(0.03125))
-		v14 := float32(1.25) - v13
-		v15 := float32(0)
-		if v14 > v15 {
-			v15 = v14
+		v11 := a.highRough[:count][i] + a.highRough[:count][i]
+		v12 := v10 + v11
+		v13 := v12 + a.pillar[:count][i]
+		v14 := a.roof[:count][i] - a.lowY
+		v15 := float32(v14 * float32(0.03125))
+		v16 := float32(1.25) - v15
+		v17 := float32(0)
+		if v16 > v17 {
+			v17 = v16
 		}
-		v16 := a.lowRough[:count][i] + a.lowFirst[:count][i]
-		v17 := a.lowSecond[:count][i] - a.lowRough[:count][i]
-		v18 := float32(v12 * float32(0.16666667))
-		v19 := float32(1)
-		if v18 < v19 {
-			v19 = v18
+		v18 := a.lowRough[:count][i] + a.lowFirst[:count][i]
+		v19 := a.lowSecond[:count][i] - a.lowRough[:count][i]
+		v20 := float32(v14 * float32(0.16666667))
+		v21 := float32(1)
+		if v20 < v21 {
+			v21 = v20
 		}
-		v20 := float32(v19 * a.boreSquared)
-		v21 := v15 + a.lowHallFloor
-		v22 := v21 - a.lowHall[:count][i]
-		v23 := v22 + a.lowRough[:count][i]
-		v24 := v16 - v4
-		v25 := float32(v24 * float32(0.25))
-		v26 := v17 - v5
-		v27 := float32(v26 * float32(0.25))
-		v28 := v20 - v8
+		v22 := float32(v21 * a.boreSquared)
+		v23 := v17 + a.lowHallFloor
+		v24 := v23 - a.lowHall[:count][i]
+		v25 := a.lowRough[:count][i] + a.lowRough[:count][i]
+		v26 := v24 + v25
+		v27 := v26 + a.pillar[:count][i]
+		v28 := v18 - v4
 		v29 := float32(v28 * float32(0.25))
-		v30 := v23 - v11
+		v30 := v19 - v5
 		v31 := float32(v30 * float32(0.25))
-		v32 := v4 + v25
-		v33 := v5 + v27
-		v34 := v8 + v29
-		v35 := v11 + v31
-		v36 := float32(v32 * v32)
-		v37 := float32(v33 * v33)
-		v38 := v36 + v37
-		v39 := v38 - v34
-		v40 := v35
-		if v39 < v40 {
-			v40 = v39
+		v32 := v22 - v8
+		v33 := float32(v32 * float32(0.25))
+		v34 := v27 - v13
+		v35 := float32(v34 * float32(0.25))
+		v36 := v4 + v29
+		v37 := v5 + v31
+		v38 := v8 + v33
+		v39 := v13 + v35
+		v40 := float32(v36 * v36)
+		v41 := float32(v37 * v37)
+		v42 := v40 + v41
+		v43 := v42 - v38
+		v44 := v39
+		if v43 < v44 {
+			v44 = v43
 		}
-		v41 := int32(uint32(int32(math.Float32bits(v40))) >> 31)
-		v42 := a.bits[:count][i] + a.bits[:count][i]
-		v43 := v41 + v42
-		v44 := v32 + v25
-		v45 := v33 + v27
-		v46 := v34 + v29
-		v47 := v35 + v31
-		v48 := float32(v44 * v44)
-		v49 := float32(v45 * v45)
-		v50 := v48 + v49
-		v51 := v50 - v46
-		v52 := v47
-		if v51 < v52 {
-			v52 = v51
+		v45 := int32(uint32(int32(math.Float32bits(v44))) >> 31)
+		v46 := a.bits[:count][i] + a.bits[:count][i]
+		v47 := v45 + v46
+		v48 := v36 + v29
+		v49 := v37 + v31
+		v50 := v38 + v33
+		v51 := v39 + v35
+		v52 := float32(v48 * v48)
+		v53 := float32(v49 * v49)
+		v54 := v52 + v53
+		v55 := v54 - v50
+		v56 := v51
+		if v55 < v56 {
+			v56 = v55
 		}
-		v53 := int32(uint32(int32(math.Float32bits(v52))) >> 31)
-		v54 := v43 + v43
-		v55 := v53 + v54
-		v56 := v44 + v25
-		v57 := v45 + v27
-		v58 := v46 + v29
-		v59 := v47 + v31
-		v60 := float32(v56 * v56)
-		v61 := float32(v57 * v57)
-		v62 := v60 + v61
-		v63 := v62 - v58
-		v64 := v59
-		if v63 < v64 {
-			v64 = v63
+		v57 := int32(uint32(int32(math.Float32bits(v56))) >> 31)
+		v58 := v47 + v47
+		v59 := v57 + v58
+		v60 := v48 + v29
+		v61 := v49 + v31
+		v62 := v50 + v33
+		v63 := v51 + v35
+		v64 := float32(v60 * v60)
+		v65 := float32(v61 * v61)
+		v66 := v64 + v65
+		v67 := v66 - v62
+		v68 := v63
+		if v67 < v68 {
+			v68 = v67
 		}
-		v65 := int32(uint32(int32(math.Float32bits(v64))) >> 31)
-		v66 := v55 + v55
-		v67 := v65 + v66
-		v68 := v56 + v25
-		v69 := v57 + v27
-		v70 := v58 + v29
-		v71 := v59 + v31
-		v72 := float32(v68 * v68)
-		v73 := float32(v69 * v69)
-		v74 := v72 + v73
-		v75 := v74 - v70
-		v76 := v71
-		if v75 < v76 {
-			v76 = v75
+		v69 := int32(uint32(int32(math.Float32bits(v68))) >> 31)
+		v70 := v59 + v59
+		v71 := v69 + v70
+		v72 := v60 + v29
+		v73 := v61 + v31
+		v74 := v62 + v33
+		v75 := v63 + v35
+		v76 := float32(v72 * v72)
+		v77 := float32(v73 * v73)
+		v78 := v76 + v77
+		v79 := v78 - v74
+		v80 := v75
+		if v79 < v80 {
+			v80 = v79
 		}
-		v77 := int32(uint32(int32(math.Float32bits(v76))) >> 31)
-		v78 := v67 + v67
-		v79 := v77 + v78
-		a.bits[:count][i] = v79
+		v81 := int32(uint32(int32(math.Float32bits(v80))) >> 31)
+		v82 := v71 + v71
+		v83 := v81 + v82
+		a.bits[:count][i] = v83
 	}
 }

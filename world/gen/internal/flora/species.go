@@ -3,9 +3,9 @@ package flora
 // Broadleaved trees.
 var (
 	Oak = newSpecies("oak_leaves", "oak_log", func(s *sketch) {
-		top := s.trunk(s.between(6, 8), 1)
-		s.dome(top.up(1), s.between(33, 39), s.between(32, 42), 18)
-		s.boughs(top.up(-2), 2, 3, 1, 2, func(end spot) { s.dome(end, s.between(23, 29), 24, 14) })
+		top := s.trunk(s.between(7, 9), 1)
+		s.dome(top.up(1), s.between(33, 38), s.between(34, 44), 22)
+		s.boughs(top, 3, 3, -1, 1, func(end spot) { s.dome(end, s.between(22, 27), 24, 16) })
 	})
 	GreatOak = newSpecies("oak_leaves", "oak_log", func(s *sketch) {
 		top := s.trunk(s.between(11, 14), 1)
@@ -18,7 +18,7 @@ var (
 		s.boughs(top.up(-3), 3, 4, 1, 3, func(end spot) { s.dome(end, 33, 24, 13) })
 	})
 	Birch = newSpecies("birch_leaves", "birch_log", func(s *sketch) {
-		top := s.trunk(s.between(8, 12), 1)
+		top := s.trunk(s.between(9, 13), 1)
 		s.dome(top, s.between(27, 33), s.between(52, 66), 28)
 		s.dome(top.towards(s.between(0, 7), 2, -1), 23, 28, 18)
 	})
@@ -78,8 +78,9 @@ var (
 
 // What lies between trees.
 var (
-	Bush = newSpecies("azalea_leaves", "air", func(s *sketch) {
-		s.dome(spot{}, s.between(15, 24), s.between(12, 20), 15)
+	Bush = newSpecies("oak_leaves", "air", func(s *sketch) {
+		s.dome(spot{}, s.between(13, 19), s.between(20, 29), 25)
+		s.dome(spot{}.towards(s.between(0, 7), 2, 0), s.between(11, 15), s.between(10, 16), 25)
 	})
 	Boulder      = newSpecies("andesite", "air", boulder)
 	MossyBoulder = newSpecies("mossy_cobblestone", "air", boulder)

@@ -38,7 +38,7 @@ func bare(name, top, soil string) Biome {
 }
 
 func grassy(name string) Biome {
-	return bare(name, "grass_block", "dirt").growing(0.06, "short_grass").littered(0.07, flora.Bush, flora.Bush, flora.Bush, flora.Boulder)
+	return bare(name, "grass_block", "dirt").growing(0.09, "short_grass").littered(0.07, flora.Bush, flora.Bush, flora.Bush, flora.Boulder)
 }
 
 func (b Biome) patched(above float32, block string) Biome {
@@ -106,7 +106,7 @@ var (
 			treed(mostly, 0.9, 0.03, flora.DarkOak, flora.DarkOak, flora.GreatOak)
 	swamp = grassy("swamp").patched(0.35, "mud").flowering("blue_orchid").treed(mostly, 0.35, 0.08, flora.Willow)
 
-	savanna = grassy("savanna").patched(0.45, "coarse_dirt").growing(0.09, "short_grass").treed(half, 0.12, 0.025, flora.Acacia)
+	savanna = grassy("savanna").patched(0.45, "coarse_dirt").growing(0.12, "short_grass").treed(half, 0.12, 0.025, flora.Acacia)
 	jungle  = grassy("jungle").growing(0.08, "fern", "short_grass").littered(0.5, flora.Bush).
 		treed(mostly+0.15, 0.95, 0.1, flora.Kapok, flora.JungleTree, flora.JungleTree)
 	desert   = bare("desert", "sand", "sand").on(world.MustBlock("sandstone")).growing(0.003, "dead_bush").littered(0.035, flora.Cactus)

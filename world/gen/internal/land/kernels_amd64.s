@@ -1452,414 +1452,414 @@ DATA constant144<>+24(SB)/4, $0x45674000
 DATA constant144<>+28(SB)/4, $0x45674000
 GLOBL constant144<>(SB), RODATA|NOPTR, $32
 
-DATA constant145<>+0(SB)/4, $0xbcf5c28f
-DATA constant145<>+4(SB)/4, $0xbcf5c28f
-DATA constant145<>+8(SB)/4, $0xbcf5c28f
-DATA constant145<>+12(SB)/4, $0xbcf5c28f
-DATA constant145<>+16(SB)/4, $0xbcf5c28f
-DATA constant145<>+20(SB)/4, $0xbcf5c28f
-DATA constant145<>+24(SB)/4, $0xbcf5c28f
-DATA constant145<>+28(SB)/4, $0xbcf5c28f
+DATA constant145<>+0(SB)/4, $0xbf1eb852
+DATA constant145<>+4(SB)/4, $0xbf1eb852
+DATA constant145<>+8(SB)/4, $0xbf1eb852
+DATA constant145<>+12(SB)/4, $0xbf1eb852
+DATA constant145<>+16(SB)/4, $0xbf1eb852
+DATA constant145<>+20(SB)/4, $0xbf1eb852
+DATA constant145<>+24(SB)/4, $0xbf1eb852
+DATA constant145<>+28(SB)/4, $0xbf1eb852
 GLOBL constant145<>(SB), RODATA|NOPTR, $32
 
-DATA constant146<>+0(SB)/4, $0x0000000b
-DATA constant146<>+4(SB)/4, $0x0000000b
-DATA constant146<>+8(SB)/4, $0x0000000b
-DATA constant146<>+12(SB)/4, $0x0000000b
-DATA constant146<>+16(SB)/4, $0x0000000b
-DATA constant146<>+20(SB)/4, $0x0000000b
-DATA constant146<>+24(SB)/4, $0x0000000b
-DATA constant146<>+28(SB)/4, $0x0000000b
+DATA constant146<>+0(SB)/4, $0xbf4e739d
+DATA constant146<>+4(SB)/4, $0xbf4e739d
+DATA constant146<>+8(SB)/4, $0xbf4e739d
+DATA constant146<>+12(SB)/4, $0xbf4e739d
+DATA constant146<>+16(SB)/4, $0xbf4e739d
+DATA constant146<>+20(SB)/4, $0xbf4e739d
+DATA constant146<>+24(SB)/4, $0xbf4e739d
+DATA constant146<>+28(SB)/4, $0xbf4e739d
 GLOBL constant146<>(SB), RODATA|NOPTR, $32
 
-DATA constant147<>+0(SB)/4, $0x3e2e147b
-DATA constant147<>+4(SB)/4, $0x3e2e147b
-DATA constant147<>+8(SB)/4, $0x3e2e147b
-DATA constant147<>+12(SB)/4, $0x3e2e147b
-DATA constant147<>+16(SB)/4, $0x3e2e147b
-DATA constant147<>+20(SB)/4, $0x3e2e147b
-DATA constant147<>+24(SB)/4, $0x3e2e147b
-DATA constant147<>+28(SB)/4, $0x3e2e147b
+DATA constant147<>+0(SB)/4, $0xc3160000
+DATA constant147<>+4(SB)/4, $0xc3160000
+DATA constant147<>+8(SB)/4, $0xc3160000
+DATA constant147<>+12(SB)/4, $0xc3160000
+DATA constant147<>+16(SB)/4, $0xc3160000
+DATA constant147<>+20(SB)/4, $0xc3160000
+DATA constant147<>+24(SB)/4, $0xc3160000
+DATA constant147<>+28(SB)/4, $0xc3160000
 GLOBL constant147<>(SB), RODATA|NOPTR, $32
 
-DATA constant148<>+0(SB)/4, $0x0000000a
-DATA constant148<>+4(SB)/4, $0x0000000a
-DATA constant148<>+8(SB)/4, $0x0000000a
-DATA constant148<>+12(SB)/4, $0x0000000a
-DATA constant148<>+16(SB)/4, $0x0000000a
-DATA constant148<>+20(SB)/4, $0x0000000a
-DATA constant148<>+24(SB)/4, $0x0000000a
-DATA constant148<>+28(SB)/4, $0x0000000a
+DATA constant148<>+0(SB)/4, $0x3b3b3ee7
+DATA constant148<>+4(SB)/4, $0x3b3b3ee7
+DATA constant148<>+8(SB)/4, $0x3b3b3ee7
+DATA constant148<>+12(SB)/4, $0x3b3b3ee7
+DATA constant148<>+16(SB)/4, $0x3b3b3ee7
+DATA constant148<>+20(SB)/4, $0x3b3b3ee7
+DATA constant148<>+24(SB)/4, $0x3b3b3ee7
+DATA constant148<>+28(SB)/4, $0x3b3b3ee7
 GLOBL constant148<>(SB), RODATA|NOPTR, $32
 
-DATA constant149<>+0(SB)/4, $0x3ebd70a4
-DATA constant149<>+4(SB)/4, $0x3ebd70a4
-DATA constant149<>+8(SB)/4, $0x3ebd70a4
-DATA constant149<>+12(SB)/4, $0x3ebd70a4
-DATA constant149<>+16(SB)/4, $0x3ebd70a4
-DATA constant149<>+20(SB)/4, $0x3ebd70a4
-DATA constant149<>+24(SB)/4, $0x3ebd70a4
-DATA constant149<>+28(SB)/4, $0x3ebd70a4
+DATA constant149<>+0(SB)/4, $0x3eb33333
+DATA constant149<>+4(SB)/4, $0x3eb33333
+DATA constant149<>+8(SB)/4, $0x3eb33333
+DATA constant149<>+12(SB)/4, $0x3eb33333
+DATA constant149<>+16(SB)/4, $0x3eb33333
+DATA constant149<>+20(SB)/4, $0x3eb33333
+DATA constant149<>+24(SB)/4, $0x3eb33333
+DATA constant149<>+28(SB)/4, $0x3eb33333
 GLOBL constant149<>(SB), RODATA|NOPTR, $32
 
-DATA constant150<>+0(SB)/4, $0x3f2147ae
-DATA constant150<>+4(SB)/4, $0x3f2147ae
-DATA constant150<>+8(SB)/4, $0x3f2147ae
-DATA constant150<>+12(SB)/4, $0x3f2147ae
-DATA constant150<>+16(SB)/4, $0x3f2147ae
-DATA constant150<>+20(SB)/4, $0x3f2147ae
-DATA constant150<>+24(SB)/4, $0x3f2147ae
-DATA constant150<>+28(SB)/4, $0x3f2147ae
+DATA constant150<>+0(SB)/4, $0xc1480003
+DATA constant150<>+4(SB)/4, $0xc1480003
+DATA constant150<>+8(SB)/4, $0xc1480003
+DATA constant150<>+12(SB)/4, $0xc1480003
+DATA constant150<>+16(SB)/4, $0xc1480003
+DATA constant150<>+20(SB)/4, $0xc1480003
+DATA constant150<>+24(SB)/4, $0xc1480003
+DATA constant150<>+28(SB)/4, $0xc1480003
 GLOBL constant150<>(SB), RODATA|NOPTR, $32
 
-DATA constant151<>+0(SB)/4, $0x3f3ae148
-DATA constant151<>+4(SB)/4, $0x3f3ae148
-DATA constant151<>+8(SB)/4, $0x3f3ae148
-DATA constant151<>+12(SB)/4, $0x3f3ae148
-DATA constant151<>+16(SB)/4, $0x3f3ae148
-DATA constant151<>+20(SB)/4, $0x3f3ae148
-DATA constant151<>+24(SB)/4, $0x3f3ae148
-DATA constant151<>+28(SB)/4, $0x3f3ae148
+DATA constant151<>+0(SB)/4, $0xc2920000
+DATA constant151<>+4(SB)/4, $0xc2920000
+DATA constant151<>+8(SB)/4, $0xc2920000
+DATA constant151<>+12(SB)/4, $0xc2920000
+DATA constant151<>+16(SB)/4, $0xc2920000
+DATA constant151<>+20(SB)/4, $0xc2920000
+DATA constant151<>+24(SB)/4, $0xc2920000
+DATA constant151<>+28(SB)/4, $0xc2920000
 GLOBL constant151<>(SB), RODATA|NOPTR, $32
 
-DATA constant152<>+0(SB)/4, $0x3ea8f5c3
-DATA constant152<>+4(SB)/4, $0x3ea8f5c3
-DATA constant152<>+8(SB)/4, $0x3ea8f5c3
-DATA constant152<>+12(SB)/4, $0x3ea8f5c3
-DATA constant152<>+16(SB)/4, $0x3ea8f5c3
-DATA constant152<>+20(SB)/4, $0x3ea8f5c3
-DATA constant152<>+24(SB)/4, $0x3ea8f5c3
-DATA constant152<>+28(SB)/4, $0x3ea8f5c3
+DATA constant152<>+0(SB)/4, $0x3daaaaab
+DATA constant152<>+4(SB)/4, $0x3daaaaab
+DATA constant152<>+8(SB)/4, $0x3daaaaab
+DATA constant152<>+12(SB)/4, $0x3daaaaab
+DATA constant152<>+16(SB)/4, $0x3daaaaab
+DATA constant152<>+20(SB)/4, $0x3daaaaab
+DATA constant152<>+24(SB)/4, $0x3daaaaab
+DATA constant152<>+28(SB)/4, $0x3daaaaab
 GLOBL constant152<>(SB), RODATA|NOPTR, $32
 
-DATA constant153<>+0(SB)/4, $0x00000002
-DATA constant153<>+4(SB)/4, $0x00000002
-DATA constant153<>+8(SB)/4, $0x00000002
-DATA constant153<>+12(SB)/4, $0x00000002
-DATA constant153<>+16(SB)/4, $0x00000002
-DATA constant153<>+20(SB)/4, $0x00000002
-DATA constant153<>+24(SB)/4, $0x00000002
-DATA constant153<>+28(SB)/4, $0x00000002
+DATA constant153<>+0(SB)/4, $0xbcf5c28f
+DATA constant153<>+4(SB)/4, $0xbcf5c28f
+DATA constant153<>+8(SB)/4, $0xbcf5c28f
+DATA constant153<>+12(SB)/4, $0xbcf5c28f
+DATA constant153<>+16(SB)/4, $0xbcf5c28f
+DATA constant153<>+20(SB)/4, $0xbcf5c28f
+DATA constant153<>+24(SB)/4, $0xbcf5c28f
+DATA constant153<>+28(SB)/4, $0xbcf5c28f
 GLOBL constant153<>(SB), RODATA|NOPTR, $32
 
-DATA constant154<>+0(SB)/4, $0x3eeb851f
-DATA constant154<>+4(SB)/4, $0x3eeb851f
-DATA constant154<>+8(SB)/4, $0x3eeb851f
-DATA constant154<>+12(SB)/4, $0x3eeb851f
-DATA constant154<>+16(SB)/4, $0x3eeb851f
-DATA constant154<>+20(SB)/4, $0x3eeb851f
-DATA constant154<>+24(SB)/4, $0x3eeb851f
-DATA constant154<>+28(SB)/4, $0x3eeb851f
+DATA constant154<>+0(SB)/4, $0x0000000b
+DATA constant154<>+4(SB)/4, $0x0000000b
+DATA constant154<>+8(SB)/4, $0x0000000b
+DATA constant154<>+12(SB)/4, $0x0000000b
+DATA constant154<>+16(SB)/4, $0x0000000b
+DATA constant154<>+20(SB)/4, $0x0000000b
+DATA constant154<>+24(SB)/4, $0x0000000b
+DATA constant154<>+28(SB)/4, $0x0000000b
 GLOBL constant154<>(SB), RODATA|NOPTR, $32
 
-DATA constant155<>+0(SB)/4, $0x3f147ae1
-DATA constant155<>+4(SB)/4, $0x3f147ae1
-DATA constant155<>+8(SB)/4, $0x3f147ae1
-DATA constant155<>+12(SB)/4, $0x3f147ae1
-DATA constant155<>+16(SB)/4, $0x3f147ae1
-DATA constant155<>+20(SB)/4, $0x3f147ae1
-DATA constant155<>+24(SB)/4, $0x3f147ae1
-DATA constant155<>+28(SB)/4, $0x3f147ae1
+DATA constant155<>+0(SB)/4, $0x3e2e147b
+DATA constant155<>+4(SB)/4, $0x3e2e147b
+DATA constant155<>+8(SB)/4, $0x3e2e147b
+DATA constant155<>+12(SB)/4, $0x3e2e147b
+DATA constant155<>+16(SB)/4, $0x3e2e147b
+DATA constant155<>+20(SB)/4, $0x3e2e147b
+DATA constant155<>+24(SB)/4, $0x3e2e147b
+DATA constant155<>+28(SB)/4, $0x3e2e147b
 GLOBL constant155<>(SB), RODATA|NOPTR, $32
 
-DATA constant156<>+0(SB)/4, $0x3f333333
-DATA constant156<>+4(SB)/4, $0x3f333333
-DATA constant156<>+8(SB)/4, $0x3f333333
-DATA constant156<>+12(SB)/4, $0x3f333333
-DATA constant156<>+16(SB)/4, $0x3f333333
-DATA constant156<>+20(SB)/4, $0x3f333333
-DATA constant156<>+24(SB)/4, $0x3f333333
-DATA constant156<>+28(SB)/4, $0x3f333333
+DATA constant156<>+0(SB)/4, $0x0000000a
+DATA constant156<>+4(SB)/4, $0x0000000a
+DATA constant156<>+8(SB)/4, $0x0000000a
+DATA constant156<>+12(SB)/4, $0x0000000a
+DATA constant156<>+16(SB)/4, $0x0000000a
+DATA constant156<>+20(SB)/4, $0x0000000a
+DATA constant156<>+24(SB)/4, $0x0000000a
+DATA constant156<>+28(SB)/4, $0x0000000a
 GLOBL constant156<>(SB), RODATA|NOPTR, $32
 
-DATA constant157<>+0(SB)/4, $0x00000001
-DATA constant157<>+4(SB)/4, $0x00000001
-DATA constant157<>+8(SB)/4, $0x00000001
-DATA constant157<>+12(SB)/4, $0x00000001
-DATA constant157<>+16(SB)/4, $0x00000001
-DATA constant157<>+20(SB)/4, $0x00000001
-DATA constant157<>+24(SB)/4, $0x00000001
-DATA constant157<>+28(SB)/4, $0x00000001
+DATA constant157<>+0(SB)/4, $0x3ebd70a4
+DATA constant157<>+4(SB)/4, $0x3ebd70a4
+DATA constant157<>+8(SB)/4, $0x3ebd70a4
+DATA constant157<>+12(SB)/4, $0x3ebd70a4
+DATA constant157<>+16(SB)/4, $0x3ebd70a4
+DATA constant157<>+20(SB)/4, $0x3ebd70a4
+DATA constant157<>+24(SB)/4, $0x3ebd70a4
+DATA constant157<>+28(SB)/4, $0x3ebd70a4
 GLOBL constant157<>(SB), RODATA|NOPTR, $32
 
-DATA constant158<>+0(SB)/4, $0x3eb33333
-DATA constant158<>+4(SB)/4, $0x3eb33333
-DATA constant158<>+8(SB)/4, $0x3eb33333
-DATA constant158<>+12(SB)/4, $0x3eb33333
-DATA constant158<>+16(SB)/4, $0x3eb33333
-DATA constant158<>+20(SB)/4, $0x3eb33333
-DATA constant158<>+24(SB)/4, $0x3eb33333
-DATA constant158<>+28(SB)/4, $0x3eb33333
+DATA constant158<>+0(SB)/4, $0x3f2147ae
+DATA constant158<>+4(SB)/4, $0x3f2147ae
+DATA constant158<>+8(SB)/4, $0x3f2147ae
+DATA constant158<>+12(SB)/4, $0x3f2147ae
+DATA constant158<>+16(SB)/4, $0x3f2147ae
+DATA constant158<>+20(SB)/4, $0x3f2147ae
+DATA constant158<>+24(SB)/4, $0x3f2147ae
+DATA constant158<>+28(SB)/4, $0x3f2147ae
 GLOBL constant158<>(SB), RODATA|NOPTR, $32
 
-DATA constant159<>+0(SB)/4, $0x00000009
-DATA constant159<>+4(SB)/4, $0x00000009
-DATA constant159<>+8(SB)/4, $0x00000009
-DATA constant159<>+12(SB)/4, $0x00000009
-DATA constant159<>+16(SB)/4, $0x00000009
-DATA constant159<>+20(SB)/4, $0x00000009
-DATA constant159<>+24(SB)/4, $0x00000009
-DATA constant159<>+28(SB)/4, $0x00000009
+DATA constant159<>+0(SB)/4, $0x3f3ae148
+DATA constant159<>+4(SB)/4, $0x3f3ae148
+DATA constant159<>+8(SB)/4, $0x3f3ae148
+DATA constant159<>+12(SB)/4, $0x3f3ae148
+DATA constant159<>+16(SB)/4, $0x3f3ae148
+DATA constant159<>+20(SB)/4, $0x3f3ae148
+DATA constant159<>+24(SB)/4, $0x3f3ae148
+DATA constant159<>+28(SB)/4, $0x3f3ae148
 GLOBL constant159<>(SB), RODATA|NOPTR, $32
 
-DATA constant160<>+0(SB)/4, $0x00000008
-DATA constant160<>+4(SB)/4, $0x00000008
-DATA constant160<>+8(SB)/4, $0x00000008
-DATA constant160<>+12(SB)/4, $0x00000008
-DATA constant160<>+16(SB)/4, $0x00000008
-DATA constant160<>+20(SB)/4, $0x00000008
-DATA constant160<>+24(SB)/4, $0x00000008
-DATA constant160<>+28(SB)/4, $0x00000008
+DATA constant160<>+0(SB)/4, $0x3ea8f5c3
+DATA constant160<>+4(SB)/4, $0x3ea8f5c3
+DATA constant160<>+8(SB)/4, $0x3ea8f5c3
+DATA constant160<>+12(SB)/4, $0x3ea8f5c3
+DATA constant160<>+16(SB)/4, $0x3ea8f5c3
+DATA constant160<>+20(SB)/4, $0x3ea8f5c3
+DATA constant160<>+24(SB)/4, $0x3ea8f5c3
+DATA constant160<>+28(SB)/4, $0x3ea8f5c3
 GLOBL constant160<>(SB), RODATA|NOPTR, $32
 
-DATA constant161<>+0(SB)/4, $0x3f2e147b
-DATA constant161<>+4(SB)/4, $0x3f2e147b
-DATA constant161<>+8(SB)/4, $0x3f2e147b
-DATA constant161<>+12(SB)/4, $0x3f2e147b
-DATA constant161<>+16(SB)/4, $0x3f2e147b
-DATA constant161<>+20(SB)/4, $0x3f2e147b
-DATA constant161<>+24(SB)/4, $0x3f2e147b
-DATA constant161<>+28(SB)/4, $0x3f2e147b
+DATA constant161<>+0(SB)/4, $0x00000002
+DATA constant161<>+4(SB)/4, $0x00000002
+DATA constant161<>+8(SB)/4, $0x00000002
+DATA constant161<>+12(SB)/4, $0x00000002
+DATA constant161<>+16(SB)/4, $0x00000002
+DATA constant161<>+20(SB)/4, $0x00000002
+DATA constant161<>+24(SB)/4, $0x00000002
+DATA constant161<>+28(SB)/4, $0x00000002
 GLOBL constant161<>(SB), RODATA|NOPTR, $32
 
-DATA constant162<>+0(SB)/4, $0x00000005
-DATA constant162<>+4(SB)/4, $0x00000005
-DATA constant162<>+8(SB)/4, $0x00000005
-DATA constant162<>+12(SB)/4, $0x00000005
-DATA constant162<>+16(SB)/4, $0x00000005
-DATA constant162<>+20(SB)/4, $0x00000005
-DATA constant162<>+24(SB)/4, $0x00000005
-DATA constant162<>+28(SB)/4, $0x00000005
+DATA constant162<>+0(SB)/4, $0x3eeb851f
+DATA constant162<>+4(SB)/4, $0x3eeb851f
+DATA constant162<>+8(SB)/4, $0x3eeb851f
+DATA constant162<>+12(SB)/4, $0x3eeb851f
+DATA constant162<>+16(SB)/4, $0x3eeb851f
+DATA constant162<>+20(SB)/4, $0x3eeb851f
+DATA constant162<>+24(SB)/4, $0x3eeb851f
+DATA constant162<>+28(SB)/4, $0x3eeb851f
 GLOBL constant162<>(SB), RODATA|NOPTR, $32
 
-DATA constant163<>+0(SB)/4, $0x00000006
-DATA constant163<>+4(SB)/4, $0x00000006
-DATA constant163<>+8(SB)/4, $0x00000006
-DATA constant163<>+12(SB)/4, $0x00000006
-DATA constant163<>+16(SB)/4, $0x00000006
-DATA constant163<>+20(SB)/4, $0x00000006
-DATA constant163<>+24(SB)/4, $0x00000006
-DATA constant163<>+28(SB)/4, $0x00000006
+DATA constant163<>+0(SB)/4, $0x3f147ae1
+DATA constant163<>+4(SB)/4, $0x3f147ae1
+DATA constant163<>+8(SB)/4, $0x3f147ae1
+DATA constant163<>+12(SB)/4, $0x3f147ae1
+DATA constant163<>+16(SB)/4, $0x3f147ae1
+DATA constant163<>+20(SB)/4, $0x3f147ae1
+DATA constant163<>+24(SB)/4, $0x3f147ae1
+DATA constant163<>+28(SB)/4, $0x3f147ae1
 GLOBL constant163<>(SB), RODATA|NOPTR, $32
 
-DATA constant164<>+0(SB)/4, $0x00000007
-DATA constant164<>+4(SB)/4, $0x00000007
-DATA constant164<>+8(SB)/4, $0x00000007
-DATA constant164<>+12(SB)/4, $0x00000007
-DATA constant164<>+16(SB)/4, $0x00000007
-DATA constant164<>+20(SB)/4, $0x00000007
-DATA constant164<>+24(SB)/4, $0x00000007
-DATA constant164<>+28(SB)/4, $0x00000007
+DATA constant164<>+0(SB)/4, $0x3f333333
+DATA constant164<>+4(SB)/4, $0x3f333333
+DATA constant164<>+8(SB)/4, $0x3f333333
+DATA constant164<>+12(SB)/4, $0x3f333333
+DATA constant164<>+16(SB)/4, $0x3f333333
+DATA constant164<>+20(SB)/4, $0x3f333333
+DATA constant164<>+24(SB)/4, $0x3f333333
+DATA constant164<>+28(SB)/4, $0x3f333333
 GLOBL constant164<>(SB), RODATA|NOPTR, $32
 
-DATA constant165<>+0(SB)/4, $0x3f19999a
-DATA constant165<>+4(SB)/4, $0x3f19999a
-DATA constant165<>+8(SB)/4, $0x3f19999a
-DATA constant165<>+12(SB)/4, $0x3f19999a
-DATA constant165<>+16(SB)/4, $0x3f19999a
-DATA constant165<>+20(SB)/4, $0x3f19999a
-DATA constant165<>+24(SB)/4, $0x3f19999a
-DATA constant165<>+28(SB)/4, $0x3f19999a
+DATA constant165<>+0(SB)/4, $0x00000001
+DATA constant165<>+4(SB)/4, $0x00000001
+DATA constant165<>+8(SB)/4, $0x00000001
+DATA constant165<>+12(SB)/4, $0x00000001
+DATA constant165<>+16(SB)/4, $0x00000001
+DATA constant165<>+20(SB)/4, $0x00000001
+DATA constant165<>+24(SB)/4, $0x00000001
+DATA constant165<>+28(SB)/4, $0x00000001
 GLOBL constant165<>(SB), RODATA|NOPTR, $32
 
-DATA constant166<>+0(SB)/4, $0x00000004
-DATA constant166<>+4(SB)/4, $0x00000004
-DATA constant166<>+8(SB)/4, $0x00000004
-DATA constant166<>+12(SB)/4, $0x00000004
-DATA constant166<>+16(SB)/4, $0x00000004
-DATA constant166<>+20(SB)/4, $0x00000004
-DATA constant166<>+24(SB)/4, $0x00000004
-DATA constant166<>+28(SB)/4, $0x00000004
+DATA constant166<>+0(SB)/4, $0x00000009
+DATA constant166<>+4(SB)/4, $0x00000009
+DATA constant166<>+8(SB)/4, $0x00000009
+DATA constant166<>+12(SB)/4, $0x00000009
+DATA constant166<>+16(SB)/4, $0x00000009
+DATA constant166<>+20(SB)/4, $0x00000009
+DATA constant166<>+24(SB)/4, $0x00000009
+DATA constant166<>+28(SB)/4, $0x00000009
 GLOBL constant166<>(SB), RODATA|NOPTR, $32
 
-DATA constant167<>+0(SB)/4, $0x3f8f5c29
-DATA constant167<>+4(SB)/4, $0x3f8f5c29
-DATA constant167<>+8(SB)/4, $0x3f8f5c29
-DATA constant167<>+12(SB)/4, $0x3f8f5c29
-DATA constant167<>+16(SB)/4, $0x3f8f5c29
-DATA constant167<>+20(SB)/4, $0x3f8f5c29
-DATA constant167<>+24(SB)/4, $0x3f8f5c29
-DATA constant167<>+28(SB)/4, $0x3f8f5c29
+DATA constant167<>+0(SB)/4, $0x00000008
+DATA constant167<>+4(SB)/4, $0x00000008
+DATA constant167<>+8(SB)/4, $0x00000008
+DATA constant167<>+12(SB)/4, $0x00000008
+DATA constant167<>+16(SB)/4, $0x00000008
+DATA constant167<>+20(SB)/4, $0x00000008
+DATA constant167<>+24(SB)/4, $0x00000008
+DATA constant167<>+28(SB)/4, $0x00000008
 GLOBL constant167<>(SB), RODATA|NOPTR, $32
 
-DATA constant168<>+0(SB)/4, $0x3aaec33e
-DATA constant168<>+4(SB)/4, $0x3aaec33e
-DATA constant168<>+8(SB)/4, $0x3aaec33e
-DATA constant168<>+12(SB)/4, $0x3aaec33e
-DATA constant168<>+16(SB)/4, $0x3aaec33e
-DATA constant168<>+20(SB)/4, $0x3aaec33e
-DATA constant168<>+24(SB)/4, $0x3aaec33e
-DATA constant168<>+28(SB)/4, $0x3aaec33e
+DATA constant168<>+0(SB)/4, $0x3f2e147b
+DATA constant168<>+4(SB)/4, $0x3f2e147b
+DATA constant168<>+8(SB)/4, $0x3f2e147b
+DATA constant168<>+12(SB)/4, $0x3f2e147b
+DATA constant168<>+16(SB)/4, $0x3f2e147b
+DATA constant168<>+20(SB)/4, $0x3f2e147b
+DATA constant168<>+24(SB)/4, $0x3f2e147b
+DATA constant168<>+28(SB)/4, $0x3f2e147b
 GLOBL constant168<>(SB), RODATA|NOPTR, $32
 
-DATA constant169<>+0(SB)/4, $0x3f000000
-DATA constant169<>+4(SB)/4, $0x3f000000
-DATA constant169<>+8(SB)/4, $0x3f000000
-DATA constant169<>+12(SB)/4, $0x3f000000
-DATA constant169<>+16(SB)/4, $0x3f000000
-DATA constant169<>+20(SB)/4, $0x3f000000
-DATA constant169<>+24(SB)/4, $0x3f000000
-DATA constant169<>+28(SB)/4, $0x3f000000
+DATA constant169<>+0(SB)/4, $0x00000005
+DATA constant169<>+4(SB)/4, $0x00000005
+DATA constant169<>+8(SB)/4, $0x00000005
+DATA constant169<>+12(SB)/4, $0x00000005
+DATA constant169<>+16(SB)/4, $0x00000005
+DATA constant169<>+20(SB)/4, $0x00000005
+DATA constant169<>+24(SB)/4, $0x00000005
+DATA constant169<>+28(SB)/4, $0x00000005
 GLOBL constant169<>(SB), RODATA|NOPTR, $32
 
-DATA constant170<>+0(SB)/4, $0x3a03126f
-DATA constant170<>+4(SB)/4, $0x3a03126f
-DATA constant170<>+8(SB)/4, $0x3a03126f
-DATA constant170<>+12(SB)/4, $0x3a03126f
-DATA constant170<>+16(SB)/4, $0x3a03126f
-DATA constant170<>+20(SB)/4, $0x3a03126f
-DATA constant170<>+24(SB)/4, $0x3a03126f
-DATA constant170<>+28(SB)/4, $0x3a03126f
+DATA constant170<>+0(SB)/4, $0x00000006
+DATA constant170<>+4(SB)/4, $0x00000006
+DATA constant170<>+8(SB)/4, $0x00000006
+DATA constant170<>+12(SB)/4, $0x00000006
+DATA constant170<>+16(SB)/4, $0x00000006
+DATA constant170<>+20(SB)/4, $0x00000006
+DATA constant170<>+24(SB)/4, $0x00000006
+DATA constant170<>+28(SB)/4, $0x00000006
 GLOBL constant170<>(SB), RODATA|NOPTR, $32
 
-DATA constant171<>+0(SB)/4, $0x3f4ccccd
-DATA constant171<>+4(SB)/4, $0x3f4ccccd
-DATA constant171<>+8(SB)/4, $0x3f4ccccd
-DATA constant171<>+12(SB)/4, $0x3f4ccccd
-DATA constant171<>+16(SB)/4, $0x3f4ccccd
-DATA constant171<>+20(SB)/4, $0x3f4ccccd
-DATA constant171<>+24(SB)/4, $0x3f4ccccd
-DATA constant171<>+28(SB)/4, $0x3f4ccccd
+DATA constant171<>+0(SB)/4, $0x00000007
+DATA constant171<>+4(SB)/4, $0x00000007
+DATA constant171<>+8(SB)/4, $0x00000007
+DATA constant171<>+12(SB)/4, $0x00000007
+DATA constant171<>+16(SB)/4, $0x00000007
+DATA constant171<>+20(SB)/4, $0x00000007
+DATA constant171<>+24(SB)/4, $0x00000007
+DATA constant171<>+28(SB)/4, $0x00000007
 GLOBL constant171<>(SB), RODATA|NOPTR, $32
 
-DATA constant172<>+0(SB)/4, $0x00000003
-DATA constant172<>+4(SB)/4, $0x00000003
-DATA constant172<>+8(SB)/4, $0x00000003
-DATA constant172<>+12(SB)/4, $0x00000003
-DATA constant172<>+16(SB)/4, $0x00000003
-DATA constant172<>+20(SB)/4, $0x00000003
-DATA constant172<>+24(SB)/4, $0x00000003
-DATA constant172<>+28(SB)/4, $0x00000003
+DATA constant172<>+0(SB)/4, $0x3f19999a
+DATA constant172<>+4(SB)/4, $0x3f19999a
+DATA constant172<>+8(SB)/4, $0x3f19999a
+DATA constant172<>+12(SB)/4, $0x3f19999a
+DATA constant172<>+16(SB)/4, $0x3f19999a
+DATA constant172<>+20(SB)/4, $0x3f19999a
+DATA constant172<>+24(SB)/4, $0x3f19999a
+DATA constant172<>+28(SB)/4, $0x3f19999a
 GLOBL constant172<>(SB), RODATA|NOPTR, $32
 
-DATA constant173<>+0(SB)/4, $0x3f3851ec
-DATA constant173<>+4(SB)/4, $0x3f3851ec
-DATA constant173<>+8(SB)/4, $0x3f3851ec
-DATA constant173<>+12(SB)/4, $0x3f3851ec
-DATA constant173<>+16(SB)/4, $0x3f3851ec
-DATA constant173<>+20(SB)/4, $0x3f3851ec
-DATA constant173<>+24(SB)/4, $0x3f3851ec
-DATA constant173<>+28(SB)/4, $0x3f3851ec
+DATA constant173<>+0(SB)/4, $0x00000004
+DATA constant173<>+4(SB)/4, $0x00000004
+DATA constant173<>+8(SB)/4, $0x00000004
+DATA constant173<>+12(SB)/4, $0x00000004
+DATA constant173<>+16(SB)/4, $0x00000004
+DATA constant173<>+20(SB)/4, $0x00000004
+DATA constant173<>+24(SB)/4, $0x00000004
+DATA constant173<>+28(SB)/4, $0x00000004
 GLOBL constant173<>(SB), RODATA|NOPTR, $32
 
-DATA constant174<>+0(SB)/4, $0xbfa00000
-DATA constant174<>+4(SB)/4, $0xbfa00000
-DATA constant174<>+8(SB)/4, $0xbfa00000
-DATA constant174<>+12(SB)/4, $0xbfa00000
-DATA constant174<>+16(SB)/4, $0xbfa00000
-DATA constant174<>+20(SB)/4, $0xbfa00000
-DATA constant174<>+24(SB)/4, $0xbfa00000
-DATA constant174<>+28(SB)/4, $0xbfa00000
+DATA constant174<>+0(SB)/4, $0x3f8f5c29
+DATA constant174<>+4(SB)/4, $0x3f8f5c29
+DATA constant174<>+8(SB)/4, $0x3f8f5c29
+DATA constant174<>+12(SB)/4, $0x3f8f5c29
+DATA constant174<>+16(SB)/4, $0x3f8f5c29
+DATA constant174<>+20(SB)/4, $0x3f8f5c29
+DATA constant174<>+24(SB)/4, $0x3f8f5c29
+DATA constant174<>+28(SB)/4, $0x3f8f5c29
 GLOBL constant174<>(SB), RODATA|NOPTR, $32
 
-DATA constant175<>+0(SB)/4, $0xc0555555
-DATA constant175<>+4(SB)/4, $0xc0555555
-DATA constant175<>+8(SB)/4, $0xc0555555
-DATA constant175<>+12(SB)/4, $0xc0555555
-DATA constant175<>+16(SB)/4, $0xc0555555
-DATA constant175<>+20(SB)/4, $0xc0555555
-DATA constant175<>+24(SB)/4, $0xc0555555
-DATA constant175<>+28(SB)/4, $0xc0555555
+DATA constant175<>+0(SB)/4, $0x3aaec33e
+DATA constant175<>+4(SB)/4, $0x3aaec33e
+DATA constant175<>+8(SB)/4, $0x3aaec33e
+DATA constant175<>+12(SB)/4, $0x3aaec33e
+DATA constant175<>+16(SB)/4, $0x3aaec33e
+DATA constant175<>+20(SB)/4, $0x3aaec33e
+DATA constant175<>+24(SB)/4, $0x3aaec33e
+DATA constant175<>+28(SB)/4, $0x3aaec33e
 GLOBL constant175<>(SB), RODATA|NOPTR, $32
 
-DATA constant176<>+0(SB)/4, $0xbb94f209
-DATA constant176<>+4(SB)/4, $0xbb94f209
-DATA constant176<>+8(SB)/4, $0xbb94f209
-DATA constant176<>+12(SB)/4, $0xbb94f209
-DATA constant176<>+16(SB)/4, $0xbb94f209
-DATA constant176<>+20(SB)/4, $0xbb94f209
-DATA constant176<>+24(SB)/4, $0xbb94f209
-DATA constant176<>+28(SB)/4, $0xbb94f209
+DATA constant176<>+0(SB)/4, $0x3f000000
+DATA constant176<>+4(SB)/4, $0x3f000000
+DATA constant176<>+8(SB)/4, $0x3f000000
+DATA constant176<>+12(SB)/4, $0x3f000000
+DATA constant176<>+16(SB)/4, $0x3f000000
+DATA constant176<>+20(SB)/4, $0x3f000000
+DATA constant176<>+24(SB)/4, $0x3f000000
+DATA constant176<>+28(SB)/4, $0x3f000000
 GLOBL constant176<>(SB), RODATA|NOPTR, $32
 
-DATA constant177<>+0(SB)/4, $0x41700000
-DATA constant177<>+4(SB)/4, $0x41700000
-DATA constant177<>+8(SB)/4, $0x41700000
-DATA constant177<>+12(SB)/4, $0x41700000
-DATA constant177<>+16(SB)/4, $0x41700000
-DATA constant177<>+20(SB)/4, $0x41700000
-DATA constant177<>+24(SB)/4, $0x41700000
-DATA constant177<>+28(SB)/4, $0x41700000
+DATA constant177<>+0(SB)/4, $0x3a03126f
+DATA constant177<>+4(SB)/4, $0x3a03126f
+DATA constant177<>+8(SB)/4, $0x3a03126f
+DATA constant177<>+12(SB)/4, $0x3a03126f
+DATA constant177<>+16(SB)/4, $0x3a03126f
+DATA constant177<>+20(SB)/4, $0x3a03126f
+DATA constant177<>+24(SB)/4, $0x3a03126f
+DATA constant177<>+28(SB)/4, $0x3a03126f
 GLOBL constant177<>(SB), RODATA|NOPTR, $32
 
-DATA constant178<>+0(SB)/4, $0x3fc00000
-DATA constant178<>+4(SB)/4, $0x3fc00000
-DATA constant178<>+8(SB)/4, $0x3fc00000
-DATA constant178<>+12(SB)/4, $0x3fc00000
-DATA constant178<>+16(SB)/4, $0x3fc00000
-DATA constant178<>+20(SB)/4, $0x3fc00000
-DATA constant178<>+24(SB)/4, $0x3fc00000
-DATA constant178<>+28(SB)/4, $0x3fc00000
+DATA constant178<>+0(SB)/4, $0x3f4ccccd
+DATA constant178<>+4(SB)/4, $0x3f4ccccd
+DATA constant178<>+8(SB)/4, $0x3f4ccccd
+DATA constant178<>+12(SB)/4, $0x3f4ccccd
+DATA constant178<>+16(SB)/4, $0x3f4ccccd
+DATA constant178<>+20(SB)/4, $0x3f4ccccd
+DATA constant178<>+24(SB)/4, $0x3f4ccccd
+DATA constant178<>+28(SB)/4, $0x3f4ccccd
 GLOBL constant178<>(SB), RODATA|NOPTR, $32
 
-DATA constant179<>+0(SB)/4, $0xbf1eb852
-DATA constant179<>+4(SB)/4, $0xbf1eb852
-DATA constant179<>+8(SB)/4, $0xbf1eb852
-DATA constant179<>+12(SB)/4, $0xbf1eb852
-DATA constant179<>+16(SB)/4, $0xbf1eb852
-DATA constant179<>+20(SB)/4, $0xbf1eb852
-DATA constant179<>+24(SB)/4, $0xbf1eb852
-DATA constant179<>+28(SB)/4, $0xbf1eb852
+DATA constant179<>+0(SB)/4, $0x00000003
+DATA constant179<>+4(SB)/4, $0x00000003
+DATA constant179<>+8(SB)/4, $0x00000003
+DATA constant179<>+12(SB)/4, $0x00000003
+DATA constant179<>+16(SB)/4, $0x00000003
+DATA constant179<>+20(SB)/4, $0x00000003
+DATA constant179<>+24(SB)/4, $0x00000003
+DATA constant179<>+28(SB)/4, $0x00000003
 GLOBL constant179<>(SB), RODATA|NOPTR, $32
 
-DATA constant180<>+0(SB)/4, $0xbf4e739d
-DATA constant180<>+4(SB)/4, $0xbf4e739d
-DATA constant180<>+8(SB)/4, $0xbf4e739d
-DATA constant180<>+12(SB)/4, $0xbf4e739d
-DATA constant180<>+16(SB)/4, $0xbf4e739d
-DATA constant180<>+20(SB)/4, $0xbf4e739d
-DATA constant180<>+24(SB)/4, $0xbf4e739d
-DATA constant180<>+28(SB)/4, $0xbf4e739d
+DATA constant180<>+0(SB)/4, $0x3f3851ec
+DATA constant180<>+4(SB)/4, $0x3f3851ec
+DATA constant180<>+8(SB)/4, $0x3f3851ec
+DATA constant180<>+12(SB)/4, $0x3f3851ec
+DATA constant180<>+16(SB)/4, $0x3f3851ec
+DATA constant180<>+20(SB)/4, $0x3f3851ec
+DATA constant180<>+24(SB)/4, $0x3f3851ec
+DATA constant180<>+28(SB)/4, $0x3f3851ec
 GLOBL constant180<>(SB), RODATA|NOPTR, $32
 
-DATA constant181<>+0(SB)/4, $0xc3160000
-DATA constant181<>+4(SB)/4, $0xc3160000
-DATA constant181<>+8(SB)/4, $0xc3160000
-DATA constant181<>+12(SB)/4, $0xc3160000
-DATA constant181<>+16(SB)/4, $0xc3160000
-DATA constant181<>+20(SB)/4, $0xc3160000
-DATA constant181<>+24(SB)/4, $0xc3160000
-DATA constant181<>+28(SB)/4, $0xc3160000
+DATA constant181<>+0(SB)/4, $0xbfa00000
+DATA constant181<>+4(SB)/4, $0xbfa00000
+DATA constant181<>+8(SB)/4, $0xbfa00000
+DATA constant181<>+12(SB)/4, $0xbfa00000
+DATA constant181<>+16(SB)/4, $0xbfa00000
+DATA constant181<>+20(SB)/4, $0xbfa00000
+DATA constant181<>+24(SB)/4, $0xbfa00000
+DATA constant181<>+28(SB)/4, $0xbfa00000
 GLOBL constant181<>(SB), RODATA|NOPTR, $32
 
-DATA constant182<>+0(SB)/4, $0x3b3b3ee7
-DATA constant182<>+4(SB)/4, $0x3b3b3ee7
-DATA constant182<>+8(SB)/4, $0x3b3b3ee7
-DATA constant182<>+12(SB)/4, $0x3b3b3ee7
-DATA constant182<>+16(SB)/4, $0x3b3b3ee7
-DATA constant182<>+20(SB)/4, $0x3b3b3ee7
-DATA constant182<>+24(SB)/4, $0x3b3b3ee7
-DATA constant182<>+28(SB)/4, $0x3b3b3ee7
+DATA constant182<>+0(SB)/4, $0xc0555555
+DATA constant182<>+4(SB)/4, $0xc0555555
+DATA constant182<>+8(SB)/4, $0xc0555555
+DATA constant182<>+12(SB)/4, $0xc0555555
+DATA constant182<>+16(SB)/4, $0xc0555555
+DATA constant182<>+20(SB)/4, $0xc0555555
+DATA constant182<>+24(SB)/4, $0xc0555555
+DATA constant182<>+28(SB)/4, $0xc0555555
 GLOBL constant182<>(SB), RODATA|NOPTR, $32
 
-DATA constant183<>+0(SB)/4, $0xc1480003
-DATA constant183<>+4(SB)/4, $0xc1480003
-DATA constant183<>+8(SB)/4, $0xc1480003
-DATA constant183<>+12(SB)/4, $0xc1480003
-DATA constant183<>+16(SB)/4, $0xc1480003
-DATA constant183<>+20(SB)/4, $0xc1480003
-DATA constant183<>+24(SB)/4, $0xc1480003
-DATA constant183<>+28(SB)/4, $0xc1480003
+DATA constant183<>+0(SB)/4, $0xbb94f209
+DATA constant183<>+4(SB)/4, $0xbb94f209
+DATA constant183<>+8(SB)/4, $0xbb94f209
+DATA constant183<>+12(SB)/4, $0xbb94f209
+DATA constant183<>+16(SB)/4, $0xbb94f209
+DATA constant183<>+20(SB)/4, $0xbb94f209
+DATA constant183<>+24(SB)/4, $0xbb94f209
+DATA constant183<>+28(SB)/4, $0xbb94f209
 GLOBL constant183<>(SB), RODATA|NOPTR, $32
 
-DATA constant184<>+0(SB)/4, $0xc2920000
-DATA constant184<>+4(SB)/4, $0xc2920000
-DATA constant184<>+8(SB)/4, $0xc2920000
-DATA constant184<>+12(SB)/4, $0xc2920000
-DATA constant184<>+16(SB)/4, $0xc2920000
-DATA constant184<>+20(SB)/4, $0xc2920000
-DATA constant184<>+24(SB)/4, $0xc2920000
-DATA constant184<>+28(SB)/4, $0xc2920000
+DATA constant184<>+0(SB)/4, $0x41700000
+DATA constant184<>+4(SB)/4, $0x41700000
+DATA constant184<>+8(SB)/4, $0x41700000
+DATA constant184<>+12(SB)/4, $0x41700000
+DATA constant184<>+16(SB)/4, $0x41700000
+DATA constant184<>+20(SB)/4, $0x41700000
+DATA constant184<>+24(SB)/4, $0x41700000
+DATA constant184<>+28(SB)/4, $0x41700000
 GLOBL constant184<>(SB), RODATA|NOPTR, $32
 
-DATA constant185<>+0(SB)/4, $0x3daaaaab
-DATA constant185<>+4(SB)/4, $0x3daaaaab
-DATA constant185<>+8(SB)/4, $0x3daaaaab
-DATA constant185<>+12(SB)/4, $0x3daaaaab
-DATA constant185<>+16(SB)/4, $0x3daaaaab
-DATA constant185<>+20(SB)/4, $0x3daaaaab
-DATA constant185<>+24(SB)/4, $0x3daaaaab
-DATA constant185<>+28(SB)/4, $0x3daaaaab
+DATA constant185<>+0(SB)/4, $0x3fc00000
+DATA constant185<>+4(SB)/4, $0x3fc00000
+DATA constant185<>+8(SB)/4, $0x3fc00000
+DATA constant185<>+12(SB)/4, $0x3fc00000
+DATA constant185<>+16(SB)/4, $0x3fc00000
+DATA constant185<>+20(SB)/4, $0x3fc00000
+DATA constant185<>+24(SB)/4, $0x3fc00000
+DATA constant185<>+28(SB)/4, $0x3fc00000
 GLOBL constant185<>(SB), RODATA|NOPTR, $32
 
 DATA constant186<>+0(SB)/4, $0x432a0000
@@ -2559,126 +2559,169 @@ loop:
 	VADDPS     constant143<>+0(SB), Y12, Y7
 	VMULPS     constant144<>+0(SB), Y7, Y7
 	VSUBPS     Y7, Y0, Y0
+	VMULPS     constant0<>+0(SB), Y10, Y7
+	VADDPS     Y9, Y7, Y7
+	VADDPS     constant145<>+0(SB), Y7, Y9
+	VMULPS     constant146<>+0(SB), Y9, Y9
+	VMAXPS     constant5<>+0(SB), Y9, Y9
+	VMINPS     Y5, Y9, Y9
+	VADDPS     Y9, Y9, Y12
+	VSUBPS     Y12, Y6, Y12
+	VMULPS     Y9, Y9, Y9
+	VMULPS     Y9, Y12, Y9
+	VADDPS     constant147<>+0(SB), Y2, Y12
+	VMULPS     constant148<>+0(SB), Y12, Y12
+	VMAXPS     constant5<>+0(SB), Y12, Y12
+	VMINPS     Y5, Y12, Y12
+	VADDPS     Y12, Y12, Y13
+	VSUBPS     Y13, Y6, Y13
+	VMULPS     Y12, Y12, Y12
+	VMULPS     Y12, Y13, Y12
+	VMULPS     constant149<>+0(SB), Y12, Y12
+	VSUBPS     Y12, Y5, Y12
+	VMULPS     Y9, Y12, Y9
+	VMOVUPS    Y9, 28224(AX)(DX*4)
+	VADDPS     constant74<>+0(SB), Y7, Y7
+	VMULPS     constant150<>+0(SB), Y7, Y7
+	VMAXPS     constant5<>+0(SB), Y7, Y7
+	VMINPS     Y5, Y7, Y7
+	VADDPS     Y7, Y7, Y9
+	VSUBPS     Y9, Y6, Y9
+	VMULPS     Y7, Y7, Y7
+	VMULPS     Y7, Y9, Y7
+	VADDPS     constant151<>+0(SB), Y2, Y9
+	VMULPS     constant152<>+0(SB), Y9, Y9
+	VMAXPS     constant5<>+0(SB), Y9, Y9
+	VMINPS     Y5, Y9, Y9
+	VADDPS     Y9, Y9, Y12
+	VSUBPS     Y12, Y6, Y12
+	VMULPS     Y9, Y9, Y9
+	VMULPS     Y9, Y12, Y9
+	VMULPS     Y9, Y7, Y7
+	VMOVUPS    Y7, 28896(AX)(DX*4)
 	VMULPS     constant75<>+0(SB), Y10, Y7
 	VADDPS     Y8, Y7, Y7
-	VMULPS     constant145<>+0(SB), Y10, Y12
-	VADDPS     7392(AX)(DX*4), Y12, Y12
-	VMOVUPS    constant147<>+0(SB), Y13
-	VCMPPS     $0x01, Y7, Y13, Y13
-	VMOVUPS    constant146<>+0(SB), Y14
-	VPADDD     constant148<>+0(SB), Y14, Y15
-	VBLENDVPS  Y13, Y15, Y14, Y13
-	VMOVUPS    constant149<>+0(SB), Y14
-	VCMPPS     $0x01, Y7, Y14, Y14
-	VPADDD     constant148<>+0(SB), Y13, Y15
-	VBLENDVPS  Y14, Y15, Y13, Y13
-	VMOVUPS    constant150<>+0(SB), Y14
-	VCMPPS     $0x01, Y7, Y14, Y14
-	VPADDD     constant148<>+0(SB), Y13, Y15
-	VBLENDVPS  Y14, Y15, Y13, Y13
-	VMOVUPS    constant151<>+0(SB), Y14
-	VCMPPS     $0x01, Y7, Y14, Y14
-	VPADDD     constant148<>+0(SB), Y13, Y15
-	VBLENDVPS  Y14, Y15, Y13, Y13
-	VMOVUPS    constant152<>+0(SB), Y14
-	VCMPPS     $0x01, Y12, Y14, Y15
-	VPADDD     constant153<>+0(SB), Y13, Y1
-	VBLENDVPS  Y15, Y1, Y13, Y1
+	VMULPS     constant153<>+0(SB), Y10, Y9
+	VADDPS     7392(AX)(DX*4), Y9, Y9
+	VMOVUPS    constant155<>+0(SB), Y12
+	VCMPPS     $0x01, Y7, Y12, Y12
 	VMOVUPS    constant154<>+0(SB), Y13
-	VCMPPS     $0x01, Y12, Y13, Y13
-	VPADDD     constant153<>+0(SB), Y1, Y15
-	VBLENDVPS  Y13, Y15, Y1, Y1
-	VMOVUPS    constant155<>+0(SB), Y13
-	VCMPPS     $0x01, Y12, Y13, Y13
-	VPADDD     constant153<>+0(SB), Y1, Y15
-	VBLENDVPS  Y13, Y15, Y1, Y1
-	VMOVUPS    constant156<>+0(SB), Y13
-	VCMPPS     $0x01, Y12, Y13, Y12
-	VPADDD     constant153<>+0(SB), Y1, Y15
-	VBLENDVPS  Y12, Y15, Y1, Y1
+	VPADDD     constant156<>+0(SB), Y13, Y14
+	VBLENDVPS  Y12, Y14, Y13, Y12
+	VMOVUPS    constant157<>+0(SB), Y13
+	VCMPPS     $0x01, Y7, Y13, Y13
+	VPADDD     constant156<>+0(SB), Y12, Y14
+	VBLENDVPS  Y13, Y14, Y12, Y12
+	VMOVUPS    constant158<>+0(SB), Y13
+	VCMPPS     $0x01, Y7, Y13, Y13
+	VPADDD     constant156<>+0(SB), Y12, Y14
+	VBLENDVPS  Y13, Y14, Y12, Y12
+	VMOVUPS    constant159<>+0(SB), Y13
+	VCMPPS     $0x01, Y7, Y13, Y13
+	VPADDD     constant156<>+0(SB), Y12, Y14
+	VBLENDVPS  Y13, Y14, Y12, Y12
+	VMOVUPS    constant160<>+0(SB), Y13
+	VCMPPS     $0x01, Y9, Y13, Y14
+	VPADDD     constant161<>+0(SB), Y12, Y15
+	VBLENDVPS  Y14, Y15, Y12, Y12
+	VMOVUPS    constant162<>+0(SB), Y14
+	VCMPPS     $0x01, Y9, Y14, Y14
+	VPADDD     constant161<>+0(SB), Y12, Y15
+	VBLENDVPS  Y14, Y15, Y12, Y12
+	VMOVUPS    constant163<>+0(SB), Y14
+	VCMPPS     $0x01, Y9, Y14, Y14
+	VPADDD     constant161<>+0(SB), Y12, Y15
+	VBLENDVPS  Y14, Y15, Y12, Y12
+	VMOVUPS    constant164<>+0(SB), Y14
+	VCMPPS     $0x01, Y9, Y14, Y9
+	VPADDD     constant161<>+0(SB), Y12, Y15
+	VBLENDVPS  Y9, Y15, Y12, Y9
 	VMULPS     constant53<>+0(SB), Y10, Y12
 	VADDPS     8064(AX)(DX*4), Y12, Y12
 	VMOVUPS    constant87<>+0(SB), Y15
 	VCMPPS     $0x01, Y12, Y15, Y12
-	VPADDD     constant157<>+0(SB), Y1, Y15
-	VBLENDVPS  Y12, Y15, Y1, Y1
+	VPADDD     constant165<>+0(SB), Y9, Y15
+	VBLENDVPS  Y12, Y15, Y9, Y9
 	VMOVUPS    constant5<>+0(SB), Y12
 	VCMPPS     $0x01, Y11, Y12, Y15
-	VMULPS     Y3, Y10, Y9
-	VADDPS     24864(AX)(DX*4), Y9, Y9
+	VMULPS     Y3, Y10, Y1
+	VADDPS     24864(AX)(DX*4), Y1, Y1
 	VMOVUPS    Y8, 32(SP)
-	VMOVUPS    constant158<>+0(SB), Y8
-	VCMPPS     $0x01, Y9, Y8, Y9
-	VBLENDVPS  Y9, constant159<>+0(SB), Y1, Y1
-	VBLENDVPS  Y15, constant160<>+0(SB), Y1, Y1
+	VMOVUPS    constant149<>+0(SB), Y8
+	VCMPPS     $0x01, Y1, Y8, Y1
+	VBLENDVPS  Y1, constant166<>+0(SB), Y9, Y1
+	VBLENDVPS  Y15, constant167<>+0(SB), Y1, Y1
 	VMOVUPS    8064(AX)(DX*4), Y9
 	VADDPS     26880(AX)(DX*4), Y9, Y9
 	VMULPS     Y6, Y9, Y9
 	VADDPS     Y10, Y9, Y9
 	VADDPS     constant116<>+0(SB), Y9, Y9
-	VCMPPS     $0x01, Y14, Y7, Y14
-	VMOVUPS    constant161<>+0(SB), Y15
+	VCMPPS     $0x01, Y13, Y7, Y13
+	VMOVUPS    constant168<>+0(SB), Y15
 	VCMPPS     $0x01, Y7, Y15, Y7
-	VMOVUPS    constant162<>+0(SB), Y15
-	VBLENDVPS  Y7, constant163<>+0(SB), Y15, Y7
-	VBLENDVPS  Y14, constant164<>+0(SB), Y7, Y7
-	VMULPS     constant74<>+0(SB), Y10, Y14
-	VADDPS     25536(AX)(DX*4), Y14, Y14
-	VMOVUPS    constant165<>+0(SB), Y15
-	VCMPPS     $0x01, Y14, Y15, Y14
+	VMOVUPS    constant169<>+0(SB), Y15
+	VBLENDVPS  Y7, constant170<>+0(SB), Y15, Y7
+	VBLENDVPS  Y13, constant171<>+0(SB), Y7, Y7
+	VMULPS     constant74<>+0(SB), Y10, Y13
+	VADDPS     25536(AX)(DX*4), Y13, Y13
+	VMOVUPS    constant172<>+0(SB), Y15
+	VCMPPS     $0x01, Y13, Y15, Y13
 	VCMPPS     $0x01, Y9, Y2, Y9
 	VBLENDVPS  Y9, Y7, Y1, Y1
-	VBLENDVPS  Y14, constant166<>+0(SB), Y1, Y1
+	VBLENDVPS  Y13, constant173<>+0(SB), Y1, Y1
 	VMULPS     Y3, Y10, Y7
-	VADDPS     constant167<>+0(SB), Y7, Y7
+	VADDPS     constant174<>+0(SB), Y7, Y7
 	VMAXPS     Y12, Y11, Y9
-	VMULPS     constant168<>+0(SB), Y9, Y9
+	VMULPS     constant175<>+0(SB), Y9, Y9
 	VSUBPS     Y9, Y7, Y7
 	VCMPPS     $0x01, Y4, Y7, Y7
 	VMULPS     Y3, Y10, Y9
 	VADDPS     24864(AX)(DX*4), Y9, Y9
-	VCMPPS     $0x01, Y9, Y8, Y9
-	VMOVUPS    constant169<>+0(SB), Y14
-	VCMPPS     $0x01, Y4, Y14, Y8
-	VPAND      Y8, Y9, Y8
+	VCMPPS     $0x01, Y9, Y8, Y8
+	VMOVUPS    constant176<>+0(SB), Y9
+	VCMPPS     $0x01, Y4, Y9, Y13
+	VPAND      Y13, Y8, Y8
 	VPOR       Y8, Y7, Y7
-	VMULPS     constant170<>+0(SB), Y0, Y8
+	VMULPS     constant177<>+0(SB), Y0, Y8
 	VMINPS     constant83<>+0(SB), Y8, Y8
 	VADDPS     Y5, Y8, Y8
-	VADDPS     Y14, Y2, Y9
-	VCMPPS     $0x01, constant116<>+0(SB), Y9, Y9
+	VADDPS     Y9, Y2, Y13
+	VCMPPS     $0x01, constant116<>+0(SB), Y13, Y13
 	VMOVUPS    Y2, 64(SP)
-	VMOVUPS    constant171<>+0(SB), Y2
+	VMOVUPS    constant178<>+0(SB), Y2
 	VCMPPS     $0x01, Y4, Y2, Y2
-	VBLENDVPS  Y2, constant157<>+0(SB), Y12, Y2
-	VBLENDVPS  Y7, constant166<>+0(SB), Y2, Y2
-	VCMPPS     $0x01, Y13, Y4, Y13
-	VPAND      Y13, Y7, Y13
+	VMOVUPS    constant74<>+0(SB), Y9
+	VCMPPS     $0x01, 28896(AX)(DX*4), Y9, Y10
+	VPOR       Y10, Y2, Y2
+	VBLENDVPS  Y2, constant165<>+0(SB), Y12, Y2
+	VBLENDVPS  Y7, constant173<>+0(SB), Y2, Y2
+	VCMPPS     $0x01, Y14, Y4, Y10
+	VPAND      Y10, Y7, Y10
 	VCMPPS     $0x01, Y11, Y12, Y14
-	VPAND      Y14, Y13, Y13
-	VBLENDVPS  Y13, constant172<>+0(SB), Y2, Y2
+	VPAND      Y14, Y10, Y10
+	VBLENDVPS  Y10, constant179<>+0(SB), Y2, Y2
 	VCMPPS     $0x01, Y0, Y12, Y0
 	VCMPPS     $0x01, Y8, Y4, Y8
 	VPAND      Y8, Y0, Y0
-	VBLENDVPS  Y0, constant153<>+0(SB), Y2, Y0
-	VBLENDVPS  Y9, Y12, Y0, Y0
+	VBLENDVPS  Y0, constant161<>+0(SB), Y2, Y0
+	VBLENDVPS  Y13, Y12, Y0, Y0
 	VMOVUPS    Y0, 672(AX)(DX*4)
 	VMOVUPS    24864(AX)(DX*4), Y0
 	VCMPPS     $0x01, Y3, Y0, Y0
 	VPAND      Y0, Y7, Y0
-	VMOVUPS    constant173<>+0(SB), Y2
+	VMOVUPS    constant180<>+0(SB), Y2
 	VCMPPS     $0x01, 32(SP), Y2, Y2
-	VBLENDVPS  Y2, constant157<>+0(SB), Y12, Y2
+	VBLENDVPS  Y2, constant165<>+0(SB), Y12, Y2
 	VCMPPS     $0x01, 25536(AX)(DX*4), Y15, Y3
 	VMOVUPS    26880(AX)(DX*4), Y8
-	VCMPPS     $0x01, constant74<>+0(SB), Y8, Y8
-	VBLENDVPS  Y8, constant153<>+0(SB), Y2, Y2
-	VBLENDVPS  Y3, constant172<>+0(SB), Y2, Y2
-	VBLENDVPS  Y0, constant148<>+0(SB), Y1, Y0
-	VBLENDVPS  Y9, Y2, Y0, Y0
+	VCMPPS     $0x01, Y9, Y8, Y8
+	VBLENDVPS  Y8, constant161<>+0(SB), Y2, Y2
+	VBLENDVPS  Y3, constant179<>+0(SB), Y2, Y2
+	VBLENDVPS  Y0, constant156<>+0(SB), Y1, Y0
+	VBLENDVPS  Y13, Y2, Y0, Y0
 	VMOVUPS    Y0, (AX)(DX*4)
-	VADDPS     constant174<>+0(SB), Y4, Y0
-	VMULPS     constant175<>+0(SB), Y0, Y0
+	VADDPS     constant181<>+0(SB), Y4, Y0
+	VMULPS     constant182<>+0(SB), Y0, Y0
 	VMAXPS     Y12, Y0, Y0
 	VMINPS     Y5, Y0, Y0
 	VADDPS     Y0, Y0, Y1
@@ -2686,7 +2729,7 @@ loop:
 	VMULPS     Y0, Y0, Y0
 	VMULPS     Y0, Y1, Y0
 	VADDPS     constant2<>+0(SB), Y11, Y1
-	VMULPS     constant176<>+0(SB), Y1, Y1
+	VMULPS     constant183<>+0(SB), Y1, Y1
 	VMAXPS     Y12, Y1, Y1
 	VMINPS     Y5, Y1, Y1
 	VADDPS     Y1, Y1, Y2
@@ -2696,79 +2739,39 @@ loop:
 	VMULPS     Y1, Y0, Y0
 	VBLENDVPS  Y7, Y12, Y0, Y0
 	VMOVUPS    Y0, 27552(AX)(DX*4)
-	VMULPS     Y5, Y10, Y0
-	VMOVUPS    32(SP), Y1
-	VMULPS     constant177<>+0(SB), Y1, Y1
-	VADDPS     Y1, Y0, Y0
-	VMAXPS     Y12, Y0, Y0
-	VDIVPS     (SP), Y0, Y0
-	VADDPS     constant169<>+0(SB), Y0, Y0
-	VCVTTPS2DQ Y0, Y0
-	VCVTDQ2PS  Y0, Y0
-	VMULPS     (SP), Y0, Y0
-	VMINPS     constant177<>+0(SB), Y0, Y0
-	VCVTTPS2DQ Y0, Y0
-	VPSLLD     $0x04, Y0, Y0
-	VMULPS     constant178<>+0(SB), Y10, Y1
-	VMOVUPS    7392(AX)(DX*4), Y2
-	VMULPS     constant177<>+0(SB), Y2, Y2
+	VMOVUPS    9408(AX)(DX*4), Y0
+	VMULPS     Y5, Y0, Y1
+	VMOVUPS    32(SP), Y2
+	VMULPS     constant184<>+0(SB), Y2, Y2
 	VADDPS     Y2, Y1, Y1
 	VMAXPS     Y12, Y1, Y1
 	VDIVPS     (SP), Y1, Y1
-	VADDPS     constant169<>+0(SB), Y1, Y1
+	VADDPS     constant176<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VCVTDQ2PS  Y1, Y1
 	VMULPS     (SP), Y1, Y1
-	VMINPS     constant177<>+0(SB), Y1, Y1
+	VMINPS     constant184<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
-	VPADDD     Y1, Y0, Y0
-	VMOVUPS    Y0, 2016(AX)(DX*4)
-	VMULPS     constant0<>+0(SB), Y10, Y0
-	VADDPS     8736(AX)(DX*4), Y0, Y0
-	VADDPS     constant179<>+0(SB), Y0, Y1
-	VMULPS     constant180<>+0(SB), Y1, Y1
-	VMAXPS     Y12, Y1, Y1
-	VMINPS     Y5, Y1, Y1
-	VADDPS     Y1, Y1, Y2
-	VSUBPS     Y2, Y6, Y2
-	VMULPS     Y1, Y1, Y1
-	VMULPS     Y1, Y2, Y1
-	VMOVUPS    64(SP), Y2
-	VADDPS     constant181<>+0(SB), Y2, Y3
-	VMULPS     constant182<>+0(SB), Y3, Y3
-	VMAXPS     Y12, Y3, Y3
-	VMINPS     Y5, Y3, Y3
-	VADDPS     Y3, Y3, Y4
-	VSUBPS     Y4, Y6, Y4
-	VMULPS     Y3, Y3, Y3
-	VMULPS     Y3, Y4, Y3
-	VMULPS     constant158<>+0(SB), Y3, Y3
-	VSUBPS     Y3, Y5, Y3
-	VMULPS     Y1, Y3, Y1
-	VMOVUPS    Y1, 28224(AX)(DX*4)
-	VADDPS     constant74<>+0(SB), Y0, Y0
-	VMULPS     constant183<>+0(SB), Y0, Y0
-	VMAXPS     Y12, Y0, Y0
-	VMINPS     Y5, Y0, Y0
-	VADDPS     Y0, Y0, Y1
-	VSUBPS     Y1, Y6, Y1
-	VMULPS     Y0, Y0, Y0
-	VMULPS     Y0, Y1, Y0
-	VADDPS     constant184<>+0(SB), Y2, Y1
-	VMULPS     constant185<>+0(SB), Y1, Y1
-	VMAXPS     Y12, Y1, Y1
-	VMINPS     Y5, Y1, Y1
-	VADDPS     Y1, Y1, Y3
-	VSUBPS     Y3, Y6, Y3
-	VMULPS     Y1, Y1, Y1
-	VMULPS     Y1, Y3, Y1
-	VMULPS     Y1, Y0, Y0
-	VMOVUPS    Y0, 28896(AX)(DX*4)
-	VMOVUPS    6048(AX)(DX*4), Y0
-	VMULPS     constant186<>+0(SB), Y0, Y0
-	VMULPS     constant187<>+0(SB), Y10, Y1
-	VADDPS     Y1, Y0, Y0
-	VADDPS     Y2, Y0, Y0
+	VPSLLD     $0x04, Y1, Y1
+	VMULPS     constant185<>+0(SB), Y0, Y2
+	VMOVUPS    7392(AX)(DX*4), Y3
+	VMULPS     constant184<>+0(SB), Y3, Y3
+	VADDPS     Y3, Y2, Y2
+	VMAXPS     Y12, Y2, Y2
+	VDIVPS     (SP), Y2, Y2
+	VADDPS     constant176<>+0(SB), Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VCVTDQ2PS  Y2, Y2
+	VMULPS     (SP), Y2, Y2
+	VMINPS     constant184<>+0(SB), Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VPADDD     Y2, Y1, Y1
+	VMOVUPS    Y1, 2016(AX)(DX*4)
+	VMOVUPS    6048(AX)(DX*4), Y1
+	VMULPS     constant186<>+0(SB), Y1, Y1
+	VMULPS     constant187<>+0(SB), Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VADDPS     64(SP), Y0, Y0
 	VADDPS     constant188<>+0(SB), Y0, Y0
 	VMULPS     constant189<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0

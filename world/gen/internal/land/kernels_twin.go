@@ -968,324 +968,326 @@ func (a *batch) coverTwin(count int) {
 		v92 := a.warmth[i] + float32(-0.17)
 		v93 := float32(v92 * float32(3700))
 		v94 := v91 - v93
-		v95 := float32(a.patch[i] * float32(0.03))
-		v96 := v95 + v80
-		v97 := float32(a.patch[i] * float32(-0.03))
-		v98 := v97 + a.wetness[i]
-		v99 := float32(0.17) < v96
-		v100 := int32(11) + int32(10)
-		v101 := int32(11)
-		if v99 {
-			v101 = v100
+		v95 := float32(a.patch[i] * float32(0.1))
+		v96 := v95 + a.grove[i]
+		v97 := v96 + float32(-0.62)
+		v98 := float32(v97 * float32(-0.8064516))
+		v99 := float32(0)
+		if v98 > v99 {
+			v99 = v98
 		}
-		v102 := float32(0.37) < v96
-		v103 := v101 + int32(10)
-		v104 := v101
-		if v102 {
-			v104 = v103
+		v100 := float32(1)
+		if v99 < v100 {
+			v100 = v99
 		}
-		v105 := float32(0.63) < v96
-		v106 := v104 + int32(10)
-		v107 := v104
-		if v105 {
+		v101 := v100 + v100
+		v102 := float32(3) - v101
+		v103 := float32(v100 * v100)
+		v104 := float32(v102 * v103)
+		v105 := v70 + float32(-150)
+		v106 := float32(v105 * float32(0.0028571428))
+		v107 := float32(0)
+		if v106 > v107 {
 			v107 = v106
 		}
-		v108 := float32(0.73) < v96
-		v109 := v107 + int32(10)
-		v110 := v107
-		if v108 {
-			v110 = v109
+		v108 := float32(1)
+		if v107 < v108 {
+			v108 = v107
 		}
-		v111 := float32(0.33) < v98
-		v112 := v110 + int32(2)
-		v113 := v110
-		if v111 {
-			v113 = v112
-		}
-		v114 := float32(0.46) < v98
-		v115 := v113 + int32(2)
-		v116 := v113
-		if v114 {
-			v116 = v115
-		}
-		v117 := float32(0.58) < v98
-		v118 := v116 + int32(2)
-		v119 := v116
-		if v117 {
+		v109 := v108 + v108
+		v110 := float32(3) - v109
+		v111 := float32(v108 * v108)
+		v112 := float32(v110 * v111)
+		v113 := float32(v112 * float32(0.35))
+		v114 := float32(1) - v113
+		v115 := float32(v114 * v104)
+		a.groveRank[i] = v115
+		v117 := v96 + float32(0.3)
+		v118 := float32(v117 * float32(-12.500003))
+		v119 := float32(0)
+		if v118 > v119 {
 			v119 = v118
 		}
-		v120 := float32(0.7) < v98
-		v121 := v119 + int32(2)
-		v122 := v119
-		if v120 {
-			v122 = v121
+		v120 := float32(1)
+		if v119 < v120 {
+			v120 = v119
 		}
-		v123 := float32(a.patch[i] * float32(0.15))
-		v124 := v123 + a.variety[i]
-		v125 := float32(0.22) < v124
-		v126 := v122 + int32(1)
-		v127 := v122
-		if v125 {
+		v121 := v120 + v120
+		v122 := float32(3) - v121
+		v123 := float32(v120 * v120)
+		v124 := float32(v122 * v123)
+		v125 := v70 + float32(-73)
+		v126 := float32(v125 * float32(0.083333336))
+		v127 := float32(0)
+		if v126 > v127 {
 			v127 = v126
 		}
-		v128 := float32(0) < v89
-		v129 := float32(a.patch[i] * float32(0.2))
-		v130 := v129 + a.mesa[i]
-		v131 := float32(0.35) < v130
-		v132 := v127
-		if v131 {
-			v132 = int32(9)
+		v128 := float32(1)
+		if v127 < v128 {
+			v128 = v127
 		}
-		v133 := v132
-		if v128 {
-			v133 = int32(8)
-		}
-		v134 := a.variety[i] + a.seaside[i]
-		v135 := float32(v134 * float32(3))
-		v136 := v135 + a.patch[i]
-		v137 := v136 + float32(63)
-		v138 := v96 < float32(0.33)
-		v139 := float32(0.68) < v96
-		v140 := int32(5)
+		v129 := v128 + v128
+		v130 := float32(3) - v129
+		v131 := float32(v128 * v128)
+		v132 := float32(v130 * v131)
+		v133 := float32(v124 * v132)
+		a.openness[i] = v133
+		v135 := float32(a.patch[i] * float32(0.03))
+		v136 := v135 + v80
+		v137 := float32(a.patch[i] * float32(-0.03))
+		v138 := v137 + a.wetness[i]
+		v139 := float32(0.17) < v136
+		v140 := int32(11) + int32(10)
+		v141 := int32(11)
 		if v139 {
-			v140 = int32(6)
+			v141 = v140
 		}
-		v141 := v140
-		if v138 {
-			v141 = int32(7)
+		v142 := float32(0.37) < v136
+		v143 := v141 + int32(10)
+		v144 := v141
+		if v142 {
+			v144 = v143
 		}
-		v142 := float32(a.patch[i] * float32(0.3))
-		v143 := v142 + a.marsh[i]
-		v144 := float32(0.6) < v143
-		v145 := v70 < v137
-		v146 := v133
+		v145 := float32(0.63) < v136
+		v146 := v144 + int32(10)
+		v147 := v144
 		if v145 {
-			v146 = v141
+			v147 = v146
 		}
-		v147 := v146
-		if v144 {
-			v147 = int32(4)
+		v148 := float32(0.73) < v136
+		v149 := v147 + int32(10)
+		v150 := v147
+		if v148 {
+			v150 = v149
 		}
-		v148 := float32(a.patch[i] * float32(0.2))
-		v149 := v148 + float32(1.12)
-		v150 := float32(0)
-		if v89 > v150 {
-			v150 = v89
+		v151 := float32(0.33) < v138
+		v152 := v150 + int32(2)
+		v153 := v150
+		if v151 {
+			v153 = v152
 		}
-		v151 := float32(v150 * float32(0.0013333333))
-		v152 := v149 - v151
-		v153 := v152 < v76
-		v154 := float32(a.patch[i] * float32(0.2))
-		v155 := v154 + a.mesa[i]
-		v156 := float32(0.35) < v155
-		v157 := float32(0.5) < v76
-		v158 := v156 && v157
-		v159 := v153 || v158
-		v160 := float32(v94 * float32(0.0005))
-		v161 := float32(0.4)
-		if v160 < v161 {
-			v161 = v160
+		v154 := float32(0.46) < v138
+		v155 := v153 + int32(2)
+		v156 := v153
+		if v154 {
+			v156 = v155
 		}
-		v162 := v161 + float32(1)
-		v163 := v70 + float32(0.5)
-		v164 := v163 < float32(63)
-		v165 := float32(0.8) < v76
-		v166 := int32(0)
+		v157 := float32(0.58) < v138
+		v158 := v156 + int32(2)
+		v159 := v156
+		if v157 {
+			v159 = v158
+		}
+		v160 := float32(0.7) < v138
+		v161 := v159 + int32(2)
+		v162 := v159
+		if v160 {
+			v162 = v161
+		}
+		v163 := float32(a.patch[i] * float32(0.15))
+		v164 := v163 + a.variety[i]
+		v165 := float32(0.22) < v164
+		v166 := v162 + int32(1)
+		v167 := v162
 		if v165 {
-			v166 = int32(1)
+			v167 = v166
 		}
-		v167 := v166
-		if v159 {
-			v167 = int32(4)
-		}
-		v168 := v76 < float32(0.7)
-		v169 := v159 && v168
-		v170 := float32(0) < v89
-		v171 := v169 && v170
+		v168 := float32(0) < v89
+		v169 := float32(a.patch[i] * float32(0.2))
+		v170 := v169 + a.mesa[i]
+		v171 := float32(0.35) < v170
 		v172 := v167
 		if v171 {
-			v172 = int32(3)
+			v172 = int32(9)
 		}
-		v173 := float32(0) < v94
-		v174 := v76 < v162
-		v175 := v173 && v174
-		v176 := v172
-		if v175 {
-			v176 = int32(2)
+		v173 := v172
+		if v168 {
+			v173 = int32(8)
 		}
-		v177 := v176
-		if v164 {
-			v177 = int32(0)
+		v174 := a.variety[i] + a.seaside[i]
+		v175 := float32(v174 * float32(3))
+		v176 := v175 + a.patch[i]
+		v177 := v176 + float32(63)
+		v178 := v136 < float32(0.33)
+		v179 := float32(0.68) < v136
+		v180 := int32(5)
+		if v179 {
+			v180 = int32(6)
 		}
-		a.surface[i] = v177
-		v179 := a.mesa[i] < float32(0.2)
-		v180 := v159 && v179
-		v181 := float32(0.72) < v80
-		v182 := int32(0)
-		if v181 {
-			v182 = int32(1)
+		v181 := v180
+		if v178 {
+			v181 = int32(7)
 		}
-		v183 := float32(0.6) < a.marsh[i]
-		v184 := a.seaside[i] < float32(0.3)
-		v185 := v182
+		v182 := float32(a.patch[i] * float32(0.3))
+		v183 := v182 + a.marsh[i]
+		v184 := float32(0.6) < v183
+		v185 := v70 < v177
+		v186 := v173
+		if v185 {
+			v186 = v181
+		}
+		v187 := v186
 		if v184 {
-			v185 = int32(2)
+			v187 = int32(4)
 		}
-		v186 := v185
-		if v183 {
-			v186 = int32(3)
+		v188 := float32(a.patch[i] * float32(0.2))
+		v189 := v188 + float32(1.12)
+		v190 := float32(0)
+		if v89 > v190 {
+			v190 = v89
 		}
-		v187 := v147
-		if v180 {
-			v187 = int32(10)
-		}
-		v188 := v187
-		if v164 {
-			v188 = v186
-		}
-		a.zone[i] = v188
-		v190 := v76 + float32(-1.25)
-		v191 := float32(v190 * float32(-3.3333333))
-		v192 := float32(0)
-		if v191 > v192 {
-			v192 = v191
-		}
-		v193 := float32(1)
-		if v192 < v193 {
-			v193 = v192
-		}
-		v194 := v193 + v193
-		v195 := float32(3) - v194
-		v196 := float32(v193 * v193)
-		v197 := float32(v195 * v196)
-		v198 := v89 + float32(-0)
-		v199 := float32(v198 * float32(-0.0045454544))
-		v200 := float32(0)
-		if v199 > v200 {
-			v200 = v199
-		}
-		v201 := float32(1)
+		v191 := float32(v190 * float32(0.0013333333))
+		v192 := v189 - v191
+		v193 := v192 < v76
+		v194 := float32(a.patch[i] * float32(0.2))
+		v195 := v194 + a.mesa[i]
+		v196 := float32(0.35) < v195
+		v197 := float32(0.5) < v76
+		v198 := v196 && v197
+		v199 := v193 || v198
+		v200 := float32(v94 * float32(0.0005))
+		v201 := float32(0.4)
 		if v200 < v201 {
 			v201 = v200
 		}
-		v202 := v201 + v201
-		v203 := float32(3) - v202
-		v204 := float32(v201 * v201)
-		v205 := float32(v203 * v204)
-		v206 := float32(v197 * v205)
-		v207 := v206
-		if v159 {
-			v207 = float32(0)
+		v202 := v201 + float32(1)
+		v203 := v70 + float32(0.5)
+		v204 := v203 < float32(63)
+		v205 := float32(0.8) < v76
+		v206 := float32(0.3) < a.openness[i]
+		v207 := v205 || v206
+		v208 := int32(0)
+		if v207 {
+			v208 = int32(1)
 		}
-		a.room[i] = v207
-		v209 := float32(a.patch[i] * float32(1))
-		v210 := float32(v80 * float32(15))
-		v211 := v209 + v210
-		v212 := float32(0)
-		if v211 > v212 {
-			v212 = v211
+		v209 := v208
+		if v199 {
+			v209 = int32(4)
 		}
-		v213 := float32(v212 / a.tintStep)
-		v214 := v213 + float32(0.5)
-		v215 := int32(v214)
-		v216 := float32(v215)
-		v217 := float32(v216 * a.tintStep)
-		v218 := float32(15)
-		if v217 < v218 {
-			v218 = v217
+		v210 := v76 < float32(0.7)
+		v211 := v199 && v210
+		v212 := float32(0) < v89
+		v213 := v211 && v212
+		v214 := v209
+		if v213 {
+			v214 = int32(3)
 		}
-		v219 := int32(v218)
-		v220 := v219 << 4
-		v221 := float32(a.patch[i] * float32(1.5))
-		v222 := float32(a.wetness[i] * float32(15))
-		v223 := v221 + v222
-		v224 := float32(0)
-		if v223 > v224 {
-			v224 = v223
+		v215 := float32(0) < v94
+		v216 := v76 < v202
+		v217 := v215 && v216
+		v218 := v214
+		if v217 {
+			v218 = int32(2)
 		}
-		v225 := float32(v224 / a.tintStep)
-		v226 := v225 + float32(0.5)
-		v227 := int32(v226)
-		v228 := float32(v227)
-		v229 := float32(v228 * a.tintStep)
-		v230 := float32(15)
-		if v229 < v230 {
-			v230 = v229
+		v219 := v218
+		if v204 {
+			v219 = int32(0)
 		}
-		v231 := int32(v230)
-		v232 := v220 + v231
-		a.tint[i] = v232
-		v234 := float32(a.patch[i] * float32(0.1))
-		v235 := v234 + a.grove[i]
-		v236 := v235 + float32(-0.62)
-		v237 := float32(v236 * float32(-0.8064516))
-		v238 := float32(0)
-		if v237 > v238 {
-			v238 = v237
+		a.surface[i] = v219
+		v221 := a.mesa[i] < float32(0.2)
+		v222 := v199 && v221
+		v223 := float32(0.72) < v80
+		v224 := int32(0)
+		if v223 {
+			v224 = int32(1)
 		}
-		v239 := float32(1)
-		if v238 < v239 {
-			v239 = v238
+		v225 := float32(0.6) < a.marsh[i]
+		v226 := a.seaside[i] < float32(0.3)
+		v227 := v224
+		if v226 {
+			v227 = int32(2)
 		}
-		v240 := v239 + v239
-		v241 := float32(3) - v240
-		v242 := float32(v239 * v239)
-		v243 := float32(v241 * v242)
-		v244 := v70 + float32(-150)
-		v245 := float32(v244 * float32(0.0028571428))
-		v246 := float32(0)
-		if v245 > v246 {
-			v246 = v245
+		v228 := v227
+		if v225 {
+			v228 = int32(3)
 		}
-		v247 := float32(1)
-		if v246 < v247 {
-			v247 = v246
+		v229 := v187
+		if v222 {
+			v229 = int32(10)
 		}
-		v248 := v247 + v247
-		v249 := float32(3) - v248
-		v250 := float32(v247 * v247)
-		v251 := float32(v249 * v250)
-		v252 := float32(v251 * float32(0.35))
-		v253 := float32(1) - v252
-		v254 := float32(v253 * v243)
-		a.groveRank[i] = v254
-		v256 := v235 + float32(0.3)
-		v257 := float32(v256 * float32(-12.500003))
-		v258 := float32(0)
-		if v257 > v258 {
-			v258 = v257
+		v230 := v229
+		if v204 {
+			v230 = v228
 		}
-		v259 := float32(1)
-		if v258 < v259 {
-			v259 = v258
+		a.zone[i] = v230
+		v232 := v76 + float32(-1.25)
+		v233 := float32(v232 * float32(-3.3333333))
+		v234 := float32(0)
+		if v233 > v234 {
+			v234 = v233
 		}
-		v260 := v259 + v259
-		v261 := float32(3) - v260
-		v262 := float32(v259 * v259)
-		v263 := float32(v261 * v262)
-		v264 := v70 + float32(-73)
-		v265 := float32(v264 * float32(0.083333336))
+		v235 := float32(1)
+		if v234 < v235 {
+			v235 = v234
+		}
+		v236 := v235 + v235
+		v237 := float32(3) - v236
+		v238 := float32(v235 * v235)
+		v239 := float32(v237 * v238)
+		v240 := v89 + float32(-0)
+		v241 := float32(v240 * float32(-0.0045454544))
+		v242 := float32(0)
+		if v241 > v242 {
+			v242 = v241
+		}
+		v243 := float32(1)
+		if v242 < v243 {
+			v243 = v242
+		}
+		v244 := v243 + v243
+		v245 := float32(3) - v244
+		v246 := float32(v243 * v243)
+		v247 := float32(v245 * v246)
+		v248 := float32(v239 * v247)
+		v249 := v248
+		if v199 {
+			v249 = float32(0)
+		}
+		a.room[i] = v249
+		v251 := float32(a.patch[i] * float32(1))
+		v252 := float32(v80 * float32(15))
+		v253 := v251 + v252
+		v254 := float32(0)
+		if v253 > v254 {
+			v254 = v253
+		}
+		v255 := float32(v254 / a.tintStep)
+		v256 := v255 + float32(0.5)
+		v257 := int32(v256)
+		v258 := float32(v257)
+		v259 := float32(v258 * a.tintStep)
+		v260 := float32(15)
+		if v259 < v260 {
+			v260 = v259
+		}
+		v261 := int32(v260)
+		v262 := v261 << 4
+		v263 := float32(a.patch[i] * float32(1.5))
+		v264 := float32(a.wetness[i] * float32(15))
+		v265 := v263 + v264
 		v266 := float32(0)
 		if v265 > v266 {
 			v266 = v265
 		}
-		v267 := float32(1)
-		if v266 < v267 {
-			v267 = v266
+		v267 := float32(v266 / a.tintStep)
+		v268 := v267 + float32(0.5)
+		v269 := int32(v268)
+		v270 := float32(v269)
+		v271 := float32(v270 * a.tintStep)
+		v272 := float32(15)
+		if v271 < v272 {
+			v272 = v271
 		}
-		v268 := v267 + v267
-		v269 := float32(3) - v268
-		v270 := float32(v267 * v267)
-		v271 := float32(v269 * v270)
-		v272 := float32(v263 * v271)
-		a.openness[i] = v272
-		v274 := float32(a.plateau[i] * float32(170))
-		v275 := float32(a.patch[i] * float32(25))
-		v276 := v274 + v275
-		v277 := v276 + v70
-		v278 := v277 + float32(1000)
-		v279 := float32(v278 * float32(0.022222223))
-		v280 := int32(v279)
-		a.stratum[i] = v280
+		v273 := int32(v272)
+		v274 := v262 + v273
+		a.tint[i] = v274
+		v276 := float32(a.plateau[i] * float32(170))
+		v277 := float32(a.patch[i] * float32(25))
+		v278 := v276 + v277
+		v279 := v278 + v70
+		v280 := v279 + float32(1000)
+		v281 := float32(v280 * float32(0.022222223))
+		v282 := int32(v281)
+		a.stratum[i] = v282
 	}
 }

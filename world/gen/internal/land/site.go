@@ -15,8 +15,8 @@ type Site struct {
 	Fringe float32
 	// Openness is 1 where caves may reach daylight, and 0 where they keep well below. No tree stands on an opening.
 	Openness float32
-	// Patch varies over tens of blocks, from about -0.7 to 0.7.
-	Patch float32
+	// Patch varies over tens of blocks, and Knolls over a few, each from about -0.7 to 0.7.
+	Patch, Knolls float32
 	// Top lies on Soil, and that on Rock.
 	Top, Soil, Rock world.Block
 	Tint            world.Tint
@@ -66,7 +66,7 @@ func (b *batch) describe(i int, site *Site) {
 		top, soil = rock, rock
 	}
 	site.Top, site.Soil, site.Rock, site.Tint, site.zone = top, soil, rock, world.Tint(b.tint[i]), uint8(b.zone[i])
-	site.HeightBlocks, site.Patch, site.Openness = b.height[i], b.patch[i], b.openness[i]
+	site.HeightBlocks, site.Patch, site.Knolls, site.Openness = b.height[i], b.patch[i], b.knolls[i], b.openness[i]
 	site.Fringe = b.groveRank[i] / biome.wooded
 	site.Woods = 0
 	if site.Openness == 0 {

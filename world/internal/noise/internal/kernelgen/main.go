@@ -204,7 +204,7 @@ const slabLayers = 4
 func hollowKernel() *lanes.Kernel {
 	k := lanes.NewKernel("hollow", &lanes.Record{
 		Name: "hollowArgs", WordRows: "bits",
-		FloatRows: "roof lowFirst lowSecond lowHall lowRough highFirst highSecond highHall highRough",
+		FloatRows: "roof pillar lowFirst lowSecond lowHall lowRough highFirst highSecond highHall highRough",
 		Floats:    "boreSquared lowY lowHallFloor highY highHallFloor",
 	})
 	const first, second, bore, hall = 0, 1, 2, 3
@@ -215,7 +215,7 @@ func hollowKernel() *lanes.Kernel {
 			first:  rough.Add(k.Float(name + "First")),
 			second: k.Float(name + "Second").Sub(rough),
 			bore:   depth.Times(1.0 / 6).AtMost(1).Mul(k.Float("boreSquared")),
-			hall:   shallow.Add(k.Float(name + "HallFloor")).Sub(k.Float(name + "Hall")).Add(rough),
+			hall:   shallow.Add(k.Float(name + "HallFloor")).Sub(k.Float(name + "Hall")).Add(rough.Add(rough)).Add(k.Float("pillar")),
 		}
 	}
 	at, step := plane("high"), plane("low")

@@ -49,9 +49,9 @@ func coverKernel() *lanes.Kernel {
 	p.aboveTrees = crest.Times(120).Add(altitude).Sub(seaWarmth.Times(1_050).Plus(330))
 	p.aboveSnow = crest.Times(-560).Add(altitude).Sub(seaWarmth.Plus(-0.17).Times(3_700))
 
+	p.storeWoods()
 	p.storeSurface(p.zone())
 	p.storeTint()
-	p.storeWoods()
 	k.StoreWords("stratum", k.Float("plateau").Times(170).Add(k.Float("patch").Times(25)).Add(p.height).Plus(1_000).Times(1.0/45).Truncated())
 	return k
 }
@@ -110,7 +110,7 @@ func (p place) storeSurface(zone words) {
 	bare := soilHolds.Less(p.steepness).Or(p.isMesa().And(p.steepness.Above(0.5)))
 	snowHolds := p.aboveSnow.Times(1.0 / 2_000).AtMost(0.4).Plus(1)
 	submerged := p.height.Plus(0.5).Below(world.SeaLevel)
-	rule(p.steepness.Above(0.8), "thinSurface")
+	rule(p.steepness.Above(0.8).Or(p.Float("openness").Above(0.3)), "thinSurface") // A cave's mouth is of rock.
 	rule(bare, "rockSurface")
 	rule(bare.And(p.steepness.Below(0.7)).And(p.aboveTrees.Above(0)), "screeSurface")
 	rule(p.aboveSnow.Above(0).And(p.steepness.Less(snowHolds)), "snowSurface")
