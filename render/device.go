@@ -8,7 +8,6 @@ import (
 	"github.com/yonder/yonder/render/internal/overlay"
 	"github.com/yonder/yonder/render/internal/receipt"
 	"github.com/yonder/yonder/render/internal/terrain"
-	"github.com/yonder/yonder/render/internal/textures"
 	"github.com/yonder/yonder/rhi"
 )
 
@@ -58,7 +57,7 @@ func (d *deviceState) configure(c *Config) {
 	d.device.SetVSync(c.VSync)
 	d.lanes = chooseLanes(c.Settings, d.device.Adapter()).without(d.gpuLaneRefusal)
 	d.terrain.SetLanes(d.lanes.terrain())
-	d.terrain.SetCutouts(textures.Builtin())
+	d.terrain.SetCutouts(c.Textures.set())
 	d.shading.configure(&c.Settings)
 }
 

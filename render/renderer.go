@@ -42,6 +42,7 @@ func New(config Config) (*Renderer, error) {
 		config: config, faults: &faultPlan{Faults: config.Faults}, lastView: View{SkipDraw: true},
 		recovery: RecoveryReport{Failures: []RecoveryFailure{}, History: []RecoveryEvent{}},
 	}
+	go config.Textures.set() // The built-in textures are painted while the device opens.
 	c := &candidate{config: config, generation: 1, faults: r.faults, view: r.lastView}
 	if err := c.run(c.steps(), func(progress) error { return nil }); err != nil {
 		_ = c.discard() // The failure to build is the one to report.

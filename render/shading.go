@@ -6,7 +6,6 @@ import (
 	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/render/internal/shade"
 	"github.com/yonder/yonder/render/internal/terrain"
-	"github.com/yonder/yonder/render/internal/textures"
 )
 
 // ShadingReport describes how the last frame was shaded: its Notices, whether
@@ -46,7 +45,7 @@ func (s *shading) configure(settings *Settings) {
 			shade.LightShafts.When(e.LightShafts),
 		Clouds: quality(e.Clouds), LightVolume: quality(e.LightVolume), Shadows: quality(e.Shadows), FarShadows: quality(e.FarShadows),
 		Lamps: shade.Lane(e.PointLights), CookiePath: e.LampCookie, BrightnessStops: e.Brightness,
-		Textures: textures.Builtin(),
+		Textures: settings.Textures.set(),
 	})
 }
 

@@ -30,7 +30,10 @@ func (s *Summary) String() string {
 			formatMillis(m.WaitMS.P99), formatMillis(m.HandlingMS.P50), formatMillis(m.HandlingMS.P99), formatMillis(m.TotalMS))
 	}
 	if s.Frames > 0 {
-		fmt.Fprintf(w, "\n%d frames\tp50\tp99\tmax\nmain thread\t%v\nGPU\t%v\n", s.Frames, s.FrameMS.columns(), s.GPUMS.columns())
+		fmt.Fprintf(w, "\n%d frames\tp50\tp99\tmax\nmain thread\t%v\n", s.Frames, s.FrameMS.columns())
+	}
+	if s.GPUMS.Max > 0 {
+		fmt.Fprintf(w, "GPU\t%v\n", s.GPUMS.columns())
 		for _, pass := range slices.SortedFunc(maps.Keys(s.Passes), func(a, b string) int { return cmp.Compare(s.Passes[b], s.Passes[a]) }) {
 			fmt.Fprintf(w, "  %s\t%s\t\t\n", pass, formatMillis(s.Passes[pass]))
 		}

@@ -65,7 +65,7 @@ func blades(c *canvas, a arguments) {
 			if len(a) > 5 && i >= height-3 {
 				blade = a.paint(5)
 			}
-			c.plot(int(x), canvasSize-1-i, blade, stepped(tone-0.16+0.36*along, 0.06))
+			c.plot(int(x), canvasSize-1-i, blade, stepped(tone-0.26+0.5*along, 0.06))
 			x += bend * along
 		}
 	}
