@@ -58,7 +58,18 @@ func (b *Builder) Load(c *Chunk) {
 		b.Fill(cell)
 		return
 	}
-	b.adopt(c.grid())
+	g := c.grid()
+	b.Reset()
+	for index, cell := range g.Palette() {
+		if int(b.index(Cell(cell))) != index { // Only a decoded palette can be in another order.
+			b.adopt(g)
+			return
+		}
+	}
+	b.low = *g.Low()
+	if b.wide() {
+		b.high = *g.High()
+	}
 }
 
 // At returns one cell.
@@ -94,10 +105,29 @@ func (b *Builder) Run(x, z, y0, y1 int, c Cell) {
 	if entry.cell != c {
 		entry.index = b.intern(c)
 	}
-	offset := grid.Offset(x, y0, z)
-	fillRun(b.low[offset:offset+y1-y0], byte(entry.index))
+	offset, length := grid.Offset(x, y0, z), uint(y1-y0)
 	if b.wide() {
-		fillRun(b.high[offset:offset+y1-y0], byte(entry.index>>8))
+		high := b.high[offset:][:length]
+		for i := range high {
+			high[i] = byte(entry.index >> 8)
+		}
+	}
+	// The stores overlap, as a loop over so few bytes would spend its time on a
+	// mispredicted exit. The masks only spare them their bounds checks.
+	run, value := (*[72]byte)(b.low[offset:]), byte(entry.index)
+	switch word := uint64(value) * everyByte; {
+	case length < 4:
+		run[0], run[length>>1], run[(length-1)&63] = value, value, value
+	case length < 8:
+		binary.LittleEndian.PutUint32(run[:], uint32(word))
+		binary.LittleEndian.PutUint32(run[(length-4)&63:][:4], uint32(word))
+	default:
+		last := length - 8
+		binary.LittleEndian.PutUint64(run[:], word)
+		binary.LittleEndian.PutUint64(run[last>>2&63:][:8], word)
+		binary.LittleEndian.PutUint64(run[last>>1&63:][:8], word)
+		binary.LittleEndian.PutUint64(run[(last-last>>2)&63:][:8], word)
+		binary.LittleEndian.PutUint64(run[last&63:][:8], word)
 	}
 }
 
@@ -185,26 +215,6 @@ func (b *Builder) adopt(g *grid.Grid) {
 	}
 }
 
-// fillRun fills 1 to 40 bytes with overlapping stores, as a loop over so few
-// would spend its time on a mispredicted exit.
-func fillRun(run []byte, value byte) {
-	word, n := uint64(value)*everyByte, len(run)
-	switch {
-	case n >= 8:
-		last := n - 8
-		binary.LittleEndian.PutUint64(run, word)
-		binary.LittleEndian.PutUint64(run[min(8, last):], word)
-		binary.LittleEndian.PutUint64(run[min(16, last):], word)
-		binary.LittleEndian.PutUint64(run[min(24, last):], word)
-		binary.LittleEndian.PutUint64(run[last:], word)
-	case n >= 4:
-		binary.LittleEndian.PutUint32(run, uint32(word))
-		binary.LittleEndian.PutUint32(run[n-4:], uint32(word))
-	default:
-		run[0], run[n>>1], run[n-1] = value, value, value
-	}
-}
-
 // byteMasks widens each bit of its index to a byte.
 var byteMasks = func() (masks [256]uint64) {
 	for bits := range masks {
@@ -217,9 +227,13 @@ var byteMasks = func() (masks [256]uint64) {
 
 func fillMasked(column *[40]byte, mask uint64, value byte) {
 	word := uint64(value) * everyByte
-	for i := 0; i <= len(column)-8; i += 8 {
-		old := binary.LittleEndian.Uint64(column[i:])
-		binary.LittleEndian.PutUint64(column[i:], old^(old^word)&byteMasks[byte(mask)])
-		mask >>= 8
+	blend := func(eight []byte, bits byte) {
+		old := binary.LittleEndian.Uint64(eight)
+		binary.LittleEndian.PutUint64(eight, old^(old^word)&byteMasks[bits])
 	}
+	blend(column[0:], byte(mask))
+	blend(column[8:], byte(mask>>8))
+	blend(column[16:], byte(mask>>16))
+	blend(column[24:], byte(mask>>24))
+	blend(column[32:], byte(mask>>32))
 }

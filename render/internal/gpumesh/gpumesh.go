@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// MaxQuads is the most in one chunk's mesh. A workgroup's time grows with its
-	// quads, so a larger mesh overflows rather than hold up a frame again.
+	// MaxQuads is the most in one chunk's mesh. A larger one overflows, as the few
+	// workgroups that write it would hold up the frame.
 	MaxQuads = 1 << 14
 	// MaxCounts is the most sources that one frame counts. The rest overflow.
 	MaxCounts = 512
@@ -80,7 +80,7 @@ type frameCounts struct {
 
 func (m *Mesher) open(scope *gpu.Scope) {
 	const countsBytes = MaxCounts * int64(unsafe.Sizeof(chunkCount{}))
-	m.pipeline = scope.Compute("mesh/greedy.comp")
+	m.pipeline = scope.Compute("mesh/greedy.comp").Holds(0, wordBytes).Holds(2, wordBytes)
 	m.ring = scope.Buffer("mesh sources", ringWords*wordBytes)
 	m.counts = scope.Buffer("mesh counts", countsBytes)
 	m.readback = scope.Readback("mesh counts", countsBytes)
@@ -149,12 +149,15 @@ func (m *Mesher) dispatch(f *gpu.Frame) {
 	}
 	f.Pass("mesh")
 	for _, b := range m.waiting {
-		firstCount, output := uint32(0), b.page
-		if b.page == nil {
-			firstCount, output = uint32(len(m.counting)-len(b.jobs)), m.counts
+		run := func(output *gpu.Buffer, firstCount uint32) {
+			f.Dispatch(m.pipeline, gpu.Grid{world.GroupCount, len(b.jobs), 1}, rhi.Bytes(&firstCount),
+				m.ring.Whole(), f.Constants(rhi.SliceBytes(b.jobs)), output.Whole().Shared())
 		}
-		f.Dispatch(m.pipeline, gpu.Grid{world.GroupCount, len(b.jobs), 1}, rhi.Bytes(&firstCount),
-			m.ring.Whole(), f.Constants(rhi.SliceBytes(b.jobs)), output.Whole().Shared())
+		if b.page != nil {
+			run(b.page, 0)
+		} else if f.Try(func() { run(m.counts, uint32(len(m.counting)-len(b.jobs))) }) != nil {
+			f.Fill(m.counts, 0, 0, 0) // A refused pipeline counts nothing, so every chunk overflows.
+		}
 	}
 	f.Pass("upload")
 	m.waiting = slices.Delete(m.waiting, 0, len(m.waiting))

@@ -152,6 +152,17 @@ func TestEverySourceIsAnsweredBeyondAFramesLimit(t *testing.T) {
 	}
 }
 
+func TestARefusedPipelineSendsChunksToTheCPU(t *testing.T) {
+	scope, m, samples := gputest.Vulkan(t), new(Mesher), terrainSamples(t)[:1]
+	if m.count(t, scope.Frame(), samples)[samples[0].packed] == nil {
+		t.Fatal("a sound pipeline overflowed")
+	}
+	m.pipeline.Holds(0, wordBytes+4)
+	if m.count(t, scope.Frame(), samples)[samples[0].packed] != nil {
+		t.Error("a refused pipeline sized a mesh")
+	}
+}
+
 // BenchmarkMeshers times a chunk of generated terrain through each mesher. The
 // GPU's time holds both passes and their uploads, but not the packing.
 func BenchmarkMeshers(b *testing.B) {
