@@ -14,6 +14,7 @@ const (
 	phaseOnly  phase = iota // All in view.
 	phaseEarly              // Those that were seen in the last frame.
 	phaseLate               // Those of the rest that the early ones do not hide.
+	phaseCount
 )
 
 // The shape of the depth pyramid in terrain/pyramid.glsl.
@@ -24,19 +25,23 @@ const (
 
 // gpuLane culls in compute, so its cost here does not depend on how much is loaded.
 type gpuLane struct {
-	cull, reduce  *gpu.Pipeline
+	cull          [phaseCount]*gpu.Pipeline
+	reduce        *gpu.Pipeline
 	pyramid, seen *gpu.Buffer
 	counts        *gpu.Buffer
 	readback      *gpu.Readback
 }
 
 func (g *gpuLane) open(scope *gpu.Scope) {
-	if g.cull != nil {
+	if g.reduce != nil {
 		return
 	}
 	const countsBytes = int64(unsafe.Sizeof([LevelCount]Counts{}))
-	g.cull, g.reduce = scope.Compute("terrain/cull.comp"), scope.Compute("terrain/pyramid.comp")
-	g.cull.Holds(1, recordBytes).Holds(5, maxPages*tallyBytes).Holds(6, spanBytes).Holds(7, countsBytes/LevelCount)
+	for p := range phaseCount {
+		g.cull[p] = scope.Compute("terrain/cull.comp", uint32(p))
+		g.cull[p].Holds(1, recordBytes).Holds(5, maxPages*tallyBytes).Holds(6, spanBytes).Holds(7, countsBytes/LevelCount)
+	}
+	g.reduce = scope.Compute("terrain/pyramid.comp")
 	g.pyramid = scope.Buffer("depth pyramid", 4*pyramidWordsUnderTop)
 	g.counts, g.readback = scope.Buffer("level counts", countsBytes), scope.Readback("level counts", countsBytes)
 }
@@ -57,14 +62,13 @@ func (t *Terrain) cullOnGPU(f *gpu.Frame, d *drawing, p phase) {
 	f.Copy(l.tallies, 0, l.blank, 0, maxPages*tallyBytes)
 	push := struct {
 		slots uint32
-		phase phase
 		water uint32
 		reach float32
-	}{slots: uint32(len(t.table.rows)), phase: p, reach: d.reach()}
+	}{slots: uint32(len(t.table.rows)), reach: d.reach()}
 	if d.Water {
 		push.water = 1
 	}
-	f.Dispatch(g.cull, gpu.Cover(max(len(t.table.rows), 1), 1, groupSize, 1), rhi.Bytes(&push),
+	f.Dispatch(g.cull[p], gpu.Cover(max(len(t.table.rows), 1), 1, groupSize, 1), rhi.Bytes(&push),
 		d.view, t.table.buffer.Whole(), firstSpans, g.pyramid.Whole(), g.seen.Whole(), l.tallies.Whole(), l.spans.Whole(), g.counts.Whole())
 }
 

@@ -9,6 +9,8 @@ layout(local_size_x = 64) in;
 // EARLY lists what was seen in the last frame. LATE tests all against the depth
 // that this left, and lists the rest, so nothing appears a frame late.
 const uint ONLY = 0u, EARLY = 1u, LATE = 2u;
+layout(constant_id = 0) const uint phase = ONLY;
+
 const uint MAX_PAGES = 32u;
 
 struct Counts { uint resident, visible, rejected, covered, quads, occludedQuads; };
@@ -24,7 +26,6 @@ layout(std430, binding = 7) buffer Levels { Counts counts[]; };
 
 layout(push_constant) uniform Push {
     uint slots;
-    uint phase;
     uint water;
     float reachBlocks;
 };
