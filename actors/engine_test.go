@@ -117,6 +117,13 @@ func TestDriverOutOfMemoryDropsDetailAndKeepsCover(t *testing.T) {
 	if held := status.residentBytes(); !status.Covered || status.Refused == 0 || held > roomBytes || held < roomBytes/4 {
 		t.Errorf("%d bytes are resident, with %+v", held, status)
 	}
+
+	// With no room for one page there can be no picture, and waiting must not be for ever.
+	config.Render.GeometryBudgetBytes = 512 << 20
+	full := startEngineOn(t, null.Options{MemoryBytes: fixed.OtherBytes + fixed.StagingBytes + roomBytes}, config)
+	if failure, ok := errors.AsType[*lod.PlanError](full.WaitSettled(patience(t), spawnView())); !ok || failure.Code != lod.CodeDeviceFull {
+		t.Errorf("got %v", failure)
+	}
 }
 
 func TestSettingsRemeshOnlyWhatChangesLevel(t *testing.T) {
@@ -196,11 +203,12 @@ func TestSoakFlightIsDrawnByOneLevelInEveryFrame(t *testing.T) {
 // The long form flies for 30 minutes. It flies round one wide circle, as memory
 // rightly differs between sea and mountains, and compares like with like.
 func TestSoakMemoryIsFlatInALongFlight(t *testing.T) {
-	distances, radiusBlocks, laps, lapTime := tinyDistances, 60.0, 3, 300*time.Millisecond
+	// The short form is too short to fill a cache of the usual size.
+	distances, radiusBlocks, laps, lapTime, storage := tinyDistances, 60.0, 3, 300*time.Millisecond, StorageConfig{MemoryBytes: 1 << 20}
 	if soaking {
-		distances, radiusBlocks, laps, lapTime = highDistances, 9000, 6, 5*time.Minute
+		distances, radiusBlocks, laps, lapTime, storage = highDistances, 9000, 6, 5*time.Minute, StorageConfig{}
 	}
-	e := startEngine(t, Config{Distances: distances, Render: render.Config{GeometryBudgetBytes: 512 << 20}})
+	e := startEngine(t, Config{Distances: distances, Storage: storage, Render: render.Config{GeometryBudgetBytes: 512 << 20}})
 	ground, centre := testTerrain().NewWorker(), spawnView().Eye
 	viewAt := func(turns float64) render.View {
 		eye := centre.Add(mgl64.Vec3{math.Cos(2 * math.Pi * turns), 0, math.Sin(2 * math.Pi * turns)}.Mul(radiusBlocks))
@@ -218,12 +226,12 @@ func TestSoakMemoryIsFlatInALongFlight(t *testing.T) {
 		runtime.ReadMemStats(&memory)
 		heap, device = int64(memory.HeapAlloc), e.Renderer().Stats().Memory.GeometryBytes
 		t.Logf("lap %d: %d KiB of heap, %d KiB from the system, %d KiB of pages", lap+1, heap>>10, memory.Sys>>10, device>>10)
-		if lap == 0 || !soaking && lap == 1 { // Short laps leave the cache still filling.
+		if lap == 0 {
 			firstHeap, firstDevice = heap, device
 		}
 	}
 	checkBudgets(t, e)
-	if soaking && heap > firstHeap*105/100 || heap > firstHeap*125/100 || device > firstDevice*105/100 {
+	if heap > firstHeap*105/100 || device > firstDevice*105/100 {
 		t.Errorf("the heap went from %d to %d bytes, and the pages from %d to %d", firstHeap, heap, firstDevice, device)
 	}
 }

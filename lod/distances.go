@@ -47,9 +47,10 @@ func (d Distances) coverLevel() int32 {
 const (
 	CodeDistanceOutOfRange = "distance-out-of-range"
 	CodeBudgetTooSmall     = "gpu-memory-too-small"
+	CodeDeviceFull         = "gpu-out-of-memory"
 )
 
-// PlanError is a setting that no plan can meet.
+// PlanError is a setting, or a lack of memory, that no plan can meet.
 type PlanError struct {
 	Code     string `json:"-"`
 	Expected string `json:"-"`
@@ -66,7 +67,7 @@ func (e *PlanError) Error() string {
 
 // Problem describes the error to a user.
 func (e *PlanError) Problem() (code, expected, hint string, badInput bool) {
-	return e.Code, e.Expected, e.Hint, true
+	return e.Code, e.Expected, e.Hint, e.Code != CodeDeviceFull
 }
 
 func outOfRange(setting string, got, least, most int) error {

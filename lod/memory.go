@@ -19,6 +19,8 @@ const (
 	relaxAfterBlocks = 32
 	// A limit that the driver imposed is tried again after this much travel.
 	ceilingBlocks = 4096
+	// The planner gives up once the driver has refused the bare cover this often.
+	mostCoverRefusals = 8
 )
 
 // memoryLimit trades detail for memory, in steps. A step is taken only once
@@ -32,6 +34,7 @@ type memoryLimit struct {
 	scale        float64
 	// The odometer when a step last overflowed, and when the driver last refused.
 	tightenedAt, refusedAt float64
+	coverRefusals          int
 }
 
 func newMemoryLimit(budgetBytes int64) memoryLimit {
@@ -41,7 +44,7 @@ func newMemoryLimit(budgetBytes int64) memoryLimit {
 }
 
 func (m *memoryLimit) liftCeiling() {
-	m.ceilingBytes = math.MaxInt64
+	m.ceilingBytes, m.coverRefusals = math.MaxInt64, 0
 	if m.budgetBytes > 0 {
 		m.ceilingBytes = m.budgetBytes / 8 * usableEighths
 	}
@@ -80,7 +83,7 @@ func (p *Planner) tightenMemory() bool {
 }
 
 // relaxMemory takes back a step of detail if there seems to be room.
-func (p *Planner) relaxMemory() {
+func (p *Planner) relaxMemory() bool {
 	m := &p.memory
 	if p.odometer-m.refusedAt > ceilingBlocks {
 		m.liftCeiling()
@@ -88,10 +91,12 @@ func (p *Planner) relaxMemory() {
 	// A chunk that is not meshed yet is guessed at a typical size.
 	const typicalMeshBytes = 8 << 10
 	expected := float64(m.wantedBytes + int64(p.unmeshed)*typicalMeshBytes)
-	if m.step > 0 && p.odometer-m.tightenedAt > relaxAfterBlocks && expected < relaxBelowShare*float64(m.ceilingBytes) {
-		m.setStep(m.step - 1)
-		p.strict = true
+	if m.step == 0 || p.odometer-m.tightenedAt <= relaxAfterBlocks || expected >= relaxBelowShare*float64(m.ceilingBytes) {
+		return false
 	}
+	m.setStep(m.step - 1)
+	p.strict = true
+	return true
 }
 
 // NoRoom tells the planner that the device keeps refusing meshes although they
@@ -106,22 +111,38 @@ func (p *Planner) NoRoom() {
 		})
 	}
 	m := &p.memory
+	if p.detailBlocks() == 0 {
+		m.coverRefusals++
+	}
 	m.ceilingBytes, m.refusedAt = min(m.ceilingBytes, residentBytes/16*15), p.odometer
 }
 
 // CheckBudget returns a *PlanError once it is known that not even the cover fits.
 func (p *Planner) CheckBudget() error {
 	m := &p.memory
-	const mebibyte = 1 << 20
-	needed := (m.wantedBytes + usableEighths - 1) / usableEighths * 8
-	if p.detailBlocks() > 0 || p.unmeshed > 0 || m.budgetBytes == 0 || needed <= m.budgetBytes {
+	const kibibyte, mebibyte = 1 << 10, 1 << 20
+	if p.detailBlocks() > 0 || p.unmeshed > 0 {
 		return nil
 	}
-	const kibibyte = 1 << 10
+	needed := (m.wantedBytes + usableEighths - 1) / usableEighths * 8
+	if m.budgetBytes == 0 || needed <= m.budgetBytes {
+		return p.checkDevice(needed)
+	}
 	least := (needed + kibibyte - 1) / kibibyte
 	return &PlanError{
 		Code: CodeBudgetTooSmall, Setting: "gpu_memory", Got: m.budgetBytes, Least: least * kibibyte,
 		Expected: fmt.Sprintf("at least %dKiB, to hold the coarsest cover of the horizon", least),
 		Hint:     fmt.Sprintf("try --set gpu_memory=%dMiB", needed/mebibyte+1),
+	}
+}
+
+func (p *Planner) checkDevice(neededBytes int64) error {
+	if p.memory.coverRefusals < mostCoverRefusals || p.pending == 0 {
+		return nil
+	}
+	return &PlanError{
+		Code: CodeDeviceFull, Setting: "the device's free memory", Got: p.memory.ceilingBytes, Least: neededBytes,
+		Expected: fmt.Sprintf("at least %d bytes, to hold the coarsest cover of the horizon", neededBytes),
+		Hint:     "close other programs that use the GPU, or lower gpu_memory, which makes its pages smaller",
 	}
 }

@@ -137,9 +137,8 @@ func (p *Planner) Plan() Plan {
 		return Plan{}
 	}
 	p.rerank()
-	p.relaxMemory()
 	p.refreshAll()
-	for p.tightenMemory() {
+	for p.tightenMemory() || p.relaxMemory() {
 		p.refreshAll()
 	}
 	plan := p.plan

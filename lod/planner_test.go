@@ -242,9 +242,7 @@ func TestMemoryLimitDropsDetailAndGivesItBack(t *testing.T) {
 	}
 	// High in the sky little is wanted.
 	m.moveTo(home.Add(mgl64.Vec3{0, 20_000, 0}))
-	for range 20 {
-		m.settle()
-	}
+	m.settle()
 	if got := m.Progress().DetailBlocks; got != modest.DetailBlocks {
 		t.Errorf("with room to spare the detail stays at %d", got)
 	}

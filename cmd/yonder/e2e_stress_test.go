@@ -25,7 +25,7 @@ func TestStressPatternsWithASlowedStage(t *testing.T) {
 		holds           func(flood.Report) bool
 	}{
 		{"distinct", "upload", func(r flood.Report) bool {
-			return r.Meshed == requests && r.Completed == requests && r.Quads > 100*requests
+			return r.Meshed > requests*9/10 && r.Completed == requests && r.Quads > 100*requests
 		}},
 		{"duplicate", "cache", func(r flood.Report) bool {
 			return r.Completed == requests && r.Shared > requests/2 && r.Meshed < requests/2

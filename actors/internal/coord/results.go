@@ -160,6 +160,12 @@ func (co *Coordinator) resident(m *messages.Resident) {
 
 func (co *Coordinator) refuse(c *chunk) {
 	co.move(c, messages.OnNoRoom)
+	if !c.needsMesh() {
+		// Only its cells are still wanted, and they need no room.
+		c.meshed, c.sizeBytes = false, 0
+		co.finish(c, messages.OnNoUpload)
+		return
+	}
 	co.awaitUpload(c)
 	switch c.refusals++; {
 	case c.refusals == 1:
