@@ -22,7 +22,7 @@ const (
 	lowestKeyDegrees = 1.5
 )
 
-var moonlightAboveAir = mgl32.Vec3{0.27, 0.36, 0.52}
+var moonlightAboveAir = mgl32.Vec3{0.36, 0.48, 0.7}
 
 // daylight is the state of the heavens at a time of day.
 type daylight struct {

@@ -76,7 +76,7 @@ func doubleAndTurn(grid []float32, width int) []float32 {
 var weatherPattern = sync.OnceValue(func() *pattern {
 	const side = 1024
 	cover := fractal(5, 0, 0, 0, 0.05, 0.16, 0.3, 0.22, 0.1, 0.05, 0.028, 0.012)
-	mottle := fractal(2, 0, 0, 0.1, 0.16, 0.2, 0.2, 0.2, 0.18, 0.15, 0.12, 0.05)
+	mottle := fractal(2, 0, 0, 0.08, 0.14, 0.17, 0.19, 0.2, 0.2, 0.17, 0.11, 0.04)
 	at := func(x, y int) float64 { return float64(cover[y&(side-1)*side+x&(side-1)]) }
 	return newPattern(side, func(x, y int) [4]uint8 {
 		const reach, gain = 3, 3.5

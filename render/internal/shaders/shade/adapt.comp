@@ -22,13 +22,13 @@ void main() {
     if (gl_LocalInvocationIndex != 0u) return;
 
     float sky = enabled(LIGHT_VOLUME) ? square(textureLod(lightVolume, -frame.volumeOrigin / frame.volumeSize, 0.0).a) : 1.0;
-    float exposure = mix(1.5, 1.0, max(sqrt(sky), frame.night));
+    float exposure = mix(1.6, 1.0, sqrt(sky) * smoothstep(-0.1, 0.25, frame.sun.y));
     if (enabled(AUTO_EXPOSURE)) {
         sum = 0.0;
         for (int i = 0; i < SIDE * SIDE; i++) sum += sums[i];
         // The eye makes up for only part of a change, so that night and caves still look dark.
         float mean = square(sum / (SIDE * SIDE * TAPS * TAPS));
-        exposure = clamp(pow(0.34 / (mean + 1e-3), 0.45), 0.62, mix(2.2, 1.5, frame.night));
+        exposure = clamp(pow(0.34 / (mean + 1e-3), 0.45), 0.62, mix(2.2, 1.6, frame.night));
     }
     bool fresh = unfolded(frame.age) == 0u;
     result = fresh ? Adapted(sky, exposure) : Adapted(mix(result.sky, sky, frame.adaptation), mix(result.exposure, exposure, frame.adaptation));

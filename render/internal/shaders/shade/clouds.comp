@@ -13,7 +13,7 @@ float heightInLayer(vec3 p) { return (frame.place.y + p.y - CLOUD_BASE) / CLOUD_
 // The most that there can be of a cloud. Bases are flat, and the thicker the cover the higher it heaps up.
 float massAt(vec3 p) {
     float h = heightInLayer(p);
-    return cloudCover(weatherAt(p.xz)) * smoothstep(-0.02, 0.09, h) - h * h * 0.3 - h * 0.55;
+    return cloudCover(weatherAt(p.xz)) * smoothstep(-0.04, 0.15, h) - h * h * 0.4 - h * 0.42;
 }
 
 float hollowAt(vec3 p, float repeats) {
@@ -21,7 +21,11 @@ float hollowAt(vec3 p, float repeats) {
     return 1.0 - textureLod(shapes, at * (repeats / WEATHER_PERIOD), 0.0).r;
 }
 
-float carvedAt(vec3 p) { return massAt(p) - hollowAt(p, 17.0) * 0.52; }
+// Thin cover is carved less deeply, or only specks of it would be left.
+float carvedAt(vec3 p) {
+    float mass = massAt(p);
+    return mass - 0.13 - hollowAt(p, 17.0) * (0.1 + 0.75 * saturate(mass));
+}
 
 vec3 lightInside(vec3 p, float density, float phase, float noise) {
     float depth = density * 25.0 * EXTINCTION, stride = 60.0;
@@ -31,7 +35,7 @@ vec3 lightInside(vec3 p, float density, float phase, float noise) {
     }
     // The later terms stand for light that has been scattered many times, and so gets farther in.
     float direct = exp(-depth) * phase + 0.4 * exp(-depth * 0.28) + 0.09 * exp(-depth * 0.06);
-    return environment.directHigh * direct + environment.above * (1.0 - 0.8 * frame.night) * mix(0.75, 1.4, saturate(heightInLayer(p) * 2.0));
+    return environment.directHigh * direct + environment.above * (1.0 - 0.8 * frame.night) * mix(0.52, 1.15, saturate(heightInLayer(p) * 2.0));
 }
 
 vec4 march(vec3 dir, float noise) {
@@ -52,7 +56,7 @@ vec4 march(vec3 dir, float noise) {
         while (dist < end && (carved = carvedAt(dir * dist)) <= 0.04) dist = (dist + NEAREST) * growth - NEAREST;
         if (dist >= end) break;
         vec3 p = dir * dist;
-        float density = saturate((carved - hollowAt(p, 73.0) * 0.2 - (hollowAt(p, 281.0) - 0.35) * 0.07) * 9.0) * saturate(carved * 25.0 - 1.0);
+        float density = saturate((carved - hollowAt(p, 73.0) * 0.2 - (hollowAt(p, 281.0) - 0.35) * 0.09) * 6.0) * saturate(carved * 25.0 - 1.0);
         float stride = (dist + NEAREST) * (growth - 1.0), share = (1.0 - cloud.a) * (1.0 - exp(-density * stride * EXTINCTION));
         cloud += vec4(lightInside(p, density, phase, noise), 1.0) * share;
         meanDistance += dist * share;

@@ -19,6 +19,19 @@ float caustics(vec3 bed, float depth, float size) {
     return 1.0 + max(focus, -0.2) * 1.3 * saturate(depth) * exp(-depth * 0.08);
 }
 
+// Sunbeams under water: the same focused light, gathered along a ray.
+float sunbeams(vec3 dir, float dist, float noise) {
+    const int STEPS = 8;
+    vec2 slant = frame.key.xz * 0.75 * inversesqrt(1.0 - dot(frame.key.xz, frame.key.xz) * 0.56);
+    float sum = 0.0, reach = min(dist, 28.0);
+    for (int i = 0; i < STEPS; i++) {
+        vec3 at = dir * reach * (float(i) + noise) / STEPS;
+        float depth = max(SEA_LEVEL - frame.place.y - at.y, 0.0);
+        sum += max(waveTile(rippledPlace(at) + slant * depth, 64.0, vec2(0.3, 0.1), 0.4).z, 0.0) * exp(-depth * 0.06);
+    }
+    return sum / STEPS * reach * 0.16 * adapted.sky;
+}
+
 vec3 waterFromAbove(vec2 pixel, vec3 p, vec3 facing, Hit water, float noise) {
     vec3 dir = normalize(p), normal = waterNormal(p, facing, true);
     vec2 bedPixel = pixel;
@@ -78,6 +91,7 @@ void main() {
     if (enabled(UNDERWATER)) {
         if (water.depth == 0.0) light *= mix(1.0, caustics(p, 2.0, length(p) * frame.view.pixelSize * 2.0), texelFetch(lit, ivec2(xy), 0).a);
         light = seenUnderwater(light, dir, length(p));
+        if (enabled(LIGHT_SHAFTS)) light += murk(dir) * sunbeams(dir, length(p), movingDither(pixel));
     } else {
         light = throughHaze(light, p, glow, sky);
         if (enabled(LIGHT_SHAFTS)) light = max(light - shadedHaze(p, glow, movingDither(pixel.yx)), light * 0.15);

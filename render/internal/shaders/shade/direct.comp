@@ -17,35 +17,40 @@ layout(binding = 14) uniform sampler2DArray bakedRelief;
 
 const bool HAS_SKY = KIND == TILE_SKY || KIND == TILE_MIXED, HAS_SOLID = KIND != TILE_SKY, HAS_WATER = KIND >= TILE_FAR_WATER;
 
-// With no shadow map, the sun reaches what lies under the open sky.
-float sunlitUnder(float sky) { return smoothstep(0.45, 0.95, sky); }
+// What relief_baked.comp found for the ground at a position.
+struct Ground {
+    vec2 slope;
+    float sunlit, openness;
+    float covered; // 1 where the position lies under a tree, a roof or the ground.
+};
 
-// What relief_baked.comp found for the ground at a position. cover is how much lying under something shades it.
-vec4 groundAt(vec3 p, float cover) {
+Ground groundAt(vec3 p) {
     vec3 at = vec3(-1.0);
     for (int i = RELIEF_LEVELS - 1; i >= 0; i--) {
         vec2 off = (p.xz - frame.relief[i].centre.xz) / max(frame.relief[i].widthBlocks, 1e-6);
         at = max(abs(off.x), abs(off.y)) < 0.49 ? vec3(off + 0.5, i) : at;
     }
-    const vec4 OPEN_GROUND = vec4(0.5, 0.5, 1.0, 1.0);
-    vec4 ground = textureLod(bakedRelief, at, 0.0);
-    if (at.z != 0.0) return at.z < 0.0 ? OPEN_GROUND : ground;
-    // Heights stop at 127 blocks from the centre, beyond which nothing counts as covered.
-    float height = p.y - frame.relief[0].centre.y, covered = saturate(((ground.w - 0.5) * 255.0 - height) / 1.5) * step(-124.0, height);
-    return vec4(mix(ground.xy, OPEN_GROUND.xy, covered), ground.z * (1.0 - covered * cover), 0.9 - 0.2 * covered);
+    vec4 texel = at.z < 0.0 ? vec4(0.5, 0.5, 1.0, 1.0) : textureLod(bakedRelief, at, 0.0);
+    if (at.z != 0.0) return Ground(texel.xy * 2.0 - 1.0, texel.z, texel.w, 0.0);
+    // Heights stop at 127 blocks from the centre, below which nothing counts as covered.
+    float height = p.y - frame.relief[0].centre.y, covered = saturate(((texel.w - 0.5) * 255.0 - height) / 1.5) * step(-124.0, height);
+    return Ground((texel.xy * 2.0 - 1.0) * (1.0 - covered), texel.z, 0.9 - 0.2 * covered, covered);
 }
 
-vec3 shadeGround(Surface s, vec4 local, out float sunlit) {
-    sunlit = sunlitUnder(local.a);
+// Shades a surface, and gives the shares of the sky's light and the key light that it found.
+vec3 shadeGround(Surface s, out float sky, out float sunlit) {
+    Ground ground = Ground(vec2(0.0), 1.0, 1.0, 0.0);
+    float skyBeyond = guessedSky(s.position);
     if (enabled(FAR_SHADOWS)) {
-        vec4 ground = groundAt(s.position + s.facing * 1.5, s.foliage ? 0.45 : 0.9);
-        vec2 slope = ground.xy * 2.0 - 1.0;
-        vec3 normal = vec3(slope.x, sqrt(max(1.0 - dot(slope, slope), 0.01)), slope.y);
+        ground = groundAt(s.position + s.facing * 1.5);
+        skyBeyond = mix(1.0, skyBeyond, ground.covered);
+        vec3 normal = vec3(ground.slope.x, sqrt(max(1.0 - dot(ground.slope, ground.slope), 0.01)), ground.slope.y);
         s.normal = normalize(mix(s.normal, normal, square(s.smallness) * (s.foliage ? 0.55 : 0.76)));
-        sunlit *= ground.z;
-        if (enabled(OCCLUSION)) local.a *= valleyLight(ground.w);
     }
-    return shadeSurface(s, local, sunlit);
+    vec4 local = localLight(s.position, s.facing, skyBeyond);
+    sky = local.a;
+    sunlit = sunlitUnder(sky) * ground.sunlit * (1.0 - ground.covered * (s.foliage ? 0.45 : 0.95));
+    return shadeSurface(s, vec4(local.rgb, enabled(OCCLUSION) ? sky * valleyLight(ground.openness) : sky), sunlit);
 }
 
 // The sky, or the mean colour of any land that stands in its way on the screen. Two looks are
@@ -81,20 +86,15 @@ vec3 lightAt(uvec2 xy, vec3 glow, vec3 sky) {
     Hit solid = unpackHit(solidBits);
     vec3 ray = rayAt(frame.view, vec2(xy) + 0.5), dir = normalize(ray);
     vec3 p = ray * (NEAR / max(solid.depth, 1e-8)), light = vec3(0.0);
-    vec4 local = vec4(0.0, 0.0, 0.0, 1.0);
-    float sunlit = 1.0;
-    if (HAS_SOLID) {
-        Surface s = surfaceAt(frame.view, p, solid, true);
-        local = localLight(p, s.facing, guessedSky(p));
-        light = outlined(shadeGround(s, local, sunlit), p);
-    }
+    float skyShare = 1.0, sunlit = 1.0;
+    if (HAS_SOLID) light = outlined(shadeGround(surfaceAt(frame.view, p, solid, 1), skyShare, sunlit), p);
     if (HAS_SKY && solid.depth == 0.0) light = sky + heavens(dir);
     if (HAS_WATER) {
         Hit water = unpackWater(visibility[index + frame.view.width * frame.view.height], solidBits);
         if (water.depth > 0.0) {
             vec3 surface = ray * (NEAR / water.depth), facing = faceNormal(water.face);
             vec3 normal = waterNormal(surface, faceforward(facing, dir, facing), false);
-            light = enabled(UNDERWATER) ? surfaceFromBelow(light, dir, normal) : waterFromAbove(light, p, surface, normal, water.tint, local.a, sunlit, glow);
+            light = enabled(UNDERWATER) ? surfaceFromBelow(light, dir, normal) : waterFromAbove(light, p, surface, normal, water.tint, skyShare, sunlit, glow);
             p = surface;
             solid.depth = water.depth;
         }

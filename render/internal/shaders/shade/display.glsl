@@ -10,7 +10,7 @@ vec3 toneMap(vec3 light) {
     float grey = luminance(x);
     x = mix(x, grey * vec3(0.75, 0.95, 1.4), frame.night * 0.55 * saturate(1.0 - grey * 7.0));
     x += (brightest(x) - x) * saturate(grey * 0.04);
-    vec3 shown = min(x * (x * 2.3 + 0.33) / (x * (x * 2.2 + 0.82) + 0.42), 1.0);
+    vec3 shown = min(x * (x * 2.25 + 0.38) / (x * (x * 2.17 + 0.9) + 0.42), 1.0);
     vec3 root = sqrt(shown), fourth = sqrt(root);
     return min(shown * 12.92, max(0.585122 * root + 0.783140 * fourth - 0.368262 * sqrt(fourth), 0.04));
 }

@@ -10,7 +10,7 @@ layout(binding = OWN + 1) uniform sampler2D table;
 layout(binding = OWN + 2, std140) writeonly buffer Result { Environment result; };
 
 // Clouds and land, which the table lacks, add to the sky's light and whiten it.
-vec3 withClouds(vec3 sky) { return mix(sky, vec3(luminance(sky)), 0.3) * 1.45; }
+vec3 withClouds(vec3 sky) { return mix(sky, vec3(luminance(sky)), 0.38) * 1.75; }
 
 void main() {
     const int RAYS = 48;
@@ -35,7 +35,7 @@ void main() {
     vec3 high = textureLod(transmittance, airCoordinates(4000.0, max(daylight.sunSine, daylight.sunSine * 0.2) + 0.004), 0.0).rgb;
     high *= daylight.sunlight * goldenHour() * afterglow;
     // Nights are brighter than the moon would make them, so that one can find the way.
-    vec3 nightGlow = daylight.moonlight * 0.17;
+    vec3 nightGlow = daylight.moonlight * 0.2;
     result = Environment(direct, (high + daylight.moonlight * 0.3) / PI, withClouds(above) + nightGlow,
                          withClouds(sunward) * 1.05 + bounce * 0.8 + nightGlow * 0.7, withClouds(leeward) * 0.75 + bounce + nightGlow * 0.7,
                          textureLod(transmittance, airCoordinates(TABLE_ALTITUDE, max(daylight.sunSine, 0.01)), 0.0).rgb * daylight.sunlight);

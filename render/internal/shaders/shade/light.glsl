@@ -8,8 +8,8 @@ layout(binding = 10) uniform sampler3D lightVolume;
 // rgb is the picture that the hand-held lamp projects, and a is its beam's profile.
 layout(binding = 11) uniform sampler2D lampCookie;
 
-const float LAMP_LIGHT = 2.4;
-const vec3 DARKEST = vec3(0.005, 0.006, 0.008);
+const float LAMP_LIGHT = 2.0;
+const vec3 DARKEST = vec3(0.011, 0.012, 0.016);
 
 // 1 well inside the light volume, falling to 0 before its nearest possible edge.
 float volumeWeight(vec3 p) {
@@ -33,7 +33,10 @@ float guessedSky(vec3 p) {
     return mix(smoothstep(0.0, 0.03, adapted.sky), 1.0, smoothstep(150.0, 300.0, length(p)));
 }
 
-float valleyLight(float openness) { return mix(0.25, 1.05, openness); }
+// With no shadow map, the key light reaches what lies under the open sky.
+float sunlitUnder(float sky) { return smoothstep(0.45, 0.95, sky); }
+
+float valleyLight(float openness) { return mix(0.38, 1.03, openness); }
 
 vec3 keyLight(vec3 p) {
     float high = saturate((frame.place.y + p.y) / 4000.0) * step(0.0, frame.sun.y);
@@ -74,15 +77,15 @@ vec3 handLamp(vec3 p, out vec3 toLamp) {
     float dist = length(from), ahead = max(dot(from, frame.view.forward), 1e-3);
     toLamp = -from / dist;
     vec4 beam = textureLod(lampCookie, vec2(dot(from, right), dot(from, down)) / (2.0 * SPREAD * ahead) + 0.5, 0.0);
-    float falloff = square(saturate(1.0 - dist / REACH)) / (1.0 + square(dist / 7.0));
-    return vec3(1.0, 0.9, 0.74) * (square(beam.rgb * beam.a) * 3.0 + 0.03) * falloff;
+    float falloff = square(saturate(1.0 - dist / REACH)) / (1.0 + square(dist / 13.0));
+    return vec3(1.0, 0.9, 0.74) * (square(beam.rgb * beam.a) * 2.4 + 0.04) * falloff;
 }
 
 // All the light that leaves a surface, apart from point lights. sunlit is the share of the key light.
 vec3 shadeSurface(Surface s, vec4 local, float sunlit) {
     vec3 toEye = normalize(-s.position), ambient = ambientLight(s.normal) * local.a;
     // Lamps would be lost in real daylight; here they only give way to it.
-    vec3 lamps = local.rgb * (1.0 - 0.8 * saturate(luminance(environment.above) * 4.0) * local.a) * (0.9 + 0.1 * s.normal.y);
+    vec3 lamps = local.rgb * (1.0 - 0.8 * saturate(luminance(environment.above) * 3.0) * local.a) * (0.9 + 0.1 * s.normal.y);
     vec3 light = s.albedo * (ambient + lamps + DARKEST) * s.openness + s.emission;
     light += response(s, toEye, frame.key) * keyLight(s.position) * sunlit * mix(s.openness, 1.0, 0.55);
     if (enabled(HAND_LAMP)) {

@@ -29,7 +29,7 @@ void main() {
         return;
     }
     vec2 pixel = vec2(xy) + 0.5;
-    Surface s = surfaceAt(frame.view, seenAt(frame.view, pixel, hit.depth), hit, true);
+    Surface s = surfaceAt(frame.view, seenAt(frame.view, pixel, hit.depth), hit, 3);
     vec4 local;
     float sunlit;
     vec3 light = shadeInShadows(s, movingDither(pixel), local, sunlit);
@@ -39,6 +39,6 @@ void main() {
         vec3 share = mix(vec3(0.04 + 0.5 * fresnel(saturate(-dot(dir, s.normal)))), s.albedo * 0.5, s.metal);
         light += around * share * local.a * s.openness * (1.0 - s.roughness / 0.6);
     }
-    if (unfolded(frame.lampCount) > 0u) light += pointLights(s, pixel) * (1.0 - 0.8 * saturate(luminance(environment.above) * 4.0) * local.a);
+    if (unfolded(frame.lampCount) > 0u) light += pointLights(s, pixel) * (1.0 - 0.8 * saturate(luminance(environment.above) * 3.0) * local.a);
     imageStore(lit, ivec2(xy), vec4(outlined(light, s.position), local.a));
 }

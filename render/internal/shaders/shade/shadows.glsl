@@ -113,7 +113,7 @@ vec3 shadeInShadows(Surface s, float noise, out vec4 local, out float sunlit) {
     lifted.position += land.normal * smoothed * 0.9;
     lifted.facing = normalize(mix(s.facing, land.normal, smoothed * 0.9));
 
-    vec2 near = enabled(SHADOWS) ? cascadeShadow(lifted, noise) : vec2(smoothstep(0.45, 0.95, local.a), volumeWeight(s.position));
+    vec2 near = enabled(SHADOWS) ? cascadeShadow(lifted, noise) : vec2(sunlitUnder(local.a), volumeWeight(s.position));
     sunlit = mix(land.sunlit, near.x * land.farSunlit, near.y) * smoothstep(0.0, 0.05, local.a);
     if (enabled(FLAT_CLOUDS | VOLUME_CLOUDS)) sunlit *= cloudShadow(s.position);
     vec4 shaded = vec4(local.rgb, local.a * (enabled(OCCLUSION) ? valleyLight(land.openness) : 1.0));
@@ -138,7 +138,7 @@ vec3 shadedHaze(vec3 p, vec3 glow, float noise) {
     float strength = saturate(brightest(environment.direct) / brightest(environment.above));
     // Shaded air has no halo round the sun, only the blue of the sky that lights it.
     vec3 clear = clearness(p), haze = hazeColour(glow, clear);
-    return max(haze - environment.above * 1.1, haze * 0.3) * (1.0 - clear) * (shaded / STEPS * strength);
+    return max(haze - environment.above * vec3(0.7, 0.88, 1.08), haze * 0.3) * (1.0 - clear) * (shaded / STEPS * strength);
 }
 
 #endif

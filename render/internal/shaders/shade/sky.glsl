@@ -13,7 +13,11 @@ const float MIST_HEIGHT = 700.0;
 // The colour of endless air in a direction.
 vec3 airGlow(vec3 dir) { return square(textureLod(skyTable, tableCoordinates(dir, frame.sunBearing), 0.0).rgb); }
 
-vec3 skyOpacity(vec3 dir) { return 1.0 - exp(-depthToSpace(frame.place.y, dir.y)); }
+// From higher up the sky is darker. It keeps its hue, since thinning red the most would turn a sunset green.
+vec3 skyOpacity(vec3 dir) {
+    vec3 opacity = 1.0 - exp(-depthToSpace(TABLE_ALTITUDE, dir.y));
+    return opacity * (1.0 - exp(-depthToSpace(frame.place.y, dir.y).g)) / opacity.g;
+}
 
 vec3 clearSky(vec3 dir) { return airGlow(dir) * skyOpacity(dir); }
 
@@ -27,14 +31,16 @@ vec3 clearness(vec3 p) {
     // still leaves a range at 100 km in sight.
     float dist = length(p);
     dist *= inversesqrt(1.0 + dist / 45000.0);
-    return exp(-(RAYLEIGH * (0.8 * density.x) + MIST * density.y) * dist);
+    vec3 depth = (RAYLEIGH * (0.8 * density.x) + MIST * density.y) * dist;
+    // Blue air in golden light would be green, so under a low sun the haze is more like dust.
+    return exp(-mix(depth, depth.ggg, 0.9 * smoothstep(0.42, 0.12, abs(frame.sun.y))));
 }
 
 // 1 near by, and 0 from just short of the edge of the world's cover.
 float presence(vec3 p) { return square(1.0 - square(smoothstep(0.3, 0.97, length(p.xz) / frame.horizonBlocks))); }
 
 // Near air is lit less by a low sun than the far air that the table mostly holds, and so is bluer.
-vec3 hazeColour(vec3 glow, vec3 clear) { return mix(min(glow, environment.above * 2.6), glow, saturate(1.35 - 1.5 * clear.g) * 0.8 + 0.2); }
+vec3 hazeColour(vec3 glow, vec3 clear) { return mix(environment.above * vec3(1.55, 1.85, 2.15) * (1.0 - 0.8 * frame.night), glow, saturate(1.35 - 1.5 * clear.g) * 0.8 + 0.2); }
 
 // Lays haze over the light from a position. behind is the sky that it would fade into.
 vec3 throughHaze(vec3 light, vec3 p, vec3 glow, vec3 behind) {

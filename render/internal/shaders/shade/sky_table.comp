@@ -13,7 +13,7 @@ layout(binding = OWN + 2, rgba16f) writeonly uniform image2D table;
 // An eye sees the sky as brighter and richer, beside sunlit ground, than a camera does.
 const float SKY_GAIN = 1.7, SKY_SATURATION = 1.22;
 // The moon lights the land more brightly than it could without drowning the stars.
-const float MOONLIT_SKY = 0.6;
+const float MOONLIT_SKY = 0.5;
 
 vec3 scatteredFrom(vec3 light, Air air, vec3 p, vec3 dir) {
     float cosine = dot(dir, light);

@@ -18,7 +18,7 @@ layout(binding = 7, std430) readonly buffer Tints { vec4 tints[]; };
 layout(binding = 8) uniform sampler2DArray colourLayers;
 layout(binding = 9) uniform sampler2DArray surfaceLayers;
 
-const float GLOW = 3.2;
+const float GLOW = 2.4;
 
 struct Surface {
     vec3 position;
@@ -52,13 +52,18 @@ float footprint(View view, vec3 p, vec3 facing) {
 }
 
 // Broad patches of lighter and darker ground. They depend on place alone, so every level shows the same.
-vec3 mottle(vec3 p, float size, bool living) {
+float mottle(vec3 p, float size, int scales) {
     vec3 at = frame.place + p;
-    float n = textureLod(weather, (at.xz + at.y * vec2(2.3, 1.7)) / 4096.0, log2(size * 0.25)).a - 0.5;
-    return 1.0 + n * (living ? vec3(0.85, 0.45, 0.1) : vec3(0.34, 0.31, 0.27));
+    float sum = 0.0, texelBlocks = 2.0;
+    for (int i = 0; i < scales; i++, texelBlocks *= i == 1 ? 0.125 : 64.0) {
+        vec2 uv = (at.xz + at.y * vec2(1.3, 0.9)) / (texelBlocks * float(textureSize(weather, 0).x));
+        // A whole level spares a second look-up, and the noise has little at its finest to lose.
+        sum += textureLod(weather, uv, scales == 1 ? floor(log2(size / texelBlocks)) : log2(size / texelBlocks)).a - 0.5;
+    }
+    return sum * (scales == 1 ? 1.25 : 0.8);
 }
 
-Surface surfaceAt(View view, vec3 p, Hit hit, bool mottled) {
+Surface surfaceAt(View view, vec3 p, Hit hit, int mottleScales) {
     Surface s;
     s.position = p;
     s.facing = faceNormal(hit.face);
@@ -85,9 +90,13 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool mottled) {
 
     s.albedo = colour + detail.r * tints[tintClass * 256u + hit.tint].rgb;
     s.emission = detail.g > 0.0 ? s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW : vec3(0.0);
+    s.albedo *= 1.0 - 0.9 * detail.g;
     if (enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) {
         s.albedo *= 1.0 + (float(random >> 16) / 65536.0 - 0.5) * (tintClass != 0u ? 0.2 : 0.06) * saturate(1.0 - size * 1.5);
-        if (mottled) s.albedo = min(s.albedo * mottle(p, size, tintClass != 0u), 0.95);
+        float patches = clamp(mottle(p, size, mottleScales), -0.6, 0.6);
+        s.albedo = min(s.albedo * (tintClass != 0u ? 0.88 + patches * vec3(1.0, 0.52, 0.15) : 1.0 + patches * vec3(0.3, 0.28, 0.25)), 0.95);
+        // Lava glows less than a lamp, which keeps its colour, and has a darker crust in places.
+        s.emission *= max(0.4 + patches * vec3(0.7, 1.0, 1.0), vec3(0.05, 0.01, 0.01));
     }
     s.smallness = smoothstep(0.02, 0.22, length(p) * view.pixelSize);
     vec2 bump = (detail.ba * 2.0 - 1.0) * saturate(1.0 - size * 8.0);

@@ -17,6 +17,6 @@ void main() {
         best = max(best, light);
         sum += light;
     }
-    vec4 arrived = mix(sum / 6.0, best, 0.78) * vec4(0.925, 0.925, 0.925, 0.96) - 0.004;
+    vec4 arrived = mix(sum / 6.0, best, 0.78) * vec4(0.94, 0.94, 0.94, 0.96) - 0.003;
     after[cellIndex(cell)] = (state & CELL_WALL) != 0u ? state : packUnorm4x8(max(own, arrived)) & ~CELL_FLAGS;
 }

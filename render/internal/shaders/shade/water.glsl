@@ -61,18 +61,24 @@ vec3 glitter(vec3 p, vec3 normal) {
     return environment.direct * min(highlight(normal, toEye, frame.key, roughness) * mirrored, 14.0);
 }
 
-// The eye is in water: light from dist away, along dir. Sight ends well before level 1 starts.
-vec3 seenUnderwater(vec3 light, vec3 dir, float dist) {
+// The colour of open water round the eye, which is brightest towards the surface and the sun.
+vec3 murk(vec3 dir) {
     float depth = clamp(SEA_LEVEL - frame.place.y, 0.0, 60.0), open = sqrt(adapted.sky);
-    vec3 glow = waterGlow(frame.eyeTint, open, open) * exp(-ABSORPTION * depth * 0.35) * (1.9 + 1.2 * dir.y) + DARKEST * 0.3;
-    float farDepth = clamp(depth - dir.y * min(dist, 100.0), 0.0, 60.0);
-    return mix(glow, light * exp(-ABSORPTION * (farDepth * 0.35 + dist * 0.4)), exp(-dist * 0.035 - square(dist * 0.018)));
+    vec3 glow = waterGlow(frame.eyeTint, open, open) * vec3(2.0, 1.9, 0.85) * exp(-ABSORPTION * depth * 0.25);
+    return glow * (1.2 + 0.85 * dir.y + 2.5 * henyeyGreenstein(dot(dir, frame.key), 0.55)) + DARKEST * 0.3;
+}
+
+// The eye is in water: light from dist away, along dir. Sight ends about where level 1 starts.
+vec3 seenUnderwater(vec3 light, vec3 dir, float dist) {
+    float farDepth = clamp(SEA_LEVEL - frame.place.y - dir.y * min(dist, 150.0), 0.0, 60.0);
+    return mix(murk(dir), light * exp(-ABSORPTION * (farDepth * 0.22 + dist * 0.2)), exp(-dist * 0.016 - square(dist * 0.014)));
 }
 
 // From below, the world shows through a round window; outside it the surface mirrors the deep.
 vec3 surfaceFromBelow(vec3 above, vec3 dir, vec3 normal) {
-    float open = sqrt(adapted.sky);
-    return mix(waterGlow(frame.eyeTint, open, open) * 3.4, above * 1.3, smoothstep(0.45, 0.7, -dot(dir, normal)));
+    vec3 steep = normalize(normal * vec3(2.5, 1.0, 2.5));
+    float facing = -dot(dir, steep);
+    return mix(murk(dir) * (0.6 + 3.2 * square(saturate(facing + 0.25))), above * 1.5 + environment.above * adapted.sky * 0.6, smoothstep(0.5, 0.72, facing));
 }
 
 #endif
