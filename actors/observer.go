@@ -55,7 +55,7 @@ func Observe(config ObserverConfig) (o *Observer, err error) {
 	if config.Log == nil {
 		config.Log = slog.New(slog.DiscardHandler)
 	}
-	o = &Observer{config: config, recorder: trace.NewRecorder()}
+	o = &Observer{config: config, recorder: trace.NewRecorder(), flights: flightLog{restUntil: map[string]time.Duration{}}}
 	// The listener goes first, so that a port in use does not cost the user their last trace.
 	if config.InspectAddress != "" {
 		access := inspect.Access{Address: config.InspectAddress, Remote: config.InspectRemote, Token: config.InspectToken}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/yonder/yonder/actors/internal/trace"
@@ -24,8 +23,20 @@ const (
 // flightLog keeps recordings apart.
 type flightLog struct {
 	writing sync.Mutex
-	// restUntil is when the next recording may start by itself, on the recorder's clock.
-	restUntil atomic.Int64
+
+	mu sync.Mutex
+	// restUntil is when each cause may next start a recording, on the recorder's clock.
+	restUntil map[string]time.Duration
+}
+
+func (l *flightLog) due(cause string, now time.Duration) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if now < l.restUntil[cause] {
+		return false
+	}
+	l.restUntil[cause] = now + flightRest
+	return true
 }
 
 // SaveFlight writes the last few seconds as a trace in FlightDir, which keeps
@@ -64,8 +75,7 @@ func pruneFlights(dir string) error {
 // noteMishap records what went wrong, and saves the seconds that led to it without holding up the caller.
 func (o *Observer) noteMishap(track, cause, text string) {
 	o.recorder.Note(track, cause, text)
-	now, restUntil := o.recorder.Now(), o.flights.restUntil.Load()
-	if o.config.FlightDir == "" || int64(now) < restUntil || !o.flights.restUntil.CompareAndSwap(restUntil, int64(now+flightRest)) {
+	if o.config.FlightDir == "" || !o.flights.due(cause, o.recorder.Now()) {
 		return
 	}
 	o.running.Go(func() {

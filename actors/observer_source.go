@@ -40,29 +40,33 @@ func (o *Observer) unwatch(s *system) {
 // source answers the inspector's questions.
 type source struct{ observer *Observer }
 
-func (s source) engine() (*Engine, error) {
+func (s source) frames() (*frameProbe, error) {
 	if w := s.observer.watched.Load(); w != nil && w.frames != nil {
-		return w.frames.engine, nil
+		return w.frames, nil
 	}
 	return nil, inspect.ErrNoWorld
 }
 
 // Chunks implements inspect.Source.
 func (s source) Chunks(ctx context.Context) ([]messages.ChunkState, error) {
-	e, err := s.engine()
+	p, err := s.frames()
 	if err != nil {
 		return nil, err
 	}
-	return e.Chunks(ctx)
+	return p.engine.Chunks(ctx)
 }
 
 // Explain implements inspect.Source.
 func (s source) Explain(ctx context.Context, key world.ChunkKey) (*messages.Story, error) {
-	e, err := s.engine()
+	p, err := s.frames()
 	if err != nil {
 		return nil, err
 	}
-	return e.Explain(ctx, key)
+	story, err := p.engine.Explain(ctx, key)
+	if err == nil && !p.published.get().hasEye {
+		story.Plan = "this run has no camera, so nothing is drawn"
+	}
+	return story, err
 }
 
 // Snapshot implements inspect.Source.

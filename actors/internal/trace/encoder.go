@@ -10,8 +10,12 @@ import (
 	"github.com/yonder/yonder/world"
 )
 
-// listedKeys is how many of a message's chunks its slice names.
-const listedKeys = 4
+const (
+	// listedKeys is how many of a message's chunks its slice names.
+	listedKeys = 4
+	// Viewers take the track that is numbered like the process for its main thread.
+	firstTrack = 2
+)
 
 // encoder writes records as events of the Trace Event Format, each after a comma.
 type encoder struct {
@@ -77,7 +81,7 @@ func (e *encoder) key(k world.ChunkKey) *encoder {
 func (e *encoder) track(name string, isActor bool) *track {
 	t := e.tracks[name]
 	if t == nil {
-		t = &track{id: int64(len(e.tracks) + 1), depth: -1, depthAt: -time.Hour}
+		t = &track{id: int64(len(e.tracks) + firstTrack), depth: -1, depthAt: -time.Hour}
 		e.tracks[name] = t
 		e.begin("M", t, 0).raw(`,"name":"thread_name","args":{"name":`).name(name).raw(`,"actor":`).raw(strconv.FormatBool(isActor)).raw("}}")
 	}

@@ -2,7 +2,7 @@
 /** @import {State, Stage, Actor} from "./types.js" */
 import { byId, count, fill, heat } from "./dom.js";
 
-const boxWidth = 138, boxHeight = 62, columnPitch = 205, rowPitch = 126, columns = 5, margin = 4;
+const boxWidth = 152, boxHeight = 62, columnPitch = 212, rowPitch = 126, columns = 5, margin = 4;
 
 /** The column and row of each stage, so that no arrow crosses a box. @type {Record<string, number[]>} */
 const places = {

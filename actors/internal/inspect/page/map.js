@@ -25,11 +25,16 @@ function rectOf([level, x, , z]) {
   };
 }
 
-/** Frames the chunks that are on their way, or all of them if none is. */
+/** A flood's clients work too far apart to show together, so this picks the chunks round the middle one. */
+function middleCluster() {
+  const reachChunks = 64;
+  const [level, x, , z] = columns.toSorted((a, b) => a[1] - b[1] || a[3] - b[3])[columns.length >> 1];
+  return columns.filter((c) => c[0] === level && Math.abs(c[1] - x) < reachChunks && Math.abs(c[3] - z) < reachChunks);
+}
+
 function follow() {
-  const pending = columns.filter((column) => column[4] !== renderable);
   let west = Infinity, east = -Infinity, north = Infinity, south = -Infinity;
-  for (const [level, x, , z] of pending.length && !eye ? pending : columns) {
+  for (const [level, x, , z] of eye ? columns : middleCluster()) {
     const span = chunkSize * 2 ** level;
     [west, east] = [Math.min(west, x * span), Math.max(east, (x + 1) * span)];
     [north, south] = [Math.min(north, z * span), Math.max(south, (z + 1) * span)];
@@ -47,7 +52,7 @@ function draw() {
     context.fillRect(left, top, size, size);
     // Finished chunks are lighter the finer they are, so that the rings of levels show.
     context.fillStyle = column[4] === renderable ? `hsl(${165 + 4 * column[0]} 42% ${Math.max(50 - 3.2 * column[0], 16)}%)` : states[column[4]].colour;
-    context.fillRect(left, top, size - gap, size - gap);
+    context.fillRect(left, top, Math.max(size - gap, 1.5), Math.max(size - gap, 1.5));
   }
   context.strokeStyle = context.fillStyle = "#fff";
   const picked = input("pick").value.match(/^L(\d+):(-?\d+),(-?\d+),(-?\d+)$/);

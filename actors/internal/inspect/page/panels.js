@@ -1,6 +1,6 @@
 // Fills in the page's tables, bars and logs.
 /** @import {State, Report, Story, TailLine} from "./types.js" */
-import { bar, byId, bytes, count, duration, element, freshContext, heat, link, states } from "./dom.js";
+import { bar, byId, bytes, count, duration, element, freshContext, link, states } from "./dom.js";
 
 /** @param {...(Node|string)} cells */
 const row = (...cells) => element("tr", ...cells.map((cell) => element("td", cell)));
@@ -71,7 +71,7 @@ function showChunks({ levels }) {
 function showMemory({ memory }) {
   const largest = Math.max(...memory.map((m) => m.used_bytes));
   byId("memory").replaceChildren(...memory.flatMap(({ name, used_bytes: used, limit_bytes: limit }) => [
-    element("span", name), bar([{ share: used / (limit || largest), colour: limit ? heat(used / limit) : "#56657a" }]),
+    element("span", name), bar([{ share: used / (limit || largest), colour: limit ? "var(--calm)" : "#56657a" }]),
     element("span", limit ? `${bytes(used)} of ${bytes(limit)}` : bytes(used)),
   ]));
 }
@@ -79,7 +79,7 @@ function showMemory({ memory }) {
 /** @param {State} state */
 function showFrames({ frame_ms: frames, gpu_ms: gpu, report }) {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("frames"));
-  const context = freshContext(canvas), width = canvas.clientWidth, height = canvas.clientHeight, slots = 240;
+  const context = freshContext(canvas), width = canvas.clientWidth, height = canvas.clientHeight, slots = Math.max(frames?.length ?? 0, 30);
   const tallest = Math.max(1, ...(frames ?? []), ...(gpu ?? []));
   for (const [times, colour] of /** @type {const} */ ([[frames, "#56c2a6"], [gpu, "#f2b04e"]])) {
     context.beginPath();
