@@ -45,7 +45,7 @@ func startEngineOn(t testing.TB, backend null.Options, config Config) *Engine {
 	instance, err := null.Open(backend)
 	must(t, err)
 	config.Render.Instance = instance
-	if config.Generator == nil {
+	if saved := config.Storage.Save; config.Generator == nil && (saved == nil || !saved.Info().Imported) {
 		config.Generator = testTerrain()
 	}
 	if config.Distances == (lod.Distances{}) {
