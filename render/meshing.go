@@ -11,10 +11,12 @@ import (
 // publish, or nil if the chunk overflowed and must be meshed on the CPU.
 func (r *Renderer) Counted() iter.Seq2[*world.Mesh, *world.Mesh] {
 	return func(yield func(packed, sized *world.Mesh) bool) {
-		for _, count := range r.active.terrain.Counted() {
-			if !yield(count.Packed, count.Sized) {
-				return
+		r.onDevice(func(d *deviceState) {
+			for _, count := range d.terrain.Counted() {
+				if !yield(count.Packed, count.Sized) {
+					return
+				}
 			}
-		}
+		})
 	}
 }

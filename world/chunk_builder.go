@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	recentBits = 10
 	everyByte  = 0x0101010101010101
 	columnMask = 1<<grid.Side - 1
+	// Build looks for unused entries only in a longer palette than this, as that reads every cell.
+	untrimmedPalette = 4096
 )
 
 // Builder makes chunks, one after another, and leaves no garbage. The zero
@@ -20,19 +21,8 @@ const (
 // belongs to one goroutine.
 type Builder struct {
 	low, high grid.Bytes // high is all zero unless the palette is wide.
-	palette   []uint32   // Entry 0 is air.
-	indices   map[Cell]uint16
-	// recent is a direct-mapped cache of indices. An empty slot is right as it
-	// stands, because it says that air has index 0.
-	recent [1 << recentBits]paletteEntry
+	palette   palette
 }
-
-type paletteEntry struct {
-	cell  Cell
-	index uint16
-}
-
-func recentSlot(c Cell) uint32 { return uint32(c) * 0x9e3779b1 >> (32 - recentBits) }
 
 // Reset fills the builder with air.
 func (b *Builder) Reset() {
@@ -40,7 +30,7 @@ func (b *Builder) Reset() {
 	if b.wide() {
 		clear(b.high[:])
 	}
-	b.resetPalette()
+	b.palette.reset()
 }
 
 // Fill makes every cell c.
@@ -82,7 +72,7 @@ func (b *Builder) At(x, y, z int) Cell {
 	if index == 0 {
 		return 0
 	}
-	return Cell(b.palette[index])
+	return Cell(b.palette.cells[index])
 }
 
 // Set changes one cell.
@@ -101,7 +91,7 @@ func (b *Builder) Run(x, z, y0, y1 int, c Cell) {
 	if y0 >= y1 {
 		return
 	}
-	entry := b.recent[recentSlot(c)]
+	entry := b.palette.home(c)
 	if entry.cell != c {
 		entry.index = b.intern(c)
 	}
@@ -146,66 +136,45 @@ func (b *Builder) SetMasked(x, z int, mask uint64, c Cell) {
 
 // Build returns a chunk of the builder's cells, and leaves them as they are.
 func (b *Builder) Build() *Chunk {
-	if b.wide() {
+	if len(b.palette.cells) > untrimmedPalette {
 		b.dropUnused()
+	}
+	constant := func(plane *grid.Bytes) bool { return bytes.Equal(plane[:grid.Cells-1], plane[1:grid.Cells]) }
+	if constant(&b.low) && (!b.wide() || constant(&b.high)) {
+		return UniformChunk(b.At(0, 0, 0))
 	}
 	var high *grid.Bytes
 	if b.wide() {
 		high = (*grid.Bytes)(bytes.Clone(b.high[:]))
-	} else if bytes.Equal(b.low[:grid.Cells-1], b.low[1:grid.Cells]) {
-		return UniformChunk(b.At(0, 0, 0))
 	}
-	return (*Chunk)(grid.New(slices.Clone(b.palette), (*grid.Bytes)(bytes.Clone(b.low[:])), high))
+	return (*Chunk)(grid.New(slices.Clone(b.palette.cells), (*grid.Bytes)(bytes.Clone(b.low[:])), high))
 }
 
-func (b *Builder) wide() bool { return len(b.palette) > grid.NarrowPalette }
+func (b *Builder) wide() bool { return len(b.palette.cells) > grid.NarrowPalette }
 
 func (b *Builder) index(c Cell) uint16 {
-	if entry := b.recent[recentSlot(c)]; entry.cell == c {
-		return entry.index
+	if slot := b.palette.home(c); slot.cell == c {
+		return slot.index
 	}
 	return b.intern(c)
 }
 
-// intern returns c's index, adding it to the palette if need be.
 func (b *Builder) intern(c Cell) uint16 {
-	if b.indices == nil {
-		b.resetPalette()
-	}
-	if len(b.palette) == math.MaxUint16 {
+	if len(b.palette.cells) == math.MaxUint16 {
 		b.dropUnused()
 	}
-	index, known := b.indices[c]
-	if !known {
-		index = uint16(len(b.palette))
-		b.palette = append(b.palette, uint32(c))
-		b.indices[c] = index
-	}
-	b.recent[recentSlot(c)] = paletteEntry{c, index}
-	return index
-}
-
-func (b *Builder) resetPalette() {
-	for _, cell := range b.palette {
-		b.recent[recentSlot(Cell(cell))] = paletteEntry{}
-	}
-	if b.indices == nil {
-		b.indices = map[Cell]uint16{}
-	}
-	clear(b.indices)
-	b.indices[0] = 0
-	b.palette = append(b.palette[:0], 0)
+	return b.palette.intern(c)
 }
 
 // dropUnused shortens the palette to the cells that are still in use.
 func (b *Builder) dropUnused() {
-	b.adopt(grid.New(slices.Clone(b.palette), &b.low, &b.high))
+	b.adopt(grid.New(slices.Clone(b.palette.cells), &b.low, &b.high))
 }
 
 // adopt copies a grid's cells, which may be the builder's own, giving palette
 // entries only to those in use.
 func (b *Builder) adopt(g *grid.Grid) {
-	b.resetPalette()
+	b.palette.reset()
 	from, to := -1, uint16(0)
 	for offset := range grid.Cells {
 		if index := g.Index(offset); index != from {

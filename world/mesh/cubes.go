@@ -25,14 +25,15 @@ func (m *Mesher) studyPartialCells() {
 	for _, cell := range m.merge.List(m.partial.Words()) {
 		column, y := int(cell>>5), cell&31
 		offset, bit := offsetOf(column, int(y)), uint32(1)<<y
-		k, below := s.at(offset), s.at(offset-1)
-		reached := func(offset int) uint32 { return bit &^ uint32((s.height(offset)-k.height)>>31) }
-		m.outgrown[0].Words()[column] |= reached(offset + x)
-		m.outgrown[1].Words()[column] |= reached(offset - x)
-		m.outgrown[2].Words()[column] |= reached(offset + z)
-		m.outgrown[3].Words()[column] |= reached(offset - z)
+		near := (*[2*z + 1]byte)(s.formIndices[offset-z:])
+		height := s.forms[near[z]].height
+		reached := func(form byte) uint32 { return bit &^ uint32((s.forms[form].height-height)>>31) }
+		m.outgrown[0].Words()[column] |= reached(near[z+x])
+		m.outgrown[1].Words()[column] |= reached(near[z-x])
+		m.outgrown[2].Words()[column] |= reached(near[2*z])
+		m.outgrown[3].Words()[column] |= reached(near[0])
 		var link uint32
-		if below.look == k.look.WithFill(world.Full) {
+		if world.Cell(s.looks[s.index(offset-1)]) == world.Cell(s.looks[s.index(offset)]).WithFill(world.Full) {
 			link = bit >> 1
 		}
 		sameUp[column] = sameUp[column]&^bit | link

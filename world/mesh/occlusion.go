@@ -48,9 +48,7 @@ const stepOcclusion = 0b01_01_01_01
 // shading after merging costs no quads.
 func (s *source) shadeCoarse(side world.Face, quads []uint64) {
 	if side == world.Up {
-		for i, quad := range quads {
-			quads[i] = quad | s.terraceOcclusion(world.Quad(quad))<<56
-		}
+		s.shadeTerraces(quads)
 		return
 	}
 	for i, quad := range quads {
@@ -62,25 +60,38 @@ func (s *source) shadeCoarse(side world.Face, quads []uint64) {
 	}
 }
 
-// terraceOcclusion darkens a top by the slope up from each of its edges, since
-// at level 0 a slope of one puts a step beside every top.
-func (s *source) terraceOcclusion(quad world.Quad) uint64 {
+// shadeTerraces darkens each top by the slope up from its edges, since at level
+// 0 a slope of one puts a step beside every top.
+func (s *source) shadeTerraces(quads []uint64) {
 	const x, z = grid.Side, grid.Columns
-	width, depth := quad.Size()
-	offset := grid.Offset(quad.At())
-	top, whole, level := s.height(offset), cellHeight(s.level), uint(s.level)&15
-	// rise returns how far the ground at a cell stands above the top, from 0 to 32 for a whole cell or more.
-	rise := func(offset int) int32 {
-		above := s.height(offset + 1)
-		height := max(s.height(offset), (whole+above)&(-above>>31))
-		return min(max(height-top, 0), whole) << 2 >> level
+	// Heights are scaled so that a cell is as high at every level.
+	const wholeBits = world.MaxLevel + 3
+	var heights, raised [grid.NarrowPalette]int32 // raised is for a cell one higher up.
+	for i, f := range s.forms[:s.formCount] {
+		if f.height > 0 {
+			heights[i] = f.height << (world.MaxLevel - s.level)
+			raised[i] = heights[i] + 1<<wholeBits
+		}
 	}
-	perWidth, perDepth := reciprocals[width], reciprocals[depth]
-	west, east := rise(offset-x)*perWidth>>16, rise(offset+width*x)*perWidth>>16
-	north, south := rise(offset-z)*perDepth>>16, rise(offset+depth*z)*perDepth>>16
-	// Each corner rounds at its own threshold, which keeps the mean of gentle slopes.
-	return uint64(min(3, (west+north+2)>>4) | min(3, (east+north+10)>>4)<<2 |
-		min(3, (west+south+14)>>4)<<4 | min(3, (east+south+6)>>4)<<6)
+	forms := s.formIndices
+	for i, quad := range quads {
+		width, depth := world.Quad(quad).Size()
+		offset := grid.Offset(world.Quad(quad).At())
+		top := heights[forms[offset]]
+		// rise returns how far the ground at a cell stands above the top, from 0 to 32 for a whole cell or more.
+		rise := func(offset int) int32 {
+			pair := (*[2]byte)(forms[offset:])
+			return min((max(heights[pair[0]], raised[pair[1]], top)-top)>>(wholeBits-5), 32)
+		}
+		perWidth, perDepth := reciprocals[width], reciprocals[depth]
+		west, east := rise(offset-x)*perWidth>>16, rise(offset+width*x)*perWidth>>16
+		north, south := rise(offset-z)*perDepth>>16, rise(offset+depth*z)*perDepth>>16
+		// The corners are summed a byte each. Each rounds at its own threshold, which
+		// keeps the mean of gentle slopes. A sum of four becomes three.
+		corners := uint32(west*0x00010001+east*0x01000100+north*0x00000101+south*0x01010000+0x060e0a02) >> 4 & 0x07070707
+		corners -= corners >> 2 & 0x01010101
+		quads[i] = quad | uint64(corners*0x01041040>>24)<<56
+	}
 }
 
 // reciprocals divide a number up to 32 exactly, with a shift by 16.

@@ -25,7 +25,7 @@ type source struct {
 	formIndices *grid.Bytes
 	forms       [grid.NarrowPalette]form
 	formCount   int
-	formOfKind  []uint8
+	formOfKind  [1 << 16]uint8
 	narrowed    grid.Bytes
 }
 
@@ -47,8 +47,8 @@ func (s *source) load(key world.ChunkKey, chunk *world.Chunk) {
 }
 
 func (s *source) findForms() {
-	s.formIndices, s.formCount, s.formOfKind = s.low, 0, s.formOfKind[:0]
-	for _, k := range s.kinds {
+	s.formIndices, s.formCount = s.low, 0
+	for i, k := range s.kinds {
 		index := -1
 		if s.high != nil {
 			index = slices.Index(s.forms[:s.formCount], k.form)
@@ -57,13 +57,21 @@ func (s *source) findForms() {
 			index, s.forms[s.formCount] = s.formCount, k.form
 			s.formCount++
 		}
-		s.formOfKind = append(s.formOfKind, uint8(index))
+		s.formOfKind[i] = uint8(index)
 	}
-	if low, high, formOfKind := s.low, s.high, s.formOfKind; high != nil {
+	if s.high != nil {
 		s.formIndices = &s.narrowed
-		for offset := range grid.Cells {
-			s.narrowed[offset] = formOfKind[int(low[offset])|int(high[offset])<<8]
-		}
+		narrow(&s.narrowed, s.low, s.high, &s.formOfKind)
+	}
+}
+
+// narrow looks up every cell's two-byte index in a table.
+func narrow(dst, low, high *grid.Bytes, table *[1 << 16]uint8) {
+	for offset := 0; offset <= grid.Cells-8; offset += 8 {
+		out, l, h := (*[8]byte)(dst[offset:]), (*[8]byte)(low[offset:]), (*[8]byte)(high[offset:])
+		at := func(i int) byte { return table[uint16(l[i])|uint16(h[i])<<8] }
+		out[0], out[1], out[2], out[3] = at(0), at(1), at(2), at(3)
+		out[4], out[5], out[6], out[7] = at(4), at(5), at(6), at(7)
 	}
 }
 

@@ -1,10 +1,12 @@
 package gpumesh
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/render/internal/gpu/gputest"
@@ -48,7 +50,7 @@ func (m *Mesher) upload(f *gpu.Frame, packed *world.Mesh, partWords int, to Plac
 
 func (m *Mesher) count(tb testing.TB, f *gpu.Frame, samples []sample) map[*world.Mesh]*world.Mesh {
 	for i, s := range samples {
-		m.upload(f, s.packed, 700+i%3*mesh.MaxSourceWords, Place{})
+		m.upload(f, s.packed, 700+min(i%20, 1)*mesh.MaxSourceWords, Place{})
 	}
 	m.Flush(f)
 	gputest.Must(tb, f.Submit())
@@ -163,8 +165,8 @@ func TestARefusedPipelineSendsChunksToTheCPU(t *testing.T) {
 	}
 }
 
-// BenchmarkMeshers times a chunk of generated terrain through each mesher. The
-// GPU's time holds both passes and their uploads, but not the packing.
+// BenchmarkMeshers times a chunk of generated terrain through each mesher. The GPU's
+// figure is the device's own time for both passes and their uploads, without the packing.
 func BenchmarkMeshers(b *testing.B) {
 	terrain, err := gen.New(gen.Options{Seed: 12345})
 	gputest.Must(b, err)
@@ -180,8 +182,8 @@ func BenchmarkMeshers(b *testing.B) {
 			chunks, samples = append(chunks, chunk), append(samples, s)
 		}
 	}
-	perChunk := func(b *testing.B) {
-		b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(samples)), "µs/chunk")
+	report := func(b *testing.B, total time.Duration) {
+		b.ReportMetric(float64(total.Microseconds())/float64(b.N*len(samples)), "µs/chunk")
 	}
 	for name, mesh := range map[string]func(world.ChunkKey, *world.Chunk) *world.Mesh{"cpu": mesher.Mesh, "pack": mesher.Pack} {
 		b.Run(name, func(b *testing.B) {
@@ -190,22 +192,31 @@ func BenchmarkMeshers(b *testing.B) {
 					mesh(s.key, chunks[i])
 				}
 			}
-			perChunk(b)
+			report(b, b.Elapsed())
 		})
 	}
 	b.Run("gpu", func(b *testing.B) {
 		scope, m := gputest.Vulkan(b), new(Mesher)
 		f, page := scope.Frame(), scope.Buffer("page", int64(len(samples))*MaxQuads*wordBytes)
-		m.count(b, f, samples[:1])
+		var device time.Duration
+		addTimings := func() {
+			for _, timing := range f.Timings() {
+				device += timing.Total
+			}
+		}
 		for b.Loop() {
-			place := Place{Page: page}
-			for _, sized := range m.count(b, f, samples) {
+			place, counts := Place{Page: page}, m.count(b, f, samples)
+			addTimings()
+			for _, sized := range counts {
 				if sized != nil {
 					m.upload(f, sized, len(sized.Source), place)
 					place.FirstQuad += MaxQuads
 				}
 			}
+			m.Flush(f)
+			gputest.Must(b, cmp.Or(f.Submit(), f.Finish()))
+			addTimings()
 		}
-		perChunk(b)
+		report(b, device)
 	})
 }

@@ -71,15 +71,11 @@ func (*avx2) Upright(dst []uint64, m *Merge, sameUp, sameAcross *Plane, across S
 	linkUpright(links, faces, &sameUp.Words()[0])
 	joinUpright(joins, faces, links, &sameAcross.Words()[0], &m.Faces.Beside(across.Columns)[0], &m.links.Beside(across.Columns)[0])
 	queued := m.queue(links, &m.joins.Beside(-across.Columns)[0])
-	if brush.High != nil {
-		return writeUpright(dst, m, queued, across, brush)
-	}
 	emit := emitUprightAlongX
 	if across == Z {
 		emit = emitUprightAlongZ
 	}
-	room := dst[len(dst) : len(dst)+MaxQuads]
-	return dst[:len(dst)+emit(&room[0], &m.heads[0], queued, links, &brush.Low[0], &brush.Looks[0], brush.Face, brush.front(), &occlusions[0])]
+	return m.emit(emit, dst, queued, brush)
 }
 
 func (*avx2) Flat(dst []uint64, m *Merge, sameZ, sameX *Plane, brush *Brush) []uint64 {
@@ -87,22 +83,28 @@ func (*avx2) Flat(dst []uint64, m *Merge, sameZ, sameX *Plane, brush *Brush) []u
 	linkFlat(links, faces, &sameZ.Words()[0])
 	joinFlat(joins, faces, links, &sameX.Words()[0])
 	queued := m.queue(&m.links.Beside(-grid.Side)[0], &m.joins.Beside(-1)[0])
-	if brush.High != nil {
-		return writeFlat(dst, m, queued, brush)
-	}
-	room := dst[len(dst) : len(dst)+MaxQuads]
-	return dst[:len(dst)+emitFlat(&room[0], &m.heads[0], queued, links, &brush.Low[0], &brush.Looks[0], brush.Face, brush.front(), &occlusions[0])]
+	return m.emit(emitFlat, dst, queued, brush)
 }
 
 func (m *Merge) queue(a, b *uint32) int {
 	return queueHeads(&m.heads[0], &m.Seen.Words()[0], &m.Faces.Words()[0], a, b, &labels.Words()[0])
 }
 
-func (b *Brush) front() *uint32 {
-	if b.Shade == nil {
-		return nil
+type emitKernel func(dst *uint64, queue *uint32, queued int, links *uint32, low, high *byte, looks *uint32,
+	face uint64, shade *uint32, occlusions *uint8) int
+
+func (m *Merge) emit(kernel emitKernel, dst []uint64, queued int, b *Brush) []uint64 {
+	var high *byte
+	if b.High != nil {
+		high = &b.High[0]
 	}
-	return &b.Shade.At(b.Front)[0]
+	var front *uint32
+	if b.Shade != nil {
+		front = &b.Shade.At(b.Front)[0]
+	}
+	room := dst[len(dst) : len(dst)+MaxQuads]
+	written := kernel(&room[0], &m.heads[0], queued, &m.links.Words()[0], &b.Low[0], high, &b.Looks[0], b.Face, front, &occlusions[0])
+	return dst[:len(dst)+written]
 }
 
 // The assembly finds joins after links, and headLabels after heads, at the

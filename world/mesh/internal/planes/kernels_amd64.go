@@ -47,10 +47,10 @@ func joinFlat(joins *uint32, faces *uint32, links *uint32, same *uint32)
 func queueHeads(queue *uint32, seen *uint32, faces *uint32, a *uint32, b *uint32, labels *uint32) int
 
 //go:noescape
-func emitUprightAlongX(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
+func emitUprightAlongX(dst *uint64, queue *uint32, queued int, links *uint32, low *byte, high *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
 
 //go:noescape
-func emitUprightAlongZ(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
+func emitUprightAlongZ(dst *uint64, queue *uint32, queued int, links *uint32, low *byte, high *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
 
 //go:noescape
-func emitFlat(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
+func emitFlat(dst *uint64, queue *uint32, queued int, links *uint32, low *byte, high *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int

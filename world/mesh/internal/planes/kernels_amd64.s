@@ -1146,16 +1146,16 @@ DATA constant8<>+1016(SB)/4, $0x07654321
 DATA constant8<>+1020(SB)/4, $0x76543210
 GLOBL constant8<>(SB), RODATA|NOPTR, $1024
 
-// func emitUprightAlongX(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
+// func emitUprightAlongX(dst *uint64, queue *uint32, queued int, links *uint32, low *byte, high *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
 // Requires: BMI, BMI2, LZCNT
-TEXT ·emitUprightAlongX(SB), NOSPLIT, $0-80
+TEXT ·emitUprightAlongX(SB), NOSPLIT, $0-88
 	MOVQ dst+0(FP), AX
 	MOVQ queue+8(FP), CX
 	MOVQ queued+16(FP), DX
 	MOVQ links+24(FP), SI
-	MOVQ looks+40(FP), DI
+	MOVQ looks+48(FP), DI
 	XORQ BX, BX
-	ADDQ $0x40, face+48(FP)
+	ADDQ $0x40, face+56(FP)
 	JMP  next
 
 loop:
@@ -1172,27 +1172,36 @@ loop:
 	ANDQ    $0x00003fff, R8
 	SHRQ    $0x0e, R10
 	IMUL3Q  $0x22, R8, R12
-	ADDQ    cells+32(FP), R12
-	MOVBQZX 1(R12)(R9*1), R12
-	MOVL    (DI)(R12*4), R12
-	SHLQ    $0x20, R12
-	ADDQ    R12, R10
-	ADDQ    face+48(FP), R10
-	MOVQ    R9, R13
-	MOVL    (SI)(R8*4), R12
-	LEAQ    (R12)(R12*1), R12
-	NOTQ    R13
-	SHLXQ   R13, R12, R12
-	NOTQ    R12
-	LZCNTQ  R12, R12
-	IMUL3Q  $0x007fffc0, R12, R12
-	ADDQ    R12, R10
-	MOVQ    R9, R12
-	SHLQ    $0x06, R12
-	ADDQ    R12, R10
-	MOVQ    R11, R12
-	LEAQ    (SI)(R8*4), R11
-	XORQ    R13, R13
+	ADDQ    R9, R12
+	MOVQ    low+32(FP), R13
+	MOVBQZX 1(R13)(R12*1), R13
+	MOVQ    high+40(FP), R14
+	TESTQ   R14, R14
+	JE      indexed
+	MOVBQZX 1(R14)(R12*1), R12
+	SHLQ    $0x08, R12
+	ORQ     R12, R13
+
+indexed:
+	MOVL   (DI)(R13*4), R13
+	SHLQ   $0x20, R13
+	ADDQ   R13, R10
+	ADDQ   face+56(FP), R10
+	MOVQ   R9, R13
+	MOVL   (SI)(R8*4), R12
+	LEAQ   (R12)(R12*1), R12
+	NOTQ   R13
+	SHLXQ  R13, R12, R12
+	NOTQ   R12
+	LZCNTQ R12, R12
+	IMUL3Q $0x007fffc0, R12, R12
+	ADDQ   R12, R10
+	MOVQ   R9, R12
+	SHLQ   $0x06, R12
+	ADDQ   R12, R10
+	MOVQ   R11, R12
+	LEAQ   (SI)(R8*4), R11
+	XORQ   R13, R13
 
 width:
 	ANDL    5216(R11), R12
@@ -1209,7 +1218,7 @@ width:
 	SHRXQ   R9, R13, R13
 	SHLQ    $0x12, R13
 	ADDQ    R13, R10
-	MOVQ    shade+56(FP), R11
+	MOVQ    shade+64(FP), R11
 	TESTQ   R11, R11
 	JE      store
 	XORQ    R12, R12
@@ -1234,7 +1243,7 @@ width:
 	SHRXQ   R9, R8, R8
 	ANDQ    $0x07, R8
 	LEAQ    (R8)(R12*8), R12
-	MOVQ    occlusions+64(FP), R8
+	MOVQ    occlusions+72(FP), R8
 	MOVBQZX (R8)(R12*1), R12
 	SHLQ    $0x38, R12
 	ADDQ    R12, R10
@@ -1246,19 +1255,19 @@ store:
 next:
 	CMPQ BX, DX
 	JLT  loop
-	MOVQ BX, ret+72(FP)
+	MOVQ BX, ret+80(FP)
 	RET
 
-// func emitUprightAlongZ(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
+// func emitUprightAlongZ(dst *uint64, queue *uint32, queued int, links *uint32, low *byte, high *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
 // Requires: BMI, BMI2, LZCNT
-TEXT ·emitUprightAlongZ(SB), NOSPLIT, $0-80
+TEXT ·emitUprightAlongZ(SB), NOSPLIT, $0-88
 	MOVQ dst+0(FP), AX
 	MOVQ queue+8(FP), CX
 	MOVQ queued+16(FP), DX
 	MOVQ links+24(FP), SI
-	MOVQ looks+40(FP), DI
+	MOVQ looks+48(FP), DI
 	XORQ BX, BX
-	ADDQ $0x40, face+48(FP)
+	ADDQ $0x40, face+56(FP)
 	JMP  next
 
 loop:
@@ -1275,27 +1284,36 @@ loop:
 	ANDQ    $0x00003fff, R8
 	SHRQ    $0x0e, R10
 	IMUL3Q  $0x22, R8, R12
-	ADDQ    cells+32(FP), R12
-	MOVBQZX 1(R12)(R9*1), R12
-	MOVL    (DI)(R12*4), R12
-	SHLQ    $0x20, R12
-	ADDQ    R12, R10
-	ADDQ    face+48(FP), R10
-	MOVQ    R9, R13
-	MOVL    (SI)(R8*4), R12
-	LEAQ    (R12)(R12*1), R12
-	NOTQ    R13
-	SHLXQ   R13, R12, R12
-	NOTQ    R12
-	LZCNTQ  R12, R12
-	IMUL3Q  $0x007fffc0, R12, R12
-	ADDQ    R12, R10
-	MOVQ    R9, R12
-	SHLQ    $0x06, R12
-	ADDQ    R12, R10
-	MOVQ    R11, R12
-	LEAQ    (SI)(R8*4), R11
-	XORQ    R13, R13
+	ADDQ    R9, R12
+	MOVQ    low+32(FP), R13
+	MOVBQZX 1(R13)(R12*1), R13
+	MOVQ    high+40(FP), R14
+	TESTQ   R14, R14
+	JE      indexed
+	MOVBQZX 1(R14)(R12*1), R12
+	SHLQ    $0x08, R12
+	ORQ     R12, R13
+
+indexed:
+	MOVL   (DI)(R13*4), R13
+	SHLQ   $0x20, R13
+	ADDQ   R13, R10
+	ADDQ   face+56(FP), R10
+	MOVQ   R9, R13
+	MOVL   (SI)(R8*4), R12
+	LEAQ   (R12)(R12*1), R12
+	NOTQ   R13
+	SHLXQ  R13, R12, R12
+	NOTQ   R12
+	LZCNTQ R12, R12
+	IMUL3Q $0x007fffc0, R12, R12
+	ADDQ   R12, R10
+	MOVQ   R9, R12
+	SHLQ   $0x06, R12
+	ADDQ   R12, R10
+	MOVQ   R11, R12
+	LEAQ   (SI)(R8*4), R11
+	XORQ   R13, R13
 
 width:
 	ANDL    5216(R11), R12
@@ -1312,7 +1330,7 @@ width:
 	SHRXQ   R9, R13, R13
 	SHLQ    $0x12, R13
 	ADDQ    R13, R10
-	MOVQ    shade+56(FP), R11
+	MOVQ    shade+64(FP), R11
 	TESTQ   R11, R11
 	JE      store
 	XORQ    R12, R12
@@ -1337,7 +1355,7 @@ width:
 	SHRXQ   R9, R8, R8
 	ANDQ    $0x07, R8
 	LEAQ    (R8)(R12*8), R12
-	MOVQ    occlusions+64(FP), R8
+	MOVQ    occlusions+72(FP), R8
 	MOVBQZX (R8)(R12*1), R12
 	SHLQ    $0x38, R12
 	ADDQ    R12, R10
@@ -1349,19 +1367,19 @@ store:
 next:
 	CMPQ BX, DX
 	JLT  loop
-	MOVQ BX, ret+72(FP)
+	MOVQ BX, ret+80(FP)
 	RET
 
-// func emitFlat(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
+// func emitFlat(dst *uint64, queue *uint32, queued int, links *uint32, low *byte, high *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
 // Requires: BMI, BMI2
-TEXT ·emitFlat(SB), NOSPLIT, $0-80
+TEXT ·emitFlat(SB), NOSPLIT, $0-88
 	MOVQ dst+0(FP), AX
 	MOVQ queue+8(FP), CX
 	MOVQ queued+16(FP), DX
 	MOVQ links+24(FP), SI
-	MOVQ looks+40(FP), DI
+	MOVQ looks+48(FP), DI
 	XORQ BX, BX
-	ADDQ $0x40, face+48(FP)
+	ADDQ $0x40, face+56(FP)
 	JMP  next
 
 loop:
@@ -1378,18 +1396,27 @@ loop:
 	ANDQ    $0x00003fff, R8
 	SHRQ    $0x0e, R10
 	IMUL3Q  $0x22, R8, R12
-	ADDQ    cells+32(FP), R12
-	MOVBQZX 1(R12)(R9*1), R12
-	MOVL    (DI)(R12*4), R12
-	SHLQ    $0x20, R12
-	ADDQ    R12, R10
-	ADDQ    face+48(FP), R10
-	MOVQ    R9, R12
-	SHLQ    $0x06, R12
-	ADDQ    R12, R10
-	MOVQ    R11, R13
-	LEAQ    (SI)(R8*4), R12
-	XORQ    R14, R14
+	ADDQ    R9, R12
+	MOVQ    low+32(FP), R13
+	MOVBQZX 1(R13)(R12*1), R13
+	MOVQ    high+40(FP), R14
+	TESTQ   R14, R14
+	JE      indexed
+	MOVBQZX 1(R14)(R12*1), R12
+	SHLQ    $0x08, R12
+	ORQ     R12, R13
+
+indexed:
+	MOVL (DI)(R13*4), R13
+	SHLQ $0x20, R13
+	ADDQ R13, R10
+	ADDQ face+56(FP), R10
+	MOVQ R9, R12
+	SHLQ $0x06, R12
+	ADDQ R12, R10
+	MOVQ R11, R13
+	LEAQ (SI)(R8*4), R12
+	XORQ R14, R14
 
 width:
 	ANDL  5216(R12), R13
@@ -1425,7 +1452,7 @@ height:
 	SHRXQ   R9, R14, R14
 	SHLQ    $0x17, R14
 	ADDQ    R14, R10
-	MOVQ    shade+56(FP), R12
+	MOVQ    shade+64(FP), R12
 	TESTQ   R12, R12
 	JE      store
 	XORQ    R13, R13
@@ -1457,7 +1484,7 @@ height:
 	ANDQ    R11, R8
 	LEAQ    (R8)(R13*2), R13
 	SHRXQ   R9, R13, R13
-	MOVQ    occlusions+64(FP), R8
+	MOVQ    occlusions+72(FP), R8
 	MOVBQZX (R8)(R13*1), R13
 	SHLQ    $0x38, R13
 	ADDQ    R13, R10
@@ -1469,5 +1496,5 @@ store:
 next:
 	CMPQ BX, DX
 	JLT  loop
-	MOVQ BX, ret+72(FP)
+	MOVQ BX, ret+80(FP)
 	RET

@@ -18,7 +18,7 @@ type head struct {
 // emit writes a function that turns every queued head into a quad. Its body adds
 // the quad's y and size, and shade returns the index of its occlusion.
 func emit(name string, body func(head), shade func(h head, front operand.Mem) reg.GPVirtual) {
-	function(name, "func(dst *uint64, queue *uint32, queued int, links *uint32, cells *byte, looks *uint32, "+
+	function(name, "func(dst *uint64, queue *uint32, queued int, links *uint32, low, high *byte, looks *uint32, "+
 		"face uint64, shade *uint32, occlusions *uint8) int")
 	dst, queue, queued, taken := param("dst"), param("queue"), param("queued"), build.GP64()
 	links, looks := param("links"), param("looks")
@@ -73,10 +73,17 @@ func (h head) add(field reg.Register, shift uint8) {
 }
 
 func (h head) addLook(looks reg.Register) {
-	look := build.GP64()
-	build.IMUL3Q(operand.U8(grid.Side), h.column, look)
-	build.ADDQ(paramMemory("cells"), look)
-	build.MOVBQZX(element(look, h.y, 1).Offset(1), look)
+	offset, look := build.GP64(), build.GP64()
+	build.IMUL3Q(operand.U8(grid.Side), h.column, offset)
+	build.ADDQ(h.y, offset)
+	build.MOVBQZX(element(param("low"), offset, 1).Offset(1), look)
+	high := param("high")
+	build.TESTQ(high, high)
+	build.JE(operand.LabelRef("indexed"))
+	build.MOVBQZX(element(high, offset, 1).Offset(1), offset)
+	build.SHLQ(operand.U8(8), offset)
+	build.ORQ(offset, look)
+	build.Label("indexed")
 	build.MOVL(element(looks, look, wordBytes), look.As32())
 	h.add(look, 32)
 	build.ADDQ(paramMemory("face"), h.quad)
