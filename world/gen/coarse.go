@@ -15,7 +15,10 @@ const deepBedY = world.SeaLevel - 40
 // coarseStack fills a stack above level 0. Its surface goes deep enough to
 // clothe a slope, so the sides of steps have the colour that the slope has near by.
 func coarseStack(s *stack, site *land.Site, canopy crown, level int32) {
-	surface, height, depthCells := tinted(site.Top, site.Tint), site.GroundY(), int32(2)
+	surface, height, depthCells := tinted(site.Top, site.Tint), site.GroundY(), int32(3)
+	if site.Top == snow {
+		depthCells = snowCells
+	}
 	if canopy.topY > height {
 		surface, height = canopy.cell, canopy.topY
 		depthCells = (canopy.topY-site.GroundY())>>level + 2

@@ -15,6 +15,9 @@ const (
 	// paddedStackCount leaves room for the noise kernels' last vector.
 	paddedStackCount = (stackCount + 7) &^ 7
 
+	// snowCells is the depth of snow, which lies on slopes so steep that a thinner coat would show stripes of rock.
+	snowCells = 10
+
 	// seaTint is the climate of all water. A tint that varied would draw contours on the sea.
 	seaTint world.Tint = 9<<4 | 7
 )
@@ -71,10 +74,10 @@ type column struct {
 	stacks [stackCount]stack
 	// trees holds the trees that reach into the column, at the levels that draw each of them.
 	trees []tree
-	// roofs and pillars shape the caves, at the levels that have them; see noise.Hollows.
-	roofs, pillars [paddedStackCount]float32
-	highestRoof    int32
-	hasMouths      bool
+	// roofs, flares and pillars shape the caves, at the levels that have them; see noise.Hollows.
+	roofs, flares, pillars [paddedStackCount]float32
+	highestRoof            int32
+	hasMouths              bool
 
 	lowY, highY int32
 	// plainBelow is a cell below which the stacks hold only plain stone.
@@ -127,14 +130,17 @@ func (w *Worker) fineStack(s *stack, site *land.Site, chance noise.Seed) {
 		top: tinted(site.Top, site.Tint), soil: world.CellOf(site.Soil), rock: site.Rock,
 		topY: y, end: y, soilCells: 3, tint: site.Tint, ornament: ornamentFor(site, chance),
 	}
-	biome, draw := site.Biome(), chance.Unit(0)
-	// Flowers grow in drifts, each of mostly one kind.
-	drift := site.Patch < -0.3 && biome.Flowers != nil
-	if draw >= biome.PlantChance && (!drift || draw >= 2*biome.PlantChance) || site.Top == snow {
+	if site.Soil == snow {
+		s.soilCells = snowCells
+	}
+	// Plants grow in clumps, and flowers in drifts, each of mostly one kind.
+	biome := site.Biome()
+	drift := site.Patch < -0.2 && biome.Flowers != nil
+	if chance.Unit(0) >= noise.Mul(biome.PlantChance, 1.7+noise.Mul(site.Knolls, 3.5)) || site.Top == snow {
 		return
 	}
 	s.plant, s.plantCells = biome.Plants[int(uint16(chance>>16))%len(biome.Plants)], 1
-	if drift && chance.Unit(2) < 0.6 {
+	if drift && chance.Unit(2) < 0.5 {
 		s.plant = biome.Flowers[int(site.HeightBlocks/5+chance.Unit(1))%len(biome.Flowers)]
 	}
 	if site.Submerged() {

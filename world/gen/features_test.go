@@ -13,14 +13,14 @@ func TestTheGroundHoldsCavesOresAndLight(t *testing.T) {
 	var counts [world.MaxBlocks]int
 	const chunks = 300
 	for range chunks {
-		key := world.ChunkKey{X: random.Int32N(9999), Y: -random.Int32N(4), Z: random.Int32N(9999)}
+		key := world.ChunkKey{X: random.Int32N(9999), Y: -random.Int32N(6), Z: random.Int32N(9999)}
 		chunk := w.Generate(key)
 		eachCell(0, world.ChunkSize-1, func(x, y, z int) { counts[chunk.At(x, y, z).Block()]++ })
 	}
 	if share := float64(counts[world.Air]) / chunks / (1 << 15); share < 0.02 || share > 0.1 {
 		t.Errorf("caves are %.3f of the ground", share)
 	}
-	for name := range strings.FieldsSeq("coal_ore iron_ore deepslate_gold_ore deepslate_diamond_ore lava glowstone cave_vines amethyst_cluster") {
+	for name := range strings.FieldsSeq("coal_ore iron_ore deepslate_gold_ore deepslate_diamond_ore water lava glowstone cave_vines amethyst_cluster") {
 		if counts[world.MustBlock(name)] == 0 {
 			t.Errorf("there is no %s", name)
 		}
@@ -41,7 +41,7 @@ func TestCavesHaveMouthsAtBothFineLevels(t *testing.T) {
 				}
 			}
 		}
-		if open < 50 || open > 3000 {
+		if open < 50 || open > 5000 {
 			t.Errorf("at level %d, %d places of 307,200 lie open", level, open)
 		}
 	}

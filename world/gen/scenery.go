@@ -66,7 +66,7 @@ func (s *scenery) add(site *land.Site, distance, rise, share float32) {
 func (s scenery) score() float32 {
 	score := 1 / (1 + noise.Mul(s.clutter, 5))
 	for _, part := range [...]struct{ share, plenty float32 }{
-		{s.water, 0.7}, {s.nearWoods, 0.25}, {s.farWoods, 0.15}, {s.mountain + s.snow, 1.2}, {s.snow, 0.35},
+		{s.water, 0.7}, {s.nearWoods, 0.12}, {s.farWoods, 0.15}, {s.mountain + s.snow, 1.6}, {s.snow, 0.35},
 	} {
 		score = noise.Mul(score, min(part.share/part.plenty, 1)+0.15)
 	}

@@ -49,9 +49,9 @@ func (g *Generator) findSpawn() Spawn {
 		}
 		slices.SortStableFunc(views, func(a, b view) int { return cmp.Compare(b.score, a.score) })
 		for _, v := range views {
-			if w.canStand(v.from) {
-				look := world.Pos{X: v.summit.X, Y: v.from.Y + eyeBlocks + (v.summit.Y-v.from.Y)/5, Z: v.summit.Z}
-				return Spawn{Feet: v.from, Eye: v.from.Add(world.Pos{Y: eyeBlocks}), Look: look}
+			if feet, found := w.footingNear(v.from); found {
+				look := world.Pos{X: v.summit.X, Y: feet.Y + eyeBlocks + (v.summit.Y-feet.Y)/5, Z: v.summit.Z}
+				return Spawn{Feet: feet, Eye: feet.Add(world.Pos{Y: eyeBlocks}), Look: look}
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func (w *Worker) viewsOf(summit world.Pos) (views []view) {
 	}
 	for i, site := range w.places.survey(1) {
 		y := site.GroundY()
-		if site.Top == grass && site.Woods < 0.3 && y > world.SeaLevel+20 && y < world.SeaLevel+150 && len(views) < viewsPerSummit {
+		if site.Top == grass && site.Woods < 0.3 && y > world.SeaLevel+20 && y < world.SeaLevel+80 && len(views) < viewsPerSummit {
 			views = append(views, view{from: world.Pos{X: summit.X + w.places.x[i], Y: y, Z: summit.Z + w.places.z[i]}, summit: summit})
 		}
 	}
@@ -123,6 +123,21 @@ func (w *Worker) viewsOf(summit world.Pos) (views []view) {
 		views[i].score = w.look(views[i]).score()
 	}
 	return views
+}
+
+// footingNear returns a place to stand within a few steps of p.
+func (w *Worker) footingNear(p world.Pos) (feet world.Pos, found bool) {
+	const stepBlocks = 6
+	steps := [...]int32{0, -stepBlocks, stepBlocks}
+	for _, z := range steps {
+		for _, x := range steps {
+			feet = p.Add(world.Pos{X: x, Z: z})
+			if feet.Y, _ = w.Ground(feet.X, feet.Z, 0); w.canStand(feet) {
+				return feet, true
+			}
+		}
+	}
+	return feet, false
 }
 
 // canStand reports whether the blocks round feet are as a player needs: ground beneath, and no tree about.

@@ -4,7 +4,7 @@ import (
 	"github.com/yonder/yonder/world"
 )
 
-// cachedColumns is the number of columns that a worker keeps, at about 40 KB each.
+// cachedColumns is the number of columns that a worker keeps, at about 45 KB each.
 const cachedColumns = 96
 
 // Worker generates chunks, and belongs to one goroutine at a time. It keeps the

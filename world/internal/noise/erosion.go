@@ -8,6 +8,8 @@ const (
 	gullyDepth = 0.2
 	// flankSlope is the slope of a gully's side that follows from that depth.
 	flankSlope = -gullyDepth * 0.55 * 2 * 3.1416
+	// Gullies closer than broadBlocks count less towards the slopes, which would else change from cell to cell of a far chunk.
+	broadBlocks = 300
 	// flowTurn is how far a flank turns a flow of length one.
 	flowTurn = -0.9
 )
@@ -73,7 +75,7 @@ func (e Erosion) Cut(p *Points, r *Relief) {
 			angleScale: gulliesPerCell * (1 << 28),
 			gripScale:  gripScale,
 			depth:      Mul(Mul(float32(o.wavelengthBlocks), gullyDepth/gulliesPerCell), o.amplitude),
-			steepness:  Mul(flankSlope, o.amplitude),
+			steepness:  Mul(Mul(flankSlope, o.amplitude), min(float32(o.wavelengthBlocks)/broadBlocks, 1)),
 			turn:       flowTurn,
 		}
 		args.erode(p.SIMD, len(p.X))

@@ -202,85 +202,105 @@ DATA constant19<>+24(SB)/4, $0x3f0ccccd
 DATA constant19<>+28(SB)/4, $0x3f0ccccd
 GLOBL constant19<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/4, $0x3f800347
-DATA constant20<>+4(SB)/4, $0x3f800347
-DATA constant20<>+8(SB)/4, $0x3f800347
-DATA constant20<>+12(SB)/4, $0x3f800347
-DATA constant20<>+16(SB)/4, $0x3f800347
-DATA constant20<>+20(SB)/4, $0x3f800347
-DATA constant20<>+24(SB)/4, $0x3f800347
-DATA constant20<>+28(SB)/4, $0x3f800347
+DATA constant20<>+0(SB)/4, $0x3fb33333
+DATA constant20<>+4(SB)/4, $0x3fb33333
+DATA constant20<>+8(SB)/4, $0x3fb33333
+DATA constant20<>+12(SB)/4, $0x3fb33333
+DATA constant20<>+16(SB)/4, $0x3fb33333
+DATA constant20<>+20(SB)/4, $0x3fb33333
+DATA constant20<>+24(SB)/4, $0x3fb33333
+DATA constant20<>+28(SB)/4, $0x3fb33333
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
 
-DATA constant21<>+0(SB)/4, $0x3fb33333
-DATA constant21<>+4(SB)/4, $0x3fb33333
-DATA constant21<>+8(SB)/4, $0x3fb33333
-DATA constant21<>+12(SB)/4, $0x3fb33333
-DATA constant21<>+16(SB)/4, $0x3fb33333
-DATA constant21<>+20(SB)/4, $0x3fb33333
-DATA constant21<>+24(SB)/4, $0x3fb33333
-DATA constant21<>+28(SB)/4, $0x3fb33333
+DATA constant21<>+0(SB)/4, $0x80000000
+DATA constant21<>+4(SB)/4, $0x80000000
+DATA constant21<>+8(SB)/4, $0x80000000
+DATA constant21<>+12(SB)/4, $0x80000000
+DATA constant21<>+16(SB)/4, $0x80000000
+DATA constant21<>+20(SB)/4, $0x80000000
+DATA constant21<>+24(SB)/4, $0x80000000
+DATA constant21<>+28(SB)/4, $0x80000000
 GLOBL constant21<>(SB), RODATA|NOPTR, $32
 
-DATA constant22<>+0(SB)/4, $0x3f333333
-DATA constant22<>+4(SB)/4, $0x3f333333
-DATA constant22<>+8(SB)/4, $0x3f333333
-DATA constant22<>+12(SB)/4, $0x3f333333
-DATA constant22<>+16(SB)/4, $0x3f333333
-DATA constant22<>+20(SB)/4, $0x3f333333
-DATA constant22<>+24(SB)/4, $0x3f333333
-DATA constant22<>+28(SB)/4, $0x3f333333
+DATA constant22<>+0(SB)/4, $0x3f800347
+DATA constant22<>+4(SB)/4, $0x3f800347
+DATA constant22<>+8(SB)/4, $0x3f800347
+DATA constant22<>+12(SB)/4, $0x3f800347
+DATA constant22<>+16(SB)/4, $0x3f800347
+DATA constant22<>+20(SB)/4, $0x3f800347
+DATA constant22<>+24(SB)/4, $0x3f800347
+DATA constant22<>+28(SB)/4, $0x3f800347
 GLOBL constant22<>(SB), RODATA|NOPTR, $32
 
-DATA constant23<>+0(SB)/4, $0x3fd9999a
-DATA constant23<>+4(SB)/4, $0x3fd9999a
-DATA constant23<>+8(SB)/4, $0x3fd9999a
-DATA constant23<>+12(SB)/4, $0x3fd9999a
-DATA constant23<>+16(SB)/4, $0x3fd9999a
-DATA constant23<>+20(SB)/4, $0x3fd9999a
-DATA constant23<>+24(SB)/4, $0x3fd9999a
-DATA constant23<>+28(SB)/4, $0x3fd9999a
+DATA constant23<>+0(SB)/4, $0x3f333333
+DATA constant23<>+4(SB)/4, $0x3f333333
+DATA constant23<>+8(SB)/4, $0x3f333333
+DATA constant23<>+12(SB)/4, $0x3f333333
+DATA constant23<>+16(SB)/4, $0x3f333333
+DATA constant23<>+20(SB)/4, $0x3f333333
+DATA constant23<>+24(SB)/4, $0x3f333333
+DATA constant23<>+28(SB)/4, $0x3f333333
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
-DATA constant24<>+0(SB)/4, $0x3d000000
-DATA constant24<>+4(SB)/4, $0x3d000000
-DATA constant24<>+8(SB)/4, $0x3d000000
-DATA constant24<>+12(SB)/4, $0x3d000000
-DATA constant24<>+16(SB)/4, $0x3d000000
-DATA constant24<>+20(SB)/4, $0x3d000000
-DATA constant24<>+24(SB)/4, $0x3d000000
-DATA constant24<>+28(SB)/4, $0x3d000000
+DATA constant24<>+0(SB)/4, $0x3fd9999a
+DATA constant24<>+4(SB)/4, $0x3fd9999a
+DATA constant24<>+8(SB)/4, $0x3fd9999a
+DATA constant24<>+12(SB)/4, $0x3fd9999a
+DATA constant24<>+16(SB)/4, $0x3fd9999a
+DATA constant24<>+20(SB)/4, $0x3fd9999a
+DATA constant24<>+24(SB)/4, $0x3fd9999a
+DATA constant24<>+28(SB)/4, $0x3fd9999a
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/4, $0x3fa00000
-DATA constant25<>+4(SB)/4, $0x3fa00000
-DATA constant25<>+8(SB)/4, $0x3fa00000
-DATA constant25<>+12(SB)/4, $0x3fa00000
-DATA constant25<>+16(SB)/4, $0x3fa00000
-DATA constant25<>+20(SB)/4, $0x3fa00000
-DATA constant25<>+24(SB)/4, $0x3fa00000
-DATA constant25<>+28(SB)/4, $0x3fa00000
+DATA constant25<>+0(SB)/4, $0x3d000000
+DATA constant25<>+4(SB)/4, $0x3d000000
+DATA constant25<>+8(SB)/4, $0x3d000000
+DATA constant25<>+12(SB)/4, $0x3d000000
+DATA constant25<>+16(SB)/4, $0x3d000000
+DATA constant25<>+20(SB)/4, $0x3d000000
+DATA constant25<>+24(SB)/4, $0x3d000000
+DATA constant25<>+28(SB)/4, $0x3d000000
 GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
-DATA constant26<>+0(SB)/4, $0x3e2aaaab
-DATA constant26<>+4(SB)/4, $0x3e2aaaab
-DATA constant26<>+8(SB)/4, $0x3e2aaaab
-DATA constant26<>+12(SB)/4, $0x3e2aaaab
-DATA constant26<>+16(SB)/4, $0x3e2aaaab
-DATA constant26<>+20(SB)/4, $0x3e2aaaab
-DATA constant26<>+24(SB)/4, $0x3e2aaaab
-DATA constant26<>+28(SB)/4, $0x3e2aaaab
+DATA constant26<>+0(SB)/4, $0x3fa00000
+DATA constant26<>+4(SB)/4, $0x3fa00000
+DATA constant26<>+8(SB)/4, $0x3fa00000
+DATA constant26<>+12(SB)/4, $0x3fa00000
+DATA constant26<>+16(SB)/4, $0x3fa00000
+DATA constant26<>+20(SB)/4, $0x3fa00000
+DATA constant26<>+24(SB)/4, $0x3fa00000
+DATA constant26<>+28(SB)/4, $0x3fa00000
 GLOBL constant26<>(SB), RODATA|NOPTR, $32
 
-DATA constant27<>+0(SB)/4, $0x3e800000
-DATA constant27<>+4(SB)/4, $0x3e800000
-DATA constant27<>+8(SB)/4, $0x3e800000
-DATA constant27<>+12(SB)/4, $0x3e800000
-DATA constant27<>+16(SB)/4, $0x3e800000
-DATA constant27<>+20(SB)/4, $0x3e800000
-DATA constant27<>+24(SB)/4, $0x3e800000
-DATA constant27<>+28(SB)/4, $0x3e800000
+DATA constant27<>+0(SB)/4, $0x3ccccccd
+DATA constant27<>+4(SB)/4, $0x3ccccccd
+DATA constant27<>+8(SB)/4, $0x3ccccccd
+DATA constant27<>+12(SB)/4, $0x3ccccccd
+DATA constant27<>+16(SB)/4, $0x3ccccccd
+DATA constant27<>+20(SB)/4, $0x3ccccccd
+DATA constant27<>+24(SB)/4, $0x3ccccccd
+DATA constant27<>+28(SB)/4, $0x3ccccccd
 GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
+DATA constant28<>+0(SB)/4, $0x3e2aaaab
+DATA constant28<>+4(SB)/4, $0x3e2aaaab
+DATA constant28<>+8(SB)/4, $0x3e2aaaab
+DATA constant28<>+12(SB)/4, $0x3e2aaaab
+DATA constant28<>+16(SB)/4, $0x3e2aaaab
+DATA constant28<>+20(SB)/4, $0x3e2aaaab
+DATA constant28<>+24(SB)/4, $0x3e2aaaab
+DATA constant28<>+28(SB)/4, $0x3e2aaaab
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/4, $0x3e800000
+DATA constant29<>+4(SB)/4, $0x3e800000
+DATA constant29<>+8(SB)/4, $0x3e800000
+DATA constant29<>+12(SB)/4, $0x3e800000
+DATA constant29<>+16(SB)/4, $0x3e800000
+DATA constant29<>+20(SB)/4, $0x3e800000
+DATA constant29<>+24(SB)/4, $0x3e800000
+DATA constant29<>+28(SB)/4, $0x3e800000
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
 // func plainAVX2(args *byte, count int)
 // Requires: AVX, AVX2
@@ -762,57 +782,64 @@ loop:
 	VMOVUPS    (R14)(AX*4), Y6
 	VMULPS     320(SP), Y6, Y6
 	VADDPS     constant4<>+0(SB), Y6, Y6
-	VMAXPS     Y5, Y6, Y5
-	VMINPS     Y3, Y5, Y5
-	VMULPS     (R13)(AX*4), Y5, Y6
-	VMULPS     (R11)(AX*4), Y5, Y7
-	VMULPS     constant19<>+0(SB), Y0, Y0
-	VSUBPS     (R12)(AX*4), Y0, Y0
+	VMAXPS     Y5, Y6, Y6
+	VMINPS     Y3, Y6, Y6
+	VMULPS     (R13)(AX*4), Y6, Y7
+	VMULPS     (R11)(AX*4), Y6, Y8
+	VMULPS     constant19<>+0(SB), Y0, Y9
+	VSUBPS     (R12)(AX*4), Y9, Y9
+	VMULPS     Y8, Y9, Y9
+	VADDPS     (R12)(AX*4), Y9, Y9
+	VMOVUPS    Y9, (R12)(AX*4)
+	VMULPS     Y7, Y9, Y9
+	VMULPS     352(SP), Y9, Y9
+	VADDPS     (SI)(AX*4), Y9, Y9
+	VMOVUPS    Y9, (SI)(AX*4)
+	VPAND      constant15<>+0(SB), Y2, Y9
+	VMULPS     constant20<>+0(SB), Y9, Y9
+	VMINPS     Y3, Y9, Y9
+	VSUBPS     Y9, Y3, Y10
+	VMAXPS     Y5, Y0, Y0
+	VMULPS     Y0, Y10, Y0
+	VMULPS     constant18<>+0(SB), Y0, Y0
+	VPAND      constant21<>+0(SB), Y2, Y5
+	VPXOR      Y0, Y5, Y0
+	VADDPS     Y0, Y2, Y0
+	VMULPS     Y8, Y0, Y0
 	VMULPS     Y7, Y0, Y0
-	VADDPS     (R12)(AX*4), Y0, Y0
-	VMOVUPS    Y0, (R12)(AX*4)
-	VMULPS     Y6, Y0, Y0
-	VMULPS     352(SP), Y0, Y0
-	VADDPS     (SI)(AX*4), Y0, Y0
-	VMOVUPS    Y0, (SI)(AX*4)
-	VMULPS     Y7, Y2, Y0
-	VMULPS     Y6, Y0, Y0
 	VMULPS     384(SP), Y0, Y0
-	VMULPS     Y0, Y4, Y6
-	VADDPS     (DI)(AX*4), Y6, Y6
-	VMOVUPS    Y6, (DI)(AX*4)
+	VMULPS     Y0, Y4, Y5
+	VADDPS     (DI)(AX*4), Y5, Y5
+	VMOVUPS    Y5, (DI)(AX*4)
 	VMULPS     Y0, Y1, Y0
 	VADDPS     (R8)(AX*4), Y0, Y0
 	VMOVUPS    Y0, (R8)(AX*4)
-	VMOVUPS    constant20<>+0(SB), Y0
-	VSUBPS     Y5, Y0, Y0
+	VMOVUPS    constant22<>+0(SB), Y0
+	VSUBPS     Y6, Y0, Y0
 	VDIVPS     Y0, Y2, Y0
 	VMAXPS     constant4<>+0(SB), Y0, Y0
 	VMINPS     Y3, Y0, Y0
-	VMULPS     Y5, Y0, Y0
+	VMULPS     Y6, Y0, Y0
 	VMULPS     416(SP), Y0, Y0
-	VMULPS     Y0, Y4, Y4
-	VADDPS     (R9)(AX*4), Y4, Y4
-	VMOVUPS    Y4, (R9)(AX*4)
+	VMULPS     Y0, Y4, Y2
+	VADDPS     (R9)(AX*4), Y2, Y2
+	VMOVUPS    Y2, (R9)(AX*4)
 	VMULPS     Y0, Y1, Y0
 	VADDPS     (R10)(AX*4), Y0, Y0
 	VMOVUPS    Y0, (R10)(AX*4)
-	VPAND      constant15<>+0(SB), Y2, Y0
-	VMULPS     constant21<>+0(SB), Y0, Y0
-	VMINPS     Y3, Y0, Y0
-	VMOVUPS    (R11)(AX*4), Y1
-	VMULPS     constant22<>+0(SB), Y1, Y2
-	VMOVUPS    constant23<>+0(SB), Y4
-	VSUBPS     Y2, Y4, Y2
-	VMULPS     Y1, Y2, Y2
-	VMINPS     Y3, Y2, Y2
-	VMOVUPS    constant14<>+0(SB), Y3
-	VSUBPS     Y0, Y3, Y3
-	VMULPS     Y0, Y3, Y0
-	VMULPS     Y0, Y2, Y0
-	VSUBPS     Y1, Y0, Y0
-	VMULPS     Y5, Y0, Y0
-	VADDPS     Y1, Y0, Y0
+	VMOVUPS    (R11)(AX*4), Y0
+	VMULPS     constant23<>+0(SB), Y0, Y1
+	VMOVUPS    constant24<>+0(SB), Y2
+	VSUBPS     Y1, Y2, Y1
+	VMULPS     Y0, Y1, Y1
+	VMINPS     Y3, Y1, Y1
+	VMOVUPS    constant14<>+0(SB), Y2
+	VSUBPS     Y9, Y2, Y2
+	VMULPS     Y9, Y2, Y2
+	VMULPS     Y2, Y1, Y1
+	VSUBPS     Y0, Y1, Y1
+	VMULPS     Y6, Y1, Y1
+	VADDPS     Y0, Y1, Y0
 	VMOVUPS    Y0, (R11)(AX*4)
 	ADDQ       $0x08, AX
 	CMPQ       AX, CX
@@ -909,7 +936,7 @@ loop:
 
 // func hollowAVX2(args *byte, count int)
 // Requires: AVX, AVX2
-TEXT ·hollowAVX2(SB), $160-16
+TEXT ·hollowAVX2(SB), $128-16
 	MOVQ         args+0(FP), AX
 	MOVQ         count+8(FP), CX
 	MOVQ         (AX), DX
@@ -923,67 +950,79 @@ TEXT ·hollowAVX2(SB), $160-16
 	MOVQ         192(AX), R12
 	MOVQ         216(AX), R13
 	MOVQ         240(AX), R14
-	VBROADCASTSS 264(AX), Y0
+	MOVQ         264(AX), R15
+	VBROADCASTSS 288(AX), Y0
 	VMOVUPS      Y0, (SP)
-	VBROADCASTSS 268(AX), Y0
+	VBROADCASTSS 292(AX), Y0
 	VMOVUPS      Y0, 32(SP)
-	VBROADCASTSS 272(AX), Y0
+	VBROADCASTSS 296(AX), Y0
 	VMOVUPS      Y0, 64(SP)
-	VBROADCASTSS 276(AX), Y0
+	VBROADCASTSS 300(AX), Y0
 	VMOVUPS      Y0, 96(SP)
-	VBROADCASTSS 280(AX), Y0
-	VMOVUPS      Y0, 128(SP)
 	XORQ         AX, AX
 
 loop:
 	VMOVUPS (BX)(AX*4), Y0
 	VSUBPS  96(SP), Y0, Y1
-	VMULPS  constant24<>+0(SB), Y1, Y2
-	VMOVUPS constant25<>+0(SB), Y3
+	VMULPS  constant25<>+0(SB), Y1, Y2
+	VMOVUPS constant26<>+0(SB), Y3
 	VSUBPS  Y2, Y3, Y2
 	VMAXPS  constant13<>+0(SB), Y2, Y2
-	VMOVUPS (R14)(AX*4), Y4
-	VADDPS  (R11)(AX*4), Y4, Y5
-	VMOVUPS (R12)(AX*4), Y6
-	VSUBPS  Y4, Y6, Y6
-	VMULPS  constant26<>+0(SB), Y1, Y1
-	VMINPS  constant11<>+0(SB), Y1, Y1
+	VMULPS  constant27<>+0(SB), Y1, Y4
+	VMOVUPS constant11<>+0(SB), Y5
+	VSUBPS  Y4, Y5, Y4
+	VMAXPS  constant13<>+0(SB), Y4, Y4
+	VMULPS  (SI)(AX*4), Y4, Y4
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS (R15)(AX*4), Y6
+	VADDPS  (R12)(AX*4), Y6, Y7
+	VMOVUPS (R13)(AX*4), Y8
+	VSUBPS  Y6, Y8, Y8
+	VMULPS  constant28<>+0(SB), Y1, Y1
+	VMINPS  Y5, Y1, Y1
+	VMULPS  Y4, Y1, Y1
 	VMULPS  (SP), Y1, Y1
-	VADDPS  128(SP), Y2, Y2
-	VSUBPS  (R13)(AX*4), Y2, Y2
-	VADDPS  Y4, Y4, Y4
+	VADDPS  32(SP), Y2, Y2
+	VSUBPS  (R14)(AX*4), Y2, Y2
+	VADDPS  Y6, Y6, Y4
 	VADDPS  Y4, Y2, Y2
-	VADDPS  (SI)(AX*4), Y2, Y2
-	VSUBPS  32(SP), Y0, Y0
-	VMULPS  constant24<>+0(SB), Y0, Y4
+	VADDPS  (DI)(AX*4), Y2, Y2
+	VSUBPS  64(SP), Y0, Y0
+	VMULPS  constant25<>+0(SB), Y0, Y4
 	VSUBPS  Y4, Y3, Y3
 	VMAXPS  constant13<>+0(SB), Y3, Y3
-	VMOVUPS (R10)(AX*4), Y4
-	VADDPS  (DI)(AX*4), Y4, Y7
-	VMOVUPS (R8)(AX*4), Y8
-	VSUBPS  Y4, Y8, Y8
-	VMULPS  constant26<>+0(SB), Y0, Y0
-	VMINPS  constant11<>+0(SB), Y0, Y0
+	VMULPS  constant27<>+0(SB), Y0, Y4
+	VSUBPS  Y4, Y5, Y4
+	VMAXPS  constant13<>+0(SB), Y4, Y4
+	VMULPS  (SI)(AX*4), Y4, Y4
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS (R11)(AX*4), Y6
+	VADDPS  (R8)(AX*4), Y6, Y9
+	VMOVUPS (R9)(AX*4), Y10
+	VSUBPS  Y6, Y10, Y10
+	VMULPS  constant28<>+0(SB), Y0, Y0
+	VMINPS  Y5, Y0, Y0
+	VMULPS  Y4, Y0, Y0
 	VMULPS  (SP), Y0, Y0
-	VADDPS  64(SP), Y3, Y3
-	VSUBPS  (R9)(AX*4), Y3, Y3
-	VADDPS  Y4, Y4, Y4
+	VADDPS  32(SP), Y3, Y3
+	VSUBPS  (R10)(AX*4), Y3, Y3
+	VADDPS  Y6, Y6, Y4
 	VADDPS  Y4, Y3, Y3
-	VADDPS  (SI)(AX*4), Y3, Y3
-	VSUBPS  Y5, Y7, Y4
-	VMULPS  constant27<>+0(SB), Y4, Y4
-	VSUBPS  Y6, Y8, Y7
-	VMULPS  constant27<>+0(SB), Y7, Y7
+	VADDPS  (DI)(AX*4), Y3, Y3
+	VSUBPS  Y7, Y9, Y4
+	VMULPS  constant29<>+0(SB), Y4, Y4
+	VSUBPS  Y8, Y10, Y5
+	VMULPS  constant29<>+0(SB), Y5, Y5
 	VSUBPS  Y1, Y0, Y0
-	VMULPS  constant27<>+0(SB), Y0, Y0
+	VMULPS  constant29<>+0(SB), Y0, Y0
 	VSUBPS  Y2, Y3, Y3
-	VMULPS  constant27<>+0(SB), Y3, Y3
-	VADDPS  Y4, Y5, Y5
-	VADDPS  Y7, Y6, Y6
+	VMULPS  constant29<>+0(SB), Y3, Y3
+	VADDPS  Y4, Y7, Y6
+	VADDPS  Y5, Y8, Y7
 	VADDPS  Y0, Y1, Y1
 	VADDPS  Y3, Y2, Y2
-	VMULPS  Y5, Y5, Y8
-	VMULPS  Y6, Y6, Y9
+	VMULPS  Y6, Y6, Y8
+	VMULPS  Y7, Y7, Y9
 	VADDPS  Y9, Y8, Y8
 	VSUBPS  Y1, Y8, Y8
 	VMINPS  Y2, Y8, Y8
@@ -991,32 +1030,32 @@ loop:
 	VMOVUPS (DX)(AX*4), Y9
 	VPADDD  Y9, Y9, Y9
 	VPADDD  Y9, Y8, Y8
-	VADDPS  Y4, Y5, Y5
-	VADDPS  Y7, Y6, Y6
+	VADDPS  Y4, Y6, Y6
+	VADDPS  Y5, Y7, Y7
 	VADDPS  Y0, Y1, Y1
 	VADDPS  Y3, Y2, Y2
-	VMULPS  Y5, Y5, Y9
-	VMULPS  Y6, Y6, Y10
+	VMULPS  Y6, Y6, Y9
+	VMULPS  Y7, Y7, Y10
 	VADDPS  Y10, Y9, Y9
 	VSUBPS  Y1, Y9, Y9
 	VMINPS  Y2, Y9, Y9
 	VPSRLD  $0x1f, Y9, Y9
 	VPADDD  Y8, Y8, Y8
 	VPADDD  Y8, Y9, Y8
-	VADDPS  Y4, Y5, Y5
-	VADDPS  Y7, Y6, Y6
+	VADDPS  Y4, Y6, Y6
+	VADDPS  Y5, Y7, Y7
 	VADDPS  Y0, Y1, Y1
 	VADDPS  Y3, Y2, Y2
-	VMULPS  Y5, Y5, Y9
-	VMULPS  Y6, Y6, Y10
+	VMULPS  Y6, Y6, Y9
+	VMULPS  Y7, Y7, Y10
 	VADDPS  Y10, Y9, Y9
 	VSUBPS  Y1, Y9, Y9
 	VMINPS  Y2, Y9, Y9
 	VPSRLD  $0x1f, Y9, Y9
 	VPADDD  Y8, Y8, Y8
 	VPADDD  Y8, Y9, Y8
-	VADDPS  Y4, Y5, Y4
-	VADDPS  Y7, Y6, Y5
+	VADDPS  Y4, Y6, Y4
+	VADDPS  Y5, Y7, Y5
 	VADDPS  Y0, Y1, Y0
 	VADDPS  Y3, Y2, Y1
 	VMULPS  Y4, Y4, Y2

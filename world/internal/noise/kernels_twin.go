@@ -472,53 +472,63 @@ func (a *erodeArgs) erodeTwin(count int) {
 		v143 := float32(v142 * a.depth)
 		v144 := v143 + a.height[:count][i]
 		a.height[:count][i] = v144
-		v146 := float32(v130 * v136)
-		v147 := float32(v146 * v135)
-		v148 := float32(v147 * a.steepness)
-		v149 := float32(v6 * v148)
-		v150 := v149 + a.slopeX[:count][i]
-		a.slopeX[:count][i] = v150
-		v152 := float32(v8 * v148)
-		v153 := v152 + a.slopeZ[:count][i]
-		a.slopeZ[:count][i] = v153
-		v155 := float32(1.0001) - v134
-		v156 := float32(v130 / v155)
-		v157 := float32(-1)
-		if v156 > v157 {
-			v157 = v156
+		v146 := int32(math.Float32bits(v130)) & int32(2147483647)
+		v147 := float32(math.Float32frombits(uint32(v146)) * float32(1.4))
+		v148 := float32(1)
+		if v147 < v148 {
+			v148 = v147
 		}
-		v158 := float32(1)
-		if v157 < v158 {
-			v158 = v157
+		v149 := float32(1) - v148
+		v150 := float32(0)
+		if v129 > v150 {
+			v150 = v129
 		}
-		v159 := float32(v158 * v134)
-		v160 := float32(v159 * a.turn)
-		v161 := float32(v6 * v160)
-		v162 := v161 + a.flowX[:count][i]
-		a.flowX[:count][i] = v162
-		v164 := float32(v8 * v160)
-		v165 := v164 + a.flowZ[:count][i]
-		a.flowZ[:count][i] = v165
-		v167 := int32(math.Float32bits(v130)) & int32(2147483647)
-		v168 := float32(math.Float32frombits(uint32(v167)) * float32(1.4))
-		v169 := float32(1)
-		if v168 < v169 {
-			v169 = v168
+		v151 := float32(v149 * v150)
+		v152 := float32(v151 * float32(0.6))
+		v153 := int32(math.Float32bits(v130)) & int32(-2147483648)
+		v154 := v153 ^ int32(math.Float32bits(v152))
+		v155 := v130 + math.Float32frombits(uint32(v154))
+		v156 := float32(v155 * v136)
+		v157 := float32(v156 * v135)
+		v158 := float32(v157 * a.steepness)
+		v159 := float32(v6 * v158)
+		v160 := v159 + a.slopeX[:count][i]
+		a.slopeX[:count][i] = v160
+		v162 := float32(v8 * v158)
+		v163 := v162 + a.slopeZ[:count][i]
+		a.slopeZ[:count][i] = v163
+		v165 := float32(1.0001) - v134
+		v166 := float32(v130 / v165)
+		v167 := float32(-1)
+		if v166 > v167 {
+			v167 = v166
 		}
-		v170 := float32(a.freedom[:count][i] * float32(0.7))
-		v171 := float32(1.7) - v170
-		v172 := float32(v171 * a.freedom[:count][i])
-		v173 := float32(1)
-		if v172 < v173 {
-			v173 = v172
+		v168 := float32(1)
+		if v167 < v168 {
+			v168 = v167
 		}
-		v174 := float32(2) - v169
-		v175 := float32(v174 * v169)
-		v176 := float32(v173 * v175)
-		v177 := v176 - a.freedom[:count][i]
-		v178 := float32(v177 * v134)
-		v179 := v178 + a.freedom[:count][i]
-		a.freedom[:count][i] = v179
+		v169 := float32(v168 * v134)
+		v170 := float32(v169 * a.turn)
+		v171 := float32(v6 * v170)
+		v172 := v171 + a.flowX[:count][i]
+		a.flowX[:count][i] = v172
+		v174 := float32(v8 * v170)
+		v175 := v174 + a.flowZ[:count][i]
+		a.flowZ[:count][i] = v175
+		v177 := float32(a.freedom[:count][i] * float32(0.7))
+		v178 := float32(1.7) - v177
+		v179 := float32(v178 * a.freedom[:count][i])
+		v180 := float32(1)
+		if v179 < v180 {
+			v180 = v179
+		}
+		v181 := float32(2) - v148
+		v182 := float32(v181 * v148)
+		v183 := float32(v180 * v182)
+		v184 := v183 - a.freedom[:count][i]
+		v185 := float32(v184 * v134)
+		v186 := v185 + a.freedom[:count][i]
+		a.freedom[:count][i] = v186
 	}
 }
 
@@ -605,22 +615,22 @@ func (a *sheetArgs) sheetTwin(count int) {
 }
 
 type hollowArgs struct {
-	bits          []int32
-	roof          []float32
-	pillar        []float32
-	lowFirst      []float32
-	lowSecond     []float32
-	lowHall       []float32
-	lowRough      []float32
-	highFirst     []float32
-	highSecond    []float32
-	highHall      []float32
-	highRough     []float32
-	boreSquared   float32
-	lowY          float32
-	lowHallFloor  float32
-	highY         float32
-	highHallFloor float32
+	bits        []int32
+	roof        []float32
+	flare       []float32
+	pillar      []float32
+	lowFirst    []float32
+	lowSecond   []float32
+	lowHall     []float32
+	lowRough    []float32
+	highFirst   []float32
+	highSecond  []float32
+	highHall    []float32
+	highRough   []float32
+	boreSquared float32
+	hallFloor   float32
+	lowY        float32
+	highY       float32
 }
 
 // checked rounds count up to whole vectors, and panics unless every row has room for them.
@@ -628,6 +638,7 @@ func (a *hollowArgs) checked(count int) int {
 	count = (count + 7) &^ 7
 	_ = a.bits[:count]
 	_ = a.roof[:count]
+	_ = a.flare[:count]
 	_ = a.pillar[:count]
 	_ = a.lowFirst[:count]
 	_ = a.lowSecond[:count]
@@ -649,66 +660,69 @@ func (a *hollowArgs) hollowTwin(count int) {
 		if v2 > v3 {
 			v3 = v2
 		}
-		v4 := a.highRough[:count][i] + a.highFirst[:count][i]
-		v5 := a.highSecond[:count][i] - a.highRough[:count][i]
-		v6 := float32(v0 * float32(0.16666667))
-		v7 := float32(1)
-		if v6 < v7 {
-			v7 = v6
+		v4 := float32(v0 * float32(0.025))
+		v5 := float32(1) - v4
+		v6 := float32(0)
+		if v5 > v6 {
+			v6 = v5
 		}
-		v8 := float32(v7 * a.boreSquared)
-		v9 := v3 + a.highHallFloor
-		v10 := v9 - a.highHall[:count][i]
-		v11 := a.highRough[:count][i] + a.highRough[:count][i]
-		v12 := v10 + v11
-		v13 := v12 + a.pillar[:count][i]
-		v14 := a.roof[:count][i] - a.lowY
-		v15 := float32(v14 * float32(0.03125))
-		v16 := float32(1.25) - v15
-		v17 := float32(0)
-		if v16 > v17 {
-			v17 = v16
+		v7 := float32(v6 * a.flare[:count][i])
+		v8 := v7 + float32(1)
+		v9 := a.highRough[:count][i] + a.highFirst[:count][i]
+		v10 := a.highSecond[:count][i] - a.highRough[:count][i]
+		v11 := float32(v0 * float32(0.16666667))
+		v12 := float32(1)
+		if v11 < v12 {
+			v12 = v11
 		}
-		v18 := a.lowRough[:count][i] + a.lowFirst[:count][i]
-		v19 := a.lowSecond[:count][i] - a.lowRough[:count][i]
-		v20 := float32(v14 * float32(0.16666667))
-		v21 := float32(1)
-		if v20 < v21 {
-			v21 = v20
+		v13 := float32(v12 * v8)
+		v14 := float32(v13 * a.boreSquared)
+		v15 := v3 + a.hallFloor
+		v16 := v15 - a.highHall[:count][i]
+		v17 := a.highRough[:count][i] + a.highRough[:count][i]
+		v18 := v16 + v17
+		v19 := v18 + a.pillar[:count][i]
+		v20 := a.roof[:count][i] - a.lowY
+		v21 := float32(v20 * float32(0.03125))
+		v22 := float32(1.25) - v21
+		v23 := float32(0)
+		if v22 > v23 {
+			v23 = v22
 		}
-		v22 := float32(v21 * a.boreSquared)
-		v23 := v17 + a.lowHallFloor
-		v24 := v23 - a.lowHall[:count][i]
-		v25 := a.lowRough[:count][i] + a.lowRough[:count][i]
-		v26 := v24 + v25
-		v27 := v26 + a.pillar[:count][i]
-		v28 := v18 - v4
-		v29 := float32(v28 * float32(0.25))
-		v30 := v19 - v5
-		v31 := float32(v30 * float32(0.25))
-		v32 := v22 - v8
-		v33 := float32(v32 * float32(0.25))
-		v34 := v27 - v13
-		v35 := float32(v34 * float32(0.25))
-		v36 := v4 + v29
-		v37 := v5 + v31
-		v38 := v8 + v33
-		v39 := v13 + v35
-		v40 := float32(v36 * v36)
-		v41 := float32(v37 * v37)
-		v42 := v40 + v41
-		v43 := v42 - v38
-		v44 := v39
-		if v43 < v44 {
-			v44 = v43
+		v24 := float32(v20 * float32(0.025))
+		v25 := float32(1) - v24
+		v26 := float32(0)
+		if v25 > v26 {
+			v26 = v25
 		}
-		v45 := int32(uint32(int32(math.Float32bits(v44))) >> 31)
-		v46 := a.bits[:count][i] + a.bits[:count][i]
-		v47 := v45 + v46
-		v48 := v36 + v29
-		v49 := v37 + v31
-		v50 := v38 + v33
-		v51 := v39 + v35
+		v27 := float32(v26 * a.flare[:count][i])
+		v28 := v27 + float32(1)
+		v29 := a.lowRough[:count][i] + a.lowFirst[:count][i]
+		v30 := a.lowSecond[:count][i] - a.lowRough[:count][i]
+		v31 := float32(v20 * float32(0.16666667))
+		v32 := float32(1)
+		if v31 < v32 {
+			v32 = v31
+		}
+		v33 := float32(v32 * v28)
+		v34 := float32(v33 * a.boreSquared)
+		v35 := v23 + a.hallFloor
+		v36 := v35 - a.lowHall[:count][i]
+		v37 := a.lowRough[:count][i] + a.lowRough[:count][i]
+		v38 := v36 + v37
+		v39 := v38 + a.pillar[:count][i]
+		v40 := v29 - v9
+		v41 := float32(v40 * float32(0.25))
+		v42 := v30 - v10
+		v43 := float32(v42 * float32(0.25))
+		v44 := v34 - v14
+		v45 := float32(v44 * float32(0.25))
+		v46 := v39 - v19
+		v47 := float32(v46 * float32(0.25))
+		v48 := v9 + v41
+		v49 := v10 + v43
+		v50 := v14 + v45
+		v51 := v19 + v47
 		v52 := float32(v48 * v48)
 		v53 := float32(v49 * v49)
 		v54 := v52 + v53
@@ -718,12 +732,12 @@ func (a *hollowArgs) hollowTwin(count int) {
 			v56 = v55
 		}
 		v57 := int32(uint32(int32(math.Float32bits(v56))) >> 31)
-		v58 := v47 + v47
+		v58 := a.bits[:count][i] + a.bits[:count][i]
 		v59 := v57 + v58
-		v60 := v48 + v29
-		v61 := v49 + v31
-		v62 := v50 + v33
-		v63 := v51 + v35
+		v60 := v48 + v41
+		v61 := v49 + v43
+		v62 := v50 + v45
+		v63 := v51 + v47
 		v64 := float32(v60 * v60)
 		v65 := float32(v61 * v61)
 		v66 := v64 + v65
@@ -735,10 +749,10 @@ func (a *hollowArgs) hollowTwin(count int) {
 		v69 := int32(uint32(int32(math.Float32bits(v68))) >> 31)
 		v70 := v59 + v59
 		v71 := v69 + v70
-		v72 := v60 + v29
-		v73 := v61 + v31
-		v74 := v62 + v33
-		v75 := v63 + v35
+		v72 := v60 + v41
+		v73 := v61 + v43
+		v74 := v62 + v45
+		v75 := v63 + v47
 		v76 := float32(v72 * v72)
 		v77 := float32(v73 * v73)
 		v78 := v76 + v77
@@ -750,6 +764,21 @@ func (a *hollowArgs) hollowTwin(count int) {
 		v81 := int32(uint32(int32(math.Float32bits(v80))) >> 31)
 		v82 := v71 + v71
 		v83 := v81 + v82
-		a.bits[:count][i] = v83
+		v84 := v72 + v41
+		v85 := v73 + v43
+		v86 := v74 + v45
+		v87 := v75 + v47
+		v88 := float32(v84 * v84)
+		v89 := float32(v85 * v85)
+		v90 := v88 + v89
+		v91 := v90 - v86
+		v92 := v87
+		if v91 < v92 {
+			v92 = v91
+		}
+		v93 := int32(uint32(int32(math.Float32bits(v92))) >> 31)
+		v94 := v83 + v83
+		v95 := v93 + v94
+		a.bits[:count][i] = v95
 	}
 }

@@ -84,9 +84,9 @@ func (s *sketch) boughs(fork spot, count, reach, lowRise, highRise int, tuft fun
 // cone draws a conifer's tiers, from its skirt up to a spire at the given height.
 func (s *sketch) cone(skirt, height, radius int) {
 	for y := skirt; y < height; y++ {
-		r := 6 + radius*(height-2-y)/(height-skirt)
+		r := 9 + radius*(height-2-y)/(height-skirt)
 		tierPercent := [...]int{100, 85, 60}[(height-y)%3]
-		s.disc(spot{0, y, 0}, max(r*tierPercent/100, 5))
+		s.disc(spot{0, y, 0}, max(r*tierPercent/100, min(5*(height-y-1), 10), 5))
 	}
 }
 

@@ -19,7 +19,7 @@ var (
 	})
 	Birch = newSpecies("birch_leaves", "birch_log", func(s *sketch) {
 		top := s.trunk(s.between(9, 13), 1)
-		s.dome(top, s.between(27, 33), s.between(52, 66), 28)
+		s.dome(top, s.between(27, 33), s.between(52, 66), 42)
 		s.dome(top.towards(s.between(0, 7), 2, -1), 23, 28, 18)
 	})
 	Cherry = newSpecies("cherry_leaves", "cherry_log", func(s *sketch) {

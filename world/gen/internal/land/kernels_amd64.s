@@ -812,1095 +812,1175 @@ DATA constant80<>+24(SB)/4, $0xbada740e
 DATA constant80<>+28(SB)/4, $0xbada740e
 GLOBL constant80<>(SB), RODATA|NOPTR, $32
 
-DATA constant81<>+0(SB)/4, $0xbca3d70a
-DATA constant81<>+4(SB)/4, $0xbca3d70a
-DATA constant81<>+8(SB)/4, $0xbca3d70a
-DATA constant81<>+12(SB)/4, $0xbca3d70a
-DATA constant81<>+16(SB)/4, $0xbca3d70a
-DATA constant81<>+20(SB)/4, $0xbca3d70a
-DATA constant81<>+24(SB)/4, $0xbca3d70a
-DATA constant81<>+28(SB)/4, $0xbca3d70a
+DATA constant81<>+0(SB)/4, $0x3f4ccccd
+DATA constant81<>+4(SB)/4, $0x3f4ccccd
+DATA constant81<>+8(SB)/4, $0x3f4ccccd
+DATA constant81<>+12(SB)/4, $0x3f4ccccd
+DATA constant81<>+16(SB)/4, $0x3f4ccccd
+DATA constant81<>+20(SB)/4, $0x3f4ccccd
+DATA constant81<>+24(SB)/4, $0x3f4ccccd
+DATA constant81<>+28(SB)/4, $0x3f4ccccd
 GLOBL constant81<>(SB), RODATA|NOPTR, $32
 
-DATA constant82<>+0(SB)/4, $0x40b1c71c
-DATA constant82<>+4(SB)/4, $0x40b1c71c
-DATA constant82<>+8(SB)/4, $0x40b1c71c
-DATA constant82<>+12(SB)/4, $0x40b1c71c
-DATA constant82<>+16(SB)/4, $0x40b1c71c
-DATA constant82<>+20(SB)/4, $0x40b1c71c
-DATA constant82<>+24(SB)/4, $0x40b1c71c
-DATA constant82<>+28(SB)/4, $0x40b1c71c
+DATA constant82<>+0(SB)/4, $0xbca3d70a
+DATA constant82<>+4(SB)/4, $0xbca3d70a
+DATA constant82<>+8(SB)/4, $0xbca3d70a
+DATA constant82<>+12(SB)/4, $0xbca3d70a
+DATA constant82<>+16(SB)/4, $0xbca3d70a
+DATA constant82<>+20(SB)/4, $0xbca3d70a
+DATA constant82<>+24(SB)/4, $0xbca3d70a
+DATA constant82<>+28(SB)/4, $0xbca3d70a
 GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
-DATA constant83<>+0(SB)/4, $0x3ecccccd
-DATA constant83<>+4(SB)/4, $0x3ecccccd
-DATA constant83<>+8(SB)/4, $0x3ecccccd
-DATA constant83<>+12(SB)/4, $0x3ecccccd
-DATA constant83<>+16(SB)/4, $0x3ecccccd
-DATA constant83<>+20(SB)/4, $0x3ecccccd
-DATA constant83<>+24(SB)/4, $0x3ecccccd
-DATA constant83<>+28(SB)/4, $0x3ecccccd
+DATA constant83<>+0(SB)/4, $0x40b1c71c
+DATA constant83<>+4(SB)/4, $0x40b1c71c
+DATA constant83<>+8(SB)/4, $0x40b1c71c
+DATA constant83<>+12(SB)/4, $0x40b1c71c
+DATA constant83<>+16(SB)/4, $0x40b1c71c
+DATA constant83<>+20(SB)/4, $0x40b1c71c
+DATA constant83<>+24(SB)/4, $0x40b1c71c
+DATA constant83<>+28(SB)/4, $0x40b1c71c
 GLOBL constant83<>(SB), RODATA|NOPTR, $32
 
-DATA constant84<>+0(SB)/4, $0x3faccccd
-DATA constant84<>+4(SB)/4, $0x3faccccd
-DATA constant84<>+8(SB)/4, $0x3faccccd
-DATA constant84<>+12(SB)/4, $0x3faccccd
-DATA constant84<>+16(SB)/4, $0x3faccccd
-DATA constant84<>+20(SB)/4, $0x3faccccd
-DATA constant84<>+24(SB)/4, $0x3faccccd
-DATA constant84<>+28(SB)/4, $0x3faccccd
+DATA constant84<>+0(SB)/4, $0x3ecccccd
+DATA constant84<>+4(SB)/4, $0x3ecccccd
+DATA constant84<>+8(SB)/4, $0x3ecccccd
+DATA constant84<>+12(SB)/4, $0x3ecccccd
+DATA constant84<>+16(SB)/4, $0x3ecccccd
+DATA constant84<>+20(SB)/4, $0x3ecccccd
+DATA constant84<>+24(SB)/4, $0x3ecccccd
+DATA constant84<>+28(SB)/4, $0x3ecccccd
 GLOBL constant84<>(SB), RODATA|NOPTR, $32
 
-DATA constant85<>+0(SB)/4, $0xc3c80000
-DATA constant85<>+4(SB)/4, $0xc3c80000
-DATA constant85<>+8(SB)/4, $0xc3c80000
-DATA constant85<>+12(SB)/4, $0xc3c80000
-DATA constant85<>+16(SB)/4, $0xc3c80000
-DATA constant85<>+20(SB)/4, $0xc3c80000
-DATA constant85<>+24(SB)/4, $0xc3c80000
-DATA constant85<>+28(SB)/4, $0xc3c80000
+DATA constant85<>+0(SB)/4, $0x3faccccd
+DATA constant85<>+4(SB)/4, $0x3faccccd
+DATA constant85<>+8(SB)/4, $0x3faccccd
+DATA constant85<>+12(SB)/4, $0x3faccccd
+DATA constant85<>+16(SB)/4, $0x3faccccd
+DATA constant85<>+20(SB)/4, $0x3faccccd
+DATA constant85<>+24(SB)/4, $0x3faccccd
+DATA constant85<>+28(SB)/4, $0x3faccccd
 GLOBL constant85<>(SB), RODATA|NOPTR, $32
 
-DATA constant86<>+0(SB)/4, $0xbb5a740e
-DATA constant86<>+4(SB)/4, $0xbb5a740e
-DATA constant86<>+8(SB)/4, $0xbb5a740e
-DATA constant86<>+12(SB)/4, $0xbb5a740e
-DATA constant86<>+16(SB)/4, $0xbb5a740e
-DATA constant86<>+20(SB)/4, $0xbb5a740e
-DATA constant86<>+24(SB)/4, $0xbb5a740e
-DATA constant86<>+28(SB)/4, $0xbb5a740e
+DATA constant86<>+0(SB)/4, $0xc3c80000
+DATA constant86<>+4(SB)/4, $0xc3c80000
+DATA constant86<>+8(SB)/4, $0xc3c80000
+DATA constant86<>+12(SB)/4, $0xc3c80000
+DATA constant86<>+16(SB)/4, $0xc3c80000
+DATA constant86<>+20(SB)/4, $0xc3c80000
+DATA constant86<>+24(SB)/4, $0xc3c80000
+DATA constant86<>+28(SB)/4, $0xc3c80000
 GLOBL constant86<>(SB), RODATA|NOPTR, $32
 
-DATA constant87<>+0(SB)/4, $0x3e6147ae
-DATA constant87<>+4(SB)/4, $0x3e6147ae
-DATA constant87<>+8(SB)/4, $0x3e6147ae
-DATA constant87<>+12(SB)/4, $0x3e6147ae
-DATA constant87<>+16(SB)/4, $0x3e6147ae
-DATA constant87<>+20(SB)/4, $0x3e6147ae
-DATA constant87<>+24(SB)/4, $0x3e6147ae
-DATA constant87<>+28(SB)/4, $0x3e6147ae
+DATA constant87<>+0(SB)/4, $0xbb5a740e
+DATA constant87<>+4(SB)/4, $0xbb5a740e
+DATA constant87<>+8(SB)/4, $0xbb5a740e
+DATA constant87<>+12(SB)/4, $0xbb5a740e
+DATA constant87<>+16(SB)/4, $0xbb5a740e
+DATA constant87<>+20(SB)/4, $0xbb5a740e
+DATA constant87<>+24(SB)/4, $0xbb5a740e
+DATA constant87<>+28(SB)/4, $0xbb5a740e
 GLOBL constant87<>(SB), RODATA|NOPTR, $32
 
-DATA constant88<>+0(SB)/4, $0x3bacf135
-DATA constant88<>+4(SB)/4, $0x3bacf135
-DATA constant88<>+8(SB)/4, $0x3bacf135
-DATA constant88<>+12(SB)/4, $0x3bacf135
-DATA constant88<>+16(SB)/4, $0x3bacf135
-DATA constant88<>+20(SB)/4, $0x3bacf135
-DATA constant88<>+24(SB)/4, $0x3bacf135
-DATA constant88<>+28(SB)/4, $0x3bacf135
+DATA constant88<>+0(SB)/4, $0x3e6147ae
+DATA constant88<>+4(SB)/4, $0x3e6147ae
+DATA constant88<>+8(SB)/4, $0x3e6147ae
+DATA constant88<>+12(SB)/4, $0x3e6147ae
+DATA constant88<>+16(SB)/4, $0x3e6147ae
+DATA constant88<>+20(SB)/4, $0x3e6147ae
+DATA constant88<>+24(SB)/4, $0x3e6147ae
+DATA constant88<>+28(SB)/4, $0x3e6147ae
 GLOBL constant88<>(SB), RODATA|NOPTR, $32
 
-DATA constant89<>+0(SB)/4, $0x3c360b61
-DATA constant89<>+4(SB)/4, $0x3c360b61
-DATA constant89<>+8(SB)/4, $0x3c360b61
-DATA constant89<>+12(SB)/4, $0x3c360b61
-DATA constant89<>+16(SB)/4, $0x3c360b61
-DATA constant89<>+20(SB)/4, $0x3c360b61
-DATA constant89<>+24(SB)/4, $0x3c360b61
-DATA constant89<>+28(SB)/4, $0x3c360b61
+DATA constant89<>+0(SB)/4, $0x3b91a2b4
+DATA constant89<>+4(SB)/4, $0x3b91a2b4
+DATA constant89<>+8(SB)/4, $0x3b91a2b4
+DATA constant89<>+12(SB)/4, $0x3b91a2b4
+DATA constant89<>+16(SB)/4, $0x3b91a2b4
+DATA constant89<>+20(SB)/4, $0x3b91a2b4
+DATA constant89<>+24(SB)/4, $0x3b91a2b4
+DATA constant89<>+28(SB)/4, $0x3b91a2b4
 GLOBL constant89<>(SB), RODATA|NOPTR, $32
 
-DATA constant90<>+0(SB)/4, $0xbdcccccd
-DATA constant90<>+4(SB)/4, $0xbdcccccd
-DATA constant90<>+8(SB)/4, $0xbdcccccd
-DATA constant90<>+12(SB)/4, $0xbdcccccd
-DATA constant90<>+16(SB)/4, $0xbdcccccd
-DATA constant90<>+20(SB)/4, $0xbdcccccd
-DATA constant90<>+24(SB)/4, $0xbdcccccd
-DATA constant90<>+28(SB)/4, $0xbdcccccd
+DATA constant90<>+0(SB)/4, $0x3e051eb8
+DATA constant90<>+4(SB)/4, $0x3e051eb8
+DATA constant90<>+8(SB)/4, $0x3e051eb8
+DATA constant90<>+12(SB)/4, $0x3e051eb8
+DATA constant90<>+16(SB)/4, $0x3e051eb8
+DATA constant90<>+20(SB)/4, $0x3e051eb8
+DATA constant90<>+24(SB)/4, $0x3e051eb8
+DATA constant90<>+28(SB)/4, $0x3e051eb8
 GLOBL constant90<>(SB), RODATA|NOPTR, $32
 
-DATA constant91<>+0(SB)/4, $0x42480003
-DATA constant91<>+4(SB)/4, $0x42480003
-DATA constant91<>+8(SB)/4, $0x42480003
-DATA constant91<>+12(SB)/4, $0x42480003
-DATA constant91<>+16(SB)/4, $0x42480003
-DATA constant91<>+20(SB)/4, $0x42480003
-DATA constant91<>+24(SB)/4, $0x42480003
-DATA constant91<>+28(SB)/4, $0x42480003
+DATA constant91<>+0(SB)/4, $0x3d8f5c29
+DATA constant91<>+4(SB)/4, $0x3d8f5c29
+DATA constant91<>+8(SB)/4, $0x3d8f5c29
+DATA constant91<>+12(SB)/4, $0x3d8f5c29
+DATA constant91<>+16(SB)/4, $0x3d8f5c29
+DATA constant91<>+20(SB)/4, $0x3d8f5c29
+DATA constant91<>+24(SB)/4, $0x3d8f5c29
+DATA constant91<>+28(SB)/4, $0x3d8f5c29
 GLOBL constant91<>(SB), RODATA|NOPTR, $32
 
-DATA constant92<>+0(SB)/4, $0x42180000
-DATA constant92<>+4(SB)/4, $0x42180000
-DATA constant92<>+8(SB)/4, $0x42180000
-DATA constant92<>+12(SB)/4, $0x42180000
-DATA constant92<>+16(SB)/4, $0x42180000
-DATA constant92<>+20(SB)/4, $0x42180000
-DATA constant92<>+24(SB)/4, $0x42180000
-DATA constant92<>+28(SB)/4, $0x42180000
+DATA constant92<>+0(SB)/4, $0xbcf5c28f
+DATA constant92<>+4(SB)/4, $0xbcf5c28f
+DATA constant92<>+8(SB)/4, $0xbcf5c28f
+DATA constant92<>+12(SB)/4, $0xbcf5c28f
+DATA constant92<>+16(SB)/4, $0xbcf5c28f
+DATA constant92<>+20(SB)/4, $0xbcf5c28f
+DATA constant92<>+24(SB)/4, $0xbcf5c28f
+DATA constant92<>+28(SB)/4, $0xbcf5c28f
 GLOBL constant92<>(SB), RODATA|NOPTR, $32
 
-DATA constant93<>+0(SB)/4, $0x3c23d70a
-DATA constant93<>+4(SB)/4, $0x3c23d70a
-DATA constant93<>+8(SB)/4, $0x3c23d70a
-DATA constant93<>+12(SB)/4, $0x3c23d70a
-DATA constant93<>+16(SB)/4, $0x3c23d70a
-DATA constant93<>+20(SB)/4, $0x3c23d70a
-DATA constant93<>+24(SB)/4, $0x3c23d70a
-DATA constant93<>+28(SB)/4, $0x3c23d70a
+DATA constant93<>+0(SB)/4, $0x3c638e39
+DATA constant93<>+4(SB)/4, $0x3c638e39
+DATA constant93<>+8(SB)/4, $0x3c638e39
+DATA constant93<>+12(SB)/4, $0x3c638e39
+DATA constant93<>+16(SB)/4, $0x3c638e39
+DATA constant93<>+20(SB)/4, $0x3c638e39
+DATA constant93<>+24(SB)/4, $0x3c638e39
+DATA constant93<>+28(SB)/4, $0x3c638e39
 GLOBL constant93<>(SB), RODATA|NOPTR, $32
 
-DATA constant94<>+0(SB)/4, $0x40f62763
-DATA constant94<>+4(SB)/4, $0x40f62763
-DATA constant94<>+8(SB)/4, $0x40f62763
-DATA constant94<>+12(SB)/4, $0x40f62763
-DATA constant94<>+16(SB)/4, $0x40f62763
-DATA constant94<>+20(SB)/4, $0x40f62763
-DATA constant94<>+24(SB)/4, $0x40f62763
-DATA constant94<>+28(SB)/4, $0x40f62763
+DATA constant94<>+0(SB)/4, $0xbdcccccd
+DATA constant94<>+4(SB)/4, $0xbdcccccd
+DATA constant94<>+8(SB)/4, $0xbdcccccd
+DATA constant94<>+12(SB)/4, $0xbdcccccd
+DATA constant94<>+16(SB)/4, $0xbdcccccd
+DATA constant94<>+20(SB)/4, $0xbdcccccd
+DATA constant94<>+24(SB)/4, $0xbdcccccd
+DATA constant94<>+28(SB)/4, $0xbdcccccd
 GLOBL constant94<>(SB), RODATA|NOPTR, $32
 
-DATA constant95<>+0(SB)/4, $0x41a00000
-DATA constant95<>+4(SB)/4, $0x41a00000
-DATA constant95<>+8(SB)/4, $0x41a00000
-DATA constant95<>+12(SB)/4, $0x41a00000
-DATA constant95<>+16(SB)/4, $0x41a00000
-DATA constant95<>+20(SB)/4, $0x41a00000
-DATA constant95<>+24(SB)/4, $0x41a00000
-DATA constant95<>+28(SB)/4, $0x41a00000
+DATA constant95<>+0(SB)/4, $0x41e49247
+DATA constant95<>+4(SB)/4, $0x41e49247
+DATA constant95<>+8(SB)/4, $0x41e49247
+DATA constant95<>+12(SB)/4, $0x41e49247
+DATA constant95<>+16(SB)/4, $0x41e49247
+DATA constant95<>+20(SB)/4, $0x41e49247
+DATA constant95<>+24(SB)/4, $0x41e49247
+DATA constant95<>+28(SB)/4, $0x41e49247
 GLOBL constant95<>(SB), RODATA|NOPTR, $32
 
-DATA constant96<>+0(SB)/4, $0x3df5c28f
-DATA constant96<>+4(SB)/4, $0x3df5c28f
-DATA constant96<>+8(SB)/4, $0x3df5c28f
-DATA constant96<>+12(SB)/4, $0x3df5c28f
-DATA constant96<>+16(SB)/4, $0x3df5c28f
-DATA constant96<>+20(SB)/4, $0x3df5c28f
-DATA constant96<>+24(SB)/4, $0x3df5c28f
-DATA constant96<>+28(SB)/4, $0x3df5c28f
+DATA constant96<>+0(SB)/4, $0x42180000
+DATA constant96<>+4(SB)/4, $0x42180000
+DATA constant96<>+8(SB)/4, $0x42180000
+DATA constant96<>+12(SB)/4, $0x42180000
+DATA constant96<>+16(SB)/4, $0x42180000
+DATA constant96<>+20(SB)/4, $0x42180000
+DATA constant96<>+24(SB)/4, $0x42180000
+DATA constant96<>+28(SB)/4, $0x42180000
 GLOBL constant96<>(SB), RODATA|NOPTR, $32
 
-DATA constant97<>+0(SB)/4, $0x3edacdae
-DATA constant97<>+4(SB)/4, $0x3edacdae
-DATA constant97<>+8(SB)/4, $0x3edacdae
-DATA constant97<>+12(SB)/4, $0x3edacdae
-DATA constant97<>+16(SB)/4, $0x3edacdae
-DATA constant97<>+20(SB)/4, $0x3edacdae
-DATA constant97<>+24(SB)/4, $0x3edacdae
-DATA constant97<>+28(SB)/4, $0x3edacdae
+DATA constant97<>+0(SB)/4, $0x3c23d70a
+DATA constant97<>+4(SB)/4, $0x3c23d70a
+DATA constant97<>+8(SB)/4, $0x3c23d70a
+DATA constant97<>+12(SB)/4, $0x3c23d70a
+DATA constant97<>+16(SB)/4, $0x3c23d70a
+DATA constant97<>+20(SB)/4, $0x3c23d70a
+DATA constant97<>+24(SB)/4, $0x3c23d70a
+DATA constant97<>+28(SB)/4, $0x3c23d70a
 GLOBL constant97<>(SB), RODATA|NOPTR, $32
 
-DATA constant98<>+0(SB)/4, $0x40a8e390
-DATA constant98<>+4(SB)/4, $0x40a8e390
-DATA constant98<>+8(SB)/4, $0x40a8e390
-DATA constant98<>+12(SB)/4, $0x40a8e390
-DATA constant98<>+16(SB)/4, $0x40a8e390
-DATA constant98<>+20(SB)/4, $0x40a8e390
-DATA constant98<>+24(SB)/4, $0x40a8e390
-DATA constant98<>+28(SB)/4, $0x40a8e390
+DATA constant98<>+0(SB)/4, $0x40dcb08c
+DATA constant98<>+4(SB)/4, $0x40dcb08c
+DATA constant98<>+8(SB)/4, $0x40dcb08c
+DATA constant98<>+12(SB)/4, $0x40dcb08c
+DATA constant98<>+16(SB)/4, $0x40dcb08c
+DATA constant98<>+20(SB)/4, $0x40dcb08c
+DATA constant98<>+24(SB)/4, $0x40dcb08c
+DATA constant98<>+28(SB)/4, $0x40dcb08c
 GLOBL constant98<>(SB), RODATA|NOPTR, $32
 
-DATA constant99<>+0(SB)/4, $0x4248000d
-DATA constant99<>+4(SB)/4, $0x4248000d
-DATA constant99<>+8(SB)/4, $0x4248000d
-DATA constant99<>+12(SB)/4, $0x4248000d
-DATA constant99<>+16(SB)/4, $0x4248000d
-DATA constant99<>+20(SB)/4, $0x4248000d
-DATA constant99<>+24(SB)/4, $0x4248000d
-DATA constant99<>+28(SB)/4, $0x4248000d
+DATA constant99<>+0(SB)/4, $0x41a00000
+DATA constant99<>+4(SB)/4, $0x41a00000
+DATA constant99<>+8(SB)/4, $0x41a00000
+DATA constant99<>+12(SB)/4, $0x41a00000
+DATA constant99<>+16(SB)/4, $0x41a00000
+DATA constant99<>+20(SB)/4, $0x41a00000
+DATA constant99<>+24(SB)/4, $0x41a00000
+DATA constant99<>+28(SB)/4, $0x41a00000
 GLOBL constant99<>(SB), RODATA|NOPTR, $32
 
-DATA constant100<>+0(SB)/4, $0x41f00000
-DATA constant100<>+4(SB)/4, $0x41f00000
-DATA constant100<>+8(SB)/4, $0x41f00000
-DATA constant100<>+12(SB)/4, $0x41f00000
-DATA constant100<>+16(SB)/4, $0x41f00000
-DATA constant100<>+20(SB)/4, $0x41f00000
-DATA constant100<>+24(SB)/4, $0x41f00000
-DATA constant100<>+28(SB)/4, $0x41f00000
+DATA constant100<>+0(SB)/4, $0x3e0a3d71
+DATA constant100<>+4(SB)/4, $0x3e0a3d71
+DATA constant100<>+8(SB)/4, $0x3e0a3d71
+DATA constant100<>+12(SB)/4, $0x3e0a3d71
+DATA constant100<>+16(SB)/4, $0x3e0a3d71
+DATA constant100<>+20(SB)/4, $0x3e0a3d71
+DATA constant100<>+24(SB)/4, $0x3e0a3d71
+DATA constant100<>+28(SB)/4, $0x3e0a3d71
 GLOBL constant100<>(SB), RODATA|NOPTR, $32
 
-DATA constant101<>+0(SB)/4, $0xbe428f5c
-DATA constant101<>+4(SB)/4, $0xbe428f5c
-DATA constant101<>+8(SB)/4, $0xbe428f5c
-DATA constant101<>+12(SB)/4, $0xbe428f5c
-DATA constant101<>+16(SB)/4, $0xbe428f5c
-DATA constant101<>+20(SB)/4, $0xbe428f5c
-DATA constant101<>+24(SB)/4, $0xbe428f5c
-DATA constant101<>+28(SB)/4, $0xbe428f5c
+DATA constant101<>+0(SB)/4, $0x3ec42b28
+DATA constant101<>+4(SB)/4, $0x3ec42b28
+DATA constant101<>+8(SB)/4, $0x3ec42b28
+DATA constant101<>+12(SB)/4, $0x3ec42b28
+DATA constant101<>+16(SB)/4, $0x3ec42b28
+DATA constant101<>+20(SB)/4, $0x3ec42b28
+DATA constant101<>+24(SB)/4, $0x3ec42b28
+DATA constant101<>+28(SB)/4, $0x3ec42b28
 GLOBL constant101<>(SB), RODATA|NOPTR, $32
 
-DATA constant102<>+0(SB)/4, $0x41600000
-DATA constant102<>+4(SB)/4, $0x41600000
-DATA constant102<>+8(SB)/4, $0x41600000
-DATA constant102<>+12(SB)/4, $0x41600000
-DATA constant102<>+16(SB)/4, $0x41600000
-DATA constant102<>+20(SB)/4, $0x41600000
-DATA constant102<>+24(SB)/4, $0x41600000
-DATA constant102<>+28(SB)/4, $0x41600000
+DATA constant102<>+0(SB)/4, $0x4041040e
+DATA constant102<>+4(SB)/4, $0x4041040e
+DATA constant102<>+8(SB)/4, $0x4041040e
+DATA constant102<>+12(SB)/4, $0x4041040e
+DATA constant102<>+16(SB)/4, $0x4041040e
+DATA constant102<>+20(SB)/4, $0x4041040e
+DATA constant102<>+24(SB)/4, $0x4041040e
+DATA constant102<>+28(SB)/4, $0x4041040e
 GLOBL constant102<>(SB), RODATA|NOPTR, $32
 
-DATA constant103<>+0(SB)/4, $0x3ea3d70a
-DATA constant103<>+4(SB)/4, $0x3ea3d70a
-DATA constant103<>+8(SB)/4, $0x3ea3d70a
-DATA constant103<>+12(SB)/4, $0x3ea3d70a
-DATA constant103<>+16(SB)/4, $0x3ea3d70a
-DATA constant103<>+20(SB)/4, $0x3ea3d70a
-DATA constant103<>+24(SB)/4, $0x3ea3d70a
-DATA constant103<>+28(SB)/4, $0x3ea3d70a
+DATA constant103<>+0(SB)/4, $0x41e4924b
+DATA constant103<>+4(SB)/4, $0x41e4924b
+DATA constant103<>+8(SB)/4, $0x41e4924b
+DATA constant103<>+12(SB)/4, $0x41e4924b
+DATA constant103<>+16(SB)/4, $0x41e4924b
+DATA constant103<>+20(SB)/4, $0x41e4924b
+DATA constant103<>+24(SB)/4, $0x41e4924b
+DATA constant103<>+28(SB)/4, $0x41e4924b
 GLOBL constant103<>(SB), RODATA|NOPTR, $32
 
-DATA constant104<>+0(SB)/4, $0x3e428f5c
-DATA constant104<>+4(SB)/4, $0x3e428f5c
-DATA constant104<>+8(SB)/4, $0x3e428f5c
-DATA constant104<>+12(SB)/4, $0x3e428f5c
-DATA constant104<>+16(SB)/4, $0x3e428f5c
-DATA constant104<>+20(SB)/4, $0x3e428f5c
-DATA constant104<>+24(SB)/4, $0x3e428f5c
-DATA constant104<>+28(SB)/4, $0x3e428f5c
+DATA constant104<>+0(SB)/4, $0x41f00000
+DATA constant104<>+4(SB)/4, $0x41f00000
+DATA constant104<>+8(SB)/4, $0x41f00000
+DATA constant104<>+12(SB)/4, $0x41f00000
+DATA constant104<>+16(SB)/4, $0x41f00000
+DATA constant104<>+20(SB)/4, $0x41f00000
+DATA constant104<>+24(SB)/4, $0x41f00000
+DATA constant104<>+28(SB)/4, $0x41f00000
 GLOBL constant104<>(SB), RODATA|NOPTR, $32
 
-DATA constant105<>+0(SB)/4, $0x3e992993
-DATA constant105<>+4(SB)/4, $0x3e992993
-DATA constant105<>+8(SB)/4, $0x3e992993
-DATA constant105<>+12(SB)/4, $0x3e992993
-DATA constant105<>+16(SB)/4, $0x3e992993
-DATA constant105<>+20(SB)/4, $0x3e992993
-DATA constant105<>+24(SB)/4, $0x3e992993
-DATA constant105<>+28(SB)/4, $0x3e992993
+DATA constant105<>+0(SB)/4, $0xbe428f5c
+DATA constant105<>+4(SB)/4, $0xbe428f5c
+DATA constant105<>+8(SB)/4, $0xbe428f5c
+DATA constant105<>+12(SB)/4, $0xbe428f5c
+DATA constant105<>+16(SB)/4, $0xbe428f5c
+DATA constant105<>+20(SB)/4, $0xbe428f5c
+DATA constant105<>+24(SB)/4, $0xbe428f5c
+DATA constant105<>+28(SB)/4, $0xbe428f5c
 GLOBL constant105<>(SB), RODATA|NOPTR, $32
 
-DATA constant106<>+0(SB)/4, $0x4085555e
-DATA constant106<>+4(SB)/4, $0x4085555e
-DATA constant106<>+8(SB)/4, $0x4085555e
-DATA constant106<>+12(SB)/4, $0x4085555e
-DATA constant106<>+16(SB)/4, $0x4085555e
-DATA constant106<>+20(SB)/4, $0x4085555e
-DATA constant106<>+24(SB)/4, $0x4085555e
-DATA constant106<>+28(SB)/4, $0x4085555e
+DATA constant106<>+0(SB)/4, $0x41600000
+DATA constant106<>+4(SB)/4, $0x41600000
+DATA constant106<>+8(SB)/4, $0x41600000
+DATA constant106<>+12(SB)/4, $0x41600000
+DATA constant106<>+16(SB)/4, $0x41600000
+DATA constant106<>+20(SB)/4, $0x41600000
+DATA constant106<>+24(SB)/4, $0x41600000
+DATA constant106<>+28(SB)/4, $0x41600000
 GLOBL constant106<>(SB), RODATA|NOPTR, $32
 
-DATA constant107<>+0(SB)/4, $0xbef0a3d7
-DATA constant107<>+4(SB)/4, $0xbef0a3d7
-DATA constant107<>+8(SB)/4, $0xbef0a3d7
-DATA constant107<>+12(SB)/4, $0xbef0a3d7
-DATA constant107<>+16(SB)/4, $0xbef0a3d7
-DATA constant107<>+20(SB)/4, $0xbef0a3d7
-DATA constant107<>+24(SB)/4, $0xbef0a3d7
-DATA constant107<>+28(SB)/4, $0xbef0a3d7
+DATA constant107<>+0(SB)/4, $0x3eab851f
+DATA constant107<>+4(SB)/4, $0x3eab851f
+DATA constant107<>+8(SB)/4, $0x3eab851f
+DATA constant107<>+12(SB)/4, $0x3eab851f
+DATA constant107<>+16(SB)/4, $0x3eab851f
+DATA constant107<>+20(SB)/4, $0x3eab851f
+DATA constant107<>+24(SB)/4, $0x3eab851f
+DATA constant107<>+28(SB)/4, $0x3eab851f
 GLOBL constant107<>(SB), RODATA|NOPTR, $32
 
-DATA constant108<>+0(SB)/4, $0x4247fff9
-DATA constant108<>+4(SB)/4, $0x4247fff9
-DATA constant108<>+8(SB)/4, $0x4247fff9
-DATA constant108<>+12(SB)/4, $0x4247fff9
-DATA constant108<>+16(SB)/4, $0x4247fff9
-DATA constant108<>+20(SB)/4, $0x4247fff9
-DATA constant108<>+24(SB)/4, $0x4247fff9
-DATA constant108<>+28(SB)/4, $0x4247fff9
+DATA constant108<>+0(SB)/4, $0x3e428f5c
+DATA constant108<>+4(SB)/4, $0x3e428f5c
+DATA constant108<>+8(SB)/4, $0x3e428f5c
+DATA constant108<>+12(SB)/4, $0x3e428f5c
+DATA constant108<>+16(SB)/4, $0x3e428f5c
+DATA constant108<>+20(SB)/4, $0x3e428f5c
+DATA constant108<>+24(SB)/4, $0x3e428f5c
+DATA constant108<>+28(SB)/4, $0x3e428f5c
 GLOBL constant108<>(SB), RODATA|NOPTR, $32
 
-DATA constant109<>+0(SB)/4, $0x41c00000
-DATA constant109<>+4(SB)/4, $0x41c00000
-DATA constant109<>+8(SB)/4, $0x41c00000
-DATA constant109<>+12(SB)/4, $0x41c00000
-DATA constant109<>+16(SB)/4, $0x41c00000
-DATA constant109<>+20(SB)/4, $0x41c00000
-DATA constant109<>+24(SB)/4, $0x41c00000
-DATA constant109<>+28(SB)/4, $0x41c00000
+DATA constant109<>+0(SB)/4, $0x3e895169
+DATA constant109<>+4(SB)/4, $0x3e895169
+DATA constant109<>+8(SB)/4, $0x3e895169
+DATA constant109<>+12(SB)/4, $0x3e895169
+DATA constant109<>+16(SB)/4, $0x3e895169
+DATA constant109<>+20(SB)/4, $0x3e895169
+DATA constant109<>+24(SB)/4, $0x3e895169
+DATA constant109<>+28(SB)/4, $0x3e895169
 GLOBL constant109<>(SB), RODATA|NOPTR, $32
 
-DATA constant110<>+0(SB)/4, $0xbeb851ec
-DATA constant110<>+4(SB)/4, $0xbeb851ec
-DATA constant110<>+8(SB)/4, $0xbeb851ec
-DATA constant110<>+12(SB)/4, $0xbeb851ec
-DATA constant110<>+16(SB)/4, $0xbeb851ec
-DATA constant110<>+20(SB)/4, $0xbeb851ec
-DATA constant110<>+24(SB)/4, $0xbeb851ec
-DATA constant110<>+28(SB)/4, $0xbeb851ec
+DATA constant110<>+0(SB)/4, $0x40186187
+DATA constant110<>+4(SB)/4, $0x40186187
+DATA constant110<>+8(SB)/4, $0x40186187
+DATA constant110<>+12(SB)/4, $0x40186187
+DATA constant110<>+16(SB)/4, $0x40186187
+DATA constant110<>+20(SB)/4, $0x40186187
+DATA constant110<>+24(SB)/4, $0x40186187
+DATA constant110<>+28(SB)/4, $0x40186187
 GLOBL constant110<>(SB), RODATA|NOPTR, $32
 
-DATA constant111<>+0(SB)/4, $0x41000000
-DATA constant111<>+4(SB)/4, $0x41000000
-DATA constant111<>+8(SB)/4, $0x41000000
-DATA constant111<>+12(SB)/4, $0x41000000
-DATA constant111<>+16(SB)/4, $0x41000000
-DATA constant111<>+20(SB)/4, $0x41000000
-DATA constant111<>+24(SB)/4, $0x41000000
-DATA constant111<>+28(SB)/4, $0x41000000
+DATA constant111<>+0(SB)/4, $0xbef0a3d7
+DATA constant111<>+4(SB)/4, $0xbef0a3d7
+DATA constant111<>+8(SB)/4, $0xbef0a3d7
+DATA constant111<>+12(SB)/4, $0xbef0a3d7
+DATA constant111<>+16(SB)/4, $0xbef0a3d7
+DATA constant111<>+20(SB)/4, $0xbef0a3d7
+DATA constant111<>+24(SB)/4, $0xbef0a3d7
+DATA constant111<>+28(SB)/4, $0xbef0a3d7
 GLOBL constant111<>(SB), RODATA|NOPTR, $32
 
-DATA constant112<>+0(SB)/4, $0x3eb851ec
-DATA constant112<>+4(SB)/4, $0x3eb851ec
-DATA constant112<>+8(SB)/4, $0x3eb851ec
-DATA constant112<>+12(SB)/4, $0x3eb851ec
-DATA constant112<>+16(SB)/4, $0x3eb851ec
-DATA constant112<>+20(SB)/4, $0x3eb851ec
-DATA constant112<>+24(SB)/4, $0x3eb851ec
-DATA constant112<>+28(SB)/4, $0x3eb851ec
+DATA constant112<>+0(SB)/4, $0x42055555
+DATA constant112<>+4(SB)/4, $0x42055555
+DATA constant112<>+8(SB)/4, $0x42055555
+DATA constant112<>+12(SB)/4, $0x42055555
+DATA constant112<>+16(SB)/4, $0x42055555
+DATA constant112<>+20(SB)/4, $0x42055555
+DATA constant112<>+24(SB)/4, $0x42055555
+DATA constant112<>+28(SB)/4, $0x42055555
 GLOBL constant112<>(SB), RODATA|NOPTR, $32
 
-DATA constant113<>+0(SB)/4, $0x3e2f0af1
-DATA constant113<>+4(SB)/4, $0x3e2f0af1
-DATA constant113<>+8(SB)/4, $0x3e2f0af1
-DATA constant113<>+12(SB)/4, $0x3e2f0af1
-DATA constant113<>+16(SB)/4, $0x3e2f0af1
-DATA constant113<>+20(SB)/4, $0x3e2f0af1
-DATA constant113<>+24(SB)/4, $0x3e2f0af1
-DATA constant113<>+28(SB)/4, $0x3e2f0af1
+DATA constant113<>+0(SB)/4, $0x41c00000
+DATA constant113<>+4(SB)/4, $0x41c00000
+DATA constant113<>+8(SB)/4, $0x41c00000
+DATA constant113<>+12(SB)/4, $0x41c00000
+DATA constant113<>+16(SB)/4, $0x41c00000
+DATA constant113<>+20(SB)/4, $0x41c00000
+DATA constant113<>+24(SB)/4, $0x41c00000
+DATA constant113<>+28(SB)/4, $0x41c00000
 GLOBL constant113<>(SB), RODATA|NOPTR, $32
 
-DATA constant114<>+0(SB)/4, $0x3ef0a3d7
-DATA constant114<>+4(SB)/4, $0x3ef0a3d7
-DATA constant114<>+8(SB)/4, $0x3ef0a3d7
-DATA constant114<>+12(SB)/4, $0x3ef0a3d7
-DATA constant114<>+16(SB)/4, $0x3ef0a3d7
-DATA constant114<>+20(SB)/4, $0x3ef0a3d7
-DATA constant114<>+24(SB)/4, $0x3ef0a3d7
-DATA constant114<>+28(SB)/4, $0x3ef0a3d7
+DATA constant114<>+0(SB)/4, $0xbeb851ec
+DATA constant114<>+4(SB)/4, $0xbeb851ec
+DATA constant114<>+8(SB)/4, $0xbeb851ec
+DATA constant114<>+12(SB)/4, $0xbeb851ec
+DATA constant114<>+16(SB)/4, $0xbeb851ec
+DATA constant114<>+20(SB)/4, $0xbeb851ec
+DATA constant114<>+24(SB)/4, $0xbeb851ec
+DATA constant114<>+28(SB)/4, $0xbeb851ec
 GLOBL constant114<>(SB), RODATA|NOPTR, $32
 
-DATA constant115<>+0(SB)/4, $0x4055554e
-DATA constant115<>+4(SB)/4, $0x4055554e
-DATA constant115<>+8(SB)/4, $0x4055554e
-DATA constant115<>+12(SB)/4, $0x4055554e
-DATA constant115<>+16(SB)/4, $0x4055554e
-DATA constant115<>+20(SB)/4, $0x4055554e
-DATA constant115<>+24(SB)/4, $0x4055554e
-DATA constant115<>+28(SB)/4, $0x4055554e
+DATA constant115<>+0(SB)/4, $0x40e4924b
+DATA constant115<>+4(SB)/4, $0x40e4924b
+DATA constant115<>+8(SB)/4, $0x40e4924b
+DATA constant115<>+12(SB)/4, $0x40e4924b
+DATA constant115<>+16(SB)/4, $0x40e4924b
+DATA constant115<>+20(SB)/4, $0x40e4924b
+DATA constant115<>+24(SB)/4, $0x40e4924b
+DATA constant115<>+28(SB)/4, $0x40e4924b
 GLOBL constant115<>(SB), RODATA|NOPTR, $32
 
-DATA constant116<>+0(SB)/4, $0x427c0000
-DATA constant116<>+4(SB)/4, $0x427c0000
-DATA constant116<>+8(SB)/4, $0x427c0000
-DATA constant116<>+12(SB)/4, $0x427c0000
-DATA constant116<>+16(SB)/4, $0x427c0000
-DATA constant116<>+20(SB)/4, $0x427c0000
-DATA constant116<>+24(SB)/4, $0x427c0000
-DATA constant116<>+28(SB)/4, $0x427c0000
+DATA constant116<>+0(SB)/4, $0x41000000
+DATA constant116<>+4(SB)/4, $0x41000000
+DATA constant116<>+8(SB)/4, $0x41000000
+DATA constant116<>+12(SB)/4, $0x41000000
+DATA constant116<>+16(SB)/4, $0x41000000
+DATA constant116<>+20(SB)/4, $0x41000000
+DATA constant116<>+24(SB)/4, $0x41000000
+DATA constant116<>+28(SB)/4, $0x41000000
 GLOBL constant116<>(SB), RODATA|NOPTR, $32
 
-DATA constant117<>+0(SB)/4, $0x44af0000
-DATA constant117<>+4(SB)/4, $0x44af0000
-DATA constant117<>+8(SB)/4, $0x44af0000
-DATA constant117<>+12(SB)/4, $0x44af0000
-DATA constant117<>+16(SB)/4, $0x44af0000
-DATA constant117<>+20(SB)/4, $0x44af0000
-DATA constant117<>+24(SB)/4, $0x44af0000
-DATA constant117<>+28(SB)/4, $0x44af0000
+DATA constant117<>+0(SB)/4, $0x3f000000
+DATA constant117<>+4(SB)/4, $0x3f000000
+DATA constant117<>+8(SB)/4, $0x3f000000
+DATA constant117<>+12(SB)/4, $0x3f000000
+DATA constant117<>+16(SB)/4, $0x3f000000
+DATA constant117<>+20(SB)/4, $0x3f000000
+DATA constant117<>+24(SB)/4, $0x3f000000
+DATA constant117<>+28(SB)/4, $0x3f000000
 GLOBL constant117<>(SB), RODATA|NOPTR, $32
 
-DATA constant118<>+0(SB)/4, $0x358637bd
-DATA constant118<>+4(SB)/4, $0x358637bd
-DATA constant118<>+8(SB)/4, $0x358637bd
-DATA constant118<>+12(SB)/4, $0x358637bd
-DATA constant118<>+16(SB)/4, $0x358637bd
-DATA constant118<>+20(SB)/4, $0x358637bd
-DATA constant118<>+24(SB)/4, $0x358637bd
-DATA constant118<>+28(SB)/4, $0x358637bd
+DATA constant118<>+0(SB)/4, $0x3eb851ec
+DATA constant118<>+4(SB)/4, $0x3eb851ec
+DATA constant118<>+8(SB)/4, $0x3eb851ec
+DATA constant118<>+12(SB)/4, $0x3eb851ec
+DATA constant118<>+16(SB)/4, $0x3eb851ec
+DATA constant118<>+20(SB)/4, $0x3eb851ec
+DATA constant118<>+24(SB)/4, $0x3eb851ec
+DATA constant118<>+28(SB)/4, $0x3eb851ec
 GLOBL constant118<>(SB), RODATA|NOPTR, $32
 
-DATA constant119<>+0(SB)/4, $0x3f866666
-DATA constant119<>+4(SB)/4, $0x3f866666
-DATA constant119<>+8(SB)/4, $0x3f866666
-DATA constant119<>+12(SB)/4, $0x3f866666
-DATA constant119<>+16(SB)/4, $0x3f866666
-DATA constant119<>+20(SB)/4, $0x3f866666
-DATA constant119<>+24(SB)/4, $0x3f866666
-DATA constant119<>+28(SB)/4, $0x3f866666
+DATA constant119<>+0(SB)/4, $0x3e228a2a
+DATA constant119<>+4(SB)/4, $0x3e228a2a
+DATA constant119<>+8(SB)/4, $0x3e228a2a
+DATA constant119<>+12(SB)/4, $0x3e228a2a
+DATA constant119<>+16(SB)/4, $0x3e228a2a
+DATA constant119<>+20(SB)/4, $0x3e228a2a
+DATA constant119<>+24(SB)/4, $0x3e228a2a
+DATA constant119<>+28(SB)/4, $0x3e228a2a
 GLOBL constant119<>(SB), RODATA|NOPTR, $32
 
-DATA constant120<>+0(SB)/4, $0xbe19999a
-DATA constant120<>+4(SB)/4, $0xbe19999a
-DATA constant120<>+8(SB)/4, $0xbe19999a
-DATA constant120<>+12(SB)/4, $0xbe19999a
-DATA constant120<>+16(SB)/4, $0xbe19999a
-DATA constant120<>+20(SB)/4, $0xbe19999a
-DATA constant120<>+24(SB)/4, $0xbe19999a
-DATA constant120<>+28(SB)/4, $0xbe19999a
+DATA constant120<>+0(SB)/4, $0x3ef0a3d7
+DATA constant120<>+4(SB)/4, $0x3ef0a3d7
+DATA constant120<>+8(SB)/4, $0x3ef0a3d7
+DATA constant120<>+12(SB)/4, $0x3ef0a3d7
+DATA constant120<>+16(SB)/4, $0x3ef0a3d7
+DATA constant120<>+20(SB)/4, $0x3ef0a3d7
+DATA constant120<>+24(SB)/4, $0x3ef0a3d7
+DATA constant120<>+28(SB)/4, $0x3ef0a3d7
 GLOBL constant120<>(SB), RODATA|NOPTR, $32
 
-DATA constant121<>+0(SB)/4, $0x3ca3d70a
-DATA constant121<>+4(SB)/4, $0x3ca3d70a
-DATA constant121<>+8(SB)/4, $0x3ca3d70a
-DATA constant121<>+12(SB)/4, $0x3ca3d70a
-DATA constant121<>+16(SB)/4, $0x3ca3d70a
-DATA constant121<>+20(SB)/4, $0x3ca3d70a
-DATA constant121<>+24(SB)/4, $0x3ca3d70a
-DATA constant121<>+28(SB)/4, $0x3ca3d70a
+DATA constant121<>+0(SB)/4, $0x400e38e3
+DATA constant121<>+4(SB)/4, $0x400e38e3
+DATA constant121<>+8(SB)/4, $0x400e38e3
+DATA constant121<>+12(SB)/4, $0x400e38e3
+DATA constant121<>+16(SB)/4, $0x400e38e3
+DATA constant121<>+20(SB)/4, $0x400e38e3
+DATA constant121<>+24(SB)/4, $0x400e38e3
+DATA constant121<>+28(SB)/4, $0x400e38e3
 GLOBL constant121<>(SB), RODATA|NOPTR, $32
 
-DATA constant122<>+0(SB)/4, $0x404ccccd
-DATA constant122<>+4(SB)/4, $0x404ccccd
-DATA constant122<>+8(SB)/4, $0x404ccccd
-DATA constant122<>+12(SB)/4, $0x404ccccd
-DATA constant122<>+16(SB)/4, $0x404ccccd
-DATA constant122<>+20(SB)/4, $0x404ccccd
-DATA constant122<>+24(SB)/4, $0x404ccccd
-DATA constant122<>+28(SB)/4, $0x404ccccd
+DATA constant122<>+0(SB)/4, $0x427c0000
+DATA constant122<>+4(SB)/4, $0x427c0000
+DATA constant122<>+8(SB)/4, $0x427c0000
+DATA constant122<>+12(SB)/4, $0x427c0000
+DATA constant122<>+16(SB)/4, $0x427c0000
+DATA constant122<>+20(SB)/4, $0x427c0000
+DATA constant122<>+24(SB)/4, $0x427c0000
+DATA constant122<>+28(SB)/4, $0x427c0000
 GLOBL constant122<>(SB), RODATA|NOPTR, $32
 
-DATA constant123<>+0(SB)/4, $0x43f00000
-DATA constant123<>+4(SB)/4, $0x43f00000
-DATA constant123<>+8(SB)/4, $0x43f00000
-DATA constant123<>+12(SB)/4, $0x43f00000
-DATA constant123<>+16(SB)/4, $0x43f00000
-DATA constant123<>+20(SB)/4, $0x43f00000
-DATA constant123<>+24(SB)/4, $0x43f00000
-DATA constant123<>+28(SB)/4, $0x43f00000
+DATA constant123<>+0(SB)/4, $0x44af0000
+DATA constant123<>+4(SB)/4, $0x44af0000
+DATA constant123<>+8(SB)/4, $0x44af0000
+DATA constant123<>+12(SB)/4, $0x44af0000
+DATA constant123<>+16(SB)/4, $0x44af0000
+DATA constant123<>+20(SB)/4, $0x44af0000
+DATA constant123<>+24(SB)/4, $0x44af0000
+DATA constant123<>+28(SB)/4, $0x44af0000
 GLOBL constant123<>(SB), RODATA|NOPTR, $32
 
-DATA constant124<>+0(SB)/4, $0x43a50000
-DATA constant124<>+4(SB)/4, $0x43a50000
-DATA constant124<>+8(SB)/4, $0x43a50000
-DATA constant124<>+12(SB)/4, $0x43a50000
-DATA constant124<>+16(SB)/4, $0x43a50000
-DATA constant124<>+20(SB)/4, $0x43a50000
-DATA constant124<>+24(SB)/4, $0x43a50000
-DATA constant124<>+28(SB)/4, $0x43a50000
+DATA constant124<>+0(SB)/4, $0x358637bd
+DATA constant124<>+4(SB)/4, $0x358637bd
+DATA constant124<>+8(SB)/4, $0x358637bd
+DATA constant124<>+12(SB)/4, $0x358637bd
+DATA constant124<>+16(SB)/4, $0x358637bd
+DATA constant124<>+20(SB)/4, $0x358637bd
+DATA constant124<>+24(SB)/4, $0x358637bd
+DATA constant124<>+28(SB)/4, $0x358637bd
 GLOBL constant124<>(SB), RODATA|NOPTR, $32
 
-DATA constant125<>+0(SB)/4, $0xc4610000
-DATA constant125<>+4(SB)/4, $0xc4610000
-DATA constant125<>+8(SB)/4, $0xc4610000
-DATA constant125<>+12(SB)/4, $0xc4610000
-DATA constant125<>+16(SB)/4, $0xc4610000
-DATA constant125<>+20(SB)/4, $0xc4610000
-DATA constant125<>+24(SB)/4, $0xc4610000
-DATA constant125<>+28(SB)/4, $0xc4610000
+DATA constant125<>+0(SB)/4, $0x3f866666
+DATA constant125<>+4(SB)/4, $0x3f866666
+DATA constant125<>+8(SB)/4, $0x3f866666
+DATA constant125<>+12(SB)/4, $0x3f866666
+DATA constant125<>+16(SB)/4, $0x3f866666
+DATA constant125<>+20(SB)/4, $0x3f866666
+DATA constant125<>+24(SB)/4, $0x3f866666
+DATA constant125<>+28(SB)/4, $0x3f866666
 GLOBL constant125<>(SB), RODATA|NOPTR, $32
 
-DATA constant126<>+0(SB)/4, $0x3a83126f
-DATA constant126<>+4(SB)/4, $0x3a83126f
-DATA constant126<>+8(SB)/4, $0x3a83126f
-DATA constant126<>+12(SB)/4, $0x3a83126f
-DATA constant126<>+16(SB)/4, $0x3a83126f
-DATA constant126<>+20(SB)/4, $0x3a83126f
-DATA constant126<>+24(SB)/4, $0x3a83126f
-DATA constant126<>+28(SB)/4, $0x3a83126f
+DATA constant126<>+0(SB)/4, $0xbe19999a
+DATA constant126<>+4(SB)/4, $0xbe19999a
+DATA constant126<>+8(SB)/4, $0xbe19999a
+DATA constant126<>+12(SB)/4, $0xbe19999a
+DATA constant126<>+16(SB)/4, $0xbe19999a
+DATA constant126<>+20(SB)/4, $0xbe19999a
+DATA constant126<>+24(SB)/4, $0xbe19999a
+DATA constant126<>+28(SB)/4, $0xbe19999a
 GLOBL constant126<>(SB), RODATA|NOPTR, $32
 
-DATA constant127<>+0(SB)/4, $0xc52f0000
-DATA constant127<>+4(SB)/4, $0xc52f0000
-DATA constant127<>+8(SB)/4, $0xc52f0000
-DATA constant127<>+12(SB)/4, $0xc52f0000
-DATA constant127<>+16(SB)/4, $0xc52f0000
-DATA constant127<>+20(SB)/4, $0xc52f0000
-DATA constant127<>+24(SB)/4, $0xc52f0000
-DATA constant127<>+28(SB)/4, $0xc52f0000
+DATA constant127<>+0(SB)/4, $0x3ca3d70a
+DATA constant127<>+4(SB)/4, $0x3ca3d70a
+DATA constant127<>+8(SB)/4, $0x3ca3d70a
+DATA constant127<>+12(SB)/4, $0x3ca3d70a
+DATA constant127<>+16(SB)/4, $0x3ca3d70a
+DATA constant127<>+20(SB)/4, $0x3ca3d70a
+DATA constant127<>+24(SB)/4, $0x3ca3d70a
+DATA constant127<>+28(SB)/4, $0x3ca3d70a
 GLOBL constant127<>(SB), RODATA|NOPTR, $32
 
-DATA constant128<>+0(SB)/4, $0x44098000
-DATA constant128<>+4(SB)/4, $0x44098000
-DATA constant128<>+8(SB)/4, $0x44098000
-DATA constant128<>+12(SB)/4, $0x44098000
-DATA constant128<>+16(SB)/4, $0x44098000
-DATA constant128<>+20(SB)/4, $0x44098000
-DATA constant128<>+24(SB)/4, $0x44098000
-DATA constant128<>+28(SB)/4, $0x44098000
+DATA constant128<>+0(SB)/4, $0x404ccccd
+DATA constant128<>+4(SB)/4, $0x404ccccd
+DATA constant128<>+8(SB)/4, $0x404ccccd
+DATA constant128<>+12(SB)/4, $0x404ccccd
+DATA constant128<>+16(SB)/4, $0x404ccccd
+DATA constant128<>+20(SB)/4, $0x404ccccd
+DATA constant128<>+24(SB)/4, $0x404ccccd
+DATA constant128<>+28(SB)/4, $0x404ccccd
 GLOBL constant128<>(SB), RODATA|NOPTR, $32
 
-DATA constant129<>+0(SB)/4, $0x452f0000
-DATA constant129<>+4(SB)/4, $0x452f0000
-DATA constant129<>+8(SB)/4, $0x452f0000
-DATA constant129<>+12(SB)/4, $0x452f0000
-DATA constant129<>+16(SB)/4, $0x452f0000
-DATA constant129<>+20(SB)/4, $0x452f0000
-DATA constant129<>+24(SB)/4, $0x452f0000
-DATA constant129<>+28(SB)/4, $0x452f0000
+DATA constant129<>+0(SB)/4, $0x43f00000
+DATA constant129<>+4(SB)/4, $0x43f00000
+DATA constant129<>+8(SB)/4, $0x43f00000
+DATA constant129<>+12(SB)/4, $0x43f00000
+DATA constant129<>+16(SB)/4, $0x43f00000
+DATA constant129<>+20(SB)/4, $0x43f00000
+DATA constant129<>+24(SB)/4, $0x43f00000
+DATA constant129<>+28(SB)/4, $0x43f00000
 GLOBL constant129<>(SB), RODATA|NOPTR, $32
 
-DATA constant130<>+0(SB)/4, $0xc2820000
-DATA constant130<>+4(SB)/4, $0xc2820000
-DATA constant130<>+8(SB)/4, $0xc2820000
-DATA constant130<>+12(SB)/4, $0xc2820000
-DATA constant130<>+16(SB)/4, $0xc2820000
-DATA constant130<>+20(SB)/4, $0xc2820000
-DATA constant130<>+24(SB)/4, $0xc2820000
-DATA constant130<>+28(SB)/4, $0xc2820000
+DATA constant130<>+0(SB)/4, $0xc4610000
+DATA constant130<>+4(SB)/4, $0xc4610000
+DATA constant130<>+8(SB)/4, $0xc4610000
+DATA constant130<>+12(SB)/4, $0xc4610000
+DATA constant130<>+16(SB)/4, $0xc4610000
+DATA constant130<>+20(SB)/4, $0xc4610000
+DATA constant130<>+24(SB)/4, $0xc4610000
+DATA constant130<>+28(SB)/4, $0xc4610000
 GLOBL constant130<>(SB), RODATA|NOPTR, $32
 
-DATA constant131<>+0(SB)/4, $0x3d124925
-DATA constant131<>+4(SB)/4, $0x3d124925
-DATA constant131<>+8(SB)/4, $0x3d124925
-DATA constant131<>+12(SB)/4, $0x3d124925
-DATA constant131<>+16(SB)/4, $0x3d124925
-DATA constant131<>+20(SB)/4, $0x3d124925
-DATA constant131<>+24(SB)/4, $0x3d124925
-DATA constant131<>+28(SB)/4, $0x3d124925
+DATA constant131<>+0(SB)/4, $0x3a83126f
+DATA constant131<>+4(SB)/4, $0x3a83126f
+DATA constant131<>+8(SB)/4, $0x3a83126f
+DATA constant131<>+12(SB)/4, $0x3a83126f
+DATA constant131<>+16(SB)/4, $0x3a83126f
+DATA constant131<>+20(SB)/4, $0x3a83126f
+DATA constant131<>+24(SB)/4, $0x3a83126f
+DATA constant131<>+28(SB)/4, $0x3a83126f
 GLOBL constant131<>(SB), RODATA|NOPTR, $32
 
-DATA constant132<>+0(SB)/4, $0x40266666
-DATA constant132<>+4(SB)/4, $0x40266666
-DATA constant132<>+8(SB)/4, $0x40266666
-DATA constant132<>+12(SB)/4, $0x40266666
-DATA constant132<>+16(SB)/4, $0x40266666
-DATA constant132<>+20(SB)/4, $0x40266666
-DATA constant132<>+24(SB)/4, $0x40266666
-DATA constant132<>+28(SB)/4, $0x40266666
+DATA constant132<>+0(SB)/4, $0x43910000
+DATA constant132<>+4(SB)/4, $0x43910000
+DATA constant132<>+8(SB)/4, $0x43910000
+DATA constant132<>+12(SB)/4, $0x43910000
+DATA constant132<>+16(SB)/4, $0x43910000
+DATA constant132<>+20(SB)/4, $0x43910000
+DATA constant132<>+24(SB)/4, $0x43910000
+DATA constant132<>+28(SB)/4, $0x43910000
 GLOBL constant132<>(SB), RODATA|NOPTR, $32
 
-DATA constant133<>+0(SB)/4, $0xbe800000
-DATA constant133<>+4(SB)/4, $0xbe800000
-DATA constant133<>+8(SB)/4, $0xbe800000
-DATA constant133<>+12(SB)/4, $0xbe800000
-DATA constant133<>+16(SB)/4, $0xbe800000
-DATA constant133<>+20(SB)/4, $0xbe800000
-DATA constant133<>+24(SB)/4, $0xbe800000
-DATA constant133<>+28(SB)/4, $0xbe800000
+DATA constant133<>+0(SB)/4, $0x3df5c28f
+DATA constant133<>+4(SB)/4, $0x3df5c28f
+DATA constant133<>+8(SB)/4, $0x3df5c28f
+DATA constant133<>+12(SB)/4, $0x3df5c28f
+DATA constant133<>+16(SB)/4, $0x3df5c28f
+DATA constant133<>+20(SB)/4, $0x3df5c28f
+DATA constant133<>+24(SB)/4, $0x3df5c28f
+DATA constant133<>+28(SB)/4, $0x3df5c28f
 GLOBL constant133<>(SB), RODATA|NOPTR, $32
 
-DATA constant134<>+0(SB)/4, $0x40200001
-DATA constant134<>+4(SB)/4, $0x40200001
-DATA constant134<>+8(SB)/4, $0x40200001
-DATA constant134<>+12(SB)/4, $0x40200001
-DATA constant134<>+16(SB)/4, $0x40200001
-DATA constant134<>+20(SB)/4, $0x40200001
-DATA constant134<>+24(SB)/4, $0x40200001
-DATA constant134<>+28(SB)/4, $0x40200001
+DATA constant134<>+0(SB)/4, $0xbd4ccccd
+DATA constant134<>+4(SB)/4, $0xbd4ccccd
+DATA constant134<>+8(SB)/4, $0xbd4ccccd
+DATA constant134<>+12(SB)/4, $0xbd4ccccd
+DATA constant134<>+16(SB)/4, $0xbd4ccccd
+DATA constant134<>+20(SB)/4, $0xbd4ccccd
+DATA constant134<>+24(SB)/4, $0xbd4ccccd
+DATA constant134<>+28(SB)/4, $0xbd4ccccd
 GLOBL constant134<>(SB), RODATA|NOPTR, $32
 
-DATA constant135<>+0(SB)/4, $0xbe851eb8
-DATA constant135<>+4(SB)/4, $0xbe851eb8
-DATA constant135<>+8(SB)/4, $0xbe851eb8
-DATA constant135<>+12(SB)/4, $0xbe851eb8
-DATA constant135<>+16(SB)/4, $0xbe851eb8
-DATA constant135<>+20(SB)/4, $0xbe851eb8
-DATA constant135<>+24(SB)/4, $0xbe851eb8
-DATA constant135<>+28(SB)/4, $0xbe851eb8
+DATA constant135<>+0(SB)/4, $0x40d55555
+DATA constant135<>+4(SB)/4, $0x40d55555
+DATA constant135<>+8(SB)/4, $0x40d55555
+DATA constant135<>+12(SB)/4, $0x40d55555
+DATA constant135<>+16(SB)/4, $0x40d55555
+DATA constant135<>+20(SB)/4, $0x40d55555
+DATA constant135<>+24(SB)/4, $0x40d55555
+DATA constant135<>+28(SB)/4, $0x40d55555
 GLOBL constant135<>(SB), RODATA|NOPTR, $32
 
-DATA constant136<>+0(SB)/4, $0x4131c71c
-DATA constant136<>+4(SB)/4, $0x4131c71c
-DATA constant136<>+8(SB)/4, $0x4131c71c
-DATA constant136<>+12(SB)/4, $0x4131c71c
-DATA constant136<>+16(SB)/4, $0x4131c71c
-DATA constant136<>+20(SB)/4, $0x4131c71c
-DATA constant136<>+24(SB)/4, $0x4131c71c
-DATA constant136<>+28(SB)/4, $0x4131c71c
+DATA constant136<>+0(SB)/4, $0xc52f0000
+DATA constant136<>+4(SB)/4, $0xc52f0000
+DATA constant136<>+8(SB)/4, $0xc52f0000
+DATA constant136<>+12(SB)/4, $0xc52f0000
+DATA constant136<>+16(SB)/4, $0xc52f0000
+DATA constant136<>+20(SB)/4, $0xc52f0000
+DATA constant136<>+24(SB)/4, $0xc52f0000
+DATA constant136<>+28(SB)/4, $0xc52f0000
 GLOBL constant136<>(SB), RODATA|NOPTR, $32
 
-DATA constant137<>+0(SB)/4, $0xc27c0000
-DATA constant137<>+4(SB)/4, $0xc27c0000
-DATA constant137<>+8(SB)/4, $0xc27c0000
-DATA constant137<>+12(SB)/4, $0xc27c0000
-DATA constant137<>+16(SB)/4, $0xc27c0000
-DATA constant137<>+20(SB)/4, $0xc27c0000
-DATA constant137<>+24(SB)/4, $0xc27c0000
-DATA constant137<>+28(SB)/4, $0xc27c0000
+DATA constant137<>+0(SB)/4, $0x44098000
+DATA constant137<>+4(SB)/4, $0x44098000
+DATA constant137<>+8(SB)/4, $0x44098000
+DATA constant137<>+12(SB)/4, $0x44098000
+DATA constant137<>+16(SB)/4, $0x44098000
+DATA constant137<>+20(SB)/4, $0x44098000
+DATA constant137<>+24(SB)/4, $0x44098000
+DATA constant137<>+28(SB)/4, $0x44098000
 GLOBL constant137<>(SB), RODATA|NOPTR, $32
 
-DATA constant138<>+0(SB)/4, $0xb9aec33e
-DATA constant138<>+4(SB)/4, $0xb9aec33e
-DATA constant138<>+8(SB)/4, $0xb9aec33e
-DATA constant138<>+12(SB)/4, $0xb9aec33e
-DATA constant138<>+16(SB)/4, $0xb9aec33e
-DATA constant138<>+20(SB)/4, $0xb9aec33e
-DATA constant138<>+24(SB)/4, $0xb9aec33e
-DATA constant138<>+28(SB)/4, $0xb9aec33e
+DATA constant138<>+0(SB)/4, $0x452f0000
+DATA constant138<>+4(SB)/4, $0x452f0000
+DATA constant138<>+8(SB)/4, $0x452f0000
+DATA constant138<>+12(SB)/4, $0x452f0000
+DATA constant138<>+16(SB)/4, $0x452f0000
+DATA constant138<>+20(SB)/4, $0x452f0000
+DATA constant138<>+24(SB)/4, $0x452f0000
+DATA constant138<>+28(SB)/4, $0x452f0000
 GLOBL constant138<>(SB), RODATA|NOPTR, $32
 
-DATA constant139<>+0(SB)/4, $0x42340000
-DATA constant139<>+4(SB)/4, $0x42340000
-DATA constant139<>+8(SB)/4, $0x42340000
-DATA constant139<>+12(SB)/4, $0x42340000
-DATA constant139<>+16(SB)/4, $0x42340000
-DATA constant139<>+20(SB)/4, $0x42340000
-DATA constant139<>+24(SB)/4, $0x42340000
-DATA constant139<>+28(SB)/4, $0x42340000
+DATA constant139<>+0(SB)/4, $0xc2820000
+DATA constant139<>+4(SB)/4, $0xc2820000
+DATA constant139<>+8(SB)/4, $0xc2820000
+DATA constant139<>+12(SB)/4, $0xc2820000
+DATA constant139<>+16(SB)/4, $0xc2820000
+DATA constant139<>+20(SB)/4, $0xc2820000
+DATA constant139<>+24(SB)/4, $0xc2820000
+DATA constant139<>+28(SB)/4, $0xc2820000
 GLOBL constant139<>(SB), RODATA|NOPTR, $32
 
-DATA constant140<>+0(SB)/4, $0x43020000
-DATA constant140<>+4(SB)/4, $0x43020000
-DATA constant140<>+8(SB)/4, $0x43020000
-DATA constant140<>+12(SB)/4, $0x43020000
-DATA constant140<>+16(SB)/4, $0x43020000
-DATA constant140<>+20(SB)/4, $0x43020000
-DATA constant140<>+24(SB)/4, $0x43020000
-DATA constant140<>+28(SB)/4, $0x43020000
+DATA constant140<>+0(SB)/4, $0x3d124925
+DATA constant140<>+4(SB)/4, $0x3d124925
+DATA constant140<>+8(SB)/4, $0x3d124925
+DATA constant140<>+12(SB)/4, $0x3d124925
+DATA constant140<>+16(SB)/4, $0x3d124925
+DATA constant140<>+20(SB)/4, $0x3d124925
+DATA constant140<>+24(SB)/4, $0x3d124925
+DATA constant140<>+28(SB)/4, $0x3d124925
 GLOBL constant140<>(SB), RODATA|NOPTR, $32
 
-DATA constant141<>+0(SB)/4, $0x44834000
-DATA constant141<>+4(SB)/4, $0x44834000
-DATA constant141<>+8(SB)/4, $0x44834000
-DATA constant141<>+12(SB)/4, $0x44834000
-DATA constant141<>+16(SB)/4, $0x44834000
-DATA constant141<>+20(SB)/4, $0x44834000
-DATA constant141<>+24(SB)/4, $0x44834000
-DATA constant141<>+28(SB)/4, $0x44834000
+DATA constant141<>+0(SB)/4, $0x40266666
+DATA constant141<>+4(SB)/4, $0x40266666
+DATA constant141<>+8(SB)/4, $0x40266666
+DATA constant141<>+12(SB)/4, $0x40266666
+DATA constant141<>+16(SB)/4, $0x40266666
+DATA constant141<>+20(SB)/4, $0x40266666
+DATA constant141<>+24(SB)/4, $0x40266666
+DATA constant141<>+28(SB)/4, $0x40266666
 GLOBL constant141<>(SB), RODATA|NOPTR, $32
 
-DATA constant142<>+0(SB)/4, $0xc40c0000
-DATA constant142<>+4(SB)/4, $0xc40c0000
-DATA constant142<>+8(SB)/4, $0xc40c0000
-DATA constant142<>+12(SB)/4, $0xc40c0000
-DATA constant142<>+16(SB)/4, $0xc40c0000
-DATA constant142<>+20(SB)/4, $0xc40c0000
-DATA constant142<>+24(SB)/4, $0xc40c0000
-DATA constant142<>+28(SB)/4, $0xc40c0000
+DATA constant142<>+0(SB)/4, $0xbe800000
+DATA constant142<>+4(SB)/4, $0xbe800000
+DATA constant142<>+8(SB)/4, $0xbe800000
+DATA constant142<>+12(SB)/4, $0xbe800000
+DATA constant142<>+16(SB)/4, $0xbe800000
+DATA constant142<>+20(SB)/4, $0xbe800000
+DATA constant142<>+24(SB)/4, $0xbe800000
+DATA constant142<>+28(SB)/4, $0xbe800000
 GLOBL constant142<>(SB), RODATA|NOPTR, $32
 
-DATA constant143<>+0(SB)/4, $0xbe2e147b
-DATA constant143<>+4(SB)/4, $0xbe2e147b
-DATA constant143<>+8(SB)/4, $0xbe2e147b
-DATA constant143<>+12(SB)/4, $0xbe2e147b
-DATA constant143<>+16(SB)/4, $0xbe2e147b
-DATA constant143<>+20(SB)/4, $0xbe2e147b
-DATA constant143<>+24(SB)/4, $0xbe2e147b
-DATA constant143<>+28(SB)/4, $0xbe2e147b
+DATA constant143<>+0(SB)/4, $0x40200001
+DATA constant143<>+4(SB)/4, $0x40200001
+DATA constant143<>+8(SB)/4, $0x40200001
+DATA constant143<>+12(SB)/4, $0x40200001
+DATA constant143<>+16(SB)/4, $0x40200001
+DATA constant143<>+20(SB)/4, $0x40200001
+DATA constant143<>+24(SB)/4, $0x40200001
+DATA constant143<>+28(SB)/4, $0x40200001
 GLOBL constant143<>(SB), RODATA|NOPTR, $32
 
-DATA constant144<>+0(SB)/4, $0x45674000
-DATA constant144<>+4(SB)/4, $0x45674000
-DATA constant144<>+8(SB)/4, $0x45674000
-DATA constant144<>+12(SB)/4, $0x45674000
-DATA constant144<>+16(SB)/4, $0x45674000
-DATA constant144<>+20(SB)/4, $0x45674000
-DATA constant144<>+24(SB)/4, $0x45674000
-DATA constant144<>+28(SB)/4, $0x45674000
+DATA constant144<>+0(SB)/4, $0xbe851eb8
+DATA constant144<>+4(SB)/4, $0xbe851eb8
+DATA constant144<>+8(SB)/4, $0xbe851eb8
+DATA constant144<>+12(SB)/4, $0xbe851eb8
+DATA constant144<>+16(SB)/4, $0xbe851eb8
+DATA constant144<>+20(SB)/4, $0xbe851eb8
+DATA constant144<>+24(SB)/4, $0xbe851eb8
+DATA constant144<>+28(SB)/4, $0xbe851eb8
 GLOBL constant144<>(SB), RODATA|NOPTR, $32
 
-DATA constant145<>+0(SB)/4, $0xbf1eb852
-DATA constant145<>+4(SB)/4, $0xbf1eb852
-DATA constant145<>+8(SB)/4, $0xbf1eb852
-DATA constant145<>+12(SB)/4, $0xbf1eb852
-DATA constant145<>+16(SB)/4, $0xbf1eb852
-DATA constant145<>+20(SB)/4, $0xbf1eb852
-DATA constant145<>+24(SB)/4, $0xbf1eb852
-DATA constant145<>+28(SB)/4, $0xbf1eb852
+DATA constant145<>+0(SB)/4, $0x4131c71c
+DATA constant145<>+4(SB)/4, $0x4131c71c
+DATA constant145<>+8(SB)/4, $0x4131c71c
+DATA constant145<>+12(SB)/4, $0x4131c71c
+DATA constant145<>+16(SB)/4, $0x4131c71c
+DATA constant145<>+20(SB)/4, $0x4131c71c
+DATA constant145<>+24(SB)/4, $0x4131c71c
+DATA constant145<>+28(SB)/4, $0x4131c71c
 GLOBL constant145<>(SB), RODATA|NOPTR, $32
 
-DATA constant146<>+0(SB)/4, $0xbf4e739d
-DATA constant146<>+4(SB)/4, $0xbf4e739d
-DATA constant146<>+8(SB)/4, $0xbf4e739d
-DATA constant146<>+12(SB)/4, $0xbf4e739d
-DATA constant146<>+16(SB)/4, $0xbf4e739d
-DATA constant146<>+20(SB)/4, $0xbf4e739d
-DATA constant146<>+24(SB)/4, $0xbf4e739d
-DATA constant146<>+28(SB)/4, $0xbf4e739d
+DATA constant146<>+0(SB)/4, $0xc27c0000
+DATA constant146<>+4(SB)/4, $0xc27c0000
+DATA constant146<>+8(SB)/4, $0xc27c0000
+DATA constant146<>+12(SB)/4, $0xc27c0000
+DATA constant146<>+16(SB)/4, $0xc27c0000
+DATA constant146<>+20(SB)/4, $0xc27c0000
+DATA constant146<>+24(SB)/4, $0xc27c0000
+DATA constant146<>+28(SB)/4, $0xc27c0000
 GLOBL constant146<>(SB), RODATA|NOPTR, $32
 
-DATA constant147<>+0(SB)/4, $0xc3160000
-DATA constant147<>+4(SB)/4, $0xc3160000
-DATA constant147<>+8(SB)/4, $0xc3160000
-DATA constant147<>+12(SB)/4, $0xc3160000
-DATA constant147<>+16(SB)/4, $0xc3160000
-DATA constant147<>+20(SB)/4, $0xc3160000
-DATA constant147<>+24(SB)/4, $0xc3160000
-DATA constant147<>+28(SB)/4, $0xc3160000
+DATA constant147<>+0(SB)/4, $0xb9aec33e
+DATA constant147<>+4(SB)/4, $0xb9aec33e
+DATA constant147<>+8(SB)/4, $0xb9aec33e
+DATA constant147<>+12(SB)/4, $0xb9aec33e
+DATA constant147<>+16(SB)/4, $0xb9aec33e
+DATA constant147<>+20(SB)/4, $0xb9aec33e
+DATA constant147<>+24(SB)/4, $0xb9aec33e
+DATA constant147<>+28(SB)/4, $0xb9aec33e
 GLOBL constant147<>(SB), RODATA|NOPTR, $32
 
-DATA constant148<>+0(SB)/4, $0x3b3b3ee7
-DATA constant148<>+4(SB)/4, $0x3b3b3ee7
-DATA constant148<>+8(SB)/4, $0x3b3b3ee7
-DATA constant148<>+12(SB)/4, $0x3b3b3ee7
-DATA constant148<>+16(SB)/4, $0x3b3b3ee7
-DATA constant148<>+20(SB)/4, $0x3b3b3ee7
-DATA constant148<>+24(SB)/4, $0x3b3b3ee7
-DATA constant148<>+28(SB)/4, $0x3b3b3ee7
+DATA constant148<>+0(SB)/4, $0x41700000
+DATA constant148<>+4(SB)/4, $0x41700000
+DATA constant148<>+8(SB)/4, $0x41700000
+DATA constant148<>+12(SB)/4, $0x41700000
+DATA constant148<>+16(SB)/4, $0x41700000
+DATA constant148<>+20(SB)/4, $0x41700000
+DATA constant148<>+24(SB)/4, $0x41700000
+DATA constant148<>+28(SB)/4, $0x41700000
 GLOBL constant148<>(SB), RODATA|NOPTR, $32
 
-DATA constant149<>+0(SB)/4, $0x3eb33333
-DATA constant149<>+4(SB)/4, $0x3eb33333
-DATA constant149<>+8(SB)/4, $0x3eb33333
-DATA constant149<>+12(SB)/4, $0x3eb33333
-DATA constant149<>+16(SB)/4, $0x3eb33333
-DATA constant149<>+20(SB)/4, $0x3eb33333
-DATA constant149<>+24(SB)/4, $0x3eb33333
-DATA constant149<>+28(SB)/4, $0x3eb33333
+DATA constant149<>+0(SB)/4, $0x44834000
+DATA constant149<>+4(SB)/4, $0x44834000
+DATA constant149<>+8(SB)/4, $0x44834000
+DATA constant149<>+12(SB)/4, $0x44834000
+DATA constant149<>+16(SB)/4, $0x44834000
+DATA constant149<>+20(SB)/4, $0x44834000
+DATA constant149<>+24(SB)/4, $0x44834000
+DATA constant149<>+28(SB)/4, $0x44834000
 GLOBL constant149<>(SB), RODATA|NOPTR, $32
 
-DATA constant150<>+0(SB)/4, $0xc1480003
-DATA constant150<>+4(SB)/4, $0xc1480003
-DATA constant150<>+8(SB)/4, $0xc1480003
-DATA constant150<>+12(SB)/4, $0xc1480003
-DATA constant150<>+16(SB)/4, $0xc1480003
-DATA constant150<>+20(SB)/4, $0xc1480003
-DATA constant150<>+24(SB)/4, $0xc1480003
-DATA constant150<>+28(SB)/4, $0xc1480003
+DATA constant150<>+0(SB)/4, $0x43a50000
+DATA constant150<>+4(SB)/4, $0x43a50000
+DATA constant150<>+8(SB)/4, $0x43a50000
+DATA constant150<>+12(SB)/4, $0x43a50000
+DATA constant150<>+16(SB)/4, $0x43a50000
+DATA constant150<>+20(SB)/4, $0x43a50000
+DATA constant150<>+24(SB)/4, $0x43a50000
+DATA constant150<>+28(SB)/4, $0x43a50000
 GLOBL constant150<>(SB), RODATA|NOPTR, $32
 
-DATA constant151<>+0(SB)/4, $0xc2920000
-DATA constant151<>+4(SB)/4, $0xc2920000
-DATA constant151<>+8(SB)/4, $0xc2920000
-DATA constant151<>+12(SB)/4, $0xc2920000
-DATA constant151<>+16(SB)/4, $0xc2920000
-DATA constant151<>+20(SB)/4, $0xc2920000
-DATA constant151<>+24(SB)/4, $0xc2920000
-DATA constant151<>+28(SB)/4, $0xc2920000
+DATA constant151<>+0(SB)/4, $0xc40c0000
+DATA constant151<>+4(SB)/4, $0xc40c0000
+DATA constant151<>+8(SB)/4, $0xc40c0000
+DATA constant151<>+12(SB)/4, $0xc40c0000
+DATA constant151<>+16(SB)/4, $0xc40c0000
+DATA constant151<>+20(SB)/4, $0xc40c0000
+DATA constant151<>+24(SB)/4, $0xc40c0000
+DATA constant151<>+28(SB)/4, $0xc40c0000
 GLOBL constant151<>(SB), RODATA|NOPTR, $32
 
-DATA constant152<>+0(SB)/4, $0x3daaaaab
-DATA constant152<>+4(SB)/4, $0x3daaaaab
-DATA constant152<>+8(SB)/4, $0x3daaaaab
-DATA constant152<>+12(SB)/4, $0x3daaaaab
-DATA constant152<>+16(SB)/4, $0x3daaaaab
-DATA constant152<>+20(SB)/4, $0x3daaaaab
-DATA constant152<>+24(SB)/4, $0x3daaaaab
-DATA constant152<>+28(SB)/4, $0x3daaaaab
+DATA constant152<>+0(SB)/4, $0xbe2e147b
+DATA constant152<>+4(SB)/4, $0xbe2e147b
+DATA constant152<>+8(SB)/4, $0xbe2e147b
+DATA constant152<>+12(SB)/4, $0xbe2e147b
+DATA constant152<>+16(SB)/4, $0xbe2e147b
+DATA constant152<>+20(SB)/4, $0xbe2e147b
+DATA constant152<>+24(SB)/4, $0xbe2e147b
+DATA constant152<>+28(SB)/4, $0xbe2e147b
 GLOBL constant152<>(SB), RODATA|NOPTR, $32
 
-DATA constant153<>+0(SB)/4, $0xbcf5c28f
-DATA constant153<>+4(SB)/4, $0xbcf5c28f
-DATA constant153<>+8(SB)/4, $0xbcf5c28f
-DATA constant153<>+12(SB)/4, $0xbcf5c28f
-DATA constant153<>+16(SB)/4, $0xbcf5c28f
-DATA constant153<>+20(SB)/4, $0xbcf5c28f
-DATA constant153<>+24(SB)/4, $0xbcf5c28f
-DATA constant153<>+28(SB)/4, $0xbcf5c28f
+DATA constant153<>+0(SB)/4, $0x45674000
+DATA constant153<>+4(SB)/4, $0x45674000
+DATA constant153<>+8(SB)/4, $0x45674000
+DATA constant153<>+12(SB)/4, $0x45674000
+DATA constant153<>+16(SB)/4, $0x45674000
+DATA constant153<>+20(SB)/4, $0x45674000
+DATA constant153<>+24(SB)/4, $0x45674000
+DATA constant153<>+28(SB)/4, $0x45674000
 GLOBL constant153<>(SB), RODATA|NOPTR, $32
 
-DATA constant154<>+0(SB)/4, $0x0000000b
-DATA constant154<>+4(SB)/4, $0x0000000b
-DATA constant154<>+8(SB)/4, $0x0000000b
-DATA constant154<>+12(SB)/4, $0x0000000b
-DATA constant154<>+16(SB)/4, $0x0000000b
-DATA constant154<>+20(SB)/4, $0x0000000b
-DATA constant154<>+24(SB)/4, $0x0000000b
-DATA constant154<>+28(SB)/4, $0x0000000b
+DATA constant154<>+0(SB)/4, $0xbf1eb852
+DATA constant154<>+4(SB)/4, $0xbf1eb852
+DATA constant154<>+8(SB)/4, $0xbf1eb852
+DATA constant154<>+12(SB)/4, $0xbf1eb852
+DATA constant154<>+16(SB)/4, $0xbf1eb852
+DATA constant154<>+20(SB)/4, $0xbf1eb852
+DATA constant154<>+24(SB)/4, $0xbf1eb852
+DATA constant154<>+28(SB)/4, $0xbf1eb852
 GLOBL constant154<>(SB), RODATA|NOPTR, $32
 
-DATA constant155<>+0(SB)/4, $0x3e2e147b
-DATA constant155<>+4(SB)/4, $0x3e2e147b
-DATA constant155<>+8(SB)/4, $0x3e2e147b
-DATA constant155<>+12(SB)/4, $0x3e2e147b
-DATA constant155<>+16(SB)/4, $0x3e2e147b
-DATA constant155<>+20(SB)/4, $0x3e2e147b
-DATA constant155<>+24(SB)/4, $0x3e2e147b
-DATA constant155<>+28(SB)/4, $0x3e2e147b
+DATA constant155<>+0(SB)/4, $0xbf4e739d
+DATA constant155<>+4(SB)/4, $0xbf4e739d
+DATA constant155<>+8(SB)/4, $0xbf4e739d
+DATA constant155<>+12(SB)/4, $0xbf4e739d
+DATA constant155<>+16(SB)/4, $0xbf4e739d
+DATA constant155<>+20(SB)/4, $0xbf4e739d
+DATA constant155<>+24(SB)/4, $0xbf4e739d
+DATA constant155<>+28(SB)/4, $0xbf4e739d
 GLOBL constant155<>(SB), RODATA|NOPTR, $32
 
-DATA constant156<>+0(SB)/4, $0x0000000a
-DATA constant156<>+4(SB)/4, $0x0000000a
-DATA constant156<>+8(SB)/4, $0x0000000a
-DATA constant156<>+12(SB)/4, $0x0000000a
-DATA constant156<>+16(SB)/4, $0x0000000a
-DATA constant156<>+20(SB)/4, $0x0000000a
-DATA constant156<>+24(SB)/4, $0x0000000a
-DATA constant156<>+28(SB)/4, $0x0000000a
+DATA constant156<>+0(SB)/4, $0xc3160000
+DATA constant156<>+4(SB)/4, $0xc3160000
+DATA constant156<>+8(SB)/4, $0xc3160000
+DATA constant156<>+12(SB)/4, $0xc3160000
+DATA constant156<>+16(SB)/4, $0xc3160000
+DATA constant156<>+20(SB)/4, $0xc3160000
+DATA constant156<>+24(SB)/4, $0xc3160000
+DATA constant156<>+28(SB)/4, $0xc3160000
 GLOBL constant156<>(SB), RODATA|NOPTR, $32
 
-DATA constant157<>+0(SB)/4, $0x3ebd70a4
-DATA constant157<>+4(SB)/4, $0x3ebd70a4
-DATA constant157<>+8(SB)/4, $0x3ebd70a4
-DATA constant157<>+12(SB)/4, $0x3ebd70a4
-DATA constant157<>+16(SB)/4, $0x3ebd70a4
-DATA constant157<>+20(SB)/4, $0x3ebd70a4
-DATA constant157<>+24(SB)/4, $0x3ebd70a4
-DATA constant157<>+28(SB)/4, $0x3ebd70a4
+DATA constant157<>+0(SB)/4, $0x3b3b3ee7
+DATA constant157<>+4(SB)/4, $0x3b3b3ee7
+DATA constant157<>+8(SB)/4, $0x3b3b3ee7
+DATA constant157<>+12(SB)/4, $0x3b3b3ee7
+DATA constant157<>+16(SB)/4, $0x3b3b3ee7
+DATA constant157<>+20(SB)/4, $0x3b3b3ee7
+DATA constant157<>+24(SB)/4, $0x3b3b3ee7
+DATA constant157<>+28(SB)/4, $0x3b3b3ee7
 GLOBL constant157<>(SB), RODATA|NOPTR, $32
 
-DATA constant158<>+0(SB)/4, $0x3f2147ae
-DATA constant158<>+4(SB)/4, $0x3f2147ae
-DATA constant158<>+8(SB)/4, $0x3f2147ae
-DATA constant158<>+12(SB)/4, $0x3f2147ae
-DATA constant158<>+16(SB)/4, $0x3f2147ae
-DATA constant158<>+20(SB)/4, $0x3f2147ae
-DATA constant158<>+24(SB)/4, $0x3f2147ae
-DATA constant158<>+28(SB)/4, $0x3f2147ae
+DATA constant158<>+0(SB)/4, $0x3eb33333
+DATA constant158<>+4(SB)/4, $0x3eb33333
+DATA constant158<>+8(SB)/4, $0x3eb33333
+DATA constant158<>+12(SB)/4, $0x3eb33333
+DATA constant158<>+16(SB)/4, $0x3eb33333
+DATA constant158<>+20(SB)/4, $0x3eb33333
+DATA constant158<>+24(SB)/4, $0x3eb33333
+DATA constant158<>+28(SB)/4, $0x3eb33333
 GLOBL constant158<>(SB), RODATA|NOPTR, $32
 
-DATA constant159<>+0(SB)/4, $0x3f3ae148
-DATA constant159<>+4(SB)/4, $0x3f3ae148
-DATA constant159<>+8(SB)/4, $0x3f3ae148
-DATA constant159<>+12(SB)/4, $0x3f3ae148
-DATA constant159<>+16(SB)/4, $0x3f3ae148
-DATA constant159<>+20(SB)/4, $0x3f3ae148
-DATA constant159<>+24(SB)/4, $0x3f3ae148
-DATA constant159<>+28(SB)/4, $0x3f3ae148
+DATA constant159<>+0(SB)/4, $0xbe4ccccd
+DATA constant159<>+4(SB)/4, $0xbe4ccccd
+DATA constant159<>+8(SB)/4, $0xbe4ccccd
+DATA constant159<>+12(SB)/4, $0xbe4ccccd
+DATA constant159<>+16(SB)/4, $0xbe4ccccd
+DATA constant159<>+20(SB)/4, $0xbe4ccccd
+DATA constant159<>+24(SB)/4, $0xbe4ccccd
+DATA constant159<>+28(SB)/4, $0xbe4ccccd
 GLOBL constant159<>(SB), RODATA|NOPTR, $32
 
-DATA constant160<>+0(SB)/4, $0x3ea8f5c3
-DATA constant160<>+4(SB)/4, $0x3ea8f5c3
-DATA constant160<>+8(SB)/4, $0x3ea8f5c3
-DATA constant160<>+12(SB)/4, $0x3ea8f5c3
-DATA constant160<>+16(SB)/4, $0x3ea8f5c3
-DATA constant160<>+20(SB)/4, $0x3ea8f5c3
-DATA constant160<>+24(SB)/4, $0x3ea8f5c3
-DATA constant160<>+28(SB)/4, $0x3ea8f5c3
+DATA constant160<>+0(SB)/4, $0x40800001
+DATA constant160<>+4(SB)/4, $0x40800001
+DATA constant160<>+8(SB)/4, $0x40800001
+DATA constant160<>+12(SB)/4, $0x40800001
+DATA constant160<>+16(SB)/4, $0x40800001
+DATA constant160<>+20(SB)/4, $0x40800001
+DATA constant160<>+24(SB)/4, $0x40800001
+DATA constant160<>+28(SB)/4, $0x40800001
 GLOBL constant160<>(SB), RODATA|NOPTR, $32
 
-DATA constant161<>+0(SB)/4, $0x00000002
-DATA constant161<>+4(SB)/4, $0x00000002
-DATA constant161<>+8(SB)/4, $0x00000002
-DATA constant161<>+12(SB)/4, $0x00000002
-DATA constant161<>+16(SB)/4, $0x00000002
-DATA constant161<>+20(SB)/4, $0x00000002
-DATA constant161<>+24(SB)/4, $0x00000002
-DATA constant161<>+28(SB)/4, $0x00000002
+DATA constant161<>+0(SB)/4, $0xc29a0000
+DATA constant161<>+4(SB)/4, $0xc29a0000
+DATA constant161<>+8(SB)/4, $0xc29a0000
+DATA constant161<>+12(SB)/4, $0xc29a0000
+DATA constant161<>+16(SB)/4, $0xc29a0000
+DATA constant161<>+20(SB)/4, $0xc29a0000
+DATA constant161<>+24(SB)/4, $0xc29a0000
+DATA constant161<>+28(SB)/4, $0xc29a0000
 GLOBL constant161<>(SB), RODATA|NOPTR, $32
 
-DATA constant162<>+0(SB)/4, $0x3eeb851f
-DATA constant162<>+4(SB)/4, $0x3eeb851f
-DATA constant162<>+8(SB)/4, $0x3eeb851f
-DATA constant162<>+12(SB)/4, $0x3eeb851f
-DATA constant162<>+16(SB)/4, $0x3eeb851f
-DATA constant162<>+20(SB)/4, $0x3eeb851f
-DATA constant162<>+24(SB)/4, $0x3eeb851f
-DATA constant162<>+28(SB)/4, $0x3eeb851f
+DATA constant162<>+0(SB)/4, $0x3daaaaab
+DATA constant162<>+4(SB)/4, $0x3daaaaab
+DATA constant162<>+8(SB)/4, $0x3daaaaab
+DATA constant162<>+12(SB)/4, $0x3daaaaab
+DATA constant162<>+16(SB)/4, $0x3daaaaab
+DATA constant162<>+20(SB)/4, $0x3daaaaab
+DATA constant162<>+24(SB)/4, $0x3daaaaab
+DATA constant162<>+28(SB)/4, $0x3daaaaab
 GLOBL constant162<>(SB), RODATA|NOPTR, $32
 
-DATA constant163<>+0(SB)/4, $0x3f147ae1
-DATA constant163<>+4(SB)/4, $0x3f147ae1
-DATA constant163<>+8(SB)/4, $0x3f147ae1
-DATA constant163<>+12(SB)/4, $0x3f147ae1
-DATA constant163<>+16(SB)/4, $0x3f147ae1
-DATA constant163<>+20(SB)/4, $0x3f147ae1
-DATA constant163<>+24(SB)/4, $0x3f147ae1
-DATA constant163<>+28(SB)/4, $0x3f147ae1
+DATA constant163<>+0(SB)/4, $0xc1480003
+DATA constant163<>+4(SB)/4, $0xc1480003
+DATA constant163<>+8(SB)/4, $0xc1480003
+DATA constant163<>+12(SB)/4, $0xc1480003
+DATA constant163<>+16(SB)/4, $0xc1480003
+DATA constant163<>+20(SB)/4, $0xc1480003
+DATA constant163<>+24(SB)/4, $0xc1480003
+DATA constant163<>+28(SB)/4, $0xc1480003
 GLOBL constant163<>(SB), RODATA|NOPTR, $32
 
-DATA constant164<>+0(SB)/4, $0x3f333333
-DATA constant164<>+4(SB)/4, $0x3f333333
-DATA constant164<>+8(SB)/4, $0x3f333333
-DATA constant164<>+12(SB)/4, $0x3f333333
-DATA constant164<>+16(SB)/4, $0x3f333333
-DATA constant164<>+20(SB)/4, $0x3f333333
-DATA constant164<>+24(SB)/4, $0x3f333333
-DATA constant164<>+28(SB)/4, $0x3f333333
+DATA constant164<>+0(SB)/4, $0x0000000b
+DATA constant164<>+4(SB)/4, $0x0000000b
+DATA constant164<>+8(SB)/4, $0x0000000b
+DATA constant164<>+12(SB)/4, $0x0000000b
+DATA constant164<>+16(SB)/4, $0x0000000b
+DATA constant164<>+20(SB)/4, $0x0000000b
+DATA constant164<>+24(SB)/4, $0x0000000b
+DATA constant164<>+28(SB)/4, $0x0000000b
 GLOBL constant164<>(SB), RODATA|NOPTR, $32
 
-DATA constant165<>+0(SB)/4, $0x00000001
-DATA constant165<>+4(SB)/4, $0x00000001
-DATA constant165<>+8(SB)/4, $0x00000001
-DATA constant165<>+12(SB)/4, $0x00000001
-DATA constant165<>+16(SB)/4, $0x00000001
-DATA constant165<>+20(SB)/4, $0x00000001
-DATA constant165<>+24(SB)/4, $0x00000001
-DATA constant165<>+28(SB)/4, $0x00000001
+DATA constant165<>+0(SB)/4, $0x3e2e147b
+DATA constant165<>+4(SB)/4, $0x3e2e147b
+DATA constant165<>+8(SB)/4, $0x3e2e147b
+DATA constant165<>+12(SB)/4, $0x3e2e147b
+DATA constant165<>+16(SB)/4, $0x3e2e147b
+DATA constant165<>+20(SB)/4, $0x3e2e147b
+DATA constant165<>+24(SB)/4, $0x3e2e147b
+DATA constant165<>+28(SB)/4, $0x3e2e147b
 GLOBL constant165<>(SB), RODATA|NOPTR, $32
 
-DATA constant166<>+0(SB)/4, $0x00000009
-DATA constant166<>+4(SB)/4, $0x00000009
-DATA constant166<>+8(SB)/4, $0x00000009
-DATA constant166<>+12(SB)/4, $0x00000009
-DATA constant166<>+16(SB)/4, $0x00000009
-DATA constant166<>+20(SB)/4, $0x00000009
-DATA constant166<>+24(SB)/4, $0x00000009
-DATA constant166<>+28(SB)/4, $0x00000009
+DATA constant166<>+0(SB)/4, $0x0000000a
+DATA constant166<>+4(SB)/4, $0x0000000a
+DATA constant166<>+8(SB)/4, $0x0000000a
+DATA constant166<>+12(SB)/4, $0x0000000a
+DATA constant166<>+16(SB)/4, $0x0000000a
+DATA constant166<>+20(SB)/4, $0x0000000a
+DATA constant166<>+24(SB)/4, $0x0000000a
+DATA constant166<>+28(SB)/4, $0x0000000a
 GLOBL constant166<>(SB), RODATA|NOPTR, $32
 
-DATA constant167<>+0(SB)/4, $0x00000008
-DATA constant167<>+4(SB)/4, $0x00000008
-DATA constant167<>+8(SB)/4, $0x00000008
-DATA constant167<>+12(SB)/4, $0x00000008
-DATA constant167<>+16(SB)/4, $0x00000008
-DATA constant167<>+20(SB)/4, $0x00000008
-DATA constant167<>+24(SB)/4, $0x00000008
-DATA constant167<>+28(SB)/4, $0x00000008
+DATA constant167<>+0(SB)/4, $0x3ebd70a4
+DATA constant167<>+4(SB)/4, $0x3ebd70a4
+DATA constant167<>+8(SB)/4, $0x3ebd70a4
+DATA constant167<>+12(SB)/4, $0x3ebd70a4
+DATA constant167<>+16(SB)/4, $0x3ebd70a4
+DATA constant167<>+20(SB)/4, $0x3ebd70a4
+DATA constant167<>+24(SB)/4, $0x3ebd70a4
+DATA constant167<>+28(SB)/4, $0x3ebd70a4
 GLOBL constant167<>(SB), RODATA|NOPTR, $32
 
-DATA constant168<>+0(SB)/4, $0x3f2e147b
-DATA constant168<>+4(SB)/4, $0x3f2e147b
-DATA constant168<>+8(SB)/4, $0x3f2e147b
-DATA constant168<>+12(SB)/4, $0x3f2e147b
-DATA constant168<>+16(SB)/4, $0x3f2e147b
-DATA constant168<>+20(SB)/4, $0x3f2e147b
-DATA constant168<>+24(SB)/4, $0x3f2e147b
-DATA constant168<>+28(SB)/4, $0x3f2e147b
+DATA constant168<>+0(SB)/4, $0x3f2147ae
+DATA constant168<>+4(SB)/4, $0x3f2147ae
+DATA constant168<>+8(SB)/4, $0x3f2147ae
+DATA constant168<>+12(SB)/4, $0x3f2147ae
+DATA constant168<>+16(SB)/4, $0x3f2147ae
+DATA constant168<>+20(SB)/4, $0x3f2147ae
+DATA constant168<>+24(SB)/4, $0x3f2147ae
+DATA constant168<>+28(SB)/4, $0x3f2147ae
 GLOBL constant168<>(SB), RODATA|NOPTR, $32
 
-DATA constant169<>+0(SB)/4, $0x00000005
-DATA constant169<>+4(SB)/4, $0x00000005
-DATA constant169<>+8(SB)/4, $0x00000005
-DATA constant169<>+12(SB)/4, $0x00000005
-DATA constant169<>+16(SB)/4, $0x00000005
-DATA constant169<>+20(SB)/4, $0x00000005
-DATA constant169<>+24(SB)/4, $0x00000005
-DATA constant169<>+28(SB)/4, $0x00000005
+DATA constant169<>+0(SB)/4, $0x3f3ae148
+DATA constant169<>+4(SB)/4, $0x3f3ae148
+DATA constant169<>+8(SB)/4, $0x3f3ae148
+DATA constant169<>+12(SB)/4, $0x3f3ae148
+DATA constant169<>+16(SB)/4, $0x3f3ae148
+DATA constant169<>+20(SB)/4, $0x3f3ae148
+DATA constant169<>+24(SB)/4, $0x3f3ae148
+DATA constant169<>+28(SB)/4, $0x3f3ae148
 GLOBL constant169<>(SB), RODATA|NOPTR, $32
 
-DATA constant170<>+0(SB)/4, $0x00000006
-DATA constant170<>+4(SB)/4, $0x00000006
-DATA constant170<>+8(SB)/4, $0x00000006
-DATA constant170<>+12(SB)/4, $0x00000006
-DATA constant170<>+16(SB)/4, $0x00000006
-DATA constant170<>+20(SB)/4, $0x00000006
-DATA constant170<>+24(SB)/4, $0x00000006
-DATA constant170<>+28(SB)/4, $0x00000006
+DATA constant170<>+0(SB)/4, $0x3ea8f5c3
+DATA constant170<>+4(SB)/4, $0x3ea8f5c3
+DATA constant170<>+8(SB)/4, $0x3ea8f5c3
+DATA constant170<>+12(SB)/4, $0x3ea8f5c3
+DATA constant170<>+16(SB)/4, $0x3ea8f5c3
+DATA constant170<>+20(SB)/4, $0x3ea8f5c3
+DATA constant170<>+24(SB)/4, $0x3ea8f5c3
+DATA constant170<>+28(SB)/4, $0x3ea8f5c3
 GLOBL constant170<>(SB), RODATA|NOPTR, $32
 
-DATA constant171<>+0(SB)/4, $0x00000007
-DATA constant171<>+4(SB)/4, $0x00000007
-DATA constant171<>+8(SB)/4, $0x00000007
-DATA constant171<>+12(SB)/4, $0x00000007
-DATA constant171<>+16(SB)/4, $0x00000007
-DATA constant171<>+20(SB)/4, $0x00000007
-DATA constant171<>+24(SB)/4, $0x00000007
-DATA constant171<>+28(SB)/4, $0x00000007
+DATA constant171<>+0(SB)/4, $0x00000002
+DATA constant171<>+4(SB)/4, $0x00000002
+DATA constant171<>+8(SB)/4, $0x00000002
+DATA constant171<>+12(SB)/4, $0x00000002
+DATA constant171<>+16(SB)/4, $0x00000002
+DATA constant171<>+20(SB)/4, $0x00000002
+DATA constant171<>+24(SB)/4, $0x00000002
+DATA constant171<>+28(SB)/4, $0x00000002
 GLOBL constant171<>(SB), RODATA|NOPTR, $32
 
-DATA constant172<>+0(SB)/4, $0x3f19999a
-DATA constant172<>+4(SB)/4, $0x3f19999a
-DATA constant172<>+8(SB)/4, $0x3f19999a
-DATA constant172<>+12(SB)/4, $0x3f19999a
-DATA constant172<>+16(SB)/4, $0x3f19999a
-DATA constant172<>+20(SB)/4, $0x3f19999a
-DATA constant172<>+24(SB)/4, $0x3f19999a
-DATA constant172<>+28(SB)/4, $0x3f19999a
+DATA constant172<>+0(SB)/4, $0x3eeb851f
+DATA constant172<>+4(SB)/4, $0x3eeb851f
+DATA constant172<>+8(SB)/4, $0x3eeb851f
+DATA constant172<>+12(SB)/4, $0x3eeb851f
+DATA constant172<>+16(SB)/4, $0x3eeb851f
+DATA constant172<>+20(SB)/4, $0x3eeb851f
+DATA constant172<>+24(SB)/4, $0x3eeb851f
+DATA constant172<>+28(SB)/4, $0x3eeb851f
 GLOBL constant172<>(SB), RODATA|NOPTR, $32
 
-DATA constant173<>+0(SB)/4, $0x00000004
-DATA constant173<>+4(SB)/4, $0x00000004
-DATA constant173<>+8(SB)/4, $0x00000004
-DATA constant173<>+12(SB)/4, $0x00000004
-DATA constant173<>+16(SB)/4, $0x00000004
-DATA constant173<>+20(SB)/4, $0x00000004
-DATA constant173<>+24(SB)/4, $0x00000004
-DATA constant173<>+28(SB)/4, $0x00000004
+DATA constant173<>+0(SB)/4, $0x3f147ae1
+DATA constant173<>+4(SB)/4, $0x3f147ae1
+DATA constant173<>+8(SB)/4, $0x3f147ae1
+DATA constant173<>+12(SB)/4, $0x3f147ae1
+DATA constant173<>+16(SB)/4, $0x3f147ae1
+DATA constant173<>+20(SB)/4, $0x3f147ae1
+DATA constant173<>+24(SB)/4, $0x3f147ae1
+DATA constant173<>+28(SB)/4, $0x3f147ae1
 GLOBL constant173<>(SB), RODATA|NOPTR, $32
 
-DATA constant174<>+0(SB)/4, $0x3f8f5c29
-DATA constant174<>+4(SB)/4, $0x3f8f5c29
-DATA constant174<>+8(SB)/4, $0x3f8f5c29
-DATA constant174<>+12(SB)/4, $0x3f8f5c29
-DATA constant174<>+16(SB)/4, $0x3f8f5c29
-DATA constant174<>+20(SB)/4, $0x3f8f5c29
-DATA constant174<>+24(SB)/4, $0x3f8f5c29
-DATA constant174<>+28(SB)/4, $0x3f8f5c29
+DATA constant174<>+0(SB)/4, $0x3f333333
+DATA constant174<>+4(SB)/4, $0x3f333333
+DATA constant174<>+8(SB)/4, $0x3f333333
+DATA constant174<>+12(SB)/4, $0x3f333333
+DATA constant174<>+16(SB)/4, $0x3f333333
+DATA constant174<>+20(SB)/4, $0x3f333333
+DATA constant174<>+24(SB)/4, $0x3f333333
+DATA constant174<>+28(SB)/4, $0x3f333333
 GLOBL constant174<>(SB), RODATA|NOPTR, $32
 
-DATA constant175<>+0(SB)/4, $0x3aaec33e
-DATA constant175<>+4(SB)/4, $0x3aaec33e
-DATA constant175<>+8(SB)/4, $0x3aaec33e
-DATA constant175<>+12(SB)/4, $0x3aaec33e
-DATA constant175<>+16(SB)/4, $0x3aaec33e
-DATA constant175<>+20(SB)/4, $0x3aaec33e
-DATA constant175<>+24(SB)/4, $0x3aaec33e
-DATA constant175<>+28(SB)/4, $0x3aaec33e
+DATA constant175<>+0(SB)/4, $0x00000001
+DATA constant175<>+4(SB)/4, $0x00000001
+DATA constant175<>+8(SB)/4, $0x00000001
+DATA constant175<>+12(SB)/4, $0x00000001
+DATA constant175<>+16(SB)/4, $0x00000001
+DATA constant175<>+20(SB)/4, $0x00000001
+DATA constant175<>+24(SB)/4, $0x00000001
+DATA constant175<>+28(SB)/4, $0x00000001
 GLOBL constant175<>(SB), RODATA|NOPTR, $32
 
-DATA constant176<>+0(SB)/4, $0x3f000000
-DATA constant176<>+4(SB)/4, $0x3f000000
-DATA constant176<>+8(SB)/4, $0x3f000000
-DATA constant176<>+12(SB)/4, $0x3f000000
-DATA constant176<>+16(SB)/4, $0x3f000000
-DATA constant176<>+20(SB)/4, $0x3f000000
-DATA constant176<>+24(SB)/4, $0x3f000000
-DATA constant176<>+28(SB)/4, $0x3f000000
+DATA constant176<>+0(SB)/4, $0x00000009
+DATA constant176<>+4(SB)/4, $0x00000009
+DATA constant176<>+8(SB)/4, $0x00000009
+DATA constant176<>+12(SB)/4, $0x00000009
+DATA constant176<>+16(SB)/4, $0x00000009
+DATA constant176<>+20(SB)/4, $0x00000009
+DATA constant176<>+24(SB)/4, $0x00000009
+DATA constant176<>+28(SB)/4, $0x00000009
 GLOBL constant176<>(SB), RODATA|NOPTR, $32
 
-DATA constant177<>+0(SB)/4, $0x3a03126f
-DATA constant177<>+4(SB)/4, $0x3a03126f
-DATA constant177<>+8(SB)/4, $0x3a03126f
-DATA constant177<>+12(SB)/4, $0x3a03126f
-DATA constant177<>+16(SB)/4, $0x3a03126f
-DATA constant177<>+20(SB)/4, $0x3a03126f
-DATA constant177<>+24(SB)/4, $0x3a03126f
-DATA constant177<>+28(SB)/4, $0x3a03126f
+DATA constant177<>+0(SB)/4, $0x00000008
+DATA constant177<>+4(SB)/4, $0x00000008
+DATA constant177<>+8(SB)/4, $0x00000008
+DATA constant177<>+12(SB)/4, $0x00000008
+DATA constant177<>+16(SB)/4, $0x00000008
+DATA constant177<>+20(SB)/4, $0x00000008
+DATA constant177<>+24(SB)/4, $0x00000008
+DATA constant177<>+28(SB)/4, $0x00000008
 GLOBL constant177<>(SB), RODATA|NOPTR, $32
 
-DATA constant178<>+0(SB)/4, $0x3f4ccccd
-DATA constant178<>+4(SB)/4, $0x3f4ccccd
-DATA constant178<>+8(SB)/4, $0x3f4ccccd
-DATA constant178<>+12(SB)/4, $0x3f4ccccd
-DATA constant178<>+16(SB)/4, $0x3f4ccccd
-DATA constant178<>+20(SB)/4, $0x3f4ccccd
-DATA constant178<>+24(SB)/4, $0x3f4ccccd
-DATA constant178<>+28(SB)/4, $0x3f4ccccd
+DATA constant178<>+0(SB)/4, $0x3f2e147b
+DATA constant178<>+4(SB)/4, $0x3f2e147b
+DATA constant178<>+8(SB)/4, $0x3f2e147b
+DATA constant178<>+12(SB)/4, $0x3f2e147b
+DATA constant178<>+16(SB)/4, $0x3f2e147b
+DATA constant178<>+20(SB)/4, $0x3f2e147b
+DATA constant178<>+24(SB)/4, $0x3f2e147b
+DATA constant178<>+28(SB)/4, $0x3f2e147b
 GLOBL constant178<>(SB), RODATA|NOPTR, $32
 
-DATA constant179<>+0(SB)/4, $0x00000003
-DATA constant179<>+4(SB)/4, $0x00000003
-DATA constant179<>+8(SB)/4, $0x00000003
-DATA constant179<>+12(SB)/4, $0x00000003
-DATA constant179<>+16(SB)/4, $0x00000003
-DATA constant179<>+20(SB)/4, $0x00000003
-DATA constant179<>+24(SB)/4, $0x00000003
-DATA constant179<>+28(SB)/4, $0x00000003
+DATA constant179<>+0(SB)/4, $0x00000005
+DATA constant179<>+4(SB)/4, $0x00000005
+DATA constant179<>+8(SB)/4, $0x00000005
+DATA constant179<>+12(SB)/4, $0x00000005
+DATA constant179<>+16(SB)/4, $0x00000005
+DATA constant179<>+20(SB)/4, $0x00000005
+DATA constant179<>+24(SB)/4, $0x00000005
+DATA constant179<>+28(SB)/4, $0x00000005
 GLOBL constant179<>(SB), RODATA|NOPTR, $32
 
-DATA constant180<>+0(SB)/4, $0x3f3851ec
-DATA constant180<>+4(SB)/4, $0x3f3851ec
-DATA constant180<>+8(SB)/4, $0x3f3851ec
-DATA constant180<>+12(SB)/4, $0x3f3851ec
-DATA constant180<>+16(SB)/4, $0x3f3851ec
-DATA constant180<>+20(SB)/4, $0x3f3851ec
-DATA constant180<>+24(SB)/4, $0x3f3851ec
-DATA constant180<>+28(SB)/4, $0x3f3851ec
+DATA constant180<>+0(SB)/4, $0x00000006
+DATA constant180<>+4(SB)/4, $0x00000006
+DATA constant180<>+8(SB)/4, $0x00000006
+DATA constant180<>+12(SB)/4, $0x00000006
+DATA constant180<>+16(SB)/4, $0x00000006
+DATA constant180<>+20(SB)/4, $0x00000006
+DATA constant180<>+24(SB)/4, $0x00000006
+DATA constant180<>+28(SB)/4, $0x00000006
 GLOBL constant180<>(SB), RODATA|NOPTR, $32
 
-DATA constant181<>+0(SB)/4, $0xbfa00000
-DATA constant181<>+4(SB)/4, $0xbfa00000
-DATA constant181<>+8(SB)/4, $0xbfa00000
-DATA constant181<>+12(SB)/4, $0xbfa00000
-DATA constant181<>+16(SB)/4, $0xbfa00000
-DATA constant181<>+20(SB)/4, $0xbfa00000
-DATA constant181<>+24(SB)/4, $0xbfa00000
-DATA constant181<>+28(SB)/4, $0xbfa00000
+DATA constant181<>+0(SB)/4, $0x00000007
+DATA constant181<>+4(SB)/4, $0x00000007
+DATA constant181<>+8(SB)/4, $0x00000007
+DATA constant181<>+12(SB)/4, $0x00000007
+DATA constant181<>+16(SB)/4, $0x00000007
+DATA constant181<>+20(SB)/4, $0x00000007
+DATA constant181<>+24(SB)/4, $0x00000007
+DATA constant181<>+28(SB)/4, $0x00000007
 GLOBL constant181<>(SB), RODATA|NOPTR, $32
 
-DATA constant182<>+0(SB)/4, $0xc0555555
-DATA constant182<>+4(SB)/4, $0xc0555555
-DATA constant182<>+8(SB)/4, $0xc0555555
-DATA constant182<>+12(SB)/4, $0xc0555555
-DATA constant182<>+16(SB)/4, $0xc0555555
-DATA constant182<>+20(SB)/4, $0xc0555555
-DATA constant182<>+24(SB)/4, $0xc0555555
-DATA constant182<>+28(SB)/4, $0xc0555555
+DATA constant182<>+0(SB)/4, $0x3f19999a
+DATA constant182<>+4(SB)/4, $0x3f19999a
+DATA constant182<>+8(SB)/4, $0x3f19999a
+DATA constant182<>+12(SB)/4, $0x3f19999a
+DATA constant182<>+16(SB)/4, $0x3f19999a
+DATA constant182<>+20(SB)/4, $0x3f19999a
+DATA constant182<>+24(SB)/4, $0x3f19999a
+DATA constant182<>+28(SB)/4, $0x3f19999a
 GLOBL constant182<>(SB), RODATA|NOPTR, $32
 
-DATA constant183<>+0(SB)/4, $0xbb94f209
-DATA constant183<>+4(SB)/4, $0xbb94f209
-DATA constant183<>+8(SB)/4, $0xbb94f209
-DATA constant183<>+12(SB)/4, $0xbb94f209
-DATA constant183<>+16(SB)/4, $0xbb94f209
-DATA constant183<>+20(SB)/4, $0xbb94f209
-DATA constant183<>+24(SB)/4, $0xbb94f209
-DATA constant183<>+28(SB)/4, $0xbb94f209
+DATA constant183<>+0(SB)/4, $0x00000004
+DATA constant183<>+4(SB)/4, $0x00000004
+DATA constant183<>+8(SB)/4, $0x00000004
+DATA constant183<>+12(SB)/4, $0x00000004
+DATA constant183<>+16(SB)/4, $0x00000004
+DATA constant183<>+20(SB)/4, $0x00000004
+DATA constant183<>+24(SB)/4, $0x00000004
+DATA constant183<>+28(SB)/4, $0x00000004
 GLOBL constant183<>(SB), RODATA|NOPTR, $32
 
-DATA constant184<>+0(SB)/4, $0x41700000
-DATA constant184<>+4(SB)/4, $0x41700000
-DATA constant184<>+8(SB)/4, $0x41700000
-DATA constant184<>+12(SB)/4, $0x41700000
-DATA constant184<>+16(SB)/4, $0x41700000
-DATA constant184<>+20(SB)/4, $0x41700000
-DATA constant184<>+24(SB)/4, $0x41700000
-DATA constant184<>+28(SB)/4, $0x41700000
+DATA constant184<>+0(SB)/4, $0x3f8f5c29
+DATA constant184<>+4(SB)/4, $0x3f8f5c29
+DATA constant184<>+8(SB)/4, $0x3f8f5c29
+DATA constant184<>+12(SB)/4, $0x3f8f5c29
+DATA constant184<>+16(SB)/4, $0x3f8f5c29
+DATA constant184<>+20(SB)/4, $0x3f8f5c29
+DATA constant184<>+24(SB)/4, $0x3f8f5c29
+DATA constant184<>+28(SB)/4, $0x3f8f5c29
 GLOBL constant184<>(SB), RODATA|NOPTR, $32
 
-DATA constant185<>+0(SB)/4, $0x3fc00000
-DATA constant185<>+4(SB)/4, $0x3fc00000
-DATA constant185<>+8(SB)/4, $0x3fc00000
-DATA constant185<>+12(SB)/4, $0x3fc00000
-DATA constant185<>+16(SB)/4, $0x3fc00000
-DATA constant185<>+20(SB)/4, $0x3fc00000
-DATA constant185<>+24(SB)/4, $0x3fc00000
-DATA constant185<>+28(SB)/4, $0x3fc00000
+DATA constant185<>+0(SB)/4, $0x3aaec33e
+DATA constant185<>+4(SB)/4, $0x3aaec33e
+DATA constant185<>+8(SB)/4, $0x3aaec33e
+DATA constant185<>+12(SB)/4, $0x3aaec33e
+DATA constant185<>+16(SB)/4, $0x3aaec33e
+DATA constant185<>+20(SB)/4, $0x3aaec33e
+DATA constant185<>+24(SB)/4, $0x3aaec33e
+DATA constant185<>+28(SB)/4, $0x3aaec33e
 GLOBL constant185<>(SB), RODATA|NOPTR, $32
 
-DATA constant186<>+0(SB)/4, $0x432a0000
-DATA constant186<>+4(SB)/4, $0x432a0000
-DATA constant186<>+8(SB)/4, $0x432a0000
-DATA constant186<>+12(SB)/4, $0x432a0000
-DATA constant186<>+16(SB)/4, $0x432a0000
-DATA constant186<>+20(SB)/4, $0x432a0000
-DATA constant186<>+24(SB)/4, $0x432a0000
-DATA constant186<>+28(SB)/4, $0x432a0000
+DATA constant186<>+0(SB)/4, $0x3a03126f
+DATA constant186<>+4(SB)/4, $0x3a03126f
+DATA constant186<>+8(SB)/4, $0x3a03126f
+DATA constant186<>+12(SB)/4, $0x3a03126f
+DATA constant186<>+16(SB)/4, $0x3a03126f
+DATA constant186<>+20(SB)/4, $0x3a03126f
+DATA constant186<>+24(SB)/4, $0x3a03126f
+DATA constant186<>+28(SB)/4, $0x3a03126f
 GLOBL constant186<>(SB), RODATA|NOPTR, $32
 
-DATA constant187<>+0(SB)/4, $0x41c80000
-DATA constant187<>+4(SB)/4, $0x41c80000
-DATA constant187<>+8(SB)/4, $0x41c80000
-DATA constant187<>+12(SB)/4, $0x41c80000
-DATA constant187<>+16(SB)/4, $0x41c80000
-DATA constant187<>+20(SB)/4, $0x41c80000
-DATA constant187<>+24(SB)/4, $0x41c80000
-DATA constant187<>+28(SB)/4, $0x41c80000
+DATA constant187<>+0(SB)/4, $0x3f8a3d71
+DATA constant187<>+4(SB)/4, $0x3f8a3d71
+DATA constant187<>+8(SB)/4, $0x3f8a3d71
+DATA constant187<>+12(SB)/4, $0x3f8a3d71
+DATA constant187<>+16(SB)/4, $0x3f8a3d71
+DATA constant187<>+20(SB)/4, $0x3f8a3d71
+DATA constant187<>+24(SB)/4, $0x3f8a3d71
+DATA constant187<>+28(SB)/4, $0x3f8a3d71
 GLOBL constant187<>(SB), RODATA|NOPTR, $32
 
-DATA constant188<>+0(SB)/4, $0x447a0000
-DATA constant188<>+4(SB)/4, $0x447a0000
-DATA constant188<>+8(SB)/4, $0x447a0000
-DATA constant188<>+12(SB)/4, $0x447a0000
-DATA constant188<>+16(SB)/4, $0x447a0000
-DATA constant188<>+20(SB)/4, $0x447a0000
-DATA constant188<>+24(SB)/4, $0x447a0000
-DATA constant188<>+28(SB)/4, $0x447a0000
+DATA constant188<>+0(SB)/4, $0x00000003
+DATA constant188<>+4(SB)/4, $0x00000003
+DATA constant188<>+8(SB)/4, $0x00000003
+DATA constant188<>+12(SB)/4, $0x00000003
+DATA constant188<>+16(SB)/4, $0x00000003
+DATA constant188<>+20(SB)/4, $0x00000003
+DATA constant188<>+24(SB)/4, $0x00000003
+DATA constant188<>+28(SB)/4, $0x00000003
 GLOBL constant188<>(SB), RODATA|NOPTR, $32
 
-DATA constant189<>+0(SB)/4, $0x3cb60b61
-DATA constant189<>+4(SB)/4, $0x3cb60b61
-DATA constant189<>+8(SB)/4, $0x3cb60b61
-DATA constant189<>+12(SB)/4, $0x3cb60b61
-DATA constant189<>+16(SB)/4, $0x3cb60b61
-DATA constant189<>+20(SB)/4, $0x3cb60b61
-DATA constant189<>+24(SB)/4, $0x3cb60b61
-DATA constant189<>+28(SB)/4, $0x3cb60b61
+DATA constant189<>+0(SB)/4, $0x3f3851ec
+DATA constant189<>+4(SB)/4, $0x3f3851ec
+DATA constant189<>+8(SB)/4, $0x3f3851ec
+DATA constant189<>+12(SB)/4, $0x3f3851ec
+DATA constant189<>+16(SB)/4, $0x3f3851ec
+DATA constant189<>+20(SB)/4, $0x3f3851ec
+DATA constant189<>+24(SB)/4, $0x3f3851ec
+DATA constant189<>+28(SB)/4, $0x3f3851ec
 GLOBL constant189<>(SB), RODATA|NOPTR, $32
+
+DATA constant190<>+0(SB)/4, $0xbfa00000
+DATA constant190<>+4(SB)/4, $0xbfa00000
+DATA constant190<>+8(SB)/4, $0xbfa00000
+DATA constant190<>+12(SB)/4, $0xbfa00000
+DATA constant190<>+16(SB)/4, $0xbfa00000
+DATA constant190<>+20(SB)/4, $0xbfa00000
+DATA constant190<>+24(SB)/4, $0xbfa00000
+DATA constant190<>+28(SB)/4, $0xbfa00000
+GLOBL constant190<>(SB), RODATA|NOPTR, $32
+
+DATA constant191<>+0(SB)/4, $0xc0555555
+DATA constant191<>+4(SB)/4, $0xc0555555
+DATA constant191<>+8(SB)/4, $0xc0555555
+DATA constant191<>+12(SB)/4, $0xc0555555
+DATA constant191<>+16(SB)/4, $0xc0555555
+DATA constant191<>+20(SB)/4, $0xc0555555
+DATA constant191<>+24(SB)/4, $0xc0555555
+DATA constant191<>+28(SB)/4, $0xc0555555
+GLOBL constant191<>(SB), RODATA|NOPTR, $32
+
+DATA constant192<>+0(SB)/4, $0xbb94f209
+DATA constant192<>+4(SB)/4, $0xbb94f209
+DATA constant192<>+8(SB)/4, $0xbb94f209
+DATA constant192<>+12(SB)/4, $0xbb94f209
+DATA constant192<>+16(SB)/4, $0xbb94f209
+DATA constant192<>+20(SB)/4, $0xbb94f209
+DATA constant192<>+24(SB)/4, $0xbb94f209
+DATA constant192<>+28(SB)/4, $0xbb94f209
+GLOBL constant192<>(SB), RODATA|NOPTR, $32
+
+DATA constant193<>+0(SB)/4, $0x3fc00000
+DATA constant193<>+4(SB)/4, $0x3fc00000
+DATA constant193<>+8(SB)/4, $0x3fc00000
+DATA constant193<>+12(SB)/4, $0x3fc00000
+DATA constant193<>+16(SB)/4, $0x3fc00000
+DATA constant193<>+20(SB)/4, $0x3fc00000
+DATA constant193<>+24(SB)/4, $0x3fc00000
+DATA constant193<>+28(SB)/4, $0x3fc00000
+GLOBL constant193<>(SB), RODATA|NOPTR, $32
+
+DATA constant194<>+0(SB)/4, $0x432a0000
+DATA constant194<>+4(SB)/4, $0x432a0000
+DATA constant194<>+8(SB)/4, $0x432a0000
+DATA constant194<>+12(SB)/4, $0x432a0000
+DATA constant194<>+16(SB)/4, $0x432a0000
+DATA constant194<>+20(SB)/4, $0x432a0000
+DATA constant194<>+24(SB)/4, $0x432a0000
+DATA constant194<>+28(SB)/4, $0x432a0000
+GLOBL constant194<>(SB), RODATA|NOPTR, $32
+
+DATA constant195<>+0(SB)/4, $0x41c80000
+DATA constant195<>+4(SB)/4, $0x41c80000
+DATA constant195<>+8(SB)/4, $0x41c80000
+DATA constant195<>+12(SB)/4, $0x41c80000
+DATA constant195<>+16(SB)/4, $0x41c80000
+DATA constant195<>+20(SB)/4, $0x41c80000
+DATA constant195<>+24(SB)/4, $0x41c80000
+DATA constant195<>+28(SB)/4, $0x41c80000
+GLOBL constant195<>(SB), RODATA|NOPTR, $32
+
+DATA constant196<>+0(SB)/4, $0x447a0000
+DATA constant196<>+4(SB)/4, $0x447a0000
+DATA constant196<>+8(SB)/4, $0x447a0000
+DATA constant196<>+12(SB)/4, $0x447a0000
+DATA constant196<>+16(SB)/4, $0x447a0000
+DATA constant196<>+20(SB)/4, $0x447a0000
+DATA constant196<>+24(SB)/4, $0x447a0000
+DATA constant196<>+28(SB)/4, $0x447a0000
+GLOBL constant196<>(SB), RODATA|NOPTR, $32
+
+DATA constant197<>+0(SB)/4, $0x3cb60b61
+DATA constant197<>+4(SB)/4, $0x3cb60b61
+DATA constant197<>+8(SB)/4, $0x3cb60b61
+DATA constant197<>+12(SB)/4, $0x3cb60b61
+DATA constant197<>+16(SB)/4, $0x3cb60b61
+DATA constant197<>+20(SB)/4, $0x3cb60b61
+DATA constant197<>+24(SB)/4, $0x3cb60b61
+DATA constant197<>+28(SB)/4, $0x3cb60b61
+GLOBL constant197<>(SB), RODATA|NOPTR, $32
 
 // func shapeAVX2(args *byte, count int)
 // Requires: AVX, AVX2
@@ -1942,86 +2022,86 @@ loop:
 	VMOVUPS   constant11<>+0(SB), Y8
 	VSUBPS    Y7, Y8, Y7
 	VMULPS    6720(AX)(DX*4), Y7, Y7
-	VMULPS    constant12<>+0(SB), Y5, Y8
-	VMOVUPS   constant13<>+0(SB), Y9
-	VSUBPS    Y8, Y9, Y8
-	VADDPS    Y8, Y7, Y7
-	VMULPS    constant12<>+0(SB), Y5, Y8
-	VADDPS    constant14<>+0(SB), Y8, Y8
-	VADDPS    7392(AX)(DX*4), Y8, Y8
-	VMOVUPS   6048(AX)(DX*4), Y9
-	VMULPS    constant15<>+0(SB), Y9, Y10
-	VADDPS    Y7, Y10, Y7
-	VMOVUPS   8736(AX)(DX*4), Y10
-	VMULPS    constant16<>+0(SB), Y10, Y10
-	VADDPS    Y8, Y10, Y8
-	VMOVUPS   constant6<>+0(SB), Y10
-	VSUBPS    Y5, Y10, Y11
+	VMULPS    constant12<>+0(SB), Y5, Y9
+	VMOVUPS   constant13<>+0(SB), Y10
+	VSUBPS    Y9, Y10, Y9
+	VADDPS    Y9, Y7, Y7
+	VMULPS    constant12<>+0(SB), Y5, Y9
+	VADDPS    constant14<>+0(SB), Y9, Y9
+	VADDPS    7392(AX)(DX*4), Y9, Y9
+	VMOVUPS   6048(AX)(DX*4), Y10
+	VMULPS    constant15<>+0(SB), Y10, Y11
+	VADDPS    Y7, Y11, Y7
+	VMOVUPS   8736(AX)(DX*4), Y11
+	VMULPS    constant16<>+0(SB), Y11, Y12
+	VADDPS    Y9, Y12, Y9
+	VMOVUPS   constant6<>+0(SB), Y12
+	VSUBPS    Y5, Y12, Y13
 	VMOVUPS   Y7, 6720(AX)(DX*4)
-	VMOVUPS   Y8, 7392(AX)(DX*4)
-	VADDPS    constant17<>+0(SB), Y7, Y12
-	VMULPS    constant18<>+0(SB), Y12, Y12
-	VMAXPS    constant5<>+0(SB), Y12, Y12
-	VMINPS    Y10, Y12, Y12
-	VADDPS    Y12, Y12, Y13
-	VSUBPS    Y13, Y6, Y13
-	VMULPS    Y12, Y12, Y12
-	VMULPS    Y12, Y13, Y12
-	VADDPS    constant19<>+0(SB), Y8, Y13
-	VMULPS    constant20<>+0(SB), Y13, Y13
-	VMAXPS    constant5<>+0(SB), Y13, Y13
-	VMINPS    Y10, Y13, Y13
-	VADDPS    Y13, Y13, Y14
-	VSUBPS    Y14, Y6, Y14
-	VMULPS    Y13, Y13, Y13
-	VMULPS    Y13, Y14, Y13
-	VMULPS    Y13, Y12, Y12
-	VMOVUPS   5376(AX)(DX*4), Y13
-	VADDPS    constant3<>+0(SB), Y13, Y14
-	VMULPS    constant21<>+0(SB), Y14, Y14
+	VMOVUPS   Y9, 7392(AX)(DX*4)
+	VADDPS    constant17<>+0(SB), Y7, Y14
+	VMULPS    constant18<>+0(SB), Y14, Y14
 	VMAXPS    constant5<>+0(SB), Y14, Y14
-	VMINPS    Y10, Y14, Y14
+	VMINPS    Y12, Y14, Y14
 	VADDPS    Y14, Y14, Y15
 	VSUBPS    Y15, Y6, Y15
 	VMULPS    Y14, Y14, Y14
 	VMULPS    Y14, Y15, Y14
-	VMULPS    Y14, Y12, Y12
-	VMULPS    Y11, Y12, Y12
-	VMOVUPS   Y12, 24864(AX)(DX*4)
-	VADDPS    constant22<>+0(SB), Y8, Y8
+	VADDPS    constant19<>+0(SB), Y9, Y15
+	VMULPS    constant20<>+0(SB), Y15, Y15
+	VMAXPS    constant5<>+0(SB), Y15, Y15
+	VMINPS    Y12, Y15, Y15
+	VADDPS    Y15, Y15, Y8
+	VSUBPS    Y8, Y6, Y8
+	VMULPS    Y15, Y15, Y15
+	VMULPS    Y15, Y8, Y8
+	VMULPS    Y8, Y14, Y8
+	VMOVUPS   5376(AX)(DX*4), Y14
+	VADDPS    constant3<>+0(SB), Y14, Y15
+	VMULPS    constant21<>+0(SB), Y15, Y15
+	VMAXPS    constant5<>+0(SB), Y15, Y15
+	VMINPS    Y12, Y15, Y15
+	VADDPS    Y15, Y15, Y11
+	VSUBPS    Y11, Y6, Y11
+	VMULPS    Y15, Y15, Y15
+	VMULPS    Y15, Y11, Y11
+	VMULPS    Y11, Y8, Y8
+	VMULPS    Y13, Y8, Y8
+	VMOVUPS   Y8, 24864(AX)(DX*4)
+	VADDPS    constant22<>+0(SB), Y9, Y8
 	VMULPS    constant18<>+0(SB), Y8, Y8
 	VMAXPS    constant5<>+0(SB), Y8, Y8
-	VMINPS    Y10, Y8, Y8
-	VADDPS    Y8, Y8, Y12
-	VSUBPS    Y12, Y6, Y12
+	VMINPS    Y12, Y8, Y8
+	VADDPS    Y8, Y8, Y9
+	VSUBPS    Y9, Y6, Y9
 	VMULPS    Y8, Y8, Y8
-	VMULPS    Y8, Y12, Y8
+	VMULPS    Y8, Y9, Y8
 	VADDPS    constant23<>+0(SB), Y7, Y7
 	VMULPS    constant24<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y10, Y7, Y7
-	VADDPS    Y7, Y7, Y12
-	VSUBPS    Y12, Y6, Y12
+	VMINPS    Y12, Y7, Y7
+	VADDPS    Y7, Y7, Y9
+	VSUBPS    Y9, Y6, Y9
 	VMULPS    Y7, Y7, Y7
-	VMULPS    Y7, Y12, Y7
+	VMULPS    Y7, Y9, Y7
 	VMULPS    Y7, Y8, Y7
-	VADDPS    constant2<>+0(SB), Y13, Y8
+	VADDPS    constant2<>+0(SB), Y14, Y8
 	VMULPS    constant25<>+0(SB), Y8, Y8
 	VMAXPS    constant5<>+0(SB), Y8, Y8
-	VMINPS    Y10, Y8, Y8
-	VADDPS    Y8, Y8, Y12
-	VSUBPS    Y12, Y6, Y12
+	VMINPS    Y12, Y8, Y8
+	VADDPS    Y8, Y8, Y9
+	VSUBPS    Y9, Y6, Y9
 	VMULPS    Y8, Y8, Y8
-	VMULPS    Y8, Y12, Y8
+	VMULPS    Y8, Y9, Y8
 	VMULPS    Y8, Y7, Y7
-	VMULPS    Y11, Y7, Y7
+	VMULPS    Y13, Y7, Y7
 	VMOVUPS   Y7, 25536(AX)(DX*4)
 	VADDPS    3360(AX)(DX*4), Y0, Y0
 	VMULPS    constant26<>+0(SB), Y0, Y0
 	VADDPS    constant27<>+0(SB), Y0, Y7
 	VMULPS    constant28<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y10, Y7, Y7
+	VMINPS    Y12, Y7, Y7
 	VADDPS    Y7, Y7, Y8
 	VSUBPS    Y8, Y6, Y8
 	VMULPS    Y7, Y7, Y7
@@ -2029,165 +2109,165 @@ loop:
 	VMOVUPS   Y7, 26880(AX)(DX*4)
 	VMOVUPS   8064(AX)(DX*4), Y7
 	VMULPS    constant29<>+0(SB), Y7, Y7
-	VADDPS    Y13, Y7, Y7
+	VADDPS    Y14, Y7, Y7
 	VADDPS    constant0<>+0(SB), Y7, Y7
 	VMULPS    constant30<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y10, Y7, Y7
+	VMINPS    Y12, Y7, Y7
 	VADDPS    Y7, Y7, Y8
 	VSUBPS    Y8, Y6, Y8
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y8, Y7
 	VMULPS    constant31<>+0(SB), Y7, Y7
-	VMULPS    constant32<>+0(SB), Y9, Y8
-	VADDPS    Y10, Y8, Y8
+	VMULPS    constant32<>+0(SB), Y10, Y8
+	VADDPS    Y12, Y8, Y8
 	VMULPS    Y7, Y8, Y7
 	VMOVUPS   9408(AX)(DX*4), Y8
-	VMULPS    constant33<>+0(SB), Y8, Y11
-	VADDPS    Y11, Y7, Y7
-	VMOVUPS   4032(AX)(DX*4), Y11
-	VADDPS    12768(AX)(DX*4), Y11, Y12
-	VPAND     constant1<>+0(SB), Y12, Y12
-	VMULPS    constant34<>+0(SB), Y12, Y12
-	VADDPS    constant35<>+0(SB), Y12, Y12
-	VSUBPS    Y7, Y12, Y7
-	VMULPS    constant36<>+0(SB), Y11, Y11
-	VADDPS    4704(AX)(DX*4), Y11, Y11
+	VMULPS    constant33<>+0(SB), Y8, Y9
+	VADDPS    Y9, Y7, Y7
+	VMOVUPS   4032(AX)(DX*4), Y9
+	VADDPS    12768(AX)(DX*4), Y9, Y11
 	VPAND     constant1<>+0(SB), Y11, Y11
-	VMULPS    constant37<>+0(SB), Y11, Y11
-	VADDPS    constant38<>+0(SB), Y11, Y11
-	VADDPS    constant39<>+0(SB), Y5, Y12
-	VMULPS    constant40<>+0(SB), Y12, Y12
-	VMAXPS    constant5<>+0(SB), Y12, Y12
-	VMINPS    Y10, Y12, Y12
-	VADDPS    Y12, Y12, Y14
-	VSUBPS    Y14, Y6, Y14
-	VMULPS    Y12, Y12, Y12
-	VMULPS    Y12, Y14, Y12
-	VMULPS    constant41<>+0(SB), Y12, Y12
-	VADDPS    Y11, Y12, Y11
-	VMINPS    Y11, Y7, Y7
+	VMULPS    constant34<>+0(SB), Y11, Y11
+	VADDPS    constant35<>+0(SB), Y11, Y11
+	VSUBPS    Y7, Y11, Y7
+	VMULPS    constant36<>+0(SB), Y9, Y9
+	VADDPS    4704(AX)(DX*4), Y9, Y9
+	VPAND     constant1<>+0(SB), Y9, Y9
+	VMULPS    constant37<>+0(SB), Y9, Y9
+	VADDPS    constant38<>+0(SB), Y9, Y9
+	VADDPS    constant39<>+0(SB), Y5, Y11
+	VMULPS    constant40<>+0(SB), Y11, Y11
+	VMAXPS    constant5<>+0(SB), Y11, Y11
+	VMINPS    Y12, Y11, Y11
+	VADDPS    Y11, Y11, Y13
+	VSUBPS    Y13, Y6, Y13
+	VMULPS    Y11, Y11, Y11
+	VMULPS    Y11, Y13, Y11
+	VMULPS    constant41<>+0(SB), Y11, Y11
+	VADDPS    Y9, Y11, Y9
+	VMINPS    Y9, Y7, Y7
 	VMINPS    Y0, Y7, Y7
 	VADDPS    constant42<>+0(SB), Y2, Y2
 	VMULPS    constant43<>+0(SB), Y2, Y2
 	VMAXPS    constant5<>+0(SB), Y2, Y2
-	VMINPS    Y10, Y2, Y2
-	VSUBPS    Y2, Y10, Y11
-	VMULPS    Y2, Y11, Y11
-	VMULPS    constant44<>+0(SB), Y11, Y11
-	VADDPS    Y2, Y2, Y12
-	VSUBPS    Y12, Y6, Y12
-	VMULPS    Y2, Y2, Y2
-	VMULPS    Y2, Y12, Y2
-	VMULPS    Y11, Y3, Y3
-	VMULPS    Y11, Y1, Y1
-	VMULPS    Y4, Y2, Y2
-	VMULPS    Y4, Y3, Y3
-	VMULPS    Y4, Y1, Y1
-	VMOVUPS   12768(AX)(DX*4), Y4
-	VPAND     constant1<>+0(SB), Y4, Y11
-	VPAND     constant2<>+0(SB), Y4, Y12
-	VPXOR     13440(AX)(DX*4), Y12, Y12
-	VPAND     constant2<>+0(SB), Y4, Y4
-	VPXOR     14112(AX)(DX*4), Y4, Y4
-	VADDPS    constant45<>+0(SB), Y11, Y14
-	VMULPS    constant46<>+0(SB), Y14, Y14
-	VMAXPS    constant5<>+0(SB), Y14, Y14
-	VMINPS    Y10, Y14, Y14
-	VSUBPS    Y14, Y10, Y15
-	VMULPS    Y14, Y15, Y15
-	VMULPS    constant47<>+0(SB), Y15, Y15
-	VADDPS    Y14, Y14, Y9
-	VSUBPS    Y9, Y6, Y9
-	VMULPS    Y14, Y14, Y14
-	VMULPS    Y14, Y9, Y9
-	VMULPS    Y15, Y12, Y14
-	VMULPS    Y15, Y4, Y15
-	VMOVUPS   Y0, 32(SP)
-	VMULPS    Y11, Y9, Y0
-	VMULPS    Y11, Y14, Y14
-	VMULPS    Y12, Y9, Y8
-	VADDPS    Y8, Y14, Y8
-	VMULPS    Y11, Y15, Y14
-	VMULPS    Y4, Y9, Y9
-	VADDPS    Y9, Y14, Y9
-	VMULPS    constant48<>+0(SB), Y11, Y11
-	VMULPS    constant48<>+0(SB), Y12, Y12
-	VMULPS    constant48<>+0(SB), Y4, Y4
-	VADDPS    constant49<>+0(SB), Y11, Y11
-	VMULPS    Y11, Y0, Y14
-	VMULPS    Y11, Y8, Y8
-	VMULPS    Y12, Y0, Y12
-	VADDPS    Y12, Y8, Y8
-	VMULPS    Y11, Y9, Y9
-	VMULPS    Y4, Y0, Y0
-	VADDPS    Y0, Y9, Y0
-	VMULPS    Y2, Y14, Y4
-	VMULPS    Y2, Y8, Y8
-	VMULPS    Y3, Y14, Y9
-	VADDPS    Y9, Y8, Y8
-	VMULPS    Y2, Y0, Y0
-	VMULPS    Y1, Y14, Y9
-	VADDPS    Y9, Y0, Y0
-	VADDPS    constant50<>+0(SB), Y2, Y2
-	VMULPS    constant51<>+0(SB), Y2, Y2
-	VMAXPS    constant5<>+0(SB), Y2, Y2
-	VMINPS    Y10, Y2, Y2
-	VSUBPS    Y2, Y10, Y9
+	VMINPS    Y12, Y2, Y2
+	VSUBPS    Y2, Y12, Y9
 	VMULPS    Y2, Y9, Y9
-	VMULPS    constant52<>+0(SB), Y9, Y9
+	VMULPS    constant44<>+0(SB), Y9, Y9
 	VADDPS    Y2, Y2, Y11
 	VSUBPS    Y11, Y6, Y11
 	VMULPS    Y2, Y2, Y2
 	VMULPS    Y2, Y11, Y2
 	VMULPS    Y9, Y3, Y3
 	VMULPS    Y9, Y1, Y1
+	VMULPS    Y4, Y2, Y2
+	VMULPS    Y4, Y3, Y3
+	VMULPS    Y4, Y1, Y1
+	VMOVUPS   12768(AX)(DX*4), Y4
+	VPAND     constant1<>+0(SB), Y4, Y9
+	VPAND     constant2<>+0(SB), Y4, Y11
+	VPXOR     13440(AX)(DX*4), Y11, Y11
+	VPAND     constant2<>+0(SB), Y4, Y4
+	VPXOR     14112(AX)(DX*4), Y4, Y4
+	VADDPS    constant45<>+0(SB), Y9, Y13
+	VMULPS    constant46<>+0(SB), Y13, Y13
+	VMAXPS    constant5<>+0(SB), Y13, Y13
+	VMINPS    Y12, Y13, Y13
+	VSUBPS    Y13, Y12, Y15
+	VMULPS    Y13, Y15, Y15
+	VMULPS    constant47<>+0(SB), Y15, Y15
+	VADDPS    Y13, Y13, Y10
+	VSUBPS    Y10, Y6, Y10
+	VMULPS    Y13, Y13, Y13
+	VMULPS    Y13, Y10, Y10
+	VMULPS    Y15, Y11, Y13
+	VMULPS    Y15, Y4, Y15
+	VMOVUPS   Y0, 32(SP)
+	VMULPS    Y9, Y10, Y0
+	VMULPS    Y9, Y13, Y13
+	VMULPS    Y11, Y10, Y8
+	VADDPS    Y8, Y13, Y8
+	VMULPS    Y9, Y15, Y13
+	VMULPS    Y4, Y10, Y10
+	VADDPS    Y10, Y13, Y10
+	VMULPS    constant48<>+0(SB), Y9, Y9
+	VMULPS    constant48<>+0(SB), Y11, Y11
+	VMULPS    constant48<>+0(SB), Y4, Y4
+	VADDPS    constant49<>+0(SB), Y9, Y9
+	VMULPS    Y9, Y0, Y13
+	VMULPS    Y9, Y8, Y8
+	VMULPS    Y11, Y0, Y11
+	VADDPS    Y11, Y8, Y8
+	VMULPS    Y9, Y10, Y9
+	VMULPS    Y4, Y0, Y0
+	VADDPS    Y0, Y9, Y0
+	VMULPS    Y2, Y13, Y4
+	VMULPS    Y2, Y8, Y8
+	VMULPS    Y3, Y13, Y9
+	VADDPS    Y9, Y8, Y8
+	VMULPS    Y2, Y0, Y0
+	VMULPS    Y1, Y13, Y9
+	VADDPS    Y9, Y0, Y0
+	VADDPS    constant50<>+0(SB), Y2, Y2
+	VMULPS    constant51<>+0(SB), Y2, Y2
+	VMAXPS    constant5<>+0(SB), Y2, Y2
+	VMINPS    Y12, Y2, Y2
+	VSUBPS    Y2, Y12, Y9
+	VMULPS    Y2, Y9, Y9
+	VMULPS    constant52<>+0(SB), Y9, Y9
+	VADDPS    Y2, Y2, Y10
+	VSUBPS    Y10, Y6, Y10
+	VMULPS    Y2, Y2, Y2
+	VMULPS    Y2, Y10, Y2
+	VMULPS    Y9, Y3, Y3
+	VMULPS    Y9, Y1, Y1
 	VMOVUPS   14784(AX)(DX*4), Y9
-	VADDPS    constant53<>+0(SB), Y9, Y11
-	VMULPS    constant54<>+0(SB), Y11, Y11
-	VMAXPS    constant5<>+0(SB), Y11, Y11
-	VMINPS    Y10, Y11, Y11
-	VSUBPS    Y11, Y10, Y12
-	VMULPS    Y11, Y12, Y12
-	VMULPS    constant55<>+0(SB), Y12, Y12
-	VADDPS    Y11, Y11, Y14
-	VSUBPS    Y14, Y6, Y14
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y11, Y14, Y11
-	VMOVUPS   15456(AX)(DX*4), Y14
-	VMULPS    Y12, Y14, Y15
+	VADDPS    constant53<>+0(SB), Y9, Y10
+	VMULPS    constant54<>+0(SB), Y10, Y10
+	VMAXPS    constant5<>+0(SB), Y10, Y10
+	VMINPS    Y12, Y10, Y10
+	VSUBPS    Y10, Y12, Y11
+	VMULPS    Y10, Y11, Y11
+	VMULPS    constant55<>+0(SB), Y11, Y11
+	VADDPS    Y10, Y10, Y13
+	VSUBPS    Y13, Y6, Y13
+	VMULPS    Y10, Y10, Y10
+	VMULPS    Y10, Y13, Y10
+	VMOVUPS   15456(AX)(DX*4), Y13
+	VMULPS    Y11, Y13, Y15
 	VMOVUPS   Y7, 64(SP)
 	VMOVUPS   16128(AX)(DX*4), Y7
-	VMULPS    Y12, Y7, Y12
+	VMULPS    Y11, Y7, Y11
 	VMOVUPS   Y5, 96(SP)
-	VMULPS    Y11, Y2, Y5
-	VMULPS    Y11, Y3, Y3
+	VMULPS    Y10, Y2, Y5
+	VMULPS    Y10, Y3, Y3
 	VMULPS    Y15, Y2, Y15
 	VADDPS    Y15, Y3, Y3
-	VMULPS    Y11, Y1, Y1
-	VMULPS    Y12, Y2, Y2
+	VMULPS    Y10, Y1, Y1
+	VMULPS    Y11, Y2, Y2
 	VADDPS    Y2, Y1, Y1
 	VMULPS    constant56<>+0(SB), Y5, Y2
 	VMULPS    constant56<>+0(SB), Y3, Y3
 	VMULPS    constant56<>+0(SB), Y1, Y1
 	VMULPS    constant57<>+0(SB), Y9, Y5
-	VMULPS    constant57<>+0(SB), Y14, Y9
+	VMULPS    constant57<>+0(SB), Y13, Y9
 	VMULPS    constant57<>+0(SB), Y7, Y7
 	VADDPS    constant58<>+0(SB), Y5, Y5
-	VMULPS    Y5, Y4, Y11
+	VMULPS    Y5, Y4, Y10
 	VMULPS    Y5, Y8, Y8
 	VMULPS    Y9, Y4, Y9
 	VADDPS    Y9, Y8, Y8
 	VMULPS    Y5, Y0, Y0
 	VMULPS    Y7, Y4, Y5
 	VADDPS    Y5, Y0, Y0
-	VADDPS    Y2, Y11, Y2
+	VADDPS    Y2, Y10, Y2
 	VADDPS    Y3, Y8, Y3
 	VADDPS    Y1, Y0, Y0
-	VADDPS    constant59<>+0(SB), Y13, Y1
+	VADDPS    constant59<>+0(SB), Y14, Y1
 	VMULPS    constant60<>+0(SB), Y1, Y1
 	VMAXPS    constant5<>+0(SB), Y1, Y1
-	VMINPS    Y10, Y1, Y1
+	VMINPS    Y12, Y1, Y1
 	VADDPS    Y1, Y1, Y5
 	VSUBPS    Y5, Y6, Y5
 	VMULPS    Y1, Y1, Y1
@@ -2197,16 +2277,16 @@ loop:
 	VMULPS    constant62<>+0(SB), Y5, Y5
 	VADDPS    Y5, Y1, Y1
 	VADDPS    constant63<>+0(SB), Y1, Y1
-	VSUBPS    25536(AX)(DX*4), Y10, Y5
+	VSUBPS    25536(AX)(DX*4), Y12, Y5
 	VMULPS    Y5, Y1, Y1
 	VMOVUPS   24864(AX)(DX*4), Y5
 	VMULPS    constant64<>+0(SB), Y5, Y7
-	VSUBPS    Y7, Y10, Y7
+	VSUBPS    Y7, Y12, Y7
 	VMULPS    Y7, Y1, Y1
 	VADDPS    constant65<>+0(SB), Y2, Y7
 	VMULPS    constant66<>+0(SB), Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y10, Y7, Y7
+	VMINPS    Y12, Y7, Y7
 	VADDPS    Y7, Y7, Y8
 	VSUBPS    Y8, Y6, Y8
 	VMULPS    Y7, Y7, Y7
@@ -2217,203 +2297,217 @@ loop:
 	VMOVUPS   64(SP), Y8
 	VDIVPS    Y7, Y8, Y7
 	VADDPS    constant2<>+0(SB), Y7, Y7
-	VMULPS    Y10, Y7, Y7
+	VMULPS    Y12, Y7, Y7
 	VMAXPS    constant5<>+0(SB), Y7, Y7
-	VMINPS    Y10, Y7, Y7
+	VMINPS    Y12, Y7, Y7
 	VADDPS    Y7, Y7, Y9
 	VSUBPS    Y9, Y6, Y9
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y9, Y7
 	VMOVUPS   16800(AX)(DX*4), Y9
 	VMULPS    constant69<>+0(SB), Y9, Y9
-	VMOVUPS   17472(AX)(DX*4), Y11
+	VMOVUPS   17472(AX)(DX*4), Y10
+	VMULPS    constant69<>+0(SB), Y10, Y10
+	VMOVUPS   18144(AX)(DX*4), Y11
 	VMULPS    constant69<>+0(SB), Y11, Y11
-	VMOVUPS   18144(AX)(DX*4), Y12
-	VMULPS    constant69<>+0(SB), Y12, Y12
 	VADDPS    constant70<>+0(SB), Y9, Y9
-	VMULPS    Y9, Y9, Y14
+	VMULPS    Y9, Y9, Y13
+	VMULPS    Y9, Y10, Y15
+	VMULPS    Y10, Y9, Y10
+	VADDPS    Y10, Y15, Y10
 	VMULPS    Y9, Y11, Y15
-	VMULPS    Y11, Y9, Y11
-	VADDPS    Y11, Y15, Y11
-	VMULPS    Y9, Y12, Y15
-	VMULPS    Y12, Y9, Y9
+	VMULPS    Y11, Y9, Y9
 	VADDPS    Y9, Y15, Y9
 	VMULPS    Y7, Y1, Y1
-	VMULPS    Y1, Y14, Y7
-	VMULPS    Y1, Y11, Y11
+	VMULPS    Y1, Y13, Y7
+	VMULPS    Y1, Y10, Y10
 	VMULPS    Y1, Y9, Y1
 	VADDPS    Y7, Y2, Y7
-	VADDPS    Y11, Y3, Y3
+	VADDPS    Y10, Y3, Y3
 	VADDPS    Y1, Y0, Y0
 	VPAND     constant1<>+0(SB), Y8, Y1
 	VMULPS    constant71<>+0(SB), Y1, Y9
-	VADDPS    constant72<>+0(SB), Y1, Y11
-	VDIVPS    Y11, Y9, Y9
+	VADDPS    constant72<>+0(SB), Y1, Y10
+	VDIVPS    Y10, Y9, Y9
 	VMINPS    constant73<>+0(SB), Y9, Y9
-	VMULPS    constant74<>+0(SB), Y9, Y11
-	VMINPS    constant51<>+0(SB), Y11, Y11
-	VMULPS    9408(AX)(DX*4), Y11, Y11
-	VSUBPS    Y9, Y11, Y9
-	VMULPS    constant75<>+0(SB), Y7, Y11
-	VMINPS    constant76<>+0(SB), Y11, Y11
-	VADDPS    constant77<>+0(SB), Y11, Y11
-	VMULPS    9408(AX)(DX*4), Y11, Y11
-	VMOVUPS   25536(AX)(DX*4), Y12
-	VMULPS    constant52<>+0(SB), Y12, Y12
-	VMOVUPS   constant52<>+0(SB), Y14
-	VSUBPS    Y12, Y14, Y12
-	VADDPS    Y11, Y12, Y11
-	VADDPS    constant78<>+0(SB), Y1, Y12
-	VDIVPS    Y12, Y1, Y1
-	VMULPS    Y1, Y11, Y1
-	VCMPPS    $0x01, constant5<>+0(SB), Y8, Y11
-	VBLENDVPS Y11, Y9, Y1, Y1
+	VMULPS    constant74<>+0(SB), Y9, Y10
+	VMINPS    constant51<>+0(SB), Y10, Y10
+	VMULPS    9408(AX)(DX*4), Y10, Y10
+	VSUBPS    Y9, Y10, Y9
+	VMULPS    constant75<>+0(SB), Y7, Y10
+	VMINPS    constant76<>+0(SB), Y10, Y10
+	VADDPS    constant77<>+0(SB), Y10, Y10
+	VMULPS    9408(AX)(DX*4), Y10, Y10
+	VMOVUPS   25536(AX)(DX*4), Y11
+	VMULPS    constant52<>+0(SB), Y11, Y11
+	VMOVUPS   constant52<>+0(SB), Y13
+	VSUBPS    Y11, Y13, Y11
+	VADDPS    Y10, Y11, Y10
+	VADDPS    constant78<>+0(SB), Y1, Y11
+	VDIVPS    Y11, Y1, Y1
+	VMULPS    Y1, Y10, Y1
+	VCMPPS    $0x01, constant5<>+0(SB), Y8, Y10
+	VBLENDVPS Y10, Y9, Y1, Y1
 	VADDPS    Y7, Y1, Y1
 	VMOVUPS   32(SP), Y9
 	VADDPS    constant79<>+0(SB), Y9, Y9
 	VMULPS    constant80<>+0(SB), Y9, Y9
 	VMAXPS    constant5<>+0(SB), Y9, Y9
-	VMINPS    Y10, Y9, Y9
-	VADDPS    Y9, Y9, Y11
-	VSUBPS    Y11, Y6, Y11
+	VMINPS    Y12, Y9, Y9
+	VADDPS    Y9, Y9, Y10
+	VSUBPS    Y10, Y6, Y10
 	VMULPS    Y9, Y9, Y9
-	VMULPS    Y9, Y11, Y9
-	VADDPS    constant81<>+0(SB), Y13, Y11
-	VMULPS    constant82<>+0(SB), Y11, Y11
+	VMULPS    Y9, Y10, Y9
+	VMOVUPS   9408(AX)(DX*4), Y10
+	VMULPS    constant59<>+0(SB), Y10, Y11
+	VMOVUPS   8736(AX)(DX*4), Y13
+	VMULPS    constant81<>+0(SB), Y13, Y15
+	VADDPS    Y15, Y11, Y11
+	VADDPS    constant32<>+0(SB), Y11, Y11
 	VMAXPS    constant5<>+0(SB), Y11, Y11
-	VMINPS    Y10, Y11, Y11
-	VADDPS    Y11, Y11, Y12
-	VSUBPS    Y12, Y6, Y12
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y11, Y12, Y11
-	VMULPS    constant83<>+0(SB), Y9, Y12
-	VADDPS    constant70<>+0(SB), Y12, Y12
-	VMULPS    Y12, Y11, Y11
-	VMULPS    constant84<>+0(SB), Y5, Y5
-	VMAXPS    Y5, Y11, Y5
-	VADDPS    constant85<>+0(SB), Y2, Y11
-	VMULPS    constant86<>+0(SB), Y11, Y11
-	VMAXPS    constant5<>+0(SB), Y11, Y11
-	VMINPS    Y10, Y11, Y11
-	VADDPS    Y11, Y11, Y12
-	VSUBPS    Y12, Y6, Y12
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y11, Y12, Y11
-	VMULPS    Y11, Y5, Y5
-	VMOVUPS   9408(AX)(DX*4), Y11
-	VMULPS    constant75<>+0(SB), Y11, Y12
-	VADDPS    6048(AX)(DX*4), Y12, Y12
-	VMULPS    constant87<>+0(SB), Y9, Y9
-	VADDPS    Y9, Y12, Y9
-	VMULPS    Y14, Y11, Y11
-	VADDPS    Y8, Y11, Y11
-	VMULPS    constant88<>+0(SB), Y11, Y11
-	VMULPS    constant89<>+0(SB), Y8, Y8
-	VMINPS    Y8, Y11, Y8
-	VMINPS    Y8, Y9, Y8
-	VADDPS    constant90<>+0(SB), Y8, Y9
-	VMULPS    constant91<>+0(SB), Y9, Y9
-	VMAXPS    constant5<>+0(SB), Y9, Y9
-	VMINPS    Y10, Y9, Y9
-	VADDPS    Y9, Y9, Y11
-	VSUBPS    Y11, Y6, Y11
-	VMULPS    Y9, Y9, Y9
-	VMULPS    Y9, Y11, Y9
-	VMULPS    constant92<>+0(SB), Y9, Y9
-	VADDPS    constant93<>+0(SB), Y8, Y11
-	VMULPS    constant94<>+0(SB), Y11, Y11
-	VMAXPS    constant5<>+0(SB), Y11, Y11
-	VMINPS    Y10, Y11, Y11
-	VADDPS    Y11, Y11, Y12
-	VSUBPS    Y12, Y6, Y12
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y11, Y12, Y11
-	VMULPS    constant95<>+0(SB), Y11, Y11
-	VADDPS    Y11, Y9, Y9
-	VADDPS    constant5<>+0(SB), Y9, Y9
-	VCMPPS    $0x01, constant96<>+0(SB), Y8, Y11
-	VMOVUPS   constant45<>+0(SB), Y12
-	VCMPPS    $0x01, Y8, Y12, Y12
-	VPAND     Y11, Y12, Y12
-	VMOVUPS   constant5<>+0(SB), Y13
-	VBLENDVPS Y12, constant97<>+0(SB), Y13, Y12
-	VMOVUPS   constant0<>+0(SB), Y14
-	VCMPPS    $0x01, Y8, Y14, Y14
-	VPAND     Y11, Y14, Y11
-	VBLENDVPS Y11, constant98<>+0(SB), Y12, Y11
-	VADDPS    constant42<>+0(SB), Y8, Y12
-	VMULPS    constant99<>+0(SB), Y12, Y12
-	VMAXPS    Y13, Y12, Y12
-	VMINPS    Y10, Y12, Y12
-	VADDPS    Y12, Y12, Y14
-	VSUBPS    Y14, Y6, Y14
-	VMULPS    Y12, Y12, Y12
-	VMULPS    Y12, Y14, Y12
-	VMULPS    constant100<>+0(SB), Y12, Y12
-	VADDPS    constant101<>+0(SB), Y8, Y14
-	VMULPS    constant94<>+0(SB), Y14, Y14
-	VMAXPS    Y13, Y14, Y14
-	VMINPS    Y10, Y14, Y14
+	VADDPS    constant82<>+0(SB), Y14, Y14
+	VMULPS    constant83<>+0(SB), Y14, Y14
+	VMAXPS    constant5<>+0(SB), Y14, Y14
+	VMINPS    Y12, Y14, Y14
 	VADDPS    Y14, Y14, Y15
 	VSUBPS    Y15, Y6, Y15
 	VMULPS    Y14, Y14, Y14
 	VMULPS    Y14, Y15, Y14
-	VMULPS    constant102<>+0(SB), Y14, Y14
-	VADDPS    Y14, Y12, Y12
-	VADDPS    Y9, Y12, Y9
-	VCMPPS    $0x01, constant103<>+0(SB), Y8, Y12
-	VMOVUPS   constant104<>+0(SB), Y14
+	VMULPS    constant84<>+0(SB), Y9, Y15
+	VADDPS    constant70<>+0(SB), Y15, Y15
+	VMULPS    Y15, Y14, Y14
+	VMULPS    Y11, Y14, Y11
+	VMOVUPS   constant85<>+0(SB), Y14
+	VSUBPS    Y11, Y14, Y14
+	VMULPS    Y5, Y14, Y5
+	VADDPS    Y11, Y5, Y5
+	VADDPS    constant86<>+0(SB), Y2, Y11
+	VMULPS    constant87<>+0(SB), Y11, Y11
+	VMAXPS    constant5<>+0(SB), Y11, Y11
+	VMINPS    Y12, Y11, Y11
+	VADDPS    Y11, Y11, Y14
+	VSUBPS    Y14, Y6, Y14
+	VMULPS    Y11, Y11, Y11
+	VMULPS    Y11, Y14, Y11
+	VMULPS    Y11, Y5, Y5
+	VMULPS    constant88<>+0(SB), Y9, Y9
+	VADDPS    6048(AX)(DX*4), Y9, Y9
+	VMULPS    constant73<>+0(SB), Y13, Y11
+	VADDPS    Y8, Y11, Y11
+	VMULPS    constant89<>+0(SB), Y11, Y11
+	VMINPS    Y11, Y9, Y9
+	VMOVUPS   10080(AX)(DX*4), Y11
+	VPAND     constant1<>+0(SB), Y11, Y11
+	VMULPS    constant90<>+0(SB), Y11, Y11
+	VMULPS    constant91<>+0(SB), Y10, Y10
+	VADDPS    Y10, Y11, Y10
+	VADDPS    Y10, Y9, Y9
+	VADDPS    constant92<>+0(SB), Y9, Y9
+	VMULPS    constant93<>+0(SB), Y8, Y8
+	VMINPS    Y8, Y9, Y8
+	VADDPS    constant94<>+0(SB), Y8, Y9
+	VMULPS    constant95<>+0(SB), Y9, Y9
+	VMAXPS    constant5<>+0(SB), Y9, Y9
+	VMINPS    Y12, Y9, Y9
+	VADDPS    Y9, Y9, Y10
+	VSUBPS    Y10, Y6, Y10
+	VMULPS    Y9, Y9, Y9
+	VMULPS    Y9, Y10, Y9
+	VMULPS    constant96<>+0(SB), Y9, Y9
+	VADDPS    constant97<>+0(SB), Y8, Y10
+	VMULPS    constant98<>+0(SB), Y10, Y10
+	VMAXPS    constant5<>+0(SB), Y10, Y10
+	VMINPS    Y12, Y10, Y10
+	VADDPS    Y10, Y10, Y11
+	VSUBPS    Y11, Y6, Y11
+	VMULPS    Y10, Y10, Y10
+	VMULPS    Y10, Y11, Y10
+	VMULPS    constant99<>+0(SB), Y10, Y10
+	VADDPS    Y10, Y9, Y9
+	VADDPS    constant5<>+0(SB), Y9, Y9
+	VCMPPS    $0x01, constant100<>+0(SB), Y8, Y10
+	VMOVUPS   constant45<>+0(SB), Y11
+	VCMPPS    $0x01, Y8, Y11, Y11
+	VPAND     Y10, Y11, Y11
+	VMOVUPS   constant5<>+0(SB), Y13
+	VBLENDVPS Y11, constant101<>+0(SB), Y13, Y11
+	VMOVUPS   constant0<>+0(SB), Y14
 	VCMPPS    $0x01, Y8, Y14, Y14
-	VPAND     Y12, Y14, Y14
-	VBLENDVPS Y14, constant105<>+0(SB), Y11, Y11
+	VPAND     Y10, Y14, Y10
+	VBLENDVPS Y10, constant102<>+0(SB), Y11, Y10
+	VADDPS    constant42<>+0(SB), Y8, Y11
+	VMULPS    constant103<>+0(SB), Y11, Y11
+	VMAXPS    Y13, Y11, Y11
+	VMINPS    Y12, Y11, Y11
+	VADDPS    Y11, Y11, Y14
+	VSUBPS    Y14, Y6, Y14
+	VMULPS    Y11, Y11, Y11
+	VMULPS    Y11, Y14, Y11
+	VMULPS    constant104<>+0(SB), Y11, Y11
+	VADDPS    constant105<>+0(SB), Y8, Y14
+	VMULPS    constant98<>+0(SB), Y14, Y14
+	VMAXPS    Y13, Y14, Y14
+	VMINPS    Y12, Y14, Y14
+	VADDPS    Y14, Y14, Y15
+	VSUBPS    Y15, Y6, Y15
+	VMULPS    Y14, Y14, Y14
+	VMULPS    Y14, Y15, Y14
+	VMULPS    constant106<>+0(SB), Y14, Y14
+	VADDPS    Y14, Y11, Y11
+	VADDPS    Y9, Y11, Y9
+	VCMPPS    $0x01, constant107<>+0(SB), Y8, Y11
+	VMOVUPS   constant108<>+0(SB), Y14
+	VCMPPS    $0x01, Y8, Y14, Y14
+	VPAND     Y11, Y14, Y14
+	VBLENDVPS Y14, constant109<>+0(SB), Y10, Y10
 	VMOVUPS   constant74<>+0(SB), Y14
 	VCMPPS    $0x01, Y8, Y14, Y14
-	VPAND     Y12, Y14, Y12
-	VBLENDVPS Y12, constant106<>+0(SB), Y11, Y11
-	VADDPS    constant107<>+0(SB), Y8, Y12
-	VMULPS    constant108<>+0(SB), Y12, Y12
-	VMAXPS    Y13, Y12, Y12
-	VMINPS    Y10, Y12, Y12
-	VADDPS    Y12, Y12, Y14
+	VPAND     Y11, Y14, Y11
+	VBLENDVPS Y11, constant110<>+0(SB), Y10, Y10
+	VADDPS    constant111<>+0(SB), Y8, Y11
+	VMULPS    constant112<>+0(SB), Y11, Y11
+	VMAXPS    Y13, Y11, Y11
+	VMINPS    Y12, Y11, Y11
+	VADDPS    Y11, Y11, Y14
 	VSUBPS    Y14, Y6, Y14
-	VMULPS    Y12, Y12, Y12
-	VMULPS    Y12, Y14, Y12
-	VMULPS    constant109<>+0(SB), Y12, Y12
-	VADDPS    constant110<>+0(SB), Y8, Y14
-	VMULPS    constant94<>+0(SB), Y14, Y14
+	VMULPS    Y11, Y11, Y11
+	VMULPS    Y11, Y14, Y11
+	VMULPS    constant113<>+0(SB), Y11, Y11
+	VADDPS    constant114<>+0(SB), Y8, Y14
+	VMULPS    constant115<>+0(SB), Y14, Y14
 	VMAXPS    Y13, Y14, Y13
-	VMINPS    Y10, Y13, Y13
+	VMINPS    Y12, Y13, Y13
 	VADDPS    Y13, Y13, Y14
 	VSUBPS    Y14, Y6, Y6
 	VMULPS    Y13, Y13, Y13
 	VMULPS    Y13, Y6, Y6
-	VMULPS    constant111<>+0(SB), Y6, Y6
-	VADDPS    Y6, Y12, Y6
+	VMULPS    constant116<>+0(SB), Y6, Y6
+	VADDPS    Y6, Y11, Y6
 	VADDPS    Y9, Y6, Y6
-	VCMPPS    $0x01, constant14<>+0(SB), Y8, Y9
-	VMOVUPS   constant112<>+0(SB), Y12
-	VCMPPS    $0x01, Y8, Y12, Y12
-	VPAND     Y9, Y12, Y12
-	VBLENDVPS Y12, constant113<>+0(SB), Y11, Y11
-	VMOVUPS   constant114<>+0(SB), Y12
-	VCMPPS    $0x01, Y8, Y12, Y8
+	VCMPPS    $0x01, constant117<>+0(SB), Y8, Y9
+	VMOVUPS   constant118<>+0(SB), Y11
+	VCMPPS    $0x01, Y8, Y11, Y11
+	VPAND     Y9, Y11, Y11
+	VBLENDVPS Y11, constant119<>+0(SB), Y10, Y10
+	VMOVUPS   constant120<>+0(SB), Y11
+	VCMPPS    $0x01, Y8, Y11, Y8
 	VPAND     Y9, Y8, Y8
-	VBLENDVPS Y8, constant115<>+0(SB), Y11, Y8
+	VBLENDVPS Y8, constant121<>+0(SB), Y10, Y8
 	VMULPS    Y5, Y8, Y8
 	VMOVUPS   Y8, 26208(AX)(DX*4)
 	VMULPS    Y5, Y6, Y5
 	VADDPS    Y5, Y1, Y1
-	VADDPS    constant116<>+0(SB), Y1, Y1
+	VADDPS    constant122<>+0(SB), Y1, Y1
 	VMOVUPS   Y1, 18816(AX)(DX*4)
-	VADDPS    constant117<>+0(SB), Y7, Y1
+	VADDPS    constant123<>+0(SB), Y7, Y1
 	VDIVPS    Y1, Y7, Y1
 	VMULPS    constant51<>+0(SB), Y1, Y1
-	VMINPS    Y10, Y1, Y1
+	VMINPS    Y12, Y1, Y1
 	VMULPS    Y3, Y3, Y5
 	VMULPS    Y0, Y0, Y6
 	VADDPS    Y6, Y5, Y5
 	VSQRTPS   Y5, Y5
-	VADDPS    constant118<>+0(SB), Y5, Y5
+	VADDPS    constant124<>+0(SB), Y5, Y5
 	VMOVUPS   Y3, 19488(AX)(DX*4)
 	VMOVUPS   Y0, 20160(AX)(DX*4)
 	VDIVPS    Y5, Y3, Y3
@@ -2421,20 +2515,24 @@ loop:
 	VDIVPS    Y5, Y0, Y0
 	VMOVUPS   Y0, 21504(AX)(DX*4)
 	VMOVUPS   Y1, 23520(AX)(DX*4)
-	VMULPS    constant119<>+0(SB), Y4, Y0
-	VMINPS    Y10, Y0, Y0
-	VADDPS    constant120<>+0(SB), Y0, Y0
+	VMULPS    constant11<>+0(SB), Y4, Y0
+	VMINPS    constant125<>+0(SB), Y0, Y0
+	VADDPS    constant126<>+0(SB), Y0, Y0
 	VMOVUPS   Y0, 22848(AX)(DX*4)
-	VMULPS    constant70<>+0(SB), Y1, Y0
-	VADDPS    constant121<>+0(SB), Y0, Y0
+	VMULPS    constant69<>+0(SB), Y1, Y0
+	VADDPS    constant127<>+0(SB), Y0, Y0
 	VDIVPS    Y0, Y5, Y0
-	VMINPS    Y10, Y0, Y0
-	VMOVUPS   constant51<>+0(SB), Y1
-	VSUBPS    Y0, Y1, Y1
-	VMULPS    Y0, Y1, Y0
+	VMINPS    Y12, Y0, Y0
 	VMOVUPS   Y0, 22176(AX)(DX*4)
-	VMULPS    constant122<>+0(SB), Y2, Y0
-	VADDPS    constant123<>+0(SB), Y0, Y0
+	VSUBPS    Y0, Y12, Y3
+	VMULPS    Y0, Y3, Y0
+	VMULPS    Y4, Y0, Y0
+	VMULPS    Y1, Y0, Y0
+	VMULPS    constant128<>+0(SB), Y0, Y0
+	VADDPS    26208(AX)(DX*4), Y0, Y0
+	VMOVUPS   Y0, 26208(AX)(DX*4)
+	VMULPS    constant128<>+0(SB), Y2, Y0
+	VADDPS    constant129<>+0(SB), Y0, Y0
 	VMOVUPS   Y0, 24192(AX)(DX*4)
 	ADDQ      $0x08, DX
 	CMPQ      DX, CX
@@ -2458,7 +2556,6 @@ loop:
 	VPAND      constant1<>+0(SB), Y1, Y2
 	VMOVUPS    constant29<>+0(SB), Y3
 	VSUBPS     Y2, Y3, Y2
-	VMULPS     constant124<>+0(SB), Y2, Y2
 	VADDPS     constant2<>+0(SB), Y0, Y4
 	VMULPS     constant51<>+0(SB), Y4, Y4
 	VMAXPS     constant5<>+0(SB), Y4, Y4
@@ -2469,33 +2566,7 @@ loop:
 	VMULPS     Y4, Y4, Y4
 	VMULPS     Y4, Y5, Y4
 	VMOVUPS    18816(AX)(DX*4), Y5
-	VADDPS     constant125<>+0(SB), Y5, Y7
-	VMULPS     constant126<>+0(SB), Y7, Y7
-	VMAXPS     constant5<>+0(SB), Y7, Y7
-	VMINPS     constant6<>+0(SB), Y7, Y7
-	VADDPS     Y7, Y7, Y8
-	VSUBPS     Y8, Y6, Y8
-	VMULPS     Y7, Y7, Y7
-	VMULPS     Y7, Y8, Y7
-	VMULPS     Y7, Y4, Y4
-	VMULPS     Y2, Y4, Y2
-	VADDPS     Y5, Y2, Y2
-	VADDPS     constant127<>+0(SB), Y2, Y4
-	VMAXPS     constant5<>+0(SB), Y4, Y4
-	VMULPS     constant128<>+0(SB), Y4, Y5
-	VADDPS     constant128<>+0(SB), Y4, Y4
-	VDIVPS     Y4, Y5, Y4
-	VMINPS     constant129<>+0(SB), Y2, Y2
-	VADDPS     Y2, Y4, Y2
-	VMOVUPS    19488(AX)(DX*4), Y4
-	VMULPS     Y4, Y4, Y4
-	VMOVUPS    20160(AX)(DX*4), Y5
-	VMULPS     Y5, Y5, Y5
-	VADDPS     Y5, Y4, Y4
-	VSQRTPS    Y4, Y4
-	VMINPS     constant6<>+0(SB), Y4, Y5
-	VMULPS     constant111<>+0(SB), Y5, Y5
-	VADDPS     constant130<>+0(SB), Y2, Y7
+	VADDPS     constant130<>+0(SB), Y5, Y7
 	VMULPS     constant131<>+0(SB), Y7, Y7
 	VMAXPS     constant5<>+0(SB), Y7, Y7
 	VMINPS     constant6<>+0(SB), Y7, Y7
@@ -2503,277 +2574,329 @@ loop:
 	VSUBPS     Y8, Y6, Y8
 	VMULPS     Y7, Y7, Y7
 	VMULPS     Y7, Y8, Y7
+	VMULPS     Y7, Y4, Y4
+	VMULPS     Y2, Y4, Y7
 	VMULPS     constant132<>+0(SB), Y7, Y7
-	VADDPS     Y7, Y5, Y5
-	VMOVUPS    10080(AX)(DX*4), Y7
-	VMULPS     Y3, Y7, Y8
-	VADDPS     9408(AX)(DX*4), Y8, Y8
-	VMOVUPS    8736(AX)(DX*4), Y9
-	VMULPS     constant74<>+0(SB), Y9, Y10
-	VSUBPS     Y10, Y8, Y8
-	VADDPS     constant133<>+0(SB), Y4, Y10
-	VMULPS     constant134<>+0(SB), Y10, Y10
-	VMAXPS     constant5<>+0(SB), Y10, Y10
-	VMINPS     constant6<>+0(SB), Y10, Y10
-	VADDPS     Y10, Y10, Y11
-	VSUBPS     Y11, Y6, Y11
-	VMULPS     Y10, Y10, Y10
-	VMULPS     Y10, Y11, Y10
-	VADDPS     constant135<>+0(SB), Y8, Y8
-	VMULPS     constant136<>+0(SB), Y8, Y8
+	VADDPS     Y5, Y7, Y5
+	VMOVUPS    9408(AX)(DX*4), Y7
+	VMULPS     constant133<>+0(SB), Y7, Y8
+	VADDPS     Y2, Y8, Y2
+	VADDPS     constant134<>+0(SB), Y2, Y2
+	VMULPS     constant135<>+0(SB), Y2, Y2
+	VMAXPS     constant5<>+0(SB), Y2, Y2
+	VMINPS     constant6<>+0(SB), Y2, Y2
+	VADDPS     Y2, Y2, Y8
+	VSUBPS     Y8, Y6, Y8
+	VMULPS     Y2, Y2, Y2
+	VMULPS     Y2, Y8, Y2
+	VMULPS     Y4, Y2, Y2
+	VMULPS     constant81<>+0(SB), Y2, Y2
+	VADDPS     26208(AX)(DX*4), Y2, Y2
+	VMOVUPS    Y2, 26208(AX)(DX*4)
+	VADDPS     constant136<>+0(SB), Y5, Y2
+	VMAXPS     constant5<>+0(SB), Y2, Y2
+	VMULPS     constant137<>+0(SB), Y2, Y4
+	VADDPS     constant137<>+0(SB), Y2, Y2
+	VDIVPS     Y2, Y4, Y2
+	VMINPS     constant138<>+0(SB), Y5, Y4
+	VADDPS     Y4, Y2, Y2
+	VMOVUPS    19488(AX)(DX*4), Y4
+	VMULPS     Y4, Y4, Y4
+	VMOVUPS    20160(AX)(DX*4), Y5
+	VMULPS     Y5, Y5, Y5
+	VADDPS     Y5, Y4, Y4
+	VSQRTPS    Y4, Y4
+	VMINPS     constant6<>+0(SB), Y4, Y5
+	VMULPS     constant116<>+0(SB), Y5, Y5
+	VADDPS     constant139<>+0(SB), Y2, Y8
+	VMULPS     constant140<>+0(SB), Y8, Y8
 	VMAXPS     constant5<>+0(SB), Y8, Y8
 	VMINPS     constant6<>+0(SB), Y8, Y8
-	VADDPS     Y8, Y8, Y11
-	VSUBPS     Y11, Y6, Y11
-	VMULPS     Y8, Y8, Y12
-	VMULPS     Y12, Y11, Y11
-	VMULPS     Y10, Y11, Y11
-	VMULPS     constant111<>+0(SB), Y11, Y11
-	VMULPS     Y5, Y7, Y5
-	VADDPS     Y5, Y11, Y5
+	VADDPS     Y8, Y8, Y9
+	VSUBPS     Y9, Y6, Y9
+	VMULPS     Y8, Y8, Y8
+	VMULPS     Y8, Y9, Y8
+	VMULPS     constant141<>+0(SB), Y8, Y8
+	VADDPS     Y8, Y5, Y5
+	VMOVUPS    10080(AX)(DX*4), Y8
+	VMULPS     Y3, Y8, Y9
+	VADDPS     Y7, Y9, Y9
+	VMOVUPS    8736(AX)(DX*4), Y10
+	VMULPS     constant74<>+0(SB), Y10, Y11
+	VSUBPS     Y11, Y9, Y9
+	VADDPS     constant142<>+0(SB), Y4, Y11
+	VMULPS     constant143<>+0(SB), Y11, Y11
+	VMAXPS     constant5<>+0(SB), Y11, Y11
+	VMINPS     constant6<>+0(SB), Y11, Y11
+	VADDPS     Y11, Y11, Y12
+	VSUBPS     Y12, Y6, Y12
+	VMULPS     Y11, Y11, Y11
+	VMULPS     Y11, Y12, Y11
+	VADDPS     constant144<>+0(SB), Y9, Y9
+	VMULPS     constant145<>+0(SB), Y9, Y9
+	VMAXPS     constant5<>+0(SB), Y9, Y9
+	VMINPS     constant6<>+0(SB), Y9, Y9
+	VADDPS     Y9, Y9, Y12
+	VSUBPS     Y12, Y6, Y12
+	VMULPS     Y9, Y9, Y13
+	VMULPS     Y13, Y12, Y12
+	VMULPS     Y11, Y12, Y12
+	VMULPS     constant116<>+0(SB), Y12, Y12
+	VMULPS     Y5, Y8, Y5
+	VADDPS     Y5, Y12, Y5
 	VADDPS     Y2, Y5, Y2
 	VMOVUPS    constant6<>+0(SB), Y5
-	VSUBPS     Y8, Y5, Y7
-	VMULPS     Y8, Y7, Y7
-	VMULPS     Y10, Y7, Y7
-	VMULPS     constant77<>+0(SB), Y7, Y7
-	VADDPS     Y4, Y7, Y4
+	VSUBPS     Y9, Y5, Y8
+	VMULPS     Y9, Y8, Y8
+	VMULPS     Y11, Y8, Y8
+	VMULPS     constant77<>+0(SB), Y8, Y8
+	VADDPS     Y4, Y8, Y4
 	VADDPS     26208(AX)(DX*4), Y4, Y4
 	VMOVUPS    Y2, 18816(AX)(DX*4)
-	VADDPS     constant137<>+0(SB), Y2, Y7
-	VMULPS     constant138<>+0(SB), Y7, Y8
-	VADDPS     6720(AX)(DX*4), Y8, Y8
-	VMOVUPS    9408(AX)(DX*4), Y10
-	VMULPS     constant139<>+0(SB), Y10, Y11
-	VMULPS     constant140<>+0(SB), Y9, Y12
-	VADDPS     Y12, Y11, Y11
-	VADDPS     Y7, Y11, Y7
-	VMULPS     constant68<>+0(SB), Y0, Y11
-	VADDPS     Y7, Y11, Y11
-	VMOVUPS    6720(AX)(DX*4), Y12
-	VMULPS     constant141<>+0(SB), Y12, Y13
-	VADDPS     constant124<>+0(SB), Y13, Y13
-	VSUBPS     Y13, Y11, Y11
-	VMULPS     constant142<>+0(SB), Y0, Y0
-	VADDPS     Y7, Y0, Y0
-	VADDPS     constant143<>+0(SB), Y12, Y7
-	VMULPS     constant144<>+0(SB), Y7, Y7
-	VSUBPS     Y7, Y0, Y0
-	VMULPS     constant0<>+0(SB), Y10, Y7
-	VADDPS     Y9, Y7, Y7
-	VADDPS     constant145<>+0(SB), Y7, Y9
-	VMULPS     constant146<>+0(SB), Y9, Y9
-	VMAXPS     constant5<>+0(SB), Y9, Y9
-	VMINPS     Y5, Y9, Y9
-	VADDPS     Y9, Y9, Y12
-	VSUBPS     Y12, Y6, Y12
-	VMULPS     Y9, Y9, Y9
-	VMULPS     Y9, Y12, Y9
-	VADDPS     constant147<>+0(SB), Y2, Y12
-	VMULPS     constant148<>+0(SB), Y12, Y12
-	VMAXPS     constant5<>+0(SB), Y12, Y12
-	VMINPS     Y5, Y12, Y12
-	VADDPS     Y12, Y12, Y13
-	VSUBPS     Y13, Y6, Y13
-	VMULPS     Y12, Y12, Y12
-	VMULPS     Y12, Y13, Y12
-	VMULPS     constant149<>+0(SB), Y12, Y12
-	VSUBPS     Y12, Y5, Y12
-	VMULPS     Y9, Y12, Y9
-	VMOVUPS    Y9, 28224(AX)(DX*4)
-	VADDPS     constant74<>+0(SB), Y7, Y7
-	VMULPS     constant150<>+0(SB), Y7, Y7
-	VMAXPS     constant5<>+0(SB), Y7, Y7
-	VMINPS     Y5, Y7, Y7
-	VADDPS     Y7, Y7, Y9
-	VSUBPS     Y9, Y6, Y9
-	VMULPS     Y7, Y7, Y7
-	VMULPS     Y7, Y9, Y7
-	VADDPS     constant151<>+0(SB), Y2, Y9
-	VMULPS     constant152<>+0(SB), Y9, Y9
-	VMAXPS     constant5<>+0(SB), Y9, Y9
-	VMINPS     Y5, Y9, Y9
-	VADDPS     Y9, Y9, Y12
-	VSUBPS     Y12, Y6, Y12
-	VMULPS     Y9, Y9, Y9
-	VMULPS     Y9, Y12, Y9
-	VMULPS     Y9, Y7, Y7
-	VMOVUPS    Y7, 28896(AX)(DX*4)
-	VMULPS     constant75<>+0(SB), Y10, Y7
-	VADDPS     Y8, Y7, Y7
-	VMULPS     constant153<>+0(SB), Y10, Y9
-	VADDPS     7392(AX)(DX*4), Y9, Y9
-	VMOVUPS    constant155<>+0(SB), Y12
-	VCMPPS     $0x01, Y7, Y12, Y12
-	VMOVUPS    constant154<>+0(SB), Y13
-	VPADDD     constant156<>+0(SB), Y13, Y14
-	VBLENDVPS  Y12, Y14, Y13, Y12
-	VMOVUPS    constant157<>+0(SB), Y13
-	VCMPPS     $0x01, Y7, Y13, Y13
-	VPADDD     constant156<>+0(SB), Y12, Y14
-	VBLENDVPS  Y13, Y14, Y12, Y12
-	VMOVUPS    constant158<>+0(SB), Y13
-	VCMPPS     $0x01, Y7, Y13, Y13
-	VPADDD     constant156<>+0(SB), Y12, Y14
-	VBLENDVPS  Y13, Y14, Y12, Y12
-	VMOVUPS    constant159<>+0(SB), Y13
-	VCMPPS     $0x01, Y7, Y13, Y13
-	VPADDD     constant156<>+0(SB), Y12, Y14
-	VBLENDVPS  Y13, Y14, Y12, Y12
-	VMOVUPS    constant160<>+0(SB), Y13
-	VCMPPS     $0x01, Y9, Y13, Y14
-	VPADDD     constant161<>+0(SB), Y12, Y15
-	VBLENDVPS  Y14, Y15, Y12, Y12
-	VMOVUPS    constant162<>+0(SB), Y14
-	VCMPPS     $0x01, Y9, Y14, Y14
-	VPADDD     constant161<>+0(SB), Y12, Y15
-	VBLENDVPS  Y14, Y15, Y12, Y12
-	VMOVUPS    constant163<>+0(SB), Y14
-	VCMPPS     $0x01, Y9, Y14, Y14
-	VPADDD     constant161<>+0(SB), Y12, Y15
-	VBLENDVPS  Y14, Y15, Y12, Y12
-	VMOVUPS    constant164<>+0(SB), Y14
-	VCMPPS     $0x01, Y9, Y14, Y9
-	VPADDD     constant161<>+0(SB), Y12, Y15
-	VBLENDVPS  Y9, Y15, Y12, Y9
-	VMULPS     constant53<>+0(SB), Y10, Y12
-	VADDPS     8064(AX)(DX*4), Y12, Y12
-	VMOVUPS    constant87<>+0(SB), Y15
-	VCMPPS     $0x01, Y12, Y15, Y12
-	VPADDD     constant165<>+0(SB), Y9, Y15
-	VBLENDVPS  Y12, Y15, Y9, Y9
-	VMOVUPS    constant5<>+0(SB), Y12
-	VCMPPS     $0x01, Y11, Y12, Y15
-	VMULPS     Y3, Y10, Y1
-	VADDPS     24864(AX)(DX*4), Y1, Y1
-	VMOVUPS    Y8, 32(SP)
-	VMOVUPS    constant149<>+0(SB), Y8
-	VCMPPS     $0x01, Y1, Y8, Y1
-	VBLENDVPS  Y1, constant166<>+0(SB), Y9, Y1
-	VBLENDVPS  Y15, constant167<>+0(SB), Y1, Y1
-	VMOVUPS    8064(AX)(DX*4), Y9
-	VADDPS     26880(AX)(DX*4), Y9, Y9
-	VMULPS     Y6, Y9, Y9
+	VADDPS     constant146<>+0(SB), Y2, Y9
+	VMULPS     constant147<>+0(SB), Y9, Y11
+	VADDPS     6720(AX)(DX*4), Y11, Y11
+	VMULPS     constant148<>+0(SB), Y7, Y12
+	VMULPS     constant78<>+0(SB), Y10, Y13
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y9, Y12, Y9
+	VMULPS     constant68<>+0(SB), Y0, Y12
+	VADDPS     Y9, Y12, Y12
+	VMOVUPS    6720(AX)(DX*4), Y13
+	VMULPS     constant149<>+0(SB), Y13, Y14
+	VADDPS     constant150<>+0(SB), Y14, Y14
+	VSUBPS     Y14, Y12, Y12
+	VMULPS     constant151<>+0(SB), Y0, Y0
+	VADDPS     Y9, Y0, Y0
+	VADDPS     constant152<>+0(SB), Y13, Y9
+	VMULPS     constant153<>+0(SB), Y9, Y9
+	VSUBPS     Y9, Y0, Y0
+	VMULPS     constant0<>+0(SB), Y7, Y9
 	VADDPS     Y10, Y9, Y9
-	VADDPS     constant116<>+0(SB), Y9, Y9
-	VCMPPS     $0x01, Y13, Y7, Y13
-	VMOVUPS    constant168<>+0(SB), Y15
-	VCMPPS     $0x01, Y7, Y15, Y7
-	VMOVUPS    constant169<>+0(SB), Y15
-	VBLENDVPS  Y7, constant170<>+0(SB), Y15, Y7
-	VBLENDVPS  Y13, constant171<>+0(SB), Y7, Y7
-	VMULPS     constant74<>+0(SB), Y10, Y13
-	VADDPS     25536(AX)(DX*4), Y13, Y13
-	VMOVUPS    constant172<>+0(SB), Y15
-	VCMPPS     $0x01, Y13, Y15, Y13
-	VCMPPS     $0x01, Y9, Y2, Y9
-	VBLENDVPS  Y9, Y7, Y1, Y1
-	VBLENDVPS  Y13, constant173<>+0(SB), Y1, Y1
-	VMULPS     Y3, Y10, Y7
-	VADDPS     constant174<>+0(SB), Y7, Y7
-	VMAXPS     Y12, Y11, Y9
-	VMULPS     constant175<>+0(SB), Y9, Y9
-	VSUBPS     Y9, Y7, Y7
-	VCMPPS     $0x01, Y4, Y7, Y7
-	VMULPS     Y3, Y10, Y9
+	VADDPS     constant154<>+0(SB), Y9, Y10
+	VMULPS     constant155<>+0(SB), Y10, Y10
+	VMAXPS     constant5<>+0(SB), Y10, Y10
+	VMINPS     Y5, Y10, Y10
+	VADDPS     Y10, Y10, Y13
+	VSUBPS     Y13, Y6, Y13
+	VMULPS     Y10, Y10, Y10
+	VMULPS     Y10, Y13, Y10
+	VADDPS     constant156<>+0(SB), Y2, Y13
+	VMULPS     constant157<>+0(SB), Y13, Y13
+	VMAXPS     constant5<>+0(SB), Y13, Y13
+	VMINPS     Y5, Y13, Y13
+	VADDPS     Y13, Y13, Y14
+	VSUBPS     Y14, Y6, Y14
+	VMULPS     Y13, Y13, Y13
+	VMULPS     Y13, Y14, Y13
+	VMULPS     constant158<>+0(SB), Y13, Y13
+	VSUBPS     Y13, Y5, Y13
+	VMULPS     Y10, Y13, Y10
+	VMOVUPS    Y10, 28224(AX)(DX*4)
+	VSUBPS     Y8, Y4, Y10
+	VADDPS     constant159<>+0(SB), Y10, Y10
+	VMULPS     constant160<>+0(SB), Y10, Y10
+	VMAXPS     constant5<>+0(SB), Y10, Y10
+	VMINPS     Y5, Y10, Y10
+	VADDPS     Y10, Y10, Y13
+	VSUBPS     Y13, Y6, Y13
+	VMULPS     Y10, Y10, Y10
+	VMULPS     Y10, Y13, Y10
+	VADDPS     constant161<>+0(SB), Y2, Y13
+	VMULPS     constant162<>+0(SB), Y13, Y13
+	VMAXPS     constant5<>+0(SB), Y13, Y13
+	VMINPS     Y5, Y13, Y13
+	VADDPS     Y13, Y13, Y14
+	VSUBPS     Y14, Y6, Y14
+	VMULPS     Y13, Y13, Y13
+	VMULPS     Y13, Y14, Y13
+	VMULPS     Y13, Y10, Y10
+	VADDPS     constant74<>+0(SB), Y9, Y9
+	VMULPS     constant163<>+0(SB), Y9, Y9
+	VMAXPS     constant5<>+0(SB), Y9, Y9
+	VMINPS     Y5, Y9, Y9
+	VADDPS     Y9, Y9, Y13
+	VSUBPS     Y13, Y6, Y13
+	VMULPS     Y9, Y9, Y9
+	VMULPS     Y9, Y13, Y9
+	VMULPS     Y10, Y9, Y9
+	VMOVUPS    Y9, 28896(AX)(DX*4)
+	VMULPS     constant75<>+0(SB), Y7, Y9
+	VADDPS     Y11, Y9, Y9
+	VMULPS     constant92<>+0(SB), Y7, Y10
+	VADDPS     7392(AX)(DX*4), Y10, Y10
+	VMOVUPS    constant165<>+0(SB), Y13
+	VCMPPS     $0x01, Y9, Y13, Y13
+	VMOVUPS    constant164<>+0(SB), Y14
+	VPADDD     constant166<>+0(SB), Y14, Y15
+	VBLENDVPS  Y13, Y15, Y14, Y13
+	VMOVUPS    constant167<>+0(SB), Y14
+	VCMPPS     $0x01, Y9, Y14, Y14
+	VPADDD     constant166<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant168<>+0(SB), Y14
+	VCMPPS     $0x01, Y9, Y14, Y14
+	VPADDD     constant166<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant169<>+0(SB), Y14
+	VCMPPS     $0x01, Y9, Y14, Y14
+	VPADDD     constant166<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant170<>+0(SB), Y14
+	VCMPPS     $0x01, Y10, Y14, Y15
+	VPADDD     constant171<>+0(SB), Y13, Y1
+	VBLENDVPS  Y15, Y1, Y13, Y1
+	VMOVUPS    constant172<>+0(SB), Y13
+	VCMPPS     $0x01, Y10, Y13, Y13
+	VPADDD     constant171<>+0(SB), Y1, Y15
+	VBLENDVPS  Y13, Y15, Y1, Y1
+	VMOVUPS    constant173<>+0(SB), Y13
+	VCMPPS     $0x01, Y10, Y13, Y13
+	VPADDD     constant171<>+0(SB), Y1, Y15
+	VBLENDVPS  Y13, Y15, Y1, Y1
+	VMOVUPS    constant174<>+0(SB), Y13
+	VCMPPS     $0x01, Y10, Y13, Y10
+	VPADDD     constant171<>+0(SB), Y1, Y15
+	VBLENDVPS  Y10, Y15, Y1, Y1
+	VMULPS     constant53<>+0(SB), Y7, Y10
+	VADDPS     8064(AX)(DX*4), Y10, Y10
+	VMOVUPS    constant88<>+0(SB), Y15
+	VCMPPS     $0x01, Y10, Y15, Y10
+	VPADDD     constant175<>+0(SB), Y1, Y15
+	VBLENDVPS  Y10, Y15, Y1, Y1
+	VMOVUPS    constant5<>+0(SB), Y10
+	VCMPPS     $0x01, Y12, Y10, Y15
+	VMULPS     Y3, Y7, Y5
+	VADDPS     24864(AX)(DX*4), Y5, Y5
+	VMOVUPS    Y11, 32(SP)
+	VMOVUPS    constant158<>+0(SB), Y11
+	VCMPPS     $0x01, Y5, Y11, Y5
+	VBLENDVPS  Y5, constant176<>+0(SB), Y1, Y1
+	VBLENDVPS  Y15, constant177<>+0(SB), Y1, Y1
+	VMOVUPS    8064(AX)(DX*4), Y5
+	VADDPS     26880(AX)(DX*4), Y5, Y5
+	VMULPS     Y6, Y5, Y5
+	VADDPS     Y7, Y5, Y5
+	VADDPS     constant122<>+0(SB), Y5, Y5
+	VCMPPS     $0x01, Y14, Y9, Y14
+	VMOVUPS    constant178<>+0(SB), Y15
+	VCMPPS     $0x01, Y9, Y15, Y9
+	VMOVUPS    constant179<>+0(SB), Y15
+	VBLENDVPS  Y9, constant180<>+0(SB), Y15, Y9
+	VBLENDVPS  Y14, constant181<>+0(SB), Y9, Y9
+	VMULPS     constant74<>+0(SB), Y7, Y14
+	VADDPS     25536(AX)(DX*4), Y14, Y14
+	VMOVUPS    constant182<>+0(SB), Y15
+	VCMPPS     $0x01, Y14, Y15, Y14
+	VCMPPS     $0x01, Y5, Y2, Y5
+	VBLENDVPS  Y5, Y9, Y1, Y1
+	VBLENDVPS  Y14, constant183<>+0(SB), Y1, Y1
+	VMULPS     Y3, Y7, Y5
+	VADDPS     constant184<>+0(SB), Y5, Y5
+	VMAXPS     Y10, Y12, Y9
+	VMULPS     constant185<>+0(SB), Y9, Y9
+	VSUBPS     Y9, Y5, Y5
+	VCMPPS     $0x01, Y4, Y5, Y5
+	VMULPS     Y3, Y7, Y9
 	VADDPS     24864(AX)(DX*4), Y9, Y9
-	VCMPPS     $0x01, Y9, Y8, Y8
-	VMOVUPS    constant176<>+0(SB), Y9
-	VCMPPS     $0x01, Y4, Y9, Y13
-	VPAND      Y13, Y8, Y8
-	VPOR       Y8, Y7, Y7
-	VMULPS     constant177<>+0(SB), Y0, Y8
-	VMINPS     constant83<>+0(SB), Y8, Y8
-	VADDPS     Y5, Y8, Y8
-	VADDPS     Y9, Y2, Y13
-	VCMPPS     $0x01, constant116<>+0(SB), Y13, Y13
+	VCMPPS     $0x01, Y9, Y11, Y9
+	VMOVUPS    constant117<>+0(SB), Y11
+	VCMPPS     $0x01, Y4, Y11, Y14
+	VPAND      Y14, Y9, Y9
+	VPOR       Y9, Y5, Y5
+	VMULPS     constant186<>+0(SB), Y0, Y9
+	VMINPS     constant74<>+0(SB), Y9, Y9
+	VADDPS     constant187<>+0(SB), Y9, Y9
+	VADDPS     Y11, Y2, Y14
+	VCMPPS     $0x01, constant122<>+0(SB), Y14, Y14
 	VMOVUPS    Y2, 64(SP)
-	VMOVUPS    constant178<>+0(SB), Y2
+	VMOVUPS    constant81<>+0(SB), Y2
 	VCMPPS     $0x01, Y4, Y2, Y2
-	VMOVUPS    constant74<>+0(SB), Y9
-	VCMPPS     $0x01, 28896(AX)(DX*4), Y9, Y10
-	VPOR       Y10, Y2, Y2
-	VBLENDVPS  Y2, constant165<>+0(SB), Y12, Y2
-	VBLENDVPS  Y7, constant173<>+0(SB), Y2, Y2
-	VCMPPS     $0x01, Y14, Y4, Y10
-	VPAND      Y10, Y7, Y10
-	VCMPPS     $0x01, Y11, Y12, Y14
-	VPAND      Y14, Y10, Y10
-	VBLENDVPS  Y10, constant179<>+0(SB), Y2, Y2
-	VCMPPS     $0x01, Y0, Y12, Y0
-	VCMPPS     $0x01, Y8, Y4, Y8
-	VPAND      Y8, Y0, Y0
-	VBLENDVPS  Y0, constant161<>+0(SB), Y2, Y0
-	VBLENDVPS  Y13, Y12, Y0, Y0
+	VMOVUPS    constant74<>+0(SB), Y11
+	VCMPPS     $0x01, 28896(AX)(DX*4), Y11, Y7
+	VPOR       Y7, Y2, Y2
+	VBLENDVPS  Y2, constant175<>+0(SB), Y10, Y2
+	VBLENDVPS  Y5, constant183<>+0(SB), Y2, Y2
+	VCMPPS     $0x01, Y13, Y4, Y7
+	VPAND      Y7, Y5, Y7
+	VCMPPS     $0x01, Y12, Y10, Y13
+	VPAND      Y13, Y7, Y7
+	VBLENDVPS  Y7, constant188<>+0(SB), Y2, Y2
+	VCMPPS     $0x01, Y0, Y10, Y0
+	VSUBPS     Y8, Y4, Y7
+	VCMPPS     $0x01, Y9, Y7, Y7
+	VPAND      Y7, Y0, Y0
+	VBLENDVPS  Y0, constant171<>+0(SB), Y2, Y0
+	VBLENDVPS  Y14, Y10, Y0, Y0
 	VMOVUPS    Y0, 672(AX)(DX*4)
 	VMOVUPS    24864(AX)(DX*4), Y0
 	VCMPPS     $0x01, Y3, Y0, Y0
-	VPAND      Y0, Y7, Y0
-	VMOVUPS    constant180<>+0(SB), Y2
+	VPAND      Y0, Y5, Y0
+	VMOVUPS    constant189<>+0(SB), Y2
 	VCMPPS     $0x01, 32(SP), Y2, Y2
-	VBLENDVPS  Y2, constant165<>+0(SB), Y12, Y2
+	VBLENDVPS  Y2, constant175<>+0(SB), Y10, Y2
 	VCMPPS     $0x01, 25536(AX)(DX*4), Y15, Y3
-	VMOVUPS    26880(AX)(DX*4), Y8
-	VCMPPS     $0x01, Y9, Y8, Y8
-	VBLENDVPS  Y8, constant161<>+0(SB), Y2, Y2
-	VBLENDVPS  Y3, constant179<>+0(SB), Y2, Y2
-	VBLENDVPS  Y0, constant156<>+0(SB), Y1, Y0
-	VBLENDVPS  Y13, Y2, Y0, Y0
+	VMOVUPS    26880(AX)(DX*4), Y7
+	VCMPPS     $0x01, Y11, Y7, Y7
+	VBLENDVPS  Y7, constant171<>+0(SB), Y2, Y2
+	VBLENDVPS  Y3, constant188<>+0(SB), Y2, Y2
+	VBLENDVPS  Y0, constant166<>+0(SB), Y1, Y0
+	VBLENDVPS  Y14, Y2, Y0, Y0
 	VMOVUPS    Y0, (AX)(DX*4)
-	VADDPS     constant181<>+0(SB), Y4, Y0
-	VMULPS     constant182<>+0(SB), Y0, Y0
-	VMAXPS     Y12, Y0, Y0
-	VMINPS     Y5, Y0, Y0
+	VADDPS     constant190<>+0(SB), Y4, Y0
+	VMULPS     constant191<>+0(SB), Y0, Y0
+	VMAXPS     Y10, Y0, Y0
+	VMINPS     constant6<>+0(SB), Y0, Y0
 	VADDPS     Y0, Y0, Y1
 	VSUBPS     Y1, Y6, Y1
 	VMULPS     Y0, Y0, Y0
 	VMULPS     Y0, Y1, Y0
-	VADDPS     constant2<>+0(SB), Y11, Y1
-	VMULPS     constant183<>+0(SB), Y1, Y1
-	VMAXPS     Y12, Y1, Y1
-	VMINPS     Y5, Y1, Y1
+	VADDPS     constant2<>+0(SB), Y12, Y1
+	VMULPS     constant192<>+0(SB), Y1, Y1
+	VMAXPS     Y10, Y1, Y1
+	VMINPS     constant6<>+0(SB), Y1, Y1
 	VADDPS     Y1, Y1, Y2
 	VSUBPS     Y2, Y6, Y2
 	VMULPS     Y1, Y1, Y1
 	VMULPS     Y1, Y2, Y1
 	VMULPS     Y1, Y0, Y0
-	VBLENDVPS  Y7, Y12, Y0, Y0
+	VBLENDVPS  Y5, Y10, Y0, Y0
 	VMOVUPS    Y0, 27552(AX)(DX*4)
 	VMOVUPS    9408(AX)(DX*4), Y0
-	VMULPS     Y5, Y0, Y1
+	VMULPS     constant6<>+0(SB), Y0, Y1
 	VMOVUPS    32(SP), Y2
-	VMULPS     constant184<>+0(SB), Y2, Y2
+	VMULPS     constant148<>+0(SB), Y2, Y2
 	VADDPS     Y2, Y1, Y1
-	VMAXPS     Y12, Y1, Y1
+	VMAXPS     Y10, Y1, Y1
 	VDIVPS     (SP), Y1, Y1
-	VADDPS     constant176<>+0(SB), Y1, Y1
+	VADDPS     constant117<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VCVTDQ2PS  Y1, Y1
 	VMULPS     (SP), Y1, Y1
-	VMINPS     constant184<>+0(SB), Y1, Y1
+	VMINPS     constant148<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VPSLLD     $0x04, Y1, Y1
-	VMULPS     constant185<>+0(SB), Y0, Y2
+	VMULPS     constant193<>+0(SB), Y0, Y2
 	VMOVUPS    7392(AX)(DX*4), Y3
-	VMULPS     constant184<>+0(SB), Y3, Y3
+	VMULPS     constant148<>+0(SB), Y3, Y3
 	VADDPS     Y3, Y2, Y2
-	VMAXPS     Y12, Y2, Y2
+	VMAXPS     Y10, Y2, Y2
 	VDIVPS     (SP), Y2, Y2
-	VADDPS     constant176<>+0(SB), Y2, Y2
+	VADDPS     constant117<>+0(SB), Y2, Y2
 	VCVTTPS2DQ Y2, Y2
 	VCVTDQ2PS  Y2, Y2
 	VMULPS     (SP), Y2, Y2
-	VMINPS     constant184<>+0(SB), Y2, Y2
+	VMINPS     constant148<>+0(SB), Y2, Y2
 	VCVTTPS2DQ Y2, Y2
 	VPADDD     Y2, Y1, Y1
 	VMOVUPS    Y1, 2016(AX)(DX*4)
 	VMOVUPS    6048(AX)(DX*4), Y1
-	VMULPS     constant186<>+0(SB), Y1, Y1
-	VMULPS     constant187<>+0(SB), Y0, Y0
+	VMULPS     constant194<>+0(SB), Y1, Y1
+	VMULPS     constant195<>+0(SB), Y0, Y0
 	VADDPS     Y0, Y1, Y0
 	VADDPS     64(SP), Y0, Y0
-	VADDPS     constant188<>+0(SB), Y0, Y0
-	VMULPS     constant189<>+0(SB), Y0, Y0
+	VADDPS     constant196<>+0(SB), Y0, Y0
+	VMULPS     constant197<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VMOVUPS    Y0, 1344(AX)(DX*4)
 	ADDQ       $0x08, DX

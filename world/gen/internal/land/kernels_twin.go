@@ -596,239 +596,255 @@ func (a *batch) shapeTwin(count int) {
 		v335 := float32(3) - v334
 		v336 := float32(v333 * v333)
 		v337 := float32(v335 * v336)
-		v338 := a.rugged[i] + float32(-0.02)
-		v339 := float32(v338 * float32(5.5555553))
-		v340 := float32(0)
-		if v339 > v340 {
-			v340 = v339
+		v338 := float32(a.patch[i] * float32(0.25))
+		v339 := float32(a.grove[i] * float32(0.8))
+		v340 := v338 + v339
+		v341 := v340 + float32(0.9)
+		v342 := float32(0)
+		if v341 > v342 {
+			v342 = v341
 		}
-		v341 := float32(1)
-		if v340 < v341 {
-			v341 = v340
+		v343 := a.rugged[i] + float32(-0.02)
+		v344 := float32(v343 * float32(5.5555553))
+		v345 := float32(0)
+		if v344 > v345 {
+			v345 = v344
 		}
-		v342 := v341 + v341
-		v343 := float32(3) - v342
-		v344 := float32(v341 * v341)
-		v345 := float32(v343 * v344)
-		v346 := float32(v337 * float32(0.4))
-		v347 := v346 + float32(0.55)
-		v348 := float32(v345 * v347)
-		v349 := float32(a.mesa[i] * float32(1.35))
-		v350 := v349
-		if v348 > v350 {
-			v350 = v348
+		v346 := float32(1)
+		if v345 < v346 {
+			v346 = v345
 		}
-		v351 := v250 + float32(-400)
-		v352 := float32(v351 * float32(-0.0033333334))
-		v353 := float32(0)
-		if v352 > v353 {
-			v353 = v352
+		v347 := v346 + v346
+		v348 := float32(3) - v347
+		v349 := float32(v346 * v346)
+		v350 := float32(v348 * v349)
+		v351 := float32(v337 * float32(0.4))
+		v352 := v351 + float32(0.55)
+		v353 := float32(v350 * v352)
+		v354 := float32(v353 * v342)
+		v355 := float32(1.35) - v354
+		v356 := float32(v355 * a.mesa[i])
+		v357 := v356 + v354
+		v358 := v250 + float32(-400)
+		v359 := float32(v358 * float32(-0.0033333334))
+		v360 := float32(0)
+		if v359 > v360 {
+			v360 = v359
 		}
-		v354 := float32(1)
-		if v353 < v354 {
-			v354 = v353
+		v361 := float32(1)
+		if v360 < v361 {
+			v361 = v360
 		}
-		v355 := v354 + v354
-		v356 := float32(3) - v355
-		v357 := float32(v354 * v354)
-		v358 := float32(v356 * v357)
-		v359 := float32(v350 * v358)
-		v360 := float32(a.patch[i] * float32(0.03))
-		v361 := v360 + a.plateau[i]
-		v362 := float32(v337 * float32(0.22))
-		v363 := v361 + v362
-		v364 := float32(a.patch[i] * float32(12))
-		v365 := v364 + v143
-		v366 := float32(v365 * float32(0.0052777776))
-		v367 := float32(v143 * float32(0.011111111))
-		v368 := v367
-		if v366 < v368 {
-			v368 = v366
+		v362 := v361 + v361
+		v363 := float32(3) - v362
+		v364 := float32(v361 * v361)
+		v365 := float32(v363 * v364)
+		v366 := float32(v357 * v365)
+		v367 := float32(v337 * float32(0.22))
+		v368 := v367 + a.plateau[i]
+		v369 := float32(a.grove[i] * float32(40))
+		v370 := v369 + v143
+		v371 := float32(v370 * float32(0.0044444446))
+		v372 := v371
+		if v368 < v372 {
+			v372 = v368
 		}
-		v369 := v368
-		if v363 < v369 {
-			v369 = v363
+		v373 := int32(math.Float32bits(a.knolls[i])) & int32(2147483647)
+		v374 := float32(math.Float32frombits(uint32(v373)) * float32(0.13))
+		v375 := float32(a.patch[i] * float32(0.07))
+		v376 := v374 + v375
+		v377 := v372 + v376
+		v378 := v377 + float32(-0.03)
+		v379 := float32(v143 * float32(0.013888889))
+		v380 := v379
+		if v378 < v380 {
+			v380 = v378
 		}
-		v370 := v369 + float32(-0.1)
-		v371 := float32(v370 * float32(50.00001))
-		v372 := float32(0)
-		if v371 > v372 {
-			v372 = v371
+		v381 := v380 + float32(-0.1)
+		v382 := float32(v381 * float32(28.571424))
+		v383 := float32(0)
+		if v382 > v383 {
+			v383 = v382
 		}
-		v373 := float32(1)
-		if v372 < v373 {
-			v373 = v372
+		v384 := float32(1)
+		if v383 < v384 {
+			v384 = v383
 		}
-		v374 := v373 + v373
-		v375 := float32(3) - v374
-		v376 := float32(v373 * v373)
-		v377 := float32(v375 * v376)
-		v378 := float32(v377 * float32(38))
-		v379 := v369 + float32(0.01)
-		v380 := float32(v379 * float32(7.692308))
-		v381 := float32(0)
-		if v380 > v381 {
-			v381 = v380
+		v385 := v384 + v384
+		v386 := float32(3) - v385
+		v387 := float32(v384 * v384)
+		v388 := float32(v386 * v387)
+		v389 := float32(v388 * float32(38))
+		v390 := v380 + float32(0.01)
+		v391 := float32(v390 * float32(6.896551))
+		v392 := float32(0)
+		if v391 > v392 {
+			v392 = v391
 		}
-		v382 := float32(1)
-		if v381 < v382 {
-			v382 = v381
+		v393 := float32(1)
+		if v392 < v393 {
+			v393 = v392
 		}
-		v383 := v382 + v382
-		v384 := float32(3) - v383
-		v385 := float32(v382 * v382)
-		v386 := float32(v384 * v385)
-		v387 := float32(v386 * float32(20))
-		v388 := v378 + v387
-		v389 := v388 + float32(0)
-		v390 := v369 < float32(0.12)
-		v391 := float32(-0.01) < v369
-		v392 := v391 && v390
-		v393 := float32(0)
-		if v392 {
-			v393 = float32(0.42735046)
+		v394 := v393 + v393
+		v395 := float32(3) - v394
+		v396 := float32(v393 * v393)
+		v397 := float32(v395 * v396)
+		v398 := float32(v397 * float32(20))
+		v399 := v389 + v398
+		v400 := v399 + float32(0)
+		v401 := v380 < float32(0.135)
+		v402 := float32(-0.01) < v380
+		v403 := v402 && v401
+		v404 := float32(0)
+		if v403 {
+			v404 = float32(0.38314176)
 		}
-		v394 := float32(0.1) < v369
-		v395 := v394 && v390
-		v396 := v393
-		if v395 {
-			v396 = float32(5.2777786)
+		v405 := float32(0.1) < v380
+		v406 := v405 && v401
+		v407 := v404
+		if v406 {
+			v407 = float32(3.0158725)
 		}
-		v397 := v369 + float32(-0.3)
-		v398 := float32(v397 * float32(50.00005))
-		v399 := float32(0)
-		if v398 > v399 {
-			v399 = v398
+		v408 := v380 + float32(-0.3)
+		v409 := float32(v408 * float32(28.571432))
+		v410 := float32(0)
+		if v409 > v410 {
+			v410 = v409
 		}
-		v400 := float32(1)
-		if v399 < v400 {
-			v400 = v399
+		v411 := float32(1)
+		if v410 < v411 {
+			v411 = v410
 		}
-		v401 := v400 + v400
-		v402 := float32(3) - v401
-		v403 := float32(v400 * v400)
-		v404 := float32(v402 * v403)
-		v405 := float32(v404 * float32(30))
-		v406 := v369 + float32(-0.19)
-		v407 := float32(v406 * float32(7.692308))
-		v408 := float32(0)
-		if v407 > v408 {
-			v408 = v407
+		v412 := v411 + v411
+		v413 := float32(3) - v412
+		v414 := float32(v411 * v411)
+		v415 := float32(v413 * v414)
+		v416 := float32(v415 * float32(30))
+		v417 := v380 + float32(-0.19)
+		v418 := float32(v417 * float32(6.896551))
+		v419 := float32(0)
+		if v418 > v419 {
+			v419 = v418
 		}
-		v409 := float32(1)
-		if v408 < v409 {
-			v409 = v408
+		v420 := float32(1)
+		if v419 < v420 {
+			v420 = v419
 		}
-		v410 := v409 + v409
-		v411 := float32(3) - v410
-		v412 := float32(v409 * v409)
-		v413 := float32(v411 * v412)
-		v414 := float32(v413 * float32(14))
-		v415 := v405 + v414
-		v416 := v415 + v389
-		v417 := v369 < float32(0.32)
-		v418 := float32(0.19) < v369
-		v419 := v418 && v417
-		v420 := v396
-		if v419 {
-			v420 = float32(0.2991453)
+		v421 := v420 + v420
+		v422 := float32(3) - v421
+		v423 := float32(v420 * v420)
+		v424 := float32(v422 * v423)
+		v425 := float32(v424 * float32(14))
+		v426 := v416 + v425
+		v427 := v426 + v400
+		v428 := v380 < float32(0.335)
+		v429 := float32(0.19) < v380
+		v430 := v429 && v428
+		v431 := v407
+		if v430 {
+			v431 = float32(0.26819924)
 		}
-		v421 := float32(0.3) < v369
-		v422 := v421 && v417
-		v423 := v420
-		if v422 {
-			v423 = float32(4.166671)
+		v432 := float32(0.3) < v380
+		v433 := v432 && v428
+		v434 := v431
+		if v433 {
+			v434 = float32(2.3809526)
 		}
-		v424 := v369 + float32(-0.47)
-		v425 := float32(v424 * float32(49.999973))
-		v426 := float32(0)
-		if v425 > v426 {
-			v426 = v425
+		v435 := v380 + float32(-0.47)
+		v436 := float32(v435 * float32(33.333332))
+		v437 := float32(0)
+		if v436 > v437 {
+			v437 = v436
 		}
-		v427 := float32(1)
-		if v426 < v427 {
-			v427 = v426
+		v438 := float32(1)
+		if v437 < v438 {
+			v438 = v437
 		}
-		v428 := v427 + v427
-		v429 := float32(3) - v428
-		v430 := float32(v427 * v427)
-		v431 := float32(v429 * v430)
-		v432 := float32(v431 * float32(24))
-		v433 := v369 + float32(-0.36)
-		v434 := float32(v433 * float32(7.692308))
-		v435 := float32(0)
-		if v434 > v435 {
-			v435 = v434
+		v439 := v438 + v438
+		v440 := float32(3) - v439
+		v441 := float32(v438 * v438)
+		v442 := float32(v440 * v441)
+		v443 := float32(v442 * float32(24))
+		v444 := v380 + float32(-0.36)
+		v445 := float32(v444 * float32(7.142858))
+		v446 := float32(0)
+		if v445 > v446 {
+			v446 = v445
 		}
-		v436 := float32(1)
-		if v435 < v436 {
-			v436 = v435
+		v447 := float32(1)
+		if v446 < v447 {
+			v447 = v446
 		}
-		v437 := v436 + v436
-		v438 := float32(3) - v437
-		v439 := float32(v436 * v436)
-		v440 := float32(v438 * v439)
-		v441 := float32(v440 * float32(8))
-		v442 := v432 + v441
-		v443 := v442 + v416
-		v444 := v369 < float32(0.49)
-		v445 := float32(0.36) < v369
-		v446 := v445 && v444
-		v447 := v423
-		if v446 {
-			v447 = float32(0.17094018)
+		v448 := v447 + v447
+		v449 := float32(3) - v448
+		v450 := float32(v447 * v447)
+		v451 := float32(v449 * v450)
+		v452 := float32(v451 * float32(8))
+		v453 := v443 + v452
+		v454 := v453 + v427
+		v455 := v380 < float32(0.5)
+		v456 := float32(0.36) < v380
+		v457 := v456 && v455
+		v458 := v434
+		if v457 {
+			v458 = float32(0.15873018)
 		}
-		v448 := float32(0.47) < v369
-		v449 := v448 && v444
-		v450 := v447
-		if v449 {
-			v450 = float32(3.3333316)
+		v459 := float32(0.47) < v380
+		v460 := v459 && v455
+		v461 := v458
+		if v460 {
+			v461 = float32(2.222222)
 		}
-		v451 := float32(v450 * v359)
-		a.cliff[i] = v451
-		v453 := float32(v443 * v359)
-		v454 := v329 + v453
-		v455 := v454 + float32(63)
-		a.height[i] = v455
-		v457 := v305 + float32(1400)
-		v458 := float32(v305 / v457)
-		v459 := float32(v458 * float32(2))
-		v460 := float32(1)
-		if v459 < v460 {
-			v460 = v459
+		v462 := float32(v461 * v366)
+		a.cliff[i] = v462
+		v464 := float32(v454 * v366)
+		v465 := v329 + v464
+		v466 := v465 + float32(63)
+		a.height[i] = v466
+		v468 := v305 + float32(1400)
+		v469 := float32(v305 / v468)
+		v470 := float32(v469 * float32(2))
+		v471 := float32(1)
+		if v470 < v471 {
+			v471 = v470
 		}
-		v461 := float32(v306 * v306)
-		v462 := float32(v307 * v307)
-		v463 := v461 + v462
-		v464 := float32(math.Sqrt(float64(v463)))
-		v465 := v464 + float32(1e-06)
+		v472 := float32(v306 * v306)
+		v473 := float32(v307 * v307)
+		v474 := v472 + v473
+		v475 := float32(math.Sqrt(float64(v474)))
+		v476 := v475 + float32(1e-06)
 		a.heightX[i] = v306
 		a.heightZ[i] = v307
-		v468 := float32(v306 / v465)
-		a.flowX[i] = v468
-		v470 := float32(v307 / v465)
-		a.flowZ[i] = v470
-		a.strength[i] = v460
-		v473 := float32(v196 * float32(1.05))
-		v474 := float32(1)
-		if v473 < v474 {
-			v474 = v473
+		v479 := float32(v306 / v476)
+		a.flowX[i] = v479
+		v481 := float32(v307 / v476)
+		a.flowZ[i] = v481
+		a.strength[i] = v471
+		v484 := float32(v196 * float32(1.1))
+		v485 := float32(1.05)
+		if v484 < v485 {
+			v485 = v484
 		}
-		v475 := v474 + float32(-0.15)
-		a.crest[i] = v475
-		v477 := float32(v460 * float32(0.55))
-		v478 := v477 + float32(0.02)
-		v479 := float32(v465 / v478)
-		v480 := float32(1)
-		if v479 < v480 {
-			v480 = v479
+		v486 := v485 + float32(-0.15)
+		a.crest[i] = v486
+		v488 := float32(v471 * float32(0.62))
+		v489 := v488 + float32(0.02)
+		v490 := float32(v476 / v489)
+		v491 := float32(1)
+		if v490 < v491 {
+			v491 = v490
 		}
-		v481 := float32(2) - v480
-		v482 := float32(v481 * v480)
-		a.freedom[i] = v482
-		v484 := float32(v250 * float32(3.2))
-		v485 := v484 + float32(480)
-		a.reach[i] = v485
+		a.freedom[i] = v491
+		v493 := float32(1) - v491
+		v494 := float32(v493 * v491)
+		v495 := float32(v494 * v196)
+		v496 := float32(v495 * v471)
+		v497 := float32(v496 * float32(3.2))
+		v498 := v497 + a.cliff[i]
+		a.cliff[i] = v498
+		v500 := float32(v250 * float32(3.2))
+		v501 := v500 + float32(480)
+		a.reach[i] = v501
 	}
 }
 
@@ -837,82 +853,82 @@ func (a *batch) coverTwin(count int) {
 		v0 := float32(a.crest[i] * a.strength[i])
 		v1 := int32(math.Float32bits(a.plateau[i])) & int32(2147483647)
 		v2 := float32(0.2) - math.Float32frombits(uint32(v1))
-		v3 := float32(v2 * float32(330))
-		v4 := v0 + float32(-0)
-		v5 := float32(v4 * float32(2))
-		v6 := float32(0)
-		if v5 > v6 {
+		v3 := v0 + float32(-0)
+		v4 := float32(v3 * float32(2))
+		v5 := float32(0)
+		if v4 > v5 {
+			v5 = v4
+		}
+		v6 := float32(1)
+		if v5 < v6 {
 			v6 = v5
 		}
-		v7 := float32(1)
-		if v6 < v7 {
-			v7 = v6
+		v7 := v6 + v6
+		v8 := float32(3) - v7
+		v9 := float32(v6 * v6)
+		v10 := float32(v8 * v9)
+		v11 := a.height[i] + float32(-900)
+		v12 := float32(v11 * float32(0.001))
+		v13 := float32(0)
+		if v12 > v13 {
+			v13 = v12
 		}
-		v8 := v7 + v7
-		v9 := float32(3) - v8
-		v10 := float32(v7 * v7)
-		v11 := float32(v9 * v10)
-		v12 := a.height[i] + float32(-900)
-		v13 := float32(v12 * float32(0.001))
-		v14 := float32(0)
-		if v13 > v14 {
+		v14 := float32(1)
+		if v13 < v14 {
 			v14 = v13
 		}
-		v15 := float32(1)
-		if v14 < v15 {
-			v15 = v14
-		}
-		v16 := v15 + v15
-		v17 := float32(3) - v16
-		v18 := float32(v15 * v15)
-		v19 := float32(v17 * v18)
-		v20 := float32(v11 * v19)
-		v21 := float32(v20 * v3)
+		v15 := v14 + v14
+		v16 := float32(3) - v15
+		v17 := float32(v14 * v14)
+		v18 := float32(v16 * v17)
+		v19 := float32(v10 * v18)
+		v20 := float32(v19 * v2)
+		v21 := float32(v20 * float32(290))
 		v22 := v21 + a.height[i]
-		v23 := v22 + float32(-2800)
-		v24 := float32(0)
-		if v23 > v24 {
-			v24 = v23
+		v23 := float32(a.patch[i] * float32(0.12))
+		v24 := v23 + v2
+		v25 := v24 + float32(-0.05)
+		v26 := float32(v25 * float32(6.6666665))
+		v27 := float32(0)
+		if v26 > v27 {
+			v27 = v26
 		}
-		v25 := float32(v24 * float32(550))
-		v26 := v24 + float32(550)
-		v27 := float32(v25 / v26)
-		v28 := float32(2800)
-		if v22 < v28 {
-			v28 = v22
+		v28 := float32(1)
+		if v27 < v28 {
+			v28 = v27
 		}
-		v29 := v27 + v28
-		v30 := float32(a.heightX[i] * a.heightX[i])
-		v31 := float32(a.heightZ[i] * a.heightZ[i])
-		v32 := v30 + v31
-		v33 := float32(math.Sqrt(float64(v32)))
-		v34 := float32(1)
-		if v33 < v34 {
-			v34 = v33
-		}
-		v35 := float32(v34 * float32(8))
-		v36 := v29 + float32(-65)
-		v37 := float32(v36 * float32(0.035714287))
+		v29 := v28 + v28
+		v30 := float32(3) - v29
+		v31 := float32(v28 * v28)
+		v32 := float32(v30 * v31)
+		v33 := float32(v32 * v19)
+		v34 := float32(v33 * float32(0.8))
+		v35 := v34 + a.cliff[i]
+		a.cliff[i] = v35
+		v37 := v22 + float32(-2800)
 		v38 := float32(0)
 		if v37 > v38 {
 			v38 = v37
 		}
-		v39 := float32(1)
-		if v38 < v39 {
-			v39 = v38
+		v39 := float32(v38 * float32(550))
+		v40 := v38 + float32(550)
+		v41 := float32(v39 / v40)
+		v42 := float32(2800)
+		if v22 < v42 {
+			v42 = v22
 		}
-		v40 := v39 + v39
-		v41 := float32(3) - v40
-		v42 := float32(v39 * v39)
-		v43 := float32(v41 * v42)
-		v44 := float32(v43 * float32(2.6))
-		v45 := v35 + v44
-		v46 := float32(a.knolls[i] * float32(0.2))
-		v47 := v46 + a.patch[i]
-		v48 := float32(a.grove[i] * float32(0.3))
-		v49 := v47 - v48
-		v50 := v33 + float32(-0.25)
-		v51 := float32(v50 * float32(2.5000002))
+		v43 := v41 + v42
+		v44 := float32(a.heightX[i] * a.heightX[i])
+		v45 := float32(a.heightZ[i] * a.heightZ[i])
+		v46 := v44 + v45
+		v47 := float32(math.Sqrt(float64(v46)))
+		v48 := float32(1)
+		if v47 < v48 {
+			v48 = v47
+		}
+		v49 := float32(v48 * float32(8))
+		v50 := v43 + float32(-65)
+		v51 := float32(v50 * float32(0.035714287))
 		v52 := float32(0)
 		if v51 > v52 {
 			v52 = v51
@@ -925,369 +941,406 @@ func (a *batch) coverTwin(count int) {
 		v55 := float32(3) - v54
 		v56 := float32(v53 * v53)
 		v57 := float32(v55 * v56)
-		v58 := v49 + float32(-0.26)
-		v59 := float32(v58 * float32(11.111111))
-		v60 := float32(0)
-		if v59 > v60 {
-			v60 = v59
+		v58 := float32(v57 * float32(2.6))
+		v59 := v49 + v58
+		v60 := float32(a.knolls[i] * float32(0.2))
+		v61 := v60 + a.patch[i]
+		v62 := float32(a.grove[i] * float32(0.3))
+		v63 := v61 - v62
+		v64 := v47 + float32(-0.25)
+		v65 := float32(v64 * float32(2.5000002))
+		v66 := float32(0)
+		if v65 > v66 {
+			v66 = v65
 		}
-		v61 := float32(1)
-		if v60 < v61 {
-			v61 = v60
+		v67 := float32(1)
+		if v66 < v67 {
+			v67 = v66
 		}
-		v62 := v61 + v61
-		v63 := float32(3) - v62
-		v64 := float32(v61 * v61)
-		v65 := float32(v63 * v64)
-		v66 := float32(v65 * v57)
-		v67 := float32(v66 * float32(8))
-		v68 := float32(a.knolls[i] * v45)
-		v69 := v67 + v68
-		v70 := v69 + v29
-		v71 := float32(1) - v61
-		v72 := float32(v71 * v61)
-		v73 := float32(v72 * v57)
-		v74 := float32(v73 * float32(4))
-		v75 := v74 + v33
-		v76 := v75 + a.cliff[i]
-		a.height[i] = v70
-		v78 := v70 + float32(-63)
-		v79 := float32(v78 * float32(-0.00033333333))
-		v80 := v79 + a.warmth[i]
-		v81 := float32(a.patch[i] * float32(45))
-		v82 := float32(a.grove[i] * float32(130))
+		v68 := v67 + v67
+		v69 := float32(3) - v68
+		v70 := float32(v67 * v67)
+		v71 := float32(v69 * v70)
+		v72 := v63 + float32(-0.26)
+		v73 := float32(v72 * float32(11.111111))
+		v74 := float32(0)
+		if v73 > v74 {
+			v74 = v73
+		}
+		v75 := float32(1)
+		if v74 < v75 {
+			v75 = v74
+		}
+		v76 := v75 + v75
+		v77 := float32(3) - v76
+		v78 := float32(v75 * v75)
+		v79 := float32(v77 * v78)
+		v80 := float32(v79 * v71)
+		v81 := float32(v80 * float32(8))
+		v82 := float32(a.knolls[i] * v59)
 		v83 := v81 + v82
-		v84 := v83 + v78
-		v85 := float32(v0 * float32(120))
-		v86 := v85 + v84
-		v87 := float32(a.warmth[i] * float32(1050))
-		v88 := v87 + float32(330)
-		v89 := v86 - v88
-		v90 := float32(v0 * float32(-560))
-		v91 := v90 + v84
-		v92 := a.warmth[i] + float32(-0.17)
-		v93 := float32(v92 * float32(3700))
-		v94 := v91 - v93
-		v95 := float32(a.patch[i] * float32(0.1))
-		v96 := v95 + a.grove[i]
-		v97 := v96 + float32(-0.62)
-		v98 := float32(v97 * float32(-0.8064516))
-		v99 := float32(0)
-		if v98 > v99 {
-			v99 = v98
+		v84 := v83 + v43
+		v85 := float32(1) - v75
+		v86 := float32(v85 * v75)
+		v87 := float32(v86 * v71)
+		v88 := float32(v87 * float32(4))
+		v89 := v88 + v47
+		v90 := v89 + a.cliff[i]
+		a.height[i] = v84
+		v92 := v84 + float32(-63)
+		v93 := float32(v92 * float32(-0.00033333333))
+		v94 := v93 + a.warmth[i]
+		v95 := float32(a.patch[i] * float32(15))
+		v96 := float32(a.grove[i] * float32(90))
+		v97 := v95 + v96
+		v98 := v97 + v92
+		v99 := float32(v0 * float32(120))
+		v100 := v99 + v98
+		v101 := float32(a.warmth[i] * float32(1050))
+		v102 := v101 + float32(330)
+		v103 := v100 - v102
+		v104 := float32(v0 * float32(-560))
+		v105 := v104 + v98
+		v106 := a.warmth[i] + float32(-0.17)
+		v107 := float32(v106 * float32(3700))
+		v108 := v105 - v107
+		v109 := float32(a.patch[i] * float32(0.1))
+		v110 := v109 + a.grove[i]
+		v111 := v110 + float32(-0.62)
+		v112 := float32(v111 * float32(-0.8064516))
+		v113 := float32(0)
+		if v112 > v113 {
+			v113 = v112
 		}
-		v100 := float32(1)
-		if v99 < v100 {
-			v100 = v99
+		v114 := float32(1)
+		if v113 < v114 {
+			v114 = v113
 		}
-		v101 := v100 + v100
-		v102 := float32(3) - v101
-		v103 := float32(v100 * v100)
-		v104 := float32(v102 * v103)
-		v105 := v70 + float32(-150)
-		v106 := float32(v105 * float32(0.0028571428))
-		v107 := float32(0)
-		if v106 > v107 {
-			v107 = v106
+		v115 := v114 + v114
+		v116 := float32(3) - v115
+		v117 := float32(v114 * v114)
+		v118 := float32(v116 * v117)
+		v119 := v84 + float32(-150)
+		v120 := float32(v119 * float32(0.0028571428))
+		v121 := float32(0)
+		if v120 > v121 {
+			v121 = v120
 		}
-		v108 := float32(1)
-		if v107 < v108 {
-			v108 = v107
+		v122 := float32(1)
+		if v121 < v122 {
+			v122 = v121
 		}
-		v109 := v108 + v108
-		v110 := float32(3) - v109
-		v111 := float32(v108 * v108)
-		v112 := float32(v110 * v111)
-		v113 := float32(v112 * float32(0.35))
-		v114 := float32(1) - v113
-		v115 := float32(v114 * v104)
-		a.groveRank[i] = v115
-		v117 := v96 + float32(0.3)
-		v118 := float32(v117 * float32(-12.500003))
-		v119 := float32(0)
-		if v118 > v119 {
-			v119 = v118
+		v123 := v122 + v122
+		v124 := float32(3) - v123
+		v125 := float32(v122 * v122)
+		v126 := float32(v124 * v125)
+		v127 := float32(v126 * float32(0.35))
+		v128 := float32(1) - v127
+		v129 := float32(v128 * v118)
+		a.groveRank[i] = v129
+		v131 := v90 - v88
+		v132 := v131 + float32(-0.2)
+		v133 := float32(v132 * float32(4.0000005))
+		v134 := float32(0)
+		if v133 > v134 {
+			v134 = v133
 		}
-		v120 := float32(1)
-		if v119 < v120 {
-			v120 = v119
+		v135 := float32(1)
+		if v134 < v135 {
+			v135 = v134
 		}
-		v121 := v120 + v120
-		v122 := float32(3) - v121
-		v123 := float32(v120 * v120)
-		v124 := float32(v122 * v123)
-		v125 := v70 + float32(-73)
-		v126 := float32(v125 * float32(0.083333336))
-		v127 := float32(0)
-		if v126 > v127 {
-			v127 = v126
+		v136 := v135 + v135
+		v137 := float32(3) - v136
+		v138 := float32(v135 * v135)
+		v139 := float32(v137 * v138)
+		v140 := v84 + float32(-77)
+		v141 := float32(v140 * float32(0.083333336))
+		v142 := float32(0)
+		if v141 > v142 {
+			v142 = v141
 		}
-		v128 := float32(1)
-		if v127 < v128 {
-			v128 = v127
+		v143 := float32(1)
+		if v142 < v143 {
+			v143 = v142
 		}
-		v129 := v128 + v128
-		v130 := float32(3) - v129
-		v131 := float32(v128 * v128)
-		v132 := float32(v130 * v131)
-		v133 := float32(v124 * v132)
-		a.openness[i] = v133
-		v135 := float32(a.patch[i] * float32(0.03))
-		v136 := v135 + v80
-		v137 := float32(a.patch[i] * float32(-0.03))
-		v138 := v137 + a.wetness[i]
-		v139 := float32(0.17) < v136
-		v140 := int32(11) + int32(10)
-		v141 := int32(11)
-		if v139 {
-			v141 = v140
+		v144 := v143 + v143
+		v145 := float32(3) - v144
+		v146 := float32(v143 * v143)
+		v147 := float32(v145 * v146)
+		v148 := float32(v139 * v147)
+		v149 := v110 + float32(0.3)
+		v150 := float32(v149 * float32(-12.500003))
+		v151 := float32(0)
+		if v150 > v151 {
+			v151 = v150
 		}
-		v142 := float32(0.37) < v136
-		v143 := v141 + int32(10)
-		v144 := v141
-		if v142 {
-			v144 = v143
+		v152 := float32(1)
+		if v151 < v152 {
+			v152 = v151
 		}
-		v145 := float32(0.63) < v136
-		v146 := v144 + int32(10)
-		v147 := v144
-		if v145 {
-			v147 = v146
+		v153 := v152 + v152
+		v154 := float32(3) - v153
+		v155 := float32(v152 * v152)
+		v156 := float32(v154 * v155)
+		v157 := float32(v156 * v148)
+		a.openness[i] = v157
+		v159 := float32(a.patch[i] * float32(0.03))
+		v160 := v159 + v94
+		v161 := float32(a.patch[i] * float32(-0.03))
+		v162 := v161 + a.wetness[i]
+		v163 := float32(0.17) < v160
+		v164 := int32(11) + int32(10)
+		v165 := int32(11)
+		if v163 {
+			v165 = v164
 		}
-		v148 := float32(0.73) < v136
-		v149 := v147 + int32(10)
-		v150 := v147
-		if v148 {
-			v150 = v149
+		v166 := float32(0.37) < v160
+		v167 := v165 + int32(10)
+		v168 := v165
+		if v166 {
+			v168 = v167
 		}
-		v151 := float32(0.33) < v138
-		v152 := v150 + int32(2)
-		v153 := v150
-		if v151 {
-			v153 = v152
+		v169 := float32(0.63) < v160
+		v170 := v168 + int32(10)
+		v171 := v168
+		if v169 {
+			v171 = v170
 		}
-		v154 := float32(0.46) < v138
-		v155 := v153 + int32(2)
-		v156 := v153
-		if v154 {
-			v156 = v155
+		v172 := float32(0.73) < v160
+		v173 := v171 + int32(10)
+		v174 := v171
+		if v172 {
+			v174 = v173
 		}
-		v157 := float32(0.58) < v138
-		v158 := v156 + int32(2)
-		v159 := v156
-		if v157 {
-			v159 = v158
+		v175 := float32(0.33) < v162
+		v176 := v174 + int32(2)
+		v177 := v174
+		if v175 {
+			v177 = v176
 		}
-		v160 := float32(0.7) < v138
-		v161 := v159 + int32(2)
-		v162 := v159
-		if v160 {
-			v162 = v161
-		}
-		v163 := float32(a.patch[i] * float32(0.15))
-		v164 := v163 + a.variety[i]
-		v165 := float32(0.22) < v164
-		v166 := v162 + int32(1)
-		v167 := v162
-		if v165 {
-			v167 = v166
-		}
-		v168 := float32(0) < v89
-		v169 := float32(a.patch[i] * float32(0.2))
-		v170 := v169 + a.mesa[i]
-		v171 := float32(0.35) < v170
-		v172 := v167
-		if v171 {
-			v172 = int32(9)
-		}
-		v173 := v172
-		if v168 {
-			v173 = int32(8)
-		}
-		v174 := a.variety[i] + a.seaside[i]
-		v175 := float32(v174 * float32(3))
-		v176 := v175 + a.patch[i]
-		v177 := v176 + float32(63)
-		v178 := v136 < float32(0.33)
-		v179 := float32(0.68) < v136
-		v180 := int32(5)
-		if v179 {
-			v180 = int32(6)
-		}
-		v181 := v180
+		v178 := float32(0.46) < v162
+		v179 := v177 + int32(2)
+		v180 := v177
 		if v178 {
-			v181 = int32(7)
+			v180 = v179
 		}
-		v182 := float32(a.patch[i] * float32(0.3))
-		v183 := v182 + a.marsh[i]
-		v184 := float32(0.6) < v183
-		v185 := v70 < v177
-		v186 := v173
-		if v185 {
-			v186 = v181
+		v181 := float32(0.58) < v162
+		v182 := v180 + int32(2)
+		v183 := v180
+		if v181 {
+			v183 = v182
 		}
-		v187 := v186
+		v184 := float32(0.7) < v162
+		v185 := v183 + int32(2)
+		v186 := v183
 		if v184 {
-			v187 = int32(4)
+			v186 = v185
 		}
-		v188 := float32(a.patch[i] * float32(0.2))
-		v189 := v188 + float32(1.12)
-		v190 := float32(0)
-		if v89 > v190 {
-			v190 = v89
+		v187 := float32(a.patch[i] * float32(0.15))
+		v188 := v187 + a.variety[i]
+		v189 := float32(0.22) < v188
+		v190 := v186 + int32(1)
+		v191 := v186
+		if v189 {
+			v191 = v190
 		}
-		v191 := float32(v190 * float32(0.0013333333))
-		v192 := v189 - v191
-		v193 := v192 < v76
-		v194 := float32(a.patch[i] * float32(0.2))
-		v195 := v194 + a.mesa[i]
-		v196 := float32(0.35) < v195
-		v197 := float32(0.5) < v76
-		v198 := v196 && v197
-		v199 := v193 || v198
-		v200 := float32(v94 * float32(0.0005))
-		v201 := float32(0.4)
-		if v200 < v201 {
-			v201 = v200
+		v192 := float32(0) < v103
+		v193 := float32(a.patch[i] * float32(0.2))
+		v194 := v193 + a.mesa[i]
+		v195 := float32(0.35) < v194
+		v196 := v191
+		if v195 {
+			v196 = int32(9)
 		}
-		v202 := v201 + float32(1)
-		v203 := v70 + float32(0.5)
-		v204 := v203 < float32(63)
-		v205 := float32(0.8) < v76
-		v206 := float32(0.3) < a.openness[i]
-		v207 := v205 || v206
-		v208 := int32(0)
-		if v207 {
-			v208 = int32(1)
+		v197 := v196
+		if v192 {
+			v197 = int32(8)
 		}
-		v209 := v208
-		if v199 {
-			v209 = int32(4)
+		v198 := a.variety[i] + a.seaside[i]
+		v199 := float32(v198 * float32(3))
+		v200 := v199 + a.patch[i]
+		v201 := v200 + float32(63)
+		v202 := v160 < float32(0.33)
+		v203 := float32(0.68) < v160
+		v204 := int32(5)
+		if v203 {
+			v204 = int32(6)
 		}
-		v210 := v76 < float32(0.7)
-		v211 := v199 && v210
-		v212 := float32(0) < v89
-		v213 := v211 && v212
-		v214 := v209
-		if v213 {
-			v214 = int32(3)
+		v205 := v204
+		if v202 {
+			v205 = int32(7)
 		}
-		v215 := float32(0) < v94
-		v216 := v76 < v202
-		v217 := v215 && v216
-		v218 := v214
-		if v217 {
-			v218 = int32(2)
+		v206 := float32(a.patch[i] * float32(0.3))
+		v207 := v206 + a.marsh[i]
+		v208 := float32(0.6) < v207
+		v209 := v84 < v201
+		v210 := v197
+		if v209 {
+			v210 = v205
 		}
-		v219 := v218
-		if v204 {
-			v219 = int32(0)
+		v211 := v210
+		if v208 {
+			v211 = int32(4)
 		}
-		a.surface[i] = v219
-		v221 := a.mesa[i] < float32(0.2)
-		v222 := v199 && v221
-		v223 := float32(0.72) < v80
-		v224 := int32(0)
+		v212 := float32(a.patch[i] * float32(0.2))
+		v213 := v212 + float32(1.12)
+		v214 := float32(0)
+		if v103 > v214 {
+			v214 = v103
+		}
+		v215 := float32(v214 * float32(0.0013333333))
+		v216 := v213 - v215
+		v217 := v216 < v90
+		v218 := float32(a.patch[i] * float32(0.2))
+		v219 := v218 + a.mesa[i]
+		v220 := float32(0.35) < v219
+		v221 := float32(0.5) < v90
+		v222 := v220 && v221
+		v223 := v217 || v222
+		v224 := float32(v108 * float32(0.0005))
+		v225 := float32(0.3)
+		if v224 < v225 {
+			v225 = v224
+		}
+		v226 := v225 + float32(1.08)
+		v227 := v84 + float32(0.5)
+		v228 := v227 < float32(63)
+		v229 := float32(0.8) < v90
+		v230 := float32(0.3) < a.openness[i]
+		v231 := v229 || v230
+		v232 := int32(0)
+		if v231 {
+			v232 = int32(1)
+		}
+		v233 := v232
 		if v223 {
-			v224 = int32(1)
+			v233 = int32(4)
 		}
-		v225 := float32(0.6) < a.marsh[i]
-		v226 := a.seaside[i] < float32(0.3)
-		v227 := v224
-		if v226 {
-			v227 = int32(2)
+		v234 := v90 < float32(0.7)
+		v235 := v223 && v234
+		v236 := float32(0) < v103
+		v237 := v235 && v236
+		v238 := v233
+		if v237 {
+			v238 = int32(3)
 		}
-		v228 := v227
-		if v225 {
-			v228 = int32(3)
+		v239 := float32(0) < v108
+		v240 := v90 - v88
+		v241 := v240 < v226
+		v242 := v239 && v241
+		v243 := v238
+		if v242 {
+			v243 = int32(2)
 		}
-		v229 := v187
-		if v222 {
-			v229 = int32(10)
+		v244 := v243
+		if v228 {
+			v244 = int32(0)
 		}
-		v230 := v229
-		if v204 {
-			v230 = v228
+		a.surface[i] = v244
+		v246 := a.mesa[i] < float32(0.2)
+		v247 := v223 && v246
+		v248 := float32(0.72) < v94
+		v249 := int32(0)
+		if v248 {
+			v249 = int32(1)
 		}
-		a.zone[i] = v230
-		v232 := v76 + float32(-1.25)
-		v233 := float32(v232 * float32(-3.3333333))
-		v234 := float32(0)
-		if v233 > v234 {
-			v234 = v233
+		v250 := float32(0.6) < a.marsh[i]
+		v251 := a.seaside[i] < float32(0.3)
+		v252 := v249
+		if v251 {
+			v252 = int32(2)
 		}
-		v235 := float32(1)
-		if v234 < v235 {
-			v235 = v234
+		v253 := v252
+		if v250 {
+			v253 = int32(3)
 		}
-		v236 := v235 + v235
-		v237 := float32(3) - v236
-		v238 := float32(v235 * v235)
-		v239 := float32(v237 * v238)
-		v240 := v89 + float32(-0)
-		v241 := float32(v240 * float32(-0.0045454544))
-		v242 := float32(0)
-		if v241 > v242 {
-			v242 = v241
+		v254 := v211
+		if v247 {
+			v254 = int32(10)
 		}
-		v243 := float32(1)
-		if v242 < v243 {
-			v243 = v242
+		v255 := v254
+		if v228 {
+			v255 = v253
 		}
-		v244 := v243 + v243
-		v245 := float32(3) - v244
-		v246 := float32(v243 * v243)
-		v247 := float32(v245 * v246)
-		v248 := float32(v239 * v247)
-		v249 := v248
-		if v199 {
-			v249 = float32(0)
+		a.zone[i] = v255
+		v257 := v90 + float32(-1.25)
+		v258 := float32(v257 * float32(-3.3333333))
+		v259 := float32(0)
+		if v258 > v259 {
+			v259 = v258
 		}
-		a.room[i] = v249
-		v251 := float32(a.patch[i] * float32(1))
-		v252 := float32(v80 * float32(15))
-		v253 := v251 + v252
-		v254 := float32(0)
-		if v253 > v254 {
-			v254 = v253
-		}
-		v255 := float32(v254 / a.tintStep)
-		v256 := v255 + float32(0.5)
-		v257 := int32(v256)
-		v258 := float32(v257)
-		v259 := float32(v258 * a.tintStep)
-		v260 := float32(15)
+		v260 := float32(1)
 		if v259 < v260 {
 			v260 = v259
 		}
-		v261 := int32(v260)
-		v262 := v261 << 4
-		v263 := float32(a.patch[i] * float32(1.5))
-		v264 := float32(a.wetness[i] * float32(15))
-		v265 := v263 + v264
-		v266 := float32(0)
-		if v265 > v266 {
-			v266 = v265
+		v261 := v260 + v260
+		v262 := float32(3) - v261
+		v263 := float32(v260 * v260)
+		v264 := float32(v262 * v263)
+		v265 := v103 + float32(-0)
+		v266 := float32(v265 * float32(-0.0045454544))
+		v267 := float32(0)
+		if v266 > v267 {
+			v267 = v266
 		}
-		v267 := float32(v266 / a.tintStep)
-		v268 := v267 + float32(0.5)
-		v269 := int32(v268)
-		v270 := float32(v269)
-		v271 := float32(v270 * a.tintStep)
-		v272 := float32(15)
-		if v271 < v272 {
-			v272 = v271
+		v268 := float32(1)
+		if v267 < v268 {
+			v268 = v267
 		}
-		v273 := int32(v272)
-		v274 := v262 + v273
-		a.tint[i] = v274
-		v276 := float32(a.plateau[i] * float32(170))
-		v277 := float32(a.patch[i] * float32(25))
+		v269 := v268 + v268
+		v270 := float32(3) - v269
+		v271 := float32(v268 * v268)
+		v272 := float32(v270 * v271)
+		v273 := float32(v264 * v272)
+		v274 := v273
+		if v223 {
+			v274 = float32(0)
+		}
+		a.room[i] = v274
+		v276 := float32(a.patch[i] * float32(1))
+		v277 := float32(v94 * float32(15))
 		v278 := v276 + v277
-		v279 := v278 + v70
-		v280 := v279 + float32(1000)
-		v281 := float32(v280 * float32(0.022222223))
+		v279 := float32(0)
+		if v278 > v279 {
+			v279 = v278
+		}
+		v280 := float32(v279 / a.tintStep)
+		v281 := v280 + float32(0.5)
 		v282 := int32(v281)
-		a.stratum[i] = v282
+		v283 := float32(v282)
+		v284 := float32(v283 * a.tintStep)
+		v285 := float32(15)
+		if v284 < v285 {
+			v285 = v284
+		}
+		v286 := int32(v285)
+		v287 := v286 << 4
+		v288 := float32(a.patch[i] * float32(1.5))
+		v289 := float32(a.wetness[i] * float32(15))
+		v290 := v288 + v289
+		v291 := float32(0)
+		if v290 > v291 {
+			v291 = v290
+		}
+		v292 := float32(v291 / a.tintStep)
+		v293 := v292 + float32(0.5)
+		v294 := int32(v293)
+		v295 := float32(v294)
+		v296 := float32(v295 * a.tintStep)
+		v297 := float32(15)
+		if v296 < v297 {
+			v297 = v296
+		}
+		v298 := int32(v297)
+		v299 := v287 + v298
+		a.tint[i] = v299
+		v301 := float32(a.plateau[i] * float32(170))
+		v302 := float32(a.patch[i] * float32(25))
+		v303 := v301 + v302
+		v304 := v303 + v84
+		v305 := v304 + float32(1000)
+		v306 := float32(v305 * float32(0.022222223))
+		v307 := int32(v306)
+		a.stratum[i] = v307
 	}
 }

@@ -161,7 +161,10 @@ func erodeKernel() *lanes.Kernel {
 	crest := k.Float("crest").Towards(cos.Times(0.55), hold)
 	k.Store("crest", crest)
 	k.Accumulate("height", crest.Mul(strength).Mul(k.Float("depth")))
-	slope := sin.Mul(hold).Mul(strength).Mul(k.Float("steepness"))
+	// Finer gullies, which keep clear of a ridge, leave it far steeper than the wave itself is.
+	flank := sin.Abs().Times(1.4).AtMost(1)
+	ridge := flank.From(1).Mul(cos.AtLeast(0)).Times(0.6).Signed(sin)
+	slope := sin.Add(ridge).Mul(hold).Mul(strength).Mul(k.Float("steepness"))
 	k.Accumulate("slopeX", sideX.Mul(slope))
 	k.Accumulate("slopeZ", sideZ.Mul(slope))
 
@@ -169,7 +172,6 @@ func erodeKernel() *lanes.Kernel {
 	turn := sin.Div(grip.From(1.0001)).AtLeast(-1).AtMost(1).Mul(grip).Mul(k.Float("turn"))
 	k.Accumulate("flowX", sideX.Mul(turn))
 	k.Accumulate("flowZ", sideZ.Mul(turn))
-	flank := sin.Abs().Times(1.4).AtMost(1)
 	regained := freedom.Times(0.7).From(1.7).Mul(freedom).AtMost(1)
 	k.Store("freedom", freedom.Towards(regained.Mul(flank.From(2).Mul(flank)), grip))
 	return k
@@ -204,18 +206,19 @@ const slabLayers = 4
 func hollowKernel() *lanes.Kernel {
 	k := lanes.NewKernel("hollow", &lanes.Record{
 		Name: "hollowArgs", WordRows: "bits",
-		FloatRows: "roof pillar lowFirst lowSecond lowHall lowRough highFirst highSecond highHall highRough",
-		Floats:    "boreSquared lowY lowHallFloor highY highHallFloor",
+		FloatRows: "roof flare pillar lowFirst lowSecond lowHall lowRough highFirst highSecond highHall highRough",
+		Floats:    "boreSquared hallFloor lowY highY",
 	})
 	const first, second, bore, hall = 0, 1, 2, 3
 	plane := func(name string) [4]floats {
 		rough, depth := k.Float(name+"Rough"), k.Float("roof").Sub(k.Float(name+"Y"))
 		shallow := depth.Times(1.0 / 32).From(1.25).AtLeast(0)
+		flared := depth.Times(1.0 / 40).From(1).AtLeast(0).Mul(k.Float("flare")).Plus(1)
 		return [...]floats{
 			first:  rough.Add(k.Float(name + "First")),
 			second: k.Float(name + "Second").Sub(rough),
-			bore:   depth.Times(1.0 / 6).AtMost(1).Mul(k.Float("boreSquared")),
-			hall:   shallow.Add(k.Float(name + "HallFloor")).Sub(k.Float(name + "Hall")).Add(rough.Add(rough)).Add(k.Float("pillar")),
+			bore:   depth.Times(1.0 / 6).AtMost(1).Mul(flared).Mul(k.Float("boreSquared")),
+			hall:   shallow.Add(k.Float("hallFloor")).Sub(k.Float(name + "Hall")).Add(rough.Add(rough)).Add(k.Float("pillar")),
 		}
 	}
 	at, step := plane("high"), plane("low")

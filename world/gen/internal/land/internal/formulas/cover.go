@@ -8,7 +8,7 @@ import (
 const (
 	// Summits above the knee are squeezed to stay below the ceiling.
 	summitKneeY, summitCeilingY = 2_800, 3_350
-	toothBlocks                 = 330
+	toothBlocks                 = 290
 	// lapsePerBlock is the warmth lost by climbing one block.
 	lapsePerBlock = 1.0 / 3_000
 )
@@ -23,6 +23,8 @@ var (
 type place struct {
 	*lanes.Kernel
 	height, steepness, warmth floats
+	// outcrop is the part of the steepness that comes from low crags.
+	outcrop floats
 	// aboveTrees and aboveSnow are the blocks by which the place is above the tree line and the snow line.
 	aboveTrees, aboveSnow floats
 }
@@ -33,9 +35,10 @@ func coverKernel() *lanes.Kernel {
 	const room = summitCeilingY - summitKneeY
 	ground, seaWarmth := slopedRow(k, "height"), k.Float("warmth")
 	crest := k.Float("crest").Mul(k.Float("strength"))
-	// Creases across a high ridge notch it into teeth.
-	teeth := k.Float("plateau").Abs().From(0.2).Times(toothBlocks)
-	ground.v = ramp(crest, 0, 0.5).Mul(ramp(ground.v, 900, 1_900)).Mul(teeth).Add(ground.v)
+	// Creases across a high ridge notch it into teeth, whose tips are bare.
+	teeth, highRidge := k.Float("plateau").Abs().From(0.2), ramp(crest, 0, 0.5).Mul(ramp(ground.v, 900, 1_900))
+	ground.v = highRidge.Mul(teeth).Times(toothBlocks).Add(ground.v)
+	k.Accumulate("cliff", ramp(k.Float("patch").Times(0.12).Add(teeth), 0.05, 0.2).Mul(highRidge).Times(0.8))
 	over := ground.v.Plus(-summitKneeY).AtLeast(0)
 	p := place{Kernel: k, height: over.Times(room).Div(over.Plus(room)).Add(ground.v.AtMost(summitKneeY))}
 	p.steepness = ground.steepness()
@@ -45,7 +48,7 @@ func coverKernel() *lanes.Kernel {
 	p.warmth = altitude.Times(-lapsePerBlock).Add(seaWarmth)
 
 	// Gullies hold snow and shelter trees, and ridges shed both.
-	altitude = k.Float("patch").Times(45).Add(k.Float("grove").Times(130)).Add(altitude)
+	altitude = k.Float("patch").Times(15).Add(k.Float("grove").Times(90)).Add(altitude)
 	p.aboveTrees = crest.Times(120).Add(altitude).Sub(seaWarmth.Times(1_050).Plus(330))
 	p.aboveSnow = crest.Times(-560).Add(altitude).Sub(seaWarmth.Plus(-0.17).Times(3_700))
 
@@ -64,7 +67,8 @@ func (p *place) roughen() {
 	outcrop := knolls.Times(0.2).Add(p.Float("patch")).Sub(p.Float("grove").Times(0.3))
 	share, rise := ramp(p.steepness, 0.25, 0.65), progress(outcrop, 0.26, 0.35)
 	p.height = rise.Eased().Mul(share).Times(outcropBlocks).Add(knolls.Mul(knollBlocks)).Add(p.height)
-	p.steepness = rise.From(1).Mul(rise).Mul(share).Times(4).Add(p.steepness).Add(p.Float("cliff"))
+	p.outcrop = rise.From(1).Mul(rise).Mul(share).Times(4)
+	p.steepness = p.outcrop.Add(p.steepness).Add(p.Float("cliff"))
 }
 
 func (p place) zoneIf(condition lanes.Mask, name string, otherwise words) words {
@@ -108,12 +112,12 @@ func (p place) storeSurface(zone words) {
 	}
 	soilHolds := p.Float("patch").Times(0.2).Plus(1.12).Sub(p.aboveTrees.AtLeast(0).Times(1.0 / 750))
 	bare := soilHolds.Less(p.steepness).Or(p.isMesa().And(p.steepness.Above(0.5)))
-	snowHolds := p.aboveSnow.Times(1.0 / 2_000).AtMost(0.4).Plus(1)
+	snowHolds := p.aboveSnow.Times(1.0 / 2_000).AtMost(0.3).Plus(1.08)
 	submerged := p.height.Plus(0.5).Below(world.SeaLevel)
 	rule(p.steepness.Above(0.8).Or(p.Float("openness").Above(0.3)), "thinSurface") // A cave's mouth is of rock.
 	rule(bare, "rockSurface")
 	rule(bare.And(p.steepness.Below(0.7)).And(p.aboveTrees.Above(0)), "screeSurface")
-	rule(p.aboveSnow.Above(0).And(p.steepness.Less(snowHolds)), "snowSurface")
+	rule(p.aboveSnow.Above(0).And(p.steepness.Sub(p.outcrop).Less(snowHolds)), "snowSurface")
 	rule(submerged, "soilSurface")
 	p.StoreWords("surface", surface)
 	crag := bare.And(p.Float("mesa").Below(0.2))
@@ -131,12 +135,13 @@ func (p place) storeTint() {
 	p.StoreWords("tint", rounded(p.warmth, 1).Left(4).Add(rounded(p.Float("wetness"), 1.5)))
 }
 
-// storeWoods ranks each place for trees, and opens caves in the widest clearings.
+// storeWoods ranks each place for trees, and opens caves where the widest clearings are steep.
 func (p place) storeWoods() {
 	grove := p.Float("patch").Times(0.1).Add(p.Float("grove"))
 	// This ramp is close to the share of the land whose grove noise is higher.
 	rank := ramp(grove, 0.62, -0.62)
 	// A lower rank spreads the woods, which clothe mountainsides more than plains.
 	p.Store("groveRank", ramp(p.height, 150, 500).Times(0.35).From(1).Mul(rank))
-	p.Store("openness", ramp(grove, -0.3, -0.38).Mul(ramp(p.height, world.SeaLevel+10, world.SeaLevel+22)))
+	hillside := ramp(p.steepness.Sub(p.outcrop), 0.2, 0.45).Mul(ramp(p.height, world.SeaLevel+14, world.SeaLevel+26))
+	p.Store("openness", ramp(grove, -0.3, -0.38).Mul(hillside))
 }

@@ -98,16 +98,19 @@ func lowland(k *lanes.Kernel, shore, reliefBlocks floats) floats {
 // terraces are the steps of a plateau: the field's value at the foot of each
 // cliff, its height, and the height of the scree that leans on it.
 var terraces = [...]struct{ foot, top, screeFoot, cliffBlocks, screeBlocks float32 }{
-	{0.1, 0.12, -0.01, 38, 20}, {0.3, 0.32, 0.19, 30, 14}, {0.47, 0.49, 0.36, 24, 8},
+	{0.1, 0.135, -0.01, 38, 20}, {0.3, 0.335, 0.19, 30, 14}, {0.47, 0.5, 0.36, 24, 8},
 }
 
 // plateaus returns the height of cliff-edged tablelands, which stop short of water, and stores their steepness.
 func plateaus(k *lanes.Kernel, sea, shore, mountainBlocks floats) floats {
 	coastal := ramp(sea, 700, 100) // Rugged country meets the sea in cliffs.
-	share := ramp(k.Float("rugged"), 0.02, 0.2).Mul(coastal.Times(0.4).Plus(0.55)).Max(k.Float("mesa").Times(1.35))
-	share = share.Mul(ramp(mountainBlocks, 400, 100))
-	field := k.Float("patch").Times(0.03).Add(k.Float("plateau")).Add(coastal.Times(0.22))
-	field = field.Min(k.Float("patch").Times(12).Add(shore).Times(1.9 / plateauBlocks).Min(shore.Times(4.0 / plateauBlocks)))
+	// Crags rise, dip and break off along their length, where mesas keep level tops.
+	uneven := k.Float("patch").Times(0.25).Add(k.Float("grove").Times(0.8)).Plus(0.9).AtLeast(0)
+	share := ramp(k.Float("rugged"), 0.02, 0.2).Mul(coastal.Times(0.4).Plus(0.55)).Mul(uneven)
+	share = share.Towards(k.Number(1.35), k.Float("mesa")).Mul(ramp(mountainBlocks, 400, 100))
+	field := coastal.Times(0.22).Add(k.Float("plateau")).Min(k.Float("grove").Times(40).Add(shore).Times(1.6 / plateauBlocks))
+	buttresses := k.Float("knolls").Abs().Times(0.13).Add(k.Float("patch").Times(0.07))
+	field = field.Add(buttresses).Plus(-0.03).Min(shore.Times(5.0 / plateauBlocks))
 	height, cliff := k.Number(0), k.Number(0)
 	for _, t := range terraces {
 		height = ramp(field, t.foot, t.top).Times(t.cliffBlocks).Add(ramp(field, t.screeFoot, t.top).Times(t.screeBlocks)).Add(height)
@@ -127,7 +130,9 @@ func prepareErosion(k *lanes.Kernel, relief sloped, summit floats) {
 	k.Store("flowX", relief.x.Div(steepness))
 	k.Store("flowZ", relief.z.Div(steepness))
 	k.Store("strength", strength)
-	k.Store("crest", summit.Times(1.05).AtMost(1).Plus(-0.15))
-	free := steepness.Div(strength.Times(0.55).Plus(0.02)).AtMost(1)
-	k.Store("freedom", free.From(2).Mul(free))
+	k.Store("crest", summit.Times(1.1).AtMost(1.05).Plus(-0.15))
+	free := steepness.Div(strength.Times(0.62).Plus(0.02)).AtMost(1)
+	k.Store("freedom", free) // The flow turns fastest where it is weakest.
+	// Where freedom grows, the ground falls from the crest by more than erosion's slopes tell.
+	k.Accumulate("cliff", free.From(1).Mul(free).Mul(summit).Mul(strength).Times(3.2))
 }
