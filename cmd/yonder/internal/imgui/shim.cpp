@@ -132,6 +132,7 @@ UiItem ui_text_field(UiText id, UiBox box, int font, UiText hint, char *buffer, 
     ImGui::SetNextItemWidth(size.x);
     if (focus) ImGui::SetKeyboardFocusHere();
     bool entered = ImGui::InputTextWithHint(("##" + str(id)).c_str(), str(hint).c_str(), buffer, capacity, ImGuiInputTextFlags_EnterReturnsTrue);
+    if (entered) ImGui::SetKeyboardFocusHere(-1); // So that a refused entry can be typed again.
     ImGui::PopStyleVar();
     ImGui::PopFont();
     return {ImGui::IsItemHovered(), ImGui::IsItemActive(), entered};

@@ -86,7 +86,7 @@ func (u *UI) drawImport(whole box) {
 	const saveHeight = 34
 	form := &u.worldForms
 	savesHeight := float64(len(u.MinecraftSaves)) * saveHeight
-	_, body := u.dialog(whole, 580, 308+min(savesHeight, 4.5*saveHeight), "Import a Minecraft world")
+	_, body := u.dialog(whole, 580, 280+min(savesHeight, 4.5*saveHeight), "Import a Minecraft world")
 	u.paragraph(&body, mist, "Give the path of a Java Edition save folder, region file or zip, or drop one on this window. The original is only read.")
 	body.CutTop(14)
 	entered := u.field("source", nextRow(&body), "~/.minecraft/saves/My world", &form.source, u.fresh)
