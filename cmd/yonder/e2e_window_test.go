@@ -32,7 +32,7 @@ func (g *game) screenshotSize() image.Point {
 	return image.Pt(config.Width, config.Height)
 }
 
-func TestWindowFollowsKeysMouseResizesAndDeviceLoss(t *testing.T) {
+func TestWindowFollowsKeysMouseDeviceLossAndResizeSoak(t *testing.T) {
 	d := newDesktop(t, "320x200")
 	blank, small, large := d.screen(), image.Rect(0, 0, 160, 100), image.Rect(0, 0, 320, 200)
 	g := d.play("play", "--world", "w", "--size", "160x100", "--pos", "0,4000,0", "--look", "0,4100,-10", "--validate",
@@ -54,7 +54,7 @@ func TestWindowFollowsKeysMouseResizesAndDeviceLoss(t *testing.T) {
 	g.xdo("keyup w")
 
 	resizes := 30
-	if os.Getenv("YONDER_SOAK") != "" {
+	if os.Getenv("YONDER_SOAK") == "1" {
 		resizes = 500
 	}
 	for i := range resizes {

@@ -82,9 +82,22 @@ func (c *client) followImport() error {
 		c.complain(err)
 		return nil
 	}
-	c.tell(fmt.Sprintf("Imported %d chunks (%d unchanged, %d unfinished, %d damaged). %d kinds of block have no look of their own.",
-		report.Chunks, report.Unchanged, report.Unfinished, report.Damaged, len(report.UnknownBlocks)))
+	c.tell(importSummary(report))
 	return c.openWorld(job.dir, save.Options{})
+}
+
+func importSummary(report actors.ImportReport) string {
+	text := fmt.Sprintf("Imported %d chunks.", report.Chunks)
+	remark := func(count int, what string) {
+		if count > 0 {
+			text += fmt.Sprintf(" %s: %d.", what, count)
+		}
+	}
+	remark(report.Unchanged, "Unchanged")
+	remark(report.Unfinished, "Skipped as unfinished")
+	remark(report.Damaged, "Skipped as damaged")
+	remark(len(report.UnknownBlocks), "Kinds of block with a stand-in")
+	return text
 }
 
 func (c *client) stopImport() {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,6 +117,14 @@ func TestEverySettingIsDocumented(t *testing.T) {
 	for _, name := range Names() {
 		if inner := name[strings.LastIndex(name, ".")+1:]; !strings.Contains(string(page), "`"+inner+"`") {
 			t.Errorf("docs/settings.md does not mention %s", name)
+		}
+	}
+}
+
+func TestEveryEffectHasAKey(t *testing.T) {
+	for field := range reflect.TypeFor[render.Effects]().Fields() {
+		if name := "effects." + field.Tag.Get("toml"); !slices.Contains(Names(), name) {
+			t.Errorf("there is no setting %s", name)
 		}
 	}
 }

@@ -84,9 +84,10 @@ func (f *form) effects(s *settings.Settings) {
 	f.quality("Clouds", "", &e.Clouds)
 	f.quality("Light volume", "Sky light and lamp light that spread and bounce", &e.LightVolume)
 	f.switched("Waves", "", &e.Waves)
+	f.quality("Far shadows", "Mountains shade valleys out to the horizon", &e.FarShadows)
 	f.switched("High dynamic range", "Everything below needs it", &e.HDR)
 	f.quality("Shadows", "", &e.Shadows)
-	f.quality("Far shadows", "Mountains shade valleys out to the horizon", &e.FarShadows)
+	f.switched("Light shafts", "Shadows of mountains and clouds in the haze", &e.LightShafts)
 	lane := f.row("Point lights", "Highlights and sharp shadows from lamps")
 	if clicked := f.segments("lights", lane, int(e.PointLights), "Off", "Auto", "Direct", "Cluster"); clicked >= 0 {
 		e.PointLights = render.LightLane(clicked)
