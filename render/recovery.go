@@ -136,7 +136,11 @@ func (r *Renderer) AwaitRecovery(patience time.Duration) error {
 }
 
 func (r *Renderer) phaseBound(phase Phase) time.Duration {
-	return cmp.Or(r.config.PhaseBound, phases[phase].bound)
+	bound := phases[phase].bound
+	if r.adapter.Kind == rhi.AdapterSoftware { // It compiles and draws on cores that the workers are using too.
+		bound *= 10
+	}
+	return cmp.Or(r.config.PhaseBound, bound)
 }
 
 func (r *Renderer) conclude(a *attempt, result built) error {

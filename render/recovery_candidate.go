@@ -24,7 +24,7 @@ const (
 	PhaseVerify    Phase = "verify"    // A frame is drawn, unseen, and waited for.
 )
 
-// The bounds are far above what a working driver needs, also in software on a busy machine.
+// The bounds are far above what a working driver needs.
 var phases = map[Phase]struct {
 	bound        time.Duration
 	resourceKind string

@@ -36,7 +36,7 @@ type Config struct {
 	// OnRecovery, if set, is told of each loss and attempt, on the renderer's goroutine.
 	OnRecovery func(RecoveryEvent)
 	// PhaseBound, if set, is the longest that any phase of recovery may take.
-	// Otherwise each has a bound of its own, from 10 to 60 s.
+	// Otherwise each has a bound of its own, from 10 to 60 s, or ten times that in software.
 	PhaseBound time.Duration
 	Faults     Faults
 }

@@ -107,7 +107,7 @@ func (a Adapter) Check() error {
 	return &Error{
 		Code:     CodeUnsupported,
 		Expected: "a GPU with " + a.Missing.String(),
-		Got:      a.Name + ", which lacks that",
+		Got:      a.Name + " lacks " + a.Missing.String(),
 		Hint:     "update the graphics driver, or install mesa-vulkan-drivers to draw in software; `yonder doctor` lists every device",
 	}
 }

@@ -33,7 +33,10 @@ func (e *Error) Error() string {
 	if e.Resource != "" {
 		subject += fmt.Sprintf(" (%s)", e.Resource)
 	}
-	return fmt.Sprintf("%s: expected %s, got %s", subject, e.Expected, e.Got)
+	if e.Code == CodeInvalid || e.Code == CodeStaleHandle { // These reach validation logs, which show nothing else.
+		return fmt.Sprintf("%s: expected %s, got %s", subject, e.Expected, e.Got)
+	}
+	return subject + ": " + e.Got
 }
 
 // Problem describes the error for a user.

@@ -76,10 +76,10 @@ func (d *Device) checkTexture(desc TextureDesc) error {
 	case desc.Usage&UsageTarget != 0 && desc.Kind != Texture2D:
 		return invalid(desc.Label, "a target to be a 2D texture", size)
 	case max(desc.Width, desc.Height) > maxSide || desc.Depth > maxDepth:
-		return &Error{Code: CodeUnsupported, Resource: desc.Label, Got: size, Hint: "choose a smaller size",
+		return &Error{Code: CodeUnsupported, Resource: desc.Label, Got: size + " is too large", Hint: "choose a smaller size",
 			Expected: fmt.Sprintf("a texture of at most %d×%d×%d", maxSide, maxSide, maxDepth)}
 	case !d.Supports(desc.Format, desc.Usage):
-		return &Error{Code: CodeUnsupported, Resource: desc.Label, Got: desc.Format.String(), Hint: "choose a plainer format",
+		return &Error{Code: CodeUnsupported, Resource: desc.Label, Got: desc.Format.String() + " is not available", Hint: "choose a plainer format",
 			Expected: "a format that " + d.adapter.Name + " can use in that way"}
 	}
 	return nil

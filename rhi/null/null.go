@@ -60,7 +60,7 @@ func (d *driver) Adapters() ([]rhi.Adapter, error) {
 		})
 	}
 	if adapters == nil {
-		return nil, &rhi.Error{Code: rhi.CodeUnsupported, Expected: "a GPU", Got: "none", Hint: "name one in Options.Adapters"}
+		return nil, &rhi.Error{Code: rhi.CodeUnsupported, Expected: "a GPU", Got: "no GPU was found", Hint: "name one in Options.Adapters"}
 	}
 	return adapters, nil
 }

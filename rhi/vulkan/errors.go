@@ -60,17 +60,17 @@ func unsupported(expected, got, hint string) error {
 
 const installDriver = "install your GPU's Vulkan driver; `sudo apt install mesa-vulkan-drivers` covers AMD, Intel and drawing in software"
 
-func errNoDriver() error { return unsupported("a Vulkan driver with a device", "none", installDriver) }
+func errNoDriver() error { return unsupported("a Vulkan driver with a device", "no Vulkan driver was found", installDriver) }
 
 func instanceError(result C.VkResult) error {
 	switch result {
 	case C.VK_ERROR_INCOMPATIBLE_DRIVER, C.VK_ERROR_INITIALIZATION_FAILED:
 		return errNoDriver()
 	case C.VK_ERROR_LAYER_NOT_PRESENT:
-		return unsupported("Vulkan's validation layer", "none",
+		return unsupported("Vulkan's validation layer", "the validation layer is not installed",
 			"install it with `sudo apt install vulkan-validationlayers`, or run without --validate")
 	case C.VK_ERROR_EXTENSION_NOT_PRESENT:
-		return unsupported("a Vulkan driver that can draw in a window", "none", installDriver)
+		return unsupported("a Vulkan driver that can draw in a window", "Vulkan cannot reach the display", installDriver)
 	}
 	return check(result, "opening Vulkan")
 }

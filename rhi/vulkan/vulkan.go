@@ -36,7 +36,7 @@ var loaded = sync.OnceValue(func() bool { return bool(C.yv_load()) })
 // *rhi.Error with CodeUnsupported and the remedy.
 func Open(options Options) (*rhi.Instance, error) {
 	if !loaded() {
-		return nil, unsupported("the Vulkan loader", "no libvulkan.so.1",
+		return nil, unsupported("the Vulkan loader", "libvulkan.so.1 was not found",
 			"install it with `sudo apt install libvulkan1 mesa-vulkan-drivers`")
 	}
 	return rhi.NewInstance(options.Options, options.Window != nil, func(report func(string)) (rhi.Driver, error) {
