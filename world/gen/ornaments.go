@@ -35,6 +35,9 @@ func newLining(names string) (l lining) {
 	return l
 }
 
+// poolLight is set in the bed of a pool, which would else be black.
+var poolLight = world.MustBlock("sea_lantern").Cell()
+
 var ornaments = [...]struct{ floor, ceiling lining }{
 	mossyCave:    {newLining("moss_block"), newLining("moss_block")},
 	fernyCave:    {newLining("moss_block fern"), newLining("moss_block")},
@@ -79,6 +82,9 @@ func ornamentFor(site *land.Site, chance noise.Seed) ornament {
 func (c *caveStack) adorn(kind ornament, end int) {
 	const bareBlocks = 8 // Ornaments keep out of the daylight.
 	air, rock := c.cave&^c.pooled, layersBelow(end-bareBlocks)&^c.cave
+	if kind == glowingRock {
+		c.set((c.cave&c.pooled)>>1&rock, poolLight)
+	}
 	reached := air >> 1 & rock
 	for _, cell := range ornaments[kind].floor {
 		c.set(reached, cell)
