@@ -16,7 +16,9 @@ const (
 	quadBytes = 8
 	// Ordinary meshes leave this share of the budget free, so that an edit finds
 	// room in the very next frame.
-	reservedShare = 16
+	reservedShare = 8
+	// Edits leave this share to ordinary meshes, so that a stream of them cannot stop all else.
+	ordinaryShare = 32
 	// The main thread checks its time only between batches, so none is long.
 	batchDrops      = 512
 	batchesInAFrame = 8
@@ -123,15 +125,13 @@ func (p *Packer) Next() *messages.Batch {
 }
 
 func (p *Packer) packLines(batch *messages.Batch) {
-	// While both lines wait, each gets a share, so that a stream of edits cannot stop all else.
-	keepBytes := int64(0)
+	var keepBytes int64
 	if len(p.ordinary.waiting) > 0 {
-		keepBytes = p.budgetBytes / reservedShare
+		keepBytes = p.budgetBytes / ordinaryShare
 	}
 	p.pack(&p.urgent, batch, keepBytes)
-	keepBytes = p.budgetBytes / reservedShare
-	if len(p.urgent.waiting) > 0 || len(batch.Parts) > 0 {
-		keepBytes = 0
+	if keepBytes = 0; len(p.urgent.waiting) == 0 {
+		keepBytes = p.budgetBytes / reservedShare
 	}
 	p.pack(&p.ordinary, batch, keepBytes)
 }

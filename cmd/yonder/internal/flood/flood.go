@@ -36,7 +36,7 @@ const (
 	teleportInterval = 100 * time.Millisecond
 	teleportBlocks   = 1_000_000
 	// Cells and quads hold no pointers, so collecting them twice as often as Go
-	// would costs about a hundredth of the time, and saves a quarter of the memory.
+	// would costs little, and keeps the peak well below twice what is live.
 	garbagePercent = 50
 )
 
