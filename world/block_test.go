@@ -47,6 +47,23 @@ func TestSlightThingsAreNotCubes(t *testing.T) {
 	}
 }
 
+// The counts are those of Minecraft Java Edition 26.3.
+func TestFamiliesAreComplete(t *testing.T) {
+	const vanilla, lamps, standIn = 1286, 16, 1
+	if got := len(blockTable.names); got != vanilla+lamps+standIn {
+		t.Errorf("there are %d names", got)
+	}
+	for suffix, want := range map[string]int{
+		"_stairs": 97, "_slab": 101, "_wall": 32, "_door": 22, "_trapdoor": 22, "_fence": 14, "_fence_gate": 13, "_button": 15,
+		"_pressure_plate": 17, "_sign": 52, "_leaves": 14, "_chain": 9, "_bars": 9, "_pane": 17, "_carpet": 18, "_ore": 18, "_bed": 17,
+	} {
+		family := slices.DeleteFunc(slices.Clone(blockTable.names), func(name string) bool { return !strings.HasSuffix(name, suffix) })
+		if len(family) != want {
+			t.Errorf("%d names end in %s, want %d", len(family), suffix, want)
+		}
+	}
+}
+
 func TestStatesPlaceTheirBoxes(t *testing.T) {
 	for state, want := range map[string]Box{
 		"oak_stairs[facing=east]":                               box(8, 8, 0, 16, 16, 16),

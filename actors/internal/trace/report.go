@@ -150,7 +150,8 @@ func (r *Report) explain(s StageReport, pressure float64) string {
 	}
 	if i := slices.IndexFunc(r.Messages, func(m MessageReport) bool { return m.To == s.Name }); i >= 0 {
 		m := r.Messages[i]
-		reason += fmt.Sprintf(" Each %s message takes %s, after %s in the mailbox.", m.Type, formatMillis(m.HandlingMS.P50), formatMillis(m.WaitMS.P50))
+		reason += fmt.Sprintf(" Its %s messages take %s on average, and wait %s at the median.",
+			m.Type, formatMillis(m.TotalMS/float64(m.Count)), formatMillis(m.WaitMS.P50))
 	}
 	return reason
 }
