@@ -238,9 +238,12 @@ func (e *Engine) wakePump() {
 	}
 }
 
-// WaitCovered pumps until the whole horizon of the view is drawn at some level.
+// WaitCovered pumps until the whole horizon of the view is drawn at some level,
+// and the ground underfoot is fine enough for a picture with no hole.
 func (e *Engine) WaitCovered(ctx context.Context, view render.View) error {
-	return e.pumpUntil(ctx, view, func() bool { return e.view.covered && e.follower.caughtUp(e.stage.scene.CameraSerial) })
+	return e.pumpUntil(ctx, view, func() bool {
+		return e.view.covered && e.view.underfoot && e.follower.caughtUp(e.stage.scene.CameraSerial)
+	})
 }
 
 // WaitSettled pumps until every chunk that the view wants is drawn at its level.

@@ -13,6 +13,8 @@ type Status struct {
 	// Covered says that the whole horizon is drawn at some level, and Settled that
 	// every wanted chunk is drawn at its own, with every edit.
 	Covered, Settled bool
+	// Underfoot says that the ground at the eye is fine enough for the eye not to be inside it.
+	Underfoot bool
 	// CoverTime and SettleTime run from Start to when each was first so, and are zero until then.
 	CoverTime, SettleTime time.Duration
 	// DetailBlocks is the reach of level 0, which falls at the memory limit.
@@ -58,10 +60,10 @@ type MailboxStatus struct {
 
 // viewStatus is the main thread's part of Status.
 type viewStatus struct {
-	covered, settled      bool
-	coverTime, settleTime time.Duration
-	detailBlocks          int
-	maxFrameUploadBytes   int64
+	covered, underfoot, settled bool
+	coverTime, settleTime       time.Duration
+	detailBlocks                int
+	maxFrameUploadBytes         int64
 }
 
 // published is a copy of an actor's counters, for any goroutine to read.
@@ -84,7 +86,7 @@ func (p *published[T]) get() T {
 
 func (e *Engine) publishView() {
 	v, scene := &e.view, &e.stage.scene
-	v.covered = scene.Progress.Covered
+	v.covered, v.underfoot = scene.Progress.Covered, scene.Progress.Underfoot
 	v.settled = scene.Settled && e.follower.caughtUp(scene.CameraSerial) && !e.storage.busy()
 	v.detailBlocks, v.maxFrameUploadBytes = scene.Progress.DetailBlocks, e.stage.maxFrameBytes
 	if v.covered && v.coverTime == 0 {
@@ -100,7 +102,8 @@ func (e *Engine) publishView() {
 func (e *Engine) Status() Status {
 	view, tally := e.lastView.get(), e.tally.get()
 	s := Status{
-		Covered: view.covered, Settled: view.settled, CoverTime: view.coverTime, SettleTime: view.settleTime,
+		Covered: view.covered, Underfoot: view.underfoot, Settled: view.settled,
+		CoverTime: view.coverTime, SettleTime: view.settleTime,
 		DetailBlocks: view.detailBlocks, Pending: tally.Pending, Generated: tally.Generated, Meshed: tally.Meshed,
 		MeshedOnGPU: tally.MeshedOnGPU, Overflowed: tally.Overflowed,
 		Stale: tally.Stale, Shared: tally.Shared, Refused: tally.Refused, SetAside: tally.SetAside,

@@ -146,7 +146,7 @@ func (m *model) settle() {
 		m.frame(1 + m.random.IntN(600))
 	}
 	m.frame(0)
-	if progress := m.Progress(); progress.Pending != 0 || !progress.Covered || m.unmeshed != 0 {
+	if progress := m.Progress(); progress.Pending != 0 || !progress.Covered || !progress.Underfoot || m.unmeshed != 0 {
 		m.t.Fatalf("no work is left, but the planner says %+v", progress)
 	}
 }

@@ -88,6 +88,9 @@ func (s *Scene) Empty() bool { return len(s.Hides)+len(s.Shows) == 0 }
 type Progress struct {
 	// Covered says that all within the horizon is drawn at some level.
 	Covered bool
+	// Underfoot says that the ground at the eye is at its level, or lies below the
+	// eye. Until then the eye may be inside a coarse cell, and see through the world.
+	Underfoot bool
 	// Pending counts the wanted chunks that are not yet resident.
 	Pending int
 	// DetailBlocks is the reach of level 0, which falls at the memory limit.

@@ -146,6 +146,9 @@ func TestCoverAndGroundUnderfootComeFirst(t *testing.T) {
 	if m.Scene(); !m.Progress().Covered {
 		t.Error("the chunks of the highest priority do not cover the horizon")
 	}
+	if m.Progress().Underfoot {
+		t.Error("the eye is below the cover's peaks, but the ground underfoot counts as done")
+	}
 }
 
 func TestPriorityFavoursNearAheadAndInView(t *testing.T) {

@@ -122,10 +122,24 @@ func (p *Planner) Progress() Progress {
 	}
 	return Progress{
 		Covered:      len(p.roots) > 0 && !slices.ContainsFunc(p.holes, inSight),
+		Underfoot:    p.underfoot(),
 		Pending:      p.pending,
 		DetailBlocks: int(p.detailBlocks()),
 		WantedBytes:  p.memory.wantedBytes,
 	}
+}
+
+func (p *Planner) underfoot() bool {
+	eye := p.camera.Eye.Block
+	key := eye.Chunk(0)
+	n := p.roots.rootOf(key)
+	for n != nil && n.opened {
+		n = n.toward(key)
+	}
+	if n == nil || p.pending == 0 || n.children == nil && !n.pending {
+		return true
+	}
+	return n.resident && (n.survey.Kind == Air || n.survey.LowY != n.survey.HighY && eye.Y > n.survey.HighY)
 }
 
 // Explain says in a few words why a chunk is or is not drawn.
