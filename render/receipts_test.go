@@ -18,7 +18,8 @@ func TestARefusedGPULaneGivesTheSamePictureOnTheCPULane(t *testing.T) {
 		s := newSurvivor(t, Config{Instance: instance, Settings: Settings{Culling: CullingGPU, Raster: raster, LevelView: true}})
 		want := s.picture()
 
-		s.active.scope.Compute("terrain/cull.comp").Holds(1, 4)
+		const latePhase = 2
+		s.active.scope.Compute("terrain/cull.comp", latePhase).Holds(1, 4)
 		gputest.Must(t, s.step()) // The very frame that meets the refusal is whole.
 		got, err := s.Capture()
 		gputest.Must(t, err)
