@@ -102,7 +102,7 @@ func (d *deviceState) replaceSurface(cause error) {
 
 // forgetPicture leaves no trace of a frame that nobody saw.
 func (d *deviceState) forgetPicture() {
-	d.shading.reset()
+	d.shading.shader.ForgetPicture()
 	d.pictured = false
 }
 

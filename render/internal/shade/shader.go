@@ -21,6 +21,9 @@ import (
 // teleportBlocks is a move in one frame that no flight makes.
 const teleportBlocks = 512
 
+// adaptedBytes is the size of Adapted in frame.glsl, which only shaders fill.
+const adaptedBytes = 32
+
 // jitters is Halton's sequence in bases 2 and 3, moved so that its mean is the pixel's centre.
 var jitters = [...]mgl64.Vec2{
 	{0.055, -0.167}, {-0.195, 0.167}, {0.305, -0.389}, {-0.32, -0.056}, {0.18, 0.278}, {-0.07, -0.278}, {0.43, 0.056}, {-0.383, 0.389},
@@ -68,7 +71,7 @@ func New(scope *gpu.Scope, land *terrain.Terrain) *Shader {
 	s := &Shader{
 		kit: k, hdrFormats: scope.Device().Adapter().Features.Has(rhi.FeatureHDR),
 		layers: layers{kit: k}, surveyor: surveyor{kit: k, terrain: land},
-		adapt: scope.Compute("shade/adapt.comp", uint32(lightVolume)), adapted: scope.Buffer("adaptation", 16),
+		adapt: scope.Compute("shade/adapt.comp", uint32(lightVolume)), adapted: scope.Buffer("adaptation", adaptedBytes),
 	}
 	s.families = [...]sideViews{&s.cascades, &s.relief, &s.probe}
 	s.sky.open(k, s.hdrFormats)
@@ -116,6 +119,9 @@ func (s *Shader) Configure(o Options) {
 // Reset makes the next frame independent of all before it. That frame builds at
 // once everything that is otherwise spread over several.
 func (s *Shader) Reset() { s.afresh, s.age = true, 0 }
+
+// ForgetPicture drops the history, and keeps what is cached.
+func (s *Shader) ForgetPicture() { s.age = 0 }
 
 // FlushTextures uploads every staged texture layer. It comes at the top of every frame, drawn or not.
 func (s *Shader) FlushTextures() { s.layers.flush() }

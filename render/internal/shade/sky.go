@@ -123,7 +123,7 @@ func (s *sky) paintPlain(step sunStep) {
 			texels[row][i] = unorm(math.Sqrt(float64(glow[i] / thinning[i])))
 		}
 	}
-	above := blend(colours.zenith, colours.horizon, 0.3).Mul(1.15)
+	above := blend(colours.zenith, colours.horizon, 0.3).Mul(1.15).Add(describeDaylight(step.degrees()).moonlight.Mul(0.2))
 	direct, side := colours.direct.Vec4(0), above.Mul(0.6).Add(colours.direct.Mul(0.03)).Vec4(0)
 	light := environmentData{direct, direct, above.Vec4(0), side.Mul(1.1), side.Mul(0.9), direct.Mul(math.Pi)}
 	s.frame().WriteTexture(s.plain.table, rhi.Region{}, rhi.SliceBytes(texels[:]))

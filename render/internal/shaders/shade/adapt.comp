@@ -21,7 +21,9 @@ void main() {
     barrier();
     if (gl_LocalInvocationIndex != 0u) return;
 
-    float sky = enabled(LIGHT_VOLUME) ? square(textureLod(lightVolume, -frame.volumeOrigin / frame.volumeSize, 0.0).a) : 1.0;
+    vec4 root = enabled(LIGHT_VOLUME) ? textureLod(lightVolume, -frame.volumeOrigin / frame.volumeSize, 0.0) : vec4(0.0, 0.0, 0.0, 1.0);
+    float sky = square(root.a);
+    vec3 lamps = root.rgb * (1.0 - smoothstep(0.0, 0.03, sky));
     float exposure = mix(1.6, 1.0, sqrt(sky) * smoothstep(-0.1, 0.25, frame.sun.y));
     if (enabled(AUTO_EXPOSURE)) {
         sum = 0.0;
@@ -30,6 +32,10 @@ void main() {
         float mean = square(sum / (SIDE * SIDE * TAPS * TAPS));
         exposure = clamp(pow(0.34 / (mean + 1e-3), 0.45), 0.62, mix(2.2, 1.6, frame.night));
     }
-    bool fresh = unfolded(frame.age) == 0u;
-    result = fresh ? Adapted(sky, exposure) : Adapted(mix(result.sky, sky, frame.adaptation), mix(result.exposure, exposure, frame.adaptation));
+    if (unfolded(frame.age) > 0u) {
+        lamps = mix(result.lamps, lamps, frame.adaptation);
+        sky = mix(result.sky, sky, frame.adaptation);
+        exposure = mix(result.exposure, exposure, frame.adaptation);
+    }
+    result = Adapted(lamps, sky, exposure);
 }

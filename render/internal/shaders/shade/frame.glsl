@@ -87,7 +87,8 @@ layout(binding = 1, std140) uniform EnvironmentBlock { Environment environment; 
 
 // What the eye has adapted to.
 struct Adapted {
-    float sky; // How much of the sky's light reaches the eye.
+    vec3 lamps; // The light of lamps at the eye, where there is no sky.
+    float sky;  // How much of the sky's light reaches the eye.
     float exposure;
 };
 layout(binding = 2, std140) uniform AdaptedBlock { Adapted adapted; };

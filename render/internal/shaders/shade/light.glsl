@@ -9,7 +9,7 @@ layout(binding = 10) uniform sampler3D lightVolume;
 layout(binding = 11) uniform sampler2D lampCookie;
 
 const float LAMP_LIGHT = 2.0;
-const vec3 DARKEST = vec3(0.011, 0.012, 0.016);
+const vec3 DARKEST = vec3(0.016, 0.018, 0.024);
 
 // 1 well inside the light volume, falling to 0 before its nearest possible edge.
 float volumeWeight(vec3 p) {
@@ -20,12 +20,15 @@ float volumeWeight(vec3 p) {
 
 // Lamp light and the share of sky light at a surface. skyBeyond stands in outside the volume.
 vec4 localLight(vec3 p, vec3 facing, float skyBeyond) {
-    if (!enabled(LIGHT_VOLUME)) return vec4(0.0, 0.0, 0.0, skyBeyond);
+    // A lit cavern stays faintly lit all through, farther than light is spread.
+    vec3 fill = adapted.lamps * 0.1 * smoothstep(10.0, 28.0, length(p));
+    vec4 beyond = vec4(fill * (1.0 - skyBeyond), skyBeyond);
+    if (!enabled(LIGHT_VOLUME)) return beyond;
     // Sampling the middle of the cell in front of the face keeps out light from behind it.
     vec3 at = p - frame.volumeOrigin;
     at = mix(at, floor(at + facing * 0.55) + 0.5, abs(facing));
     vec4 root = textureLod(lightVolume, at / frame.volumeSize, 0.0);
-    return mix(vec4(0.0, 0.0, 0.0, skyBeyond), vec4(square(root.rgb) * LAMP_LIGHT, square(root.a)), volumeWeight(p));
+    return mix(beyond, vec4(square(root.rgb) * LAMP_LIGHT + fill * (1.0 - square(root.a)), square(root.a)), volumeWeight(p));
 }
 
 // With nothing better to go by, what lies just beyond the volume is as dark as the eye's own place.

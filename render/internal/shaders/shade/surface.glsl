@@ -90,13 +90,13 @@ Surface surfaceAt(View view, vec3 p, Hit hit, int mottleScales) {
 
     s.albedo = colour + detail.r * tints[tintClass * 256u + hit.tint].rgb;
     s.emission = detail.g > 0.0 ? s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW : vec3(0.0);
-    s.albedo *= 1.0 - 0.9 * detail.g;
+    s.albedo *= 1.0 - 0.97 * saturate(detail.g * 2.0);
     if (enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) {
         s.albedo *= 1.0 + (float(random >> 16) / 65536.0 - 0.5) * (tintClass != 0u ? 0.2 : 0.06) * saturate(1.0 - size * 1.5);
         float patches = clamp(mottle(p, size, mottleScales), -0.6, 0.6);
         s.albedo = min(s.albedo * (tintClass != 0u ? 0.88 + patches * vec3(1.0, 0.52, 0.15) : 1.0 + patches * vec3(0.3, 0.28, 0.25)), 0.95);
         // Lava glows less than a lamp, which keeps its colour, and has a darker crust in places.
-        s.emission *= max(0.4 + patches * vec3(0.7, 1.0, 1.0), vec3(0.05, 0.01, 0.01));
+        s.emission *= max(vec3(0.27, 0.15, 0.1) + patches * vec3(0.6, 0.5, 0.4), vec3(0.04, 0.008, 0.005));
     }
     s.smallness = smoothstep(0.02, 0.22, length(p) * view.pixelSize);
     vec2 bump = (detail.ba * 2.0 - 1.0) * saturate(1.0 - size * 8.0);
