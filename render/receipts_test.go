@@ -18,8 +18,7 @@ func TestARefusedGPULaneGivesTheSamePictureOnTheCPULane(t *testing.T) {
 		s := newSurvivor(t, Config{Instance: instance, Settings: Settings{Culling: CullingGPU, Raster: raster, LevelView: true}})
 		want := s.picture()
 
-		const latePhase = 2
-		s.active.scope.Compute("terrain/cull.comp", latePhase).Holds(1, 4)
+		s.active.scope.Compute("terrain/pyramid.comp").Holds(1, 12) // It runs between the two phases.
 		gputest.Must(t, s.step()) // The very frame that meets the refusal is whole.
 		got, err := s.Capture()
 		gputest.Must(t, err)
