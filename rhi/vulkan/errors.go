@@ -60,7 +60,9 @@ func unsupported(expected, got, hint string) error {
 
 const installDriver = "install your GPU's Vulkan driver; `sudo apt install mesa-vulkan-drivers` covers AMD, Intel and drawing in software"
 
-func errNoDriver() error { return unsupported("a Vulkan driver with a device", "no Vulkan driver was found", installDriver) }
+func errNoDriver() error {
+	return unsupported("a Vulkan driver with a device", "no Vulkan driver was found", installDriver)
+}
 
 func instanceError(result C.VkResult) error {
 	switch result {

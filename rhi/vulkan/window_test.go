@@ -2,7 +2,7 @@ package vulkan_test
 
 import (
 	"bufio"
-	"fmt"
+	"bytes"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -119,7 +119,7 @@ func TestAWindowSurvivesResizesAndLosses(t *testing.T) {
 			check(t, p.show(32, 24))
 		}
 		check(t, dev.Wait(dev.Submitted()))
-		expectScreenColour(t, "255,153,51")
+		expectLastPixel(t, 255, 153, 51)
 		p.close()
 	}
 	if stats := instance.Stats(); stats != (rhi.InstanceStats{}) {
@@ -127,10 +127,12 @@ func TestAWindowSurvivesResizesAndLosses(t *testing.T) {
 	}
 }
 
-func expectScreenColour(t *testing.T, want string) {
+// expectLastPixel reads the screen's far corner, which ends a dump as blue, green, red and padding.
+func expectLastPixel(t *testing.T, red, green, blue byte) {
 	t.Helper()
-	got, err := exec.Command("import", "-window", "root", "-depth", "8", "-format", "%[pixel:p{300,220}]", "info:").Output()
-	if err != nil || string(got) != fmt.Sprintf("srgb(%s)", want) {
-		t.Errorf("the screen shows %s (%v), want %s", got, err, want)
+	dump, err := exec.Command("xwd", "-root", "-silent").Output()
+	check(t, err)
+	if got := dump[len(dump)-4:][:3]; !bytes.Equal(got, []byte{blue, green, red}) {
+		t.Errorf("the screen shows %v, want %v", got, []byte{blue, green, red})
 	}
 }
