@@ -3,7 +3,6 @@ package actors
 import (
 	"runtime"
 	"testing"
-	"time"
 
 	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world"
@@ -69,6 +68,10 @@ func TestLossesInARowKeepMemoryFlatAndLoseNoEditSoak(t *testing.T) {
 		t.Errorf("%d of %d bytes are on the device after %d recoveries", onDevice, status.residentBytes(), report.Recovered)
 	}
 
+	if status.CoverAfterLoss <= 0 {
+		t.Error("the time to cover the horizon again was not measured")
+	}
+
 	must(t, e.Shutdown())
 	e = startEngine(t, Config{Storage: StorageConfig{Save: saved}})
 	settle(t, e, view)
@@ -84,13 +87,9 @@ func BenchmarkRecovery(b *testing.B) {
 	e := startEngine(b, Config{Render: render.Config{GeometryBudgetBytes: 512 << 20}, Distances: highDistances})
 	view := spawnView()
 	settle(b, e, view)
-	var covered time.Duration
 	for b.Loop() {
-		start := time.Now()
 		e.Renderer().LoseDevice(e.Renderer().Generation())
-		must(b, e.WaitCovered(patience(b), view))
-		covered += time.Since(start)
 		settle(b, e, view)
 	}
-	b.ReportMetric(covered.Seconds()*1000/float64(b.N), "cover-ms")
+	b.ReportMetric(e.Status().CoverAfterLoss.Seconds()*1000, "worst-cover-ms")
 }

@@ -17,6 +17,8 @@ type Status struct {
 	Underfoot bool
 	// CoverTime and SettleTime run from Start to when each was first so, and are zero until then.
 	CoverTime, SettleTime time.Duration
+	// CoverAfterLoss is the longest time from the loss of a device to the whole horizon being drawn again.
+	CoverAfterLoss time.Duration
 	// DetailBlocks is the reach of level 0, which falls at the memory limit.
 	DetailBlocks int
 
@@ -62,6 +64,8 @@ type MailboxStatus struct {
 type viewStatus struct {
 	covered, underfoot, settled bool
 	coverTime, settleTime       time.Duration
+	lostAt                      time.Time // Until the horizon is covered again.
+	coverAfterLoss              time.Duration
 	detailBlocks                int
 	maxFrameUploadBytes         int64
 }
@@ -92,6 +96,11 @@ func (e *Engine) publishView() {
 	if v.covered && v.coverTime == 0 {
 		v.coverTime = time.Since(e.started)
 	}
+	if e.stage.lost && v.lostAt.IsZero() {
+		v.lostAt = time.Now()
+	} else if v.covered && !v.lostAt.IsZero() {
+		v.coverAfterLoss, v.lostAt = max(v.coverAfterLoss, time.Since(v.lostAt)), time.Time{}
+	}
 	if scene.Settled && v.settleTime == 0 {
 		v.settleTime = time.Since(e.started)
 	}
@@ -103,7 +112,7 @@ func (e *Engine) Status() Status {
 	view, tally := e.lastView.get(), e.tally.get()
 	s := Status{
 		Covered: view.covered, Underfoot: view.underfoot, Settled: view.settled,
-		CoverTime: view.coverTime, SettleTime: view.settleTime,
+		CoverTime: view.coverTime, SettleTime: view.settleTime, CoverAfterLoss: view.coverAfterLoss,
 		DetailBlocks: view.detailBlocks, Pending: tally.Pending, Generated: tally.Generated, Meshed: tally.Meshed,
 		MeshedOnGPU: tally.MeshedOnGPU, Overflowed: tally.Overflowed,
 		Stale: tally.Stale, Shared: tally.Shared, Refused: tally.Refused, SetAside: tally.SetAside,

@@ -55,6 +55,7 @@ type Report struct {
 	TexturesPending  int                   `json:"textures_pending"`
 	ValidationErrors int64                 `json:"validation_errors"`
 	Recovery         render.RecoveryReport `json:"recovery"`
+	CoverAfterLossMS float64               `json:"cover_after_loss_ms"`
 	Shading          render.ShadingReport  `json:"shading"`
 }
 
@@ -96,7 +97,8 @@ func (m *Meter) Report(view render.View) Report {
 		Levels: []Level{}, Total: stats.Total, Memory: stats.Memory,
 		Upload:          Upload{status.UploadBudgetBytes, stats.MaxFrameUploadBytes},
 		DeviceIdleWaits: stats.IdleWaits, TexturesPending: stats.TexturesPending, ValidationErrors: stats.ValidationErrors,
-		Recovery: s.Renderer().Recovery(), Shading: stats.Shading, Cache: Cache(s.CacheStats()),
+		Recovery: s.Renderer().Recovery(), CoverAfterLossMS: milliseconds(status.CoverAfterLoss),
+		Shading: stats.Shading, Cache: Cache(s.CacheStats()),
 	}
 	for name, times := range m.passes {
 		r.Passes[name] = times.Percentiles().P50
