@@ -45,10 +45,7 @@ func (t *table) halveInto(parent *stack, quarter int, child *stack, level int32)
 	low, high := child.span()
 	for z := range half {
 		for x := range half {
-			tint := &parent.tints[(z0+z)*size+x0+x]
-			for i := range 4 {
-				*tint = cmp.Or(*tint, child.tints[(2*z+i/2)*size+2*x+i%2])
-			}
+			var made id
 			var above roof
 			for y := high; y >= low; y-- {
 				from := child.at(y)
@@ -58,42 +55,69 @@ func (t *table) halveInto(parent *stack, quarter int, child *stack, level int32)
 				}
 				columns := [4]*[size]id{from.column(2*x, 2*z), from.column(2*x+1, 2*z), from.column(2*x, 2*z+1), from.column(2*x+1, 2*z+1)}
 				to := parent.make(y>>1).column(x0+x, z0+z)[y&1*half:]
-				h.halveColumns((*[half]id)(to), &columns, y*half<<level, &above)
+				made |= h.halveColumns((*[half]id)(to), &columns, y*half<<level, &above)
+			}
+			// Tints are stored only with cells, and a stack must be the same whether just made or read back.
+			if t := child.tints[2*z*size+2*x:]; made != 0 {
+				parent.tints[(z0+z)*size+x0+x] = cmp.Or(t[0], t[1], t[size], t[size+1])
 			}
 		}
 	}
 }
 
-func (h *halver) halveColumns(to *[half]id, from *[4]*[size]id, bottomY int32, above *roof) {
-	a, b, c, d := from[0], from[1], from[2], from[3]
+// halveColumns returns zero if it made only air.
+func (h *halver) halveColumns(to *[half]id, from *[4]*[size]id, bottomY int32, above *roof) (made id) {
+	const bothHide = hidingBit<<16 | hidingBit
 	buried := roof{pillars: [4]bool{true, true, true, true}, solid: true}
 	for y := half - 1; y >= 0; y-- {
-		low, high := 2*y, 2*y+1
-		switch t := &h.traits; {
-		case a[high]|b[high]|c[high]|d[high]|a[low]|b[low]|c[low]|d[low] == 0:
+		a, b, c, d := pairAt(from[0], y), pairAt(from[1], y), pairAt(from[2], y), pairAt(from[3], y)
+		switch {
+		case a&b&c&d&bothHide == bothHide && *above == buried:
+			to[y] = h.coarseID(h.trait(id(a>>16)).far, uint64(world.Full))
+		case a|b|c|d == 0:
 			*above = roof{}
-		case *above == buried && t[a[high]].hiding && t[b[high]].hiding && t[c[high]].hiding && t[d[high]].hiding &&
-			t[a[low]].hiding && t[b[low]].hiding && t[c[low]].hiding && t[d[low]].hiding:
-			to[y] = h.coarseID(t[a[high]].far, uint64(world.Full))
+		case above.wet && h.allWater(a, b, c, d):
+			to[y], above.pillars = h.coarseID(water, uint64(world.Full)), [4]bool{}
 		default:
 			cellY := bottomY + int32(y)<<h.level
 			var pillars [4]pillar
-			for i, column := range from {
-				pillars[i] = h.pillarOf(&t[column[low]], &t[column[high]], cellY, above.pillars[i])
-				above.pillars[i] = t[column[low]].far != world.Air
+			for i, pair := range [4]uint32{a, b, c, d} {
+				lower := h.trait(id(pair))
+				pillars[i] = h.pillarOf(lower, h.trait(id(pair>>16)), cellY, above.pillars[i])
+				above.pillars[i] = lower.far != world.Air
 			}
 			to[y] = h.cellFrom(&pillars, cellY, above)
-			above.solid, above.wet = t[to[y]].far != world.Air, t[to[y]].wet && t[to[y]].far == world.Air
+			t := h.trait(to[y])
+			above.solid, above.wet = t.far != world.Air, t.wet && t.far == world.Air
 		}
+		made |= to[y]
 	}
+	return made
+}
+
+func (h *halver) allWater(a, b, c, d uint32) bool {
+	return a == b && a == c && a == d && id(a) == id(a>>16) && *h.trait(id(a)) == trait{wet: true}
+}
+
+// pairAt returns the two cells beneath coarse cell y, the upper in the high half.
+func pairAt(column *[size]id, y int) uint32 {
+	pair := (*[2]id)(column[2*y&(size-2):])
+	return uint32(pair[0]) | uint32(pair[1])<<16
 }
 
 func fillHeight(f world.Fill, level, bottomY int32) int32 {
-	if f == world.Full {
-		return eighths << level
+	if f < world.FillSea {
+		return (int32(f-1)%eighths + 1) << level // Full wraps round to eight.
 	}
-	return int32(f.HeightBlocks(int(level), bottomY) * eighths)
+	return fixedHeights[f%eighths] - bottomY*eighths
 }
+
+var fixedHeights = func() (heights [8]int32) {
+	for i := range heights {
+		heights[i] = int32((world.FillSea + world.Fill(i)).HeightBlocks(0, 0)) * eighths
+	}
+	return heights
+}()
 
 // floodHeight returns how far the water of a flooded cell reaches.
 func floodHeight(level, bottomY int32) int32 {
@@ -155,6 +179,9 @@ func (h *halver) cellFrom(p *[4]pillar, bottomY int32, above *roof) id {
 
 // visibleBlock returns the block that is seen from above at about the given height.
 func visibleBlock(p *[4]pillar, height int32) (best world.Block) {
+	if p[0].block == p[1].block && p[0].block == p[2].block && p[0].block == p[3].block {
+		return p[0].block
+	}
 	bestScore := int32(math.MinInt32)
 	for _, candidate := range p {
 		score := -4 * max(candidate.solid-height, height-candidate.solid)
@@ -184,6 +211,9 @@ var fills = [...]world.Fill{
 // is above, at or below the sea's surface stays so.
 func (h *halver) nearestFill(height, bottomY, limit int32) (best world.Fill, found bool) {
 	top, sea := int32(eighths)<<h.level, seaHeight-bottomY*eighths
+	if height == top && height < limit {
+		return world.Full, true
+	}
 	bestCost := int32(math.MaxInt32)
 	for _, fill := range fills {
 		at := fillHeight(fill, h.level, bottomY)

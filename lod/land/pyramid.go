@@ -112,7 +112,6 @@ func (p *pyramid) restore(old save.Column, quarters [4]bool) {
 // store adds a column's stack to the batch, in place of what the save has.
 func (p *pyramid) store(old, now save.Column) {
 	s := &p.stacks[now.Level]
-	s.untintEmptyColumns()
 	oldLow, oldHigh := chunkSpan(old)
 	low, high := chunkSpan(now)
 	for y := min(low, oldLow); y <= max(high, oldHigh); y++ {

@@ -1,6 +1,9 @@
 package land
 
 import (
+	"math"
+	"math/bits"
+
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
 )
@@ -59,26 +62,30 @@ func (s *stack) span() (low, high int32) {
 // quarterOrigin returns the first column of a quarter: bit 0 picks the upper half of x, and bit 1 of z.
 func quarterOrigin(quarter int) (x, z int) { return quarter % 2 * half, quarter / 2 * half }
 
-// top returns the height, in cells, of a column's highest cell that is not air.
-func (s *stack) top(x, z int, low, high int32) (y int32, found bool) {
-	for chunk := high; chunk >= low; chunk-- {
-		if c := s.at(chunk); c != nil && *c.column(x, z) != [size]id{} {
-			for y = size - 1; c.column(x, z)[y] == 0; y-- {
-			}
-			return chunk*size + y, true
-		}
-	}
-	return 0, false
+// noTop is the height of a column of air.
+const noTop = math.MinInt32
+
+// fourAt returns four cells as one word, the lowest in the low lane.
+func fourAt(cells []id) uint64 {
+	four := (*[4]id)(cells)
+	return uint64(four[0]) | uint64(four[1])<<16 | uint64(four[2])<<32 | uint64(four[3])<<48
 }
 
-// untintEmptyColumns keeps a stack the same whether it was just made or read
-// back: tints are stored only with cells.
-func (s *stack) untintEmptyColumns() {
+// findTops notes the height of the highest cell that is not air, in each column of a quarter.
+func (s *stack) findTops(quarter int, tops *[save.GridColumns]int32) {
+	x0, z0 := quarterOrigin(quarter)
 	low, high := s.span()
-	for i := range s.tints {
-		if _, found := s.top(i%size, i/size, low, high); !found {
-			s.tints[i] = 0
+	for i := range half * half {
+		x, z := x0+i%half, z0+i/half
+		top := int32(noTop)
+		for chunk := high; chunk >= low && top == noTop; chunk-- {
+			for c, y := s.at(chunk), size-4; c != nil && y >= 0 && top == noTop; y -= 4 {
+				if four := fourAt(c.column(x, z)[y:]); four != 0 {
+					top = chunk*size + int32(y+(bits.Len64(four)-1)/16)
+				}
+			}
 		}
+		tops[z*size+x] = top
 	}
 }
 
@@ -113,19 +120,33 @@ type packer struct {
 	palette       []save.Entry
 }
 
+// changes returns a bit for each of 64 cells that differs from the one before it.
+// Runs are a few cells long, so a branch on each would mostly be mispredicted.
+func changes(cells *[64]id, before id) (mask uint64) {
+	const low, gather = 0x7fff_7fff_7fff_7fff, 1<<45 | 1<<30 | 1<<15 | 1
+	previous := uint64(before)
+	for i := 0; i <= len(cells)-4; i += 4 {
+		four := fourAt(cells[i:])
+		differ := four ^ (four<<16 | previous)
+		laneTops := (differ&low + low | differ) &^ low
+		mask, previous = mask>>4|laneTops*gather&(15<<60), four>>48
+	}
+	return mask
+}
+
 func (p *packer) pack(c *cube, t *table, tints *[save.GridColumns]world.Tint) []byte {
-	const mask = save.GridCells - 1
-	// Runs are a few cells long, so a branch on their ends would mostly be mispredicted.
-	last, previous := 0, c[0]
-	for cell, row := range c {
-		p.ends[last&mask] = uint16(cell)
-		last += int((uint32(row^previous) + 0xffff) >> 16) // One if they differ.
-		previous = row
+	const cellMask = save.GridCells - 1
+	last := 0
+	for base := 0; base < save.GridCells; base += 64 {
+		for mask := changes((*[64]id)(c[base:]), c[max(base-1, 0)]); mask != 0; mask &= mask - 1 {
+			p.ends[last&cellMask] = uint16(base + bits.TrailingZeros64(mask))
+			last++
+		}
 	}
 	p.ends[last] = save.GridCells
 	p.rows, p.palette = p.rows[:0], p.palette[:0]
 	for run, end := range p.ends[:last+1] {
-		row := c[(end-1)&mask]
+		row := c[(end-1)&cellMask] & rowMask
 		if p.places[row] == 0 {
 			p.rows, p.palette = append(p.rows, row), append(p.palette, t.entries[row])
 			p.places[row] = uint16(len(p.rows))

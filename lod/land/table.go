@@ -1,17 +1,19 @@
 package land
 
 import (
-	"math"
-
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
 )
 
-// id is a row of a table; 0 is air.
+// id is a row of a table, and perhaps hidingBit; 0 is air.
 type id = uint16
 
 const (
-	tableRows = math.MaxUint16 + 1
+	tableRows = 1 << 15
+	rowMask   = tableRows - 1
+	// hidingBit marks a whole cube that cannot be seen through, so that buried
+	// cells, which are most, need no look-up.
+	hidingBit = tableRows
 	// Rows past this many are kept for coarse cells.
 	mostStates = tableRows / 4 * 3
 )
@@ -20,10 +22,9 @@ var water = world.MustBlock("water")
 
 // trait is what an entry adds to the view from afar.
 type trait struct {
-	far    world.Block // Air if it is not solid enough to be seen.
-	fill   world.Fill
-	wet    bool // It is water, or flooded.
-	hiding bool // It is a whole cube that cannot be seen through.
+	far  world.Block // Air if it is not solid enough to be seen.
+	fill world.Fill
+	wet  bool // It is water, or flooded.
 }
 
 // table numbers the entries of the cells in hand, so that they take two bytes
@@ -32,7 +33,7 @@ type table struct {
 	entries []save.Entry
 	ids     map[save.Entry]id
 	traits  [tableRows]trait
-	coarse  [world.MaxBlocks][2 * floodedShape]id
+	coarse  [2 * floodedShape][world.MaxBlocks]id
 }
 
 // resetIfLarge bounds the table. Call it only while no stack is in use.
@@ -50,27 +51,36 @@ func (t *table) idOf(e save.Entry) id {
 		return row
 	}
 	row = id(len(t.entries))
-	t.ids[e], t.entries = row, append(t.entries, e)
 	cell := e.State.Cell
 	if e.Shape != 0 {
 		cell = cellOf(e, 1)
 	}
 	info := cell.Block().Info()
-	tr := trait{far: info.Far, fill: cell.Fill(), wet: cell.Flooded(), hiding: info.Occludes && cell.Fill() == world.Full}
+	tr := trait{far: info.Far, fill: cell.Fill(), wet: cell.Flooded()}
 	if tr.far == water {
 		tr = trait{fill: world.Fill(e.Shape), wet: true}
 	} else if tr.far == world.Air {
 		tr.fill = world.Full
 	}
 	t.traits[row] = tr
+	if info.Occludes && cell.Fill() == world.Full && tr.far != world.Air {
+		row |= hidingBit
+	}
+	t.ids[e], t.entries = row, append(t.entries, e)
 	return row
 }
 
+func (t *table) trait(cell id) *trait { return &t.traits[cell&rowMask] }
+
 // coarseID returns the row of a coarse cell.
 func (t *table) coarseID(block world.Block, shape uint64) id {
-	row := &t.coarse[block][shape]
-	if *row == 0 {
-		*row = t.idOf(save.Entry{State: save.StateOf(block.State()), Shape: shape})
+	if row := t.coarse[shape][block]; row != 0 {
+		return row
 	}
-	return *row
+	return t.addCoarse(block, shape)
+}
+
+func (t *table) addCoarse(block world.Block, shape uint64) id {
+	t.coarse[shape][block] = t.idOf(save.Entry{State: save.StateOf(block.State()), Shape: shape})
+	return t.coarse[shape][block]
 }

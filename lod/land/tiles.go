@@ -61,6 +61,7 @@ type TileBuilder struct {
 	fingerprints [anvil.TileSlots]uint64
 	unknown      map[string]bool
 	rows         []id
+	tops         [save.GridColumns]int32 // Of the stack of level 0.
 }
 
 // NewTileBuilder returns a builder. With everything set it reads unchanged chunks too.
@@ -112,6 +113,11 @@ func (b *TileBuilder) importColumn(old save.Column) (save.Column, bool) {
 		return old, false
 	}
 	b.restore(old, kept)
+	for quarter := range kept {
+		if kept[quarter] {
+			b.stacks[0].findTops(quarter, &b.tops)
+		}
+	}
 	now := b.measure(old.ColumnKey)
 	b.store(old, now)
 	return now, true
@@ -166,22 +172,31 @@ func (b *TileBuilder) place(chunk *anvil.Chunk, quarter int) error {
 	x0, z0 := quarterOrigin(quarter)
 	for _, section := range chunk.Sections {
 		to := s.make(section.Y >> 1)
-		for i := range half * half {
-			column := (*[half]id)(to.column(x0+i%half, z0+i/half)[section.Y&1*half:])
-			for y := range column {
-				column[y] = rows[section.Cells[y*half*half+i]]
-			}
+		for z := range half {
+			placeRow(to[save.CellIndex(x0, int(section.Y&1)*half, z0+z):], section.Cells[z*half:], rows)
 		}
 		rows = rows[len(section.Palette):]
 	}
-	low, high := s.span()
+	s.findTops(quarter, &b.tops)
 	for i := range half * half {
 		x, z := i%half, i/half
-		if y, found := s.top(x0+x, z0+z, low, high); found {
-			s.tints[(z0+z)*size+x0+x] = chunk.Tint(x, int(y), z)
+		if column := (z0+z)*size + x0 + x; b.tops[column] != noTop {
+			s.tints[column] = chunk.Tint(x, int(b.tops[column]), z)
 		}
 	}
 	return nil
+}
+
+// placeRow turns 16 columns of a section, where y runs slowest, so that it runs fastest.
+func placeRow(to []id, from []uint16, rows []id) {
+	const layer = half * half
+	for x := range half {
+		out, in := (*[half]id)(to[x*size:]), (*[15*layer + 1]uint16)(from[x:])
+		out[0], out[1], out[2], out[3] = rows[in[0]], rows[in[layer]], rows[in[2*layer]], rows[in[3*layer]]
+		out[4], out[5], out[6], out[7] = rows[in[4*layer]], rows[in[5*layer]], rows[in[6*layer]], rows[in[7*layer]]
+		out[8], out[9], out[10], out[11] = rows[in[8*layer]], rows[in[9*layer]], rows[in[10*layer]], rows[in[11*layer]]
+		out[12], out[13], out[14], out[15] = rows[in[12*layer]], rows[in[13*layer]], rows[in[14*layer]], rows[in[15*layer]]
+	}
 }
 
 // measure returns the heights of the stack of level 0.
@@ -192,10 +207,9 @@ func (b *TileBuilder) measure(key save.ColumnKey) save.Column {
 		for low++; low <= high && s.at(low) == nil; low++ {
 		}
 	}
-	for i := range save.GridColumns {
-		top, found := s.top(i%size, i/size, low, high)
+	for i, top := range b.tops {
 		ground := int32(world.MinY)
-		if found {
+		if top != noTop {
 			column.Bottom, column.Top = low*size, max(column.Top, top)
 			ground = b.groundBelow(i%size, i/size, top, column.Bottom)
 		}
@@ -207,7 +221,7 @@ func (b *TileBuilder) measure(key save.ColumnKey) save.Column {
 
 func (b *TileBuilder) groundBelow(x, z int, top, bottom int32) int32 {
 	for y, inARow := top, int32(0); y >= bottom && !b.hollow; y-- {
-		if c := b.stacks[0].at(y >> world.ChunkShift); c == nil || !b.table.traits[c.column(x, z)[y&(size-1)]].hiding {
+		if c := b.stacks[0].at(y >> world.ChunkShift); c == nil || c.column(x, z)[y&(size-1)]&hidingBit == 0 {
 			inARow = 0
 		} else if inARow++; inARow == groundBlocks {
 			return y + groundBlocks - 1

@@ -168,7 +168,7 @@ func damagedChunks() map[string][]byte {
 	return map[string][]byte{
 		"255 longs":            flat(paletted(0, two, make([]uint64, 255))).Encode(),
 		"0 longs":              flat(paletted(0, two, nil)).Encode(),
-		"index 2":              flat(paletted(0, two, pastTheEnd)).Encode(),
+		"index past":           flat(paletted(0, two, pastTheEnd)).Encode(),
 		"palette of 0":         flat(paletted(0, mc.List{}, nil)).Encode(),
 		"names no block":       flat(paletted(0, mc.List{mc.Compound{"block": "stone"}}, nil)).Encode(),
 		"where a compound":     flat(paletted(0, mc.List{int32(1)}, nil)).Encode(),

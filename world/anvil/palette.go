@@ -129,29 +129,43 @@ func unpack(packed []byte, entries int, padded bool, cells *[SectionCells]uint16
 	if len(packed) != 8*wantLongs {
 		return fmt.Errorf("has %d longs of data where %d blocks need %d", len(packed)/8, entries, wantLongs)
 	}
-	var highest uint16
+	var inRange bool
 	if padded || 64%width == 0 {
-		highest = unpackPadded(packed, width, cells)
+		inRange = unpackPadded(packed, width, entries, cells)
 	} else {
-		highest = unpackStraddling(packed, width, cells)
+		inRange = int(unpackStraddling(packed, width, cells)) < entries
 	}
-	if int(highest) >= entries {
-		return fmt.Errorf("has the index %d in a palette of %d", highest, entries)
+	if !inRange {
+		return fmt.Errorf("has an index past its palette of %d", entries)
 	}
 	return nil
 }
 
-func unpackPadded(packed []byte, width int, cells *[SectionCells]uint16) (highest uint16) {
-	mask, perLong := uint16(1)<<width-1, 64/width
-	for rest := cells[:]; len(rest) > 0; packed = packed[8:] {
-		long, some := binary.BigEndian.Uint64(packed), rest[:min(perLong, len(rest))]
-		for i := range some {
-			index := uint16(long) & mask
-			some[i], highest, long = index, max(highest, index), long>>(width&63)
+// unpackPadded spreads four indices at a time over the lanes of a word. Where a
+// long ends within a word, the next long overwrites the spare lanes.
+func unpackPadded(packed []byte, width, entries int, cells *[SectionCells]uint16) (inRange bool) {
+	const lanes, laneTops = 0x0001_0001_0001_0001, 0x8000_8000_8000_8000
+	w, perLong := uint(width)&15, 64/width
+	one, two := uint64(1)<<w-1, uint64(1)<<(2*w)-1
+	used, evenLanes := ^uint64(0)>>(64%width), one|one<<32
+	headroom := uint64(0x8000-entries) * lanes // Adding it sets the top bit of an index that is too high.
+	var over uint64
+	at := 0
+	for ; at+perLong+3 <= SectionCells; at, packed = at+perLong, packed[8:] {
+		long := binary.BigEndian.Uint64(packed) & used
+		for i := at; i < at+perLong; i, long = i+4, long>>(4*w) {
+			pairs := long&two | long>>(2*w)&two<<32
+			word := pairs&evenLanes | pairs>>w&evenLanes<<16
+			four := (*[4]uint16)(cells[i : i+4])
+			four[0], four[1], four[2], four[3] = uint16(word), uint16(word>>16), uint16(word>>32), uint16(word>>48)
+			over |= word + headroom
 		}
-		rest = rest[len(some):]
 	}
-	return highest
+	for i := range cells[at:] {
+		index := binary.BigEndian.Uint64(packed[i/perLong*8:]) >> (i % perLong * width) & one
+		cells[at+i], over = uint16(index), over|(index+headroom)
+	}
+	return over&laneTops == 0
 }
 
 func unpackStraddling(packed []byte, width int, cells *[SectionCells]uint16) (highest uint16) {
