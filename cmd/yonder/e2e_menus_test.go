@@ -3,9 +3,11 @@ package main
 import (
 	"math"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/anvil/testdata/anviltest"
 	"github.com/yonder/yonder/world/save"
 )
 
@@ -78,4 +80,22 @@ func TestThroughTheMenusWithTheMouse(t *testing.T) {
 	})
 	g.click(345, 380)
 	g.end()
+}
+
+func TestImportFromTheStartScreen(t *testing.T) {
+	d := newDesktop(t, "960x540")
+	anviltest.Square(0, 1, anviltest.Hills).Write(t, d.home, "Hills", "region")
+	g := d.play("--backend", "null", "--size", "960x540")
+	g.click(345, 328)
+	g.await("screen: import")
+	g.xdo("type ~/Hill")
+	g.xdo("key Return")
+	g.await("no such file")
+	g.xdo("key s Return")
+	g.await("Imported 4 chunks.")
+	g.await("screen: playing")
+	g.interrupt(os.Interrupt)
+	if got := d.withInput("5 0 5").succeed("block", "get", "--world", "data/yonder/worlds/Hills"); !strings.Contains(got, anviltest.Hills(5, 0, 5)) {
+		t.Errorf("the imported world holds %q", got)
+	}
 }

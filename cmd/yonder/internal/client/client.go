@@ -3,7 +3,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -133,8 +132,10 @@ func (c *client) update(elapsed time.Duration) error {
 		done()
 	default:
 	}
-	if err := cmp.Or(c.serveRequests(), c.followImport(), c.applySettings()); err != nil {
-		return err
+	for _, step := range [...]func() error{c.applySettings, c.serveRequests, c.followImport} {
+		if err := step(); err != nil {
+			return err
+		}
 	}
 	c.view.Clock += elapsed
 	if c.model.Player == nil {

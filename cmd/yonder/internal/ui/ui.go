@@ -87,7 +87,7 @@ func (u *UI) Handle(e input.Event) bool {
 		u.playLatest()
 		return true
 	case e.Kind == input.Drop && (u.screen == Start || u.screen == Import):
-		u.worldForms.source = e.Text
+		u.worldForms.source, u.worldForms.dropped = e.Text, e.Text
 		u.Show(Import)
 	case e.Kind == input.Press && u.screen == Palette && !u.typing && u.Player.ChooseSlot(e.Key):
 		return true

@@ -92,6 +92,21 @@ func TestSteadyHeadUpDisplayAllocatesNothing(t *testing.T) {
 	}
 }
 
+func TestDroppedPathReplacesWhatIsBeingTyped(t *testing.T) {
+	u := newTestUI(t)
+	u.Show(Import)
+	u.Draw(image.Pt(leastWidth, leastHeight), 1, 0)
+	for _, e := range []input.Event{{Kind: input.Type, Text: "half a pa"}, {Kind: input.Drop, Text: "/saves/Home"}, {Kind: input.Press, Key: input.Enter}} {
+		for range 3 {
+			u.catchUp()
+		}
+		u.Handle(e)
+	}
+	if got := u.Requests(); len(got) != 1 || got[0] != (StartImport{Source: "/saves/Home"}) {
+		t.Errorf("the requests are %+v", got)
+	}
+}
+
 func TestRebindingSwapsWithTheActionThatHadTheKey(t *testing.T) {
 	u := newTestUI(t)
 	before := u.Settings.Keys

@@ -16,11 +16,12 @@ import (
 	"github.com/yonder/yonder/world/save"
 )
 
-// worldForms holds what has been entered in the dialogs that make, delete and import worlds.
+// worldForms holds what has been entered on the screens that make, delete and import worlds.
 type worldForms struct {
 	name, seed string
 	doomed     save.Info
 	source     string
+	dropped    string // The last path dropped on the window.
 	dimension  int
 }
 
@@ -89,7 +90,8 @@ func (u *UI) drawImport(whole box) {
 	_, body := u.dialog(whole, 580, 280+min(savesHeight, 4.5*saveHeight), "Import a Minecraft world")
 	u.paragraph(&body, mist, "Give the path of a Java Edition save folder, region file or zip, or drop one on this window. The original is only read.")
 	body.CutTop(14)
-	entered := u.field("source", nextRow(&body), "~/.minecraft/saves/My world", &form.source, u.fresh)
+	// A field being typed in keeps its own text, so a drop replaces the field.
+	entered := u.field("source"+form.dropped, nextRow(&body), "~/.minecraft/saves/My world", &form.source, u.fresh)
 	if (u.footer(&body, primary, "Import") || entered) && strings.TrimSpace(form.source) != "" {
 		u.ask(StartImport{Source: form.source, Dimension: [...]string{"", "nether", "end"}[form.dimension]})
 	}
