@@ -128,7 +128,7 @@ func (w *Worker) viewsOf(summit world.Pos) (views []view) {
 // footingNear returns a place to stand within a few steps of p.
 func (w *Worker) footingNear(p world.Pos) (feet world.Pos, found bool) {
 	const stepBlocks = 6
-	steps := [...]int32{0, -stepBlocks, stepBlocks}
+	steps := [...]int32{0, -stepBlocks, stepBlocks, -2 * stepBlocks, 2 * stepBlocks}
 	for _, z := range steps {
 		for _, x := range steps {
 			feet = p.Add(world.Pos{X: x, Z: z})
@@ -140,12 +140,12 @@ func (w *Worker) footingNear(p world.Pos) (feet world.Pos, found bool) {
 	return feet, false
 }
 
-// canStand reports whether the blocks round feet are as a player needs: ground beneath, and no tree about.
+// canStand reports whether the blocks round feet are as a player needs: ground beneath, and no tree or bush in the way.
 func (w *Worker) canStand(feet world.Pos) bool {
-	const clearBlocks = 4
-	for z := feet.Z - clearBlocks; z <= feet.Z+clearBlocks; z++ {
-		for x := feet.X - clearBlocks; x <= feet.X+clearBlocks; x++ {
-			if topY, top := w.Surface(x, z, 0); top.Block() != grass || topY > feet.Y+2 {
+	const clearBlocks, stepBlocks = 10, 2
+	for z := feet.Z - clearBlocks; z <= feet.Z+stepBlocks; z += stepBlocks { // The view is to the north.
+		for x := feet.X - clearBlocks; x <= feet.X+clearBlocks; x += stepBlocks {
+			if topY, top := w.Surface(x, z, 0); top.Block() != grass || topY > feet.Y+3 {
 				return false
 			}
 		}
