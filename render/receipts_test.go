@@ -19,7 +19,7 @@ func TestARefusedGPULaneGivesTheSamePictureOnTheCPULane(t *testing.T) {
 		want := s.picture()
 
 		s.active.scope.Compute("terrain/pyramid.comp").Holds(1, 12) // It runs between the two phases.
-		gputest.Must(t, s.step()) // The very frame that meets the refusal is whole.
+		gputest.Must(t, s.step())                                   // The very frame that meets the refusal is whole.
 		got, err := s.Capture()
 		gputest.Must(t, err)
 		s.Configure(s.Settings())
