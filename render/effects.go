@@ -28,7 +28,7 @@ type Effects struct {
 	// LampCookie names a square PNG for the hand-held lamp to project. Empty
 	// means the built-in one.
 	LampCookie string `toml:"lamp_cookie" json:"lamp_cookie"`
-	// Brightness is added to the exposure, in stops from -4 to 4.
+	// Brightness is added to the exposure, in stops.
 	Brightness float64 `toml:"brightness" json:"brightness"`
 
 	// HDR lights the picture in floating point, in several passes. Without it one
@@ -75,22 +75,6 @@ func HighEffects() Effects {
 	e.Clouds, e.LightVolume, e.Shadows, e.FarShadows = High, High, High, High
 	e.PointLights, e.Probe, e.LightShafts = LightsAuto, true, true
 	return e
-}
-
-const maxBrightnessStops = 4
-
-// Validate reports a value that is out of range, naming its key.
-func (e Effects) Validate() error {
-	if !(e.Brightness >= -maxBrightnessStops && e.Brightness <= maxBrightnessStops) {
-		return fmt.Errorf("brightness is %v, but must be from -%[2]d to %[2]d stops", e.Brightness, maxBrightnessStops)
-	}
-	if worst := max(e.Clouds, e.LightVolume, e.Shadows, e.FarShadows); worst > High {
-		return fmt.Errorf("quality %d is not one of %s", worst, strings.Join(qualityNames, ", "))
-	}
-	if e.PointLights > LightsClustered {
-		return fmt.Errorf("point_lights %d is not one of %s", e.PointLights, strings.Join(lightLaneNames, ", "))
-	}
-	return nil
 }
 
 // Quality is how much an effect may cost. As text it is off, low, medium or high.

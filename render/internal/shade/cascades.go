@@ -83,11 +83,7 @@ func (c *cascades) draw(i int, now outlook) {
 	if !layer.drawn {
 		layer.centre = now.eye
 	}
-	// The centre follows the eye by whole texels, so that shadows' edges do not crawl.
-	texel, off := 2*radius/float64(c.plan.side), now.eye.Sub(layer.centre)
-	for _, axis := range [...]mgl64.Vec3{right, up, forward} {
-		layer.centre = layer.centre.Add(axis.Mul(math.Round(off.Dot(axis)/texel) * texel))
-	}
+	layer.centre = followByTexels(layer.centre, now.eye, [...]mgl64.Vec3{right, up, forward}, 2*radius/float64(c.plan.side))
 	layer.cached = cached{outlook: now, drawn: true}
 	layer.camera = terrain.Camera{
 		Eye: layer.centre.Add(now.key.Mul(radius + casterBlocks)), Right: right, Up: up, Forward: forward,
@@ -95,6 +91,15 @@ func (c *cascades) draw(i int, now outlook) {
 	}
 	c.frame().Pass("shadow-cascades")
 	c.drawDepths(&layer.camera, c.maps, sideDepthData{layer: int32(i), atZero: float32(layer.camera.DepthBlocks), missed: 1e9})
+}
+
+// followByTexels moves a centre to the eye in whole steps along a map's axes, so that shadows' edges do not crawl.
+func followByTexels(centre, eye world.Point, axes [3]mgl64.Vec3, texelBlocks float64) world.Point {
+	off := eye.Sub(centre)
+	for _, axis := range axes {
+		centre = centre.Add(axis.Mul(math.Round(off.Dot(axis)/texelBlocks) * texelBlocks))
+	}
+	return centre
 }
 
 func (c *cascades) describe(d *frameData, eye world.Point) {

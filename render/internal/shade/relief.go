@@ -12,9 +12,11 @@ import (
 
 const (
 	reliefLevels = 8
-	surveyTop    = world.MaxY + 2
-	surveyBottom = world.MinY - 2
-	noLand       = -3000 // The twin of NO_LAND in relief.comp.
+	// highestCentre keeps heights, which count from a level's centre, within a half float.
+	highestCentre = 30_000
+	surveyTop     = world.MaxY + 2
+	surveyBottom  = world.MinY - 2
+	noLand        = -3000 // The twin of NO_LAND in relief.comp.
 )
 
 // reliefPlan is a level's side in texels, the steps that a shadow is traced in, and the
@@ -102,7 +104,7 @@ func (r *relief) draw(i int, now outlook) {
 	texel := int32(r.width(i)) / int32(r.plan.side)
 	// The fraction keeps texels' centres off the edges of blocks.
 	centre := world.Point{
-		Block: world.Pos{X: now.eye.Block.X &^ (texel - 1), Y: now.eye.Block.Y, Z: now.eye.Block.Z &^ (texel - 1)},
+		Block: world.Pos{X: now.eye.Block.X &^ (texel - 1), Y: min(now.eye.Block.Y, highestCentre), Z: now.eye.Block.Z &^ (texel - 1)},
 		Frac:  mgl64.Vec3{0.25, 0, 0.25},
 	}
 	r.levels[i] = reliefLevel{cached: cached{outlook: now, drawn: true}, centre: centre, moved: true}

@@ -89,6 +89,9 @@ func (s *Shader) Configure(o Options) {
 	if s.cookie == nil || o.CookiePath != s.asked.CookiePath {
 		s.notices.cookie = s.loadCookie(o.CookiePath)
 	}
+	if o.Textures != s.asked.Textures {
+		s.volume.store.revision++ // Walls give light back in their textures' colours.
+	}
 	s.asked = o
 	if !s.hdrFormats || !o.Switches.has(HDR) {
 		o = o.withoutHDR()
@@ -171,7 +174,7 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 
 	s.previous, s.lastClock, s.afresh = *camera, scene.Clock, false
 	s.previous.Jitter = mgl64.Vec2{}
-	s.age = max(s.age+1, s.age)
+	s.age++
 	s.publishNotices()
 }
 

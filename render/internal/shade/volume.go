@@ -96,7 +96,10 @@ func (v *volume) follow(d *frameData, nearby *world.Nearby, eye world.Point, atO
 	v.frame().Pass("light-volume")
 	caughtUp := v.store.sync(nearby, origin.Chunk(0), budget)
 	source := volumeSource{origin, v.store.revision}
-	if atOnce && v.stepsLeft > 0 || caughtUp && v.stepsLeft == 0 && (!v.lit || source != v.shown) {
+	switch {
+	case v.store.allAir():
+		v.stepsLeft, v.lit = 0, false // High in the sky there is nothing to light.
+	case atOnce && v.stepsLeft > 0, caughtUp && v.stepsLeft == 0 && (!v.lit || source != v.shown):
 		v.building, v.stepsLeft, v.seeded = source, v.plan.steps, false
 	}
 	if v.stepsLeft > 0 && v.stepsNow(atOnce) == v.stepsLeft {

@@ -1,6 +1,7 @@
 package shade
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/yonder/yonder/render/internal/gpu"
@@ -67,6 +68,7 @@ type storedChunk struct {
 	key    world.ChunkKey
 	chunk  *world.Chunk
 	filled bool
+	air    bool
 	lamps  []lamp
 }
 
@@ -118,13 +120,17 @@ func (v *voxelStore) sync(nearby *world.Nearby, low world.ChunkKey, budget int) 
 		if budget == 0 {
 			return false
 		}
-		*stored = storedChunk{key, chunk, true, stored.lamps[:0]}
+		*stored = storedChunk{key: key, chunk: chunk, filled: true, lamps: stored.lamps[:0]}
 		v.revision++
 		if v.upload(stored, int64(slot)*chunkBytes) {
 			budget--
 		}
 	}
 	return true
+}
+
+func (v *voxelStore) allAir() bool {
+	return !slices.ContainsFunc(v.ring, func(c storedChunk) bool { return !c.air })
 }
 
 // upload reports whether it had to unpack the chunk.
@@ -134,6 +140,7 @@ func (v *voxelStore) upload(stored *storedChunk, offsetBytes int64) bool {
 		only, uniform = stored.chunk.Uniform()
 	}
 	if uniform {
+		stored.air = only.Block() == world.Air
 		v.frame().Fill(v.buffer, offsetBytes, chunkBytes, uint32(voxels[only.Block()])*0x10001)
 		return false
 	}

@@ -9,7 +9,7 @@ layout(binding = 10) uniform sampler3D lightVolume;
 layout(binding = 11) uniform sampler2D lampCookie;
 
 const float LAMP_LIGHT = 2.0;
-const vec3 DARKEST = vec3(0.016, 0.018, 0.024);
+const vec3 DARKEST = vec3(0.013, 0.015, 0.02);
 
 // 1 well inside the light volume, falling to 0 before its nearest possible edge.
 float volumeWeight(vec3 p) {

@@ -1,0 +1,200 @@
+package shade_test
+
+import (
+	"bytes"
+	"image"
+	"math"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/yonder/yonder/render"
+	"github.com/yonder/yonder/world"
+)
+
+var bothPaths = map[string]render.Effects{"direct": render.LowEffects(), "hdr": quick(render.MediumEffects())}
+
+// layOut covers a rectangle of chunks of one level, two high, with a landscape given in blocks.
+func (s *stage) layOut(level int32, area image.Rectangle, at func(x, y, z, width int) world.Cell) {
+	width := 1 << level
+	for z := area.Min.Y; z < area.Max.Y; z++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			for y := range int32(max(128/world.ChunkSize/width, 1)) {
+				key := world.ChunkKey{X: int32(x), Y: y, Z: int32(z), Level: level}
+				s.put(key, buildChunk(key, func(x, y, z int) world.Cell { return at(x*width, y*width, z*width, width) }))
+			}
+		}
+	}
+}
+
+// sea is 31 blocks deep, at any level up to 5.
+func sea(_, y, _, width int) world.Cell {
+	switch {
+	case y < 32:
+		return sand
+	case y+width < world.SeaLevel || width == 1 && y < world.SeaLevel:
+		return water
+	case y < world.SeaLevel:
+		return water.WithFill(world.FillSea)
+	}
+	return 0
+}
+
+// hillside rises to the north, by one block in three.
+func hillside(x, y, z, width int) world.Cell {
+	eighths := int(math.Round((90 - float64(z+width/2)/3 + float64(x+width/2)/9 - float64(y)) / float64(width) * 8))
+	switch {
+	case width == 1 && eighths >= 4 || eighths >= 8:
+		return grass
+	case width == 1 || eighths <= 0:
+		return 0
+	}
+	return grass.WithFill(world.Fill(eighths))
+}
+
+func TestBrightnessAndColourCarryAcrossLevels(t *testing.T) {
+	s, at := drawingStage(t), shot{mgl64.Vec3{64, 200, 190}, mgl64.Vec3{64, 76, 64}, 10}
+	middle := image.Rect(pictureWidth/2-10, pictureHeight/2-6, pictureWidth/2+10, pictureHeight/2+6)
+	for name, effects := range bothPaths {
+		var finest mgl64.Vec3
+		for level := range int32(3) {
+			s.clear()
+			s.layOut(level, image.Rect(0, 0, 4>>level, 4>>level), hillside)
+			mean := meanColour(s.still(effects, s.view(at)), middle)
+			if level == 0 {
+				finest = mean
+			}
+			for i := range mean {
+				if math.Abs(mean[i]-finest[i]) > 0.03*finest[i] {
+					t.Errorf("%s: a hillside is %.1f at level 0 and %.1f at level %d", name, finest, mean, level)
+					break
+				}
+			}
+		}
+	}
+}
+
+func largestPixelDifference(a, b *image.RGBA, area image.Rectangle) (largest float64) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			pixel := image.Rect(x, y, x+1, y+1)
+			largest = max(largest, largestChannel(meanColour(a, pixel).Sub(meanColour(b, pixel))))
+		}
+	}
+	return largest
+}
+
+func TestTheSeaShowsNoLineWhereLevelsMeet(t *testing.T) {
+	s := drawingStage(t)
+	for name, effects := range bothPaths {
+		for place, at := range map[string]shot{
+			"above": {mgl64.Vec3{256, 150, 560}, mgl64.Vec3{256, 63, 256}, 10},
+			"below": {mgl64.Vec3{256, 45, 280}, mgl64.Vec3{256, 42, 256}, 10},
+		} {
+			s.clear()
+			s.layOut(4, image.Rect(0, 0, 1, 1), sea)
+			// Only the water round the eye is needed at level 0, to say that the eye is in it.
+			eyeChunk := world.PointAt(at.eye).Block.Chunk(0)
+			aroundEye := buildChunk(eyeChunk, func(x, y, z int) world.Cell { return sea(x, y, z, 1) })
+			s.nearby.Put(eyeChunk, aroundEye)
+			whole := s.still(effects, s.view(at))
+
+			s.clear()
+			s.layOut(3, image.Rect(0, 0, 2, 1), sea)
+			s.layOut(2, image.Rect(0, 2, 4, 4), sea)
+			s.nearby.Put(eyeChunk, aroundEye)
+			if step := largestPixelDifference(whole, s.still(effects, s.view(at)), whole.Rect.Inset(30)); step > 2 {
+				t.Errorf("%s, from %s: a sea of two levels differs from a sea of one by %v/255", name, place, step)
+			}
+		}
+	}
+}
+
+func TestHazeHidesTheFarEdge(t *testing.T) {
+	const horizonBlocks = 2000
+	s := drawingStage(t)
+	plain := func(_, y, _, _ int) world.Cell {
+		if y < 64 {
+			return grass
+		}
+		return 0
+	}
+	at := shot{mgl64.Vec3{0, 700, 0}, mgl64.Vec3{0, 64, -horizonBlocks}, 10}
+	for name, effects := range bothPaths {
+		for _, effects.Haze = range []bool{true, false} {
+			effects.AutoExposure, effects.Bloom = false, false
+			view := s.view(at)
+			view.HorizonBlocks = horizonBlocks
+			s.clear()
+			empty := s.still(effects, view)
+			s.layOut(6, image.Rect(-1, -1, 1, 0), plain) // It ends 2,048 blocks away.
+			land := s.still(effects, view)
+			edge := image.Rect(0, 0, pictureWidth, pictureHeight/2+1)
+			if step := largestPixelDifference(empty, land, edge); step > 2 {
+				t.Errorf("%s, haze %v: land at the horizon differs from the sky by %v/255", name, effects.Haze, step)
+			}
+			if largestPixelDifference(empty, land, land.Rect) < 30 {
+				t.Errorf("%s, haze %v: the land near by is hidden too", name, effects.Haze)
+			}
+		}
+	}
+}
+
+func TestAStillDependsOnNeitherEarlierFramesNorPlace(t *testing.T) {
+	const farthest = world.MaxXZ &^ (1<<16 - 1) // The weather repeats every 65,536 blocks.
+	everything := render.HighEffects()
+	everything.Clouds, everything.Shadows, everything.FarShadows, everything.LightVolume = render.Medium, render.Low, render.Low, render.Low
+	for preset, effects := range map[string]render.Effects{"low": render.LowEffects(), "every effect": everything} {
+		s := drawingStage(t).withIsland()
+		first := s.still(effects, s.view(shore))
+		s.draw(s.view(night), 3)
+		if !bytes.Equal(first.Pix, s.still(effects, s.view(shore)).Pix) {
+			t.Errorf("%s: other frames in between changed the picture", preset)
+		}
+		s.clear()
+		s.offset = world.Pos{X: farthest, Z: -farthest}
+		if !bytes.Equal(first.Pix, s.withIsland().still(effects, s.view(shore)).Pix) {
+			t.Errorf("%s: the picture at %v differs from the one at the origin", preset, s.offset)
+		}
+		s.clear()
+	}
+}
+
+func TestMotionBlurSmearsOnlyAMovingPicture(t *testing.T) {
+	s, effects := drawingStage(t).withIsland(), quick(render.MediumEffects())
+	after := func(blur bool, turn float64) []byte {
+		effects.MotionBlur = blur
+		view := s.view(noon)
+		s.still(effects, view)
+		view.Yaw += turn
+		s.draw(view, 1)
+		return must(s.Capture()).Pix
+	}
+	if !bytes.Equal(after(true, 0), after(false, 0)) {
+		t.Error("a still picture is blurred")
+	}
+	if bytes.Equal(after(true, 0.1), after(false, 0.1)) {
+		t.Error("a turning picture is not blurred")
+	}
+}
+
+func TestTAALeavesNoGhostOfARemovedBlock(t *testing.T) {
+	s, effects := drawingStage(t).withIsland(), quick(render.MediumEffects())
+	effects.TAA, effects.AutoExposure = true, false
+	view := s.view(noon)
+	s.still(effects, view)
+	for _, z := range []int32{-1, 0} {
+		s.edit(world.ChunkKey{Y: 2, Z: z}, func(_, _, _ int, was world.Cell) world.Cell {
+			if was == plaster {
+				return 0
+			}
+			return was
+		})
+	}
+	s.draw(view, 2)
+	pillar := mgl64.Vec3{15, 72, 0}
+	got := colourAt(must(s.Capture()), noon, pillar)
+	if want := colourAt(s.still(effects, view), noon, pillar); largestChannel(got.Sub(want)) > 8 {
+		t.Errorf("two frames after the pillar went its place is %.0f, not %.0f", got, want)
+	}
+}
