@@ -50,12 +50,13 @@ ivec4 pixelBounds(View v, Rect r) {
 
 // Reports whether the list had room for all the tiles.
 bool deferTiles(uvec2 quad, uint owner, uvec2 first, uvec2 size) {
-    uvec2 grid = (size + TILE - 1u) / TILE;
+    // Tiles grow with a huge quad, so that a few hundred that fill a shadow map cannot fill the list.
+    uvec2 tile = max(TILE, (size + MOST_TILES_ACROSS - 1u) / MOST_TILES_ACROSS), grid = (size + tile - 1u) / tile;
     uint count = grid.x * grid.y, at = atomicAdd(tileTally.count, count), room = uint(tiles.length());
     atomicMax(tileTally.groupsX, min(min(at + count, room), MAX_GROUPS));
     for (uint i = 0u; i < count && at + i < room; i++) {
-        uvec2 offset = uvec2(i % grid.x, i / grid.x) * TILE;
-        uvec2 corner = first + offset, extent = min(size - offset, TILE);
+        uvec2 offset = uvec2(i % grid.x, i / grid.x) * tile;
+        uvec2 corner = first + offset, extent = min(size - offset, tile);
         tiles[at + i] = Tile(quad, owner, corner.x | corner.y << 16, extent.x | extent.y << 16, 0u);
     }
     return at + count <= room;

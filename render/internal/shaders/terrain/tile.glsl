@@ -3,6 +3,7 @@
 #define TILE_GLSL
 
 const uvec2 TILE = uvec2(64u, 32u);
+const uint MOST_TILES_ACROSS = 16u;
 
 struct Tile {
     uvec2 quad;
