@@ -7,6 +7,7 @@ layout(binding = OWN) uniform sampler3D shapes;
 layout(binding = OWN + 1, rgba16f) writeonly uniform image2D clouds;
 
 const float EXTINCTION = 0.014;
+const int MOST_STEPS = 128;
 
 float heightInLayer(vec3 p) { return (frame.place.y + p.y - CLOUD_BASE) / CLOUD_THICKNESS; }
 
@@ -50,11 +51,12 @@ vec4 march(vec3 dir, float noise) {
     float dist = (start + NEAREST) * pow(growth, noise) - NEAREST, meanDistance = 0.0;
     float cosine = dot(dir, cloudLight()), phase = 0.28 + 1.3 * henyeyGreenstein(cosine, 0.7) + 1.2 * henyeyGreenstein(cosine, -0.25);
     vec4 cloud = vec4(0.0);
-    while (dist < end && cloud.a < 0.985) {
+    int steps = min(unfolded(int(frame.cloudSteps)), MOST_STEPS);
+    for (int i = 0; i < steps && cloud.a < 0.985; i++) {
         // Crossing clear air in a loop of its own keeps neighbouring rays from waiting on each other's lighting.
         float carved = 0.0;
-        while (dist < end && (carved = carvedAt(dir * dist)) <= 0.04) dist = (dist + NEAREST) * growth - NEAREST;
-        if (dist >= end) break;
+        for (; i < steps && (carved = carvedAt(dir * dist)) <= 0.04; i++) dist = (dist + NEAREST) * growth - NEAREST;
+        if (i >= steps) break;
         vec3 p = dir * dist;
         float density = saturate((carved - hollowAt(p, 73.0) * 0.2 - (hollowAt(p, 281.0) - 0.35) * 0.09) * 6.0) * saturate(carved * 25.0 - 1.0);
         float stride = (dist + NEAREST) * (growth - 1.0), share = (1.0 - cloud.a) * (1.0 - exp(-density * stride * EXTINCTION));

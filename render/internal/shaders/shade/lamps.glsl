@@ -12,6 +12,7 @@ struct Lamp {
 layout(binding = 16, std430) readonly buffer Lamps { Lamp lamps[]; };
 
 const float LAMP_REACH = 11.0;
+const int MOST_CELLS = 24; // That a ray of that length can cross.
 // Clusters are cubes in a grid that is centred on the eye. Each has a bit for each lamp.
 const ivec3 CLUSTERS = ivec3(16, 8, 16);
 const float CLUSTER_BLOCKS = 8.0;
@@ -24,7 +25,7 @@ bool inSight(vec3 from, vec3 to) {
     ivec3 cell = ivec3(floor(start)), apart = abs(ivec3(floor(start + span)) - cell), stride = ivec3(sign(span));
     vec3 each = 1.0 / max(abs(span), 1e-6);
     vec3 next = abs(vec3(cell) + step(0.0, span) - start) * each;
-    for (int left = apart.x + apart.y + apart.z; left > 1; left--) {
+    for (int left = min(apart.x + apart.y + apart.z, MOST_CELLS); left > 1; left--) {
         bvec3 axis = next.x <= min(next.y, next.z) ? bvec3(true, false, false) : bvec3(false, next.y <= next.z, next.y > next.z);
         next += each * vec3(axis);
         cell += stride * ivec3(axis);

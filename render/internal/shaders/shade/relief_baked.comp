@@ -14,7 +14,10 @@ void main() {
     for (int i = 0; i < 9; i++) {
         ivec2 offset = ivec2(i % 3, i / 3) - 1;
         float height = texelFetch(heights, ivec3(clamp(texel + offset, ivec2(0), imageSize(relief).xy - 1), job.level), 0).r;
-        normal.xz -= height > NO_LAND ? vec2(offset) * clamp(height - traced.z, -4.0 * width, 4.0 * width) : vec2(0.0);
+        float rise = clamp((height - traced.z) / width, -4.0, 4.0);
+        // Near by, what stands up sharply is a tree or a wall, not a slope.
+        bool slope = height > NO_LAND && rise < (unfolded(job.level) == 0 ? 2.2 : 5.0);
+        normal.xz -= slope ? vec2(offset) * rise * width : vec2(0.0);
     }
     float sunlit = smoothstep(-width * 1.2, width * 0.2, traced.z - traced.x);
     float height = (traced.z - frame.relief[0].centre.y - frame.place.y) / 255.0 + 0.5;

@@ -23,12 +23,13 @@ float heightAt(vec2 p, inout int level) {
 
 // The share of the sky that is above the skyline, looking a fixed way out so that levels agree.
 float openness(vec2 p, float ground, float width) {
-    const int BEARINGS = 6;
+    const int BEARINGS = 6, MOST_LOOKS = 5;
     float closed = 0.0;
     for (int i = 0; ground > NO_LAND && i < BEARINGS; i++) {
         float turn = float(i) * (2.0 * PI / BEARINGS), steepest = 0.0;
         int level = unfolded(job.level);
-        for (float reach = width * 1.5; reach < max(900.0, width * 2.0); reach *= 4.0) {
+        float reach = width * 1.5;
+        for (int look = 0; look < MOST_LOOKS && (look == 0 || reach < 900.0) && ground > NO_LAND; look++, reach *= 4.0) {
             turn += 0.35;
             steepest = max(steepest, (heightAt(p + vec2(cos(turn), sin(turn)) * reach, level) - ground) / (reach + 5.0));
         }

@@ -81,14 +81,16 @@ struct Land {
 
 const Land NO_LAND = Land(1.0, 1.0, 0.0, 1.0, vec3(0.0));
 
-Land landAt(vec3 p, float noise) {
+Land landAt(vec3 p, vec3 facing, float noise) {
     int level = reliefLevel(p, noise);
     if (level < 0) return NO_LAND;
     float texelBlocks = frame.relief[level].widthBlocks / float(textureSize(relief, 0).x);
     vec3 normal = vec3(0.0, 4.0 * texelBlocks, 0.0);
     for (int i = 0; i < 4; i++) {
         vec3 corner = vec3(i & 1, 0.5, i >> 1) * 2.0 - 1.0;
-        normal -= corner * clamp(reliefAt(p + corner * texelBlocks, level).z, -8.0 * texelBlocks, 8.0 * texelBlocks);
+        float rise = clamp(reliefAt(p + corner * texelBlocks, level).z / texelBlocks, -8.0, 8.0);
+        // Near by, what stands up sharply beside level ground is a tree or a wall, not a slope.
+        normal -= corner * texelBlocks * rise * (level == 0 && facing.y > 0.5 ? 1.0 - smoothstep(0.9, 1.6, rise) : 1.0);
     }
     normal = normalize(normal);
     vec4 r = reliefAt(p + normal * texelBlocks * 0.8, level);
@@ -101,7 +103,7 @@ vec3 shadeInShadows(Surface s, float noise, out vec4 local, out float sunlit) {
     Land land = NO_LAND;
     float skyBeyond = guessedSky(s.position);
     if (enabled(FAR_SHADOWS)) {
-        land = landAt(s.position, noise);
+        land = landAt(s.position, s.facing, noise);
         skyBeyond = mix(1.0, skyBeyond * mix(0.7, 0.15, saturate(land.buried / 60.0)), saturate(land.buried / 6.0));
     }
     local = localLight(s.position, s.facing, skyBeyond);

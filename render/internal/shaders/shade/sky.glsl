@@ -33,7 +33,7 @@ vec3 clearness(vec3 p) {
     dist *= inversesqrt(1.0 + dist / 45000.0);
     vec3 depth = (RAYLEIGH * (0.8 * density.x) + MIST * density.y) * dist;
     // Blue air in golden light would be green, so under a low sun the haze is more like dust.
-    return exp(-mix(depth, depth.ggg, 0.9 * smoothstep(0.42, 0.12, abs(frame.sun.y))));
+    return exp(-mix(depth, depth.ggg, 0.9 - 0.9 * smoothstep(0.12, 0.42, abs(frame.sun.y))));
 }
 
 // 1 near by, and 0 from just short of the edge of the world's cover.
@@ -73,8 +73,8 @@ vec3 moon(vec3 dir) {
     vec3 right = normalize(vec3(-frame.sun.z, 0.0, frame.sun.x));
     vec2 at = vec2(dot(off, right), dot(off, cross(right, frame.sun)));
     vec2 ragged = at + 0.09 * sin(at.yx * 9.0 + 1.0);
-    float seas = smoothstep(0.5, 0.2, distance(ragged, vec2(-0.3, 0.25))) + smoothstep(0.36, 0.15, distance(ragged, vec2(0.35, 0.3))) +
-                 smoothstep(0.3, 0.1, distance(ragged, vec2(0.1, -0.35)));
+    float seas = 3.0 - smoothstep(0.2, 0.5, distance(ragged, vec2(-0.3, 0.25))) - smoothstep(0.15, 0.36, distance(ragged, vec2(0.35, 0.3))) -
+                 smoothstep(0.1, 0.3, distance(ragged, vec2(0.1, -0.35)));
     float r = length(off);
     return vec3(0.9, 0.95, 1.0) * (1.0 - smoothstep(0.94, 1.0, r)) * (2.0 - 1.1 * saturate(seas)) + vec3(0.07, 0.09, 0.13) / (1.0 + r * r * 0.35);
 }

@@ -42,7 +42,7 @@ void main() {
         through *= kept;
     }
     glow *= SKY_GAIN / (1.0 - exp(-depthToSpace(TABLE_ALTITUDE, dir.y)));
-    glow *= mix(vec3(1.0), goldenHour(), exp(-sine * 4.0) * (0.75 + 0.35 * dir.x) * (1.0 - smoothstep(0.05, 0.4, daylight.sunSine)));
-    glow = max(mix(vec3(luminance(glow)), glow, SKY_SATURATION), 0.0);
+    glow *= mix(vec3(1.0), goldenHour() * vec3(1.0, 0.9, 1.0), exp(-sine * 4.0) * (0.75 + 0.35 * dir.x) * (1.0 - smoothstep(0.05, 0.4, daylight.sunSine)));
+    glow = max(mix(vec3(luminance(glow)), glow, glow.b > glow.g ? SKY_SATURATION : mix(0.85, SKY_SATURATION, square(glow.b / max(glow.g, 1e-9)))), 0.0);
     imageStore(table, ivec2(gl_GlobalInvocationID.xy), vec4(sqrt(glow), 1.0));
 }
