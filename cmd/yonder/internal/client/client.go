@@ -163,10 +163,10 @@ func (c *client) followScreen() {
 	}
 }
 
-// followStreaming lifts the curtain once there is a whole horizon behind it.
+// followStreaming lifts the curtain once there is ground underfoot and a whole horizon behind it.
 func (c *client) followStreaming(status actors.Status, elapsed time.Duration) {
 	const liftTime = 400 * time.Millisecond
-	if status.CoverTime > 0 {
+	if c.model.Curtain < 1 || status.Covered && status.Underfoot {
 		c.model.Curtain = max(c.model.Curtain-float64(elapsed)/float64(liftTime), 0)
 	}
 	if settled := status.Settled && c.model.Curtain == 0; settled != c.play.settled {

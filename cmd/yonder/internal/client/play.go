@@ -32,8 +32,9 @@ type playState struct {
 
 // driftOverVista turns the start screen's view slowly to and fro.
 func (c *client) driftOverVista() {
-	const sweepRadians, period = 0.22, 150 * time.Second
-	c.view.Yaw = c.play.vistaYaw + sweepRadians*math.Sin(2*math.Pi*float64(c.view.Clock)/float64(period))
+	// The view is turned left, so that its subject lies to the right of the menu.
+	const asideRadians, sweepRadians, period = 0.25, 0.15, 150 * time.Second
+	c.view.Yaw = c.play.vistaYaw - asideRadians + sweepRadians*math.Sin(2*math.Pi*float64(c.view.Clock)/float64(period))
 	c.view.FieldOfViewDegrees = c.model.Settings.FieldOfViewDegrees
 }
 
