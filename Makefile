@@ -30,6 +30,7 @@ soak: ## Run the long forms of the tests, among them a 30-minute flight.
 	YONDER_SOAK=1 go test $(GO_FLAGS) -p 1 -count 1 -timeout 4h -run Soak -v ./...
 
 bench: build ## Print the figures of docs/performance.md for this machine.
+	@scripts/setup bench
 	@scripts/bench
 
 shaders: ## Compile the GLSL that has changed.
