@@ -3,6 +3,9 @@ package shaders
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -44,5 +47,26 @@ func TestStampFollowsNestedIncludes(t *testing.T) {
 	}
 	if stampWith("one") == stampWith("two") {
 		t.Error("a change two includes down left the stamp as it was")
+	}
+}
+
+// A float that stops growing hangs a real GPU for good, and software Vulkan hides that by capping every loop.
+func TestEveryLoopCountsWithAnInteger(t *testing.T) {
+	uncounted := regexp.MustCompile(`\bwhile\s*\(|\bfor\s*\(\s*(float|vec\d|;\s*;)`)
+	files, err := filepath.Glob("*/*")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range files {
+		if !slices.Contains([]string{".glsl", ".comp", ".vert", ".frag"}, filepath.Ext(file)) {
+			continue
+		}
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found := uncounted.Find(text); found != nil {
+			t.Errorf("%s has a loop that starts %q; give it an integer counter and a bound", file, found)
+		}
 	}
 }
