@@ -50,10 +50,28 @@ func DecodeChunk(data []byte) (*Chunk, error) {
 		copy(planes[i][:grid.Cells], data[2+4*length+i*grid.Cells:])
 	}
 	g := grid.New(palette, planes[0], planes[1])
-	for offset := 0; length > 1 && offset < grid.Cells; offset++ {
-		if g.Index(offset) >= length {
-			return nil, fmt.Errorf("%w: cell %d is outside the palette", ErrDamagedChunk, offset)
-		}
+	if length > 1 && !withinPalette(g) {
+		return nil, fmt.Errorf("%w: a cell is outside the palette", ErrDamagedChunk)
 	}
 	return (*Chunk)(g), nil
+}
+
+func withinPalette(g *grid.Grid) bool {
+	length := len(g.Palette())
+	if g.High() != nil {
+		for offset := range grid.Cells {
+			if g.Index(offset) >= length {
+				return false
+			}
+		}
+		return true
+	}
+	// Each byte gets a lane of 16 bits, where one that is too high carries into bit 8.
+	const lanes, evenBytes = 0x0001_0001_0001_0001, 0x00ff_00ff_00ff_00ff
+	headroom, carries := uint64(256-length)*lanes, uint64(0)
+	for rest := g.Low()[:grid.Cells]; len(rest) >= 8; rest = rest[8:] { // 34³ is a multiple of 8.
+		word := binary.LittleEndian.Uint64(rest)
+		carries |= (word&evenBytes + headroom) | (word>>8&evenBytes + headroom)
+	}
+	return carries&^evenBytes == 0
 }

@@ -148,7 +148,11 @@ func (d *Disk) Get(key world.ChunkKey) (found Surveyed) {
 		err = d.get.QueryRow(id).Scan(&sum, &data)
 	}
 	d.file.RUnlock()
-	if d.failed(err) || sum != checksum(id, data) {
+	if d.failed(err) {
+		return Surveyed{}
+	}
+	if sum != checksum(id, data) {
+		d.damaged.Store(true)
 		return Surveyed{}
 	}
 	size, err := binary.Decode(data, binary.LittleEndian, &found.Survey)
@@ -160,7 +164,7 @@ func (d *Disk) Get(key world.ChunkKey) (found Surveyed) {
 	}
 	// Step towards the median, which a read that was descheduled cannot move far.
 	cost := d.readCost.Load()
-	d.readCost.Store(cost + min(max(int64(time.Since(start))-cost, -cost/32), cost/32))
+	d.readCost.Store(cost + min(max(int64(time.Since(start))-cost, -cost/16), cost/16))
 	return found
 }
 
@@ -203,12 +207,17 @@ func (d *Disk) Put(chunks []Made) {
 		rows = append(rows, row)
 	}
 	d.file.Lock()
-	defer d.file.Unlock()
 	if d.damaged.Load() && d.startAfresh() != nil {
 		d.damaged.Store(true)
-		return
+	} else {
+		d.failed(d.write(rows, pages))
 	}
-	d.failed(d.write(rows, pages))
+	d.file.Unlock()
+	// A first visit reads nothing back, and would never learn what a read costs here.
+	const timedReads = 2
+	for _, made := range chunks[:min(len(rows), timedReads)] {
+		d.Get(made.Key)
+	}
 }
 
 func (d *Disk) write(rows []diskRow, pages int64) error {
