@@ -208,14 +208,16 @@ func TestSoakMemoryIsFlatInALongFlight(t *testing.T) {
 	if soaking {
 		distances, radiusBlocks, laps, lapTime, storage = highDistances, 9000, 6, 5*time.Minute, StorageConfig{}
 	}
-	e := startEngine(t, Config{Distances: distances, Storage: storage, Render: render.Config{GeometryBudgetBytes: 512 << 20}})
+	const budgetBytes = 512 << 20
+	e := startEngine(t, Config{Distances: distances, Storage: storage, Render: render.Config{GeometryBudgetBytes: budgetBytes}})
 	ground, centre := testTerrain().NewWorker(), spawnView().Eye
 	viewAt := func(turns float64) render.View {
 		eye := centre.Add(mgl64.Vec3{math.Cos(2 * math.Pi * turns), 0, math.Sin(2 * math.Pi * turns)}.Mul(radiusBlocks))
 		eye.Block.Y, _ = ground.Surface(eye.Block.X, eye.Block.Z, 0)
 		return render.View{Eye: eye.Add(mgl64.Vec3{0, 20, 0})}
 	}
-	var firstHeap, firstDevice, heap, device int64
+	var firstHeap, heap int64
+	var firstDevice, device render.Memory
 	for lap := range laps {
 		for start := time.Now(); time.Since(start) < lapTime; {
 			must(t, e.Pump(viewAt(time.Since(start).Seconds()/lapTime.Seconds())))
@@ -224,15 +226,18 @@ func TestSoakMemoryIsFlatInALongFlight(t *testing.T) {
 		runtime.GC()
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
-		heap, device = int64(memory.HeapAlloc), e.Renderer().Stats().Memory.GeometryBytes
-		t.Logf("lap %d: %d KiB of heap, %d KiB from the system, %d KiB of pages", lap+1, heap>>10, memory.Sys>>10, device>>10)
+		heap, device = int64(memory.HeapAlloc), e.Renderer().Stats().Memory
+		t.Logf("lap %d: %d KiB of heap, %d KiB from the system, %d KiB of meshes in %d KiB of pages",
+			lap+1, heap>>10, memory.Sys>>10, device.UsedBytes>>10, device.GeometryBytes>>10)
 		if lap == 0 {
 			firstHeap, firstDevice = heap, device
 		}
 	}
 	checkBudgets(t, e)
-	if heap > firstHeap*105/100 || device > firstDevice*105/100 {
-		t.Errorf("the heap went from %d to %d bytes, and the pages from %d to %d", firstHeap, heap, firstDevice, device)
+	// One mesh that landed in the top page at a busy moment keeps that whole page.
+	const pageBytes = budgetBytes / 16
+	if heap > firstHeap*105/100 || device.UsedBytes > firstDevice.UsedBytes*105/100 || device.GeometryBytes > firstDevice.GeometryBytes+pageBytes {
+		t.Errorf("the heap went from %d to %d bytes, and the device from %+v to %+v", firstHeap, heap, firstDevice, device)
 	}
 }
 

@@ -37,8 +37,16 @@ func (co *Coordinator) dispatch() {
 	co.sendNews()
 	// Go runs the goroutine that was woken last on this core, where the cells
 	// that were just made are still in cache.
-	for co.running < co.Threads && co.dispatchWork() {
+	for co.running < co.mostRunning() && co.dispatchWork() {
 	}
+}
+
+// mostRunning leaves some cores to a device that is being opened, as no picture can come before it.
+func (co *Coordinator) mostRunning() int {
+	if co.deviceReady {
+		return co.Threads
+	}
+	return max(1, co.Threads*3/4)
 }
 
 func (co *Coordinator) sendNews() {
