@@ -2,6 +2,7 @@ package actors
 
 import (
 	"slices"
+	"time"
 
 	"github.com/yonder/yonder/lod/cache"
 	"github.com/yonder/yonder/lod/patch"
@@ -54,10 +55,11 @@ type SaveStatus struct {
 // SaveStatus returns the state of the save.
 func (e *Engine) SaveStatus() SaveStatus {
 	status := SaveStatus{Unsaved: int(e.storage.unsavedChunks.Load())}
-	if text := e.storage.writeWarning.Load(); text != nil {
-		status.Warning = *text
-	} else if text := e.storage.readWarning.Load(); text != nil {
-		status.Warning = *text
+	const readingTime = 20 * time.Second // Damage does not go away, but its warning should.
+	if w := e.storage.writeWarning.Load(); w != nil {
+		status.Warning = w.text
+	} else if w := e.storage.readWarning.Load(); w != nil && time.Since(w.raised) < readingTime {
+		status.Warning = w.text
 	}
 	return status
 }

@@ -55,7 +55,7 @@ type storage struct {
 
 	editsInFlight, unsavedChunks atomic.Int64
 	memoryHits, diskHits, misses atomic.Int64
-	writeWarning, readWarning    atomic.Pointer[string]
+	writeWarning, readWarning    atomic.Pointer[warning]
 }
 
 func (e *Engine) startStorage(cfg Config) error {
@@ -151,9 +151,14 @@ func (e *Engine) receiveStorage(m messages.Message) {
 
 func (s *storage) busy() bool { return s.editsInFlight.Load() > 0 }
 
+type warning struct {
+	text   string
+	raised time.Time
+}
+
 // warn logs a fault and shows it to the player, unless it is being shown already.
-func (s *storage) warn(shown *atomic.Pointer[string], text string) {
-	if old := shown.Swap(&text); old == nil || *old != text {
+func (s *storage) warn(shown *atomic.Pointer[warning], text string) {
+	if old := shown.Swap(&warning{text, time.Now()}); old == nil || old.text != text {
 		s.log.Warn(text)
 	}
 }

@@ -3,6 +3,7 @@ package actors
 import (
 	"slices"
 
+	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/lod/cache"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/messages"
@@ -70,12 +71,13 @@ func (a *cacheActor) load(jobs []messages.Job) {
 			a.waiting = slices.Insert(a.waiting, 0, read) // A fresh edit jumps the queue.
 		case !answered:
 			a.waiting = append(a.waiting, read)
-		case answer.Chunk != nil:
-			a.memoryHits.Add(1)
-			results = append(results, resultOf(read, answer))
 		default:
-			a.misses.Add(1)
 			results = append(results, resultOf(read, answer))
+			if answer.Chunk == nil {
+				a.misses.Add(1)
+			} else if answer.Survey.Kind != lod.Air { // The air round imported land is in no cache.
+				a.memoryHits.Add(1)
+			}
 		}
 	}
 	if len(results) > 0 {

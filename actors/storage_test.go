@@ -136,10 +136,8 @@ func TestADamagedChunkIsReportedAndTheRestPlays(t *testing.T) {
 	damaged := save.Key{ChunkKey: inside.Chunk(0), Layer: save.Edits}
 	must(t, s.Commit(&save.Batch{Records: []save.Record{{Key: damaged, Data: []byte("damage")}}}))
 	e := startEngine(t, Config{Storage: StorageConfig{Save: s}})
+	pumpUntil(t, e, view, func() bool { return strings.Contains(e.SaveStatus().Warning, damaged.Origin().String()) })
 	settle(t, e, view)
-	if warning := e.SaveStatus().Warning; !strings.Contains(warning, damaged.Origin().String()) {
-		t.Fatalf("the warning is %q", warning)
-	}
 	mustEdit(t, e, inside, "glass")
 	mustEdit(t, e, beside, "glass")
 	must(t, e.Shutdown())

@@ -204,6 +204,12 @@ func timeInflating(b *testing.B, samples []mc.Stored, count int) time.Duration {
 	return time.Since(start)
 }
 
+func ownCPUTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It fails only for a bad argument.
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 // BenchmarkImport times the whole command against only decompressing the same chunks.
 func BenchmarkImport(b *testing.B) {
 	binary, err := buildBinary()
@@ -221,7 +227,7 @@ func BenchmarkImport(b *testing.B) {
 				}
 				chunks.Write(b, source)
 			}
-			var inflating, cpu time.Duration
+			var inflating, inflatingCPU, cpu time.Duration
 			var peakKiB int64
 			for b.Loop() {
 				cmd := exec.Command(binary, "import", source, "--world", b.TempDir())
@@ -231,12 +237,14 @@ func BenchmarkImport(b *testing.B) {
 				b.StopTimer()
 				cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 				peakKiB = max(peakKiB, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+				before := ownCPUTime()
 				inflating += timeInflating(b, samples, regions*1024)
+				inflatingCPU += ownCPUTime() - before
 				b.StartTimer()
 			}
 			b.ReportMetric(b.Elapsed().Seconds()/inflating.Seconds(), "times-inflating")
 			b.ReportMetric(float64(regions*1024*b.N)/b.Elapsed().Seconds(), "chunks/s")
-			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s")
+			b.ReportMetric(cpu.Seconds()/inflatingCPU.Seconds(), "times-inflating-cpu")
 			b.ReportMetric(float64(peakKiB>>10), "peak-MiB")
 		})
 	}

@@ -93,7 +93,7 @@ func (s *Save) loadInfo() error {
 			*i.Spawn = Spawn{Feet: above, Eye: above, Look: world.Pos{X: 256, Y: world.SeaLevel}}
 		}
 	}
-	for _, name := range []string{databaseName, databaseName + "-wal"} {
+	for _, name := range []string{databaseName, logName} {
 		if stat, err := os.Stat(s.path(name)); err == nil && stat.Size() > 0 && stat.ModTime().After(i.Played) {
 			i.Played = stat.ModTime()
 		}

@@ -25,6 +25,7 @@ const (
 	applicationID = 0x596f6e64 // "Yond"
 	databaseName  = "world.db"
 	draftName     = databaseName + ".new"
+	logName       = databaseName + "-wal"
 	lockName      = "world.lock"
 )
 
@@ -76,7 +77,7 @@ func (s *Save) open(opts Options) error {
 			return err
 		}
 	}
-	if err := s.openReaders(); err != nil {
+	if err := s.openReaders(opts.ReadOnly); err != nil {
 		return err
 	}
 	if err := s.info.agreeWith(opts); err != nil || opts.ReadOnly {
@@ -93,6 +94,11 @@ func (s *Save) path(name string) string { return filepath.Join(s.info.Dir, name)
 func (s *Save) exists() bool {
 	_, err := os.Stat(s.path(databaseName))
 	return err == nil
+}
+
+func (s *Save) hasLog() bool {
+	stat, err := os.Stat(s.path(logName))
+	return err == nil && stat.Size() > 0
 }
 
 // checkFolder accepts a world, and if create is set a place where one may be made.
@@ -209,9 +215,16 @@ func connect(path, parameters string, connections int) *sql.DB {
 // openReaders also checks the format and loads what the world was made from.
 // The readers open the file for writing, although they cannot write, so that
 // the last to close may fold the log into it.
-func (s *Save) openReaders() error {
+func (s *Save) openReaders(readOnly bool) error {
 	const connections = 8
 	s.readers = connect(s.path(databaseName), "mode=rw&_query_only=true&_synchronous=FULL", connections)
+	if _, err := s.readers.Exec(`PRAGMA schema_version`); err != nil && readOnly && !s.hasLog() {
+		// Even a reader makes files beside the database, which a read-only or full
+		// disk forbids. With no log there is no writer, and the file is all there is.
+		_ = s.readers.Close() // It never opened.
+		s.immutable = "&immutable=1"
+		s.readers = connect(s.path(databaseName), "mode=ro"+s.immutable, connections)
+	}
 	var application int
 	err := s.readers.QueryRow(`SELECT * FROM pragma_application_id, pragma_user_version`).Scan(&application, &s.info.FormatVersion)
 	switch {

@@ -17,6 +17,7 @@ type Save struct {
 	readers, writer *sql.DB
 	readChunk       *sql.Stmt
 	lock            *flock.Flock
+	immutable       string // The parameter that a folder needs if nothing can be made in it.
 
 	commits    int
 	diskFullAt []int

@@ -99,7 +99,7 @@ func (s *Save) Backup(dir string) error {
 	if err = errors.Join(err, os.MkdirAll(dir, 0o755), os.RemoveAll(draft)); err != nil {
 		return diskError(dir, err)
 	}
-	source := connect(s.path(databaseName), "mode=ro", 1) // A query-only connection refuses VACUUM INTO.
+	source := connect(s.path(databaseName), "mode=ro"+s.immutable, 1) // A query-only connection refuses VACUUM INTO.
 	_, err = source.Exec(`VACUUM INTO ?`, draft)
 	if err = errors.Join(err, source.Close()); err != nil {
 		_ = os.Remove(draft) // Give the space back; the first error is the one to report.
@@ -139,7 +139,7 @@ func Delete(dir string) error {
 		return diskError(dir, err)
 	}
 	var err error
-	for _, name := range []string{databaseName + "-wal", databaseName + "-shm", databaseName, lockName} {
+	for _, name := range []string{logName, databaseName + "-shm", databaseName, lockName} {
 		err = errors.Join(err, os.RemoveAll(s.path(name)))
 	}
 	err = errors.Join(err, s.Close())

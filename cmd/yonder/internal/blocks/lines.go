@@ -20,6 +20,7 @@ import (
 
 const (
 	maxLineBytes = 4096
+	batchLines   = 1 << 16
 	inputName    = "standard input"
 )
 
@@ -87,7 +88,7 @@ func splitAtAnyLineEnd() bufio.SplitFunc {
 // eachBatch hands over the lines of r in batches: whatever has arrived when r
 // pauses, or the batch is full. The lines that have arrived when ctx ends, or
 // before a fault of r, are handed over first.
-func eachBatch(ctx context.Context, r io.Reader, most func() int, handle func([]line) error) error {
+func eachBatch(ctx context.Context, r io.Reader, handle func([]line) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	lines := readLines(r, ctx.Done())
@@ -105,13 +106,18 @@ func eachBatch(ctx context.Context, r io.Reader, most func() int, handle func([]
 				if batch = append(batch, next); due == nil {
 					due = time.After(gathering)
 				}
-				if len(batch) < most() {
+				if len(batch) < batchLines {
 					continue
 				}
 			}
 		case <-due:
 		case <-ctx.Done():
 			end = ctx.Err()
+			for range len(lines) {
+				if next := <-lines; next.err == nil {
+					batch = append(batch, next)
+				}
+			}
 		}
 		if len(batch) > 0 {
 			end = cmp.Or(handle(batch), end)

@@ -21,8 +21,10 @@ const (
 	// A fill goes a chunk of this level at a time, so that neighbours share their coarse levels.
 	fillPieceLevel  = 4
 	fillBatchChunks = 1 << 14
-	// A batch of lines is sized to be saved in about this long.
-	batchTime = 250 * time.Millisecond
+	// A commit's cost follows the chunks that its lines reach. It is sized to take about this long.
+	commitTime         = 500 * time.Millisecond
+	fewestCommitChunks = 128
+	mostCommitChunks   = 4096
 )
 
 // World is a world that is open to a script.
@@ -65,7 +67,7 @@ type Block struct {
 
 // Get reads lines of X Y Z, and answers each batch of them as it arrives.
 func (w *World) Get(ctx context.Context, in io.Reader, answer func([]Block) error) error {
-	return eachBatch(ctx, in, func() int { return 1 << 12 }, func(lines []line) (err error) {
+	return eachBatch(ctx, in, func(lines []line) (err error) {
 		found := make([]Block, 0, len(lines))
 		for _, l := range lines {
 			if l.text == "" {
@@ -109,41 +111,55 @@ func (w *World) stateAt(pos world.Pos) (*save.State, error) {
 // Set reads lines of X Y Z NAME, and calls saved each time that the first so
 // many are durable. It stops at a bad line, having saved those before it.
 func (w *World) Set(ctx context.Context, in io.Reader, saved func(lines int)) error {
-	batchLines, states := 256, map[string]*save.State{}
-	return eachBatch(ctx, in, func() int { return batchLines }, func(lines []line) error {
-		start := time.Now()
-		changes, good, fault := parseChanges(lines, states)
-		if good == 0 {
-			return fault
+	p := changeParser{states: map[string]*save.State{}, mostChunks: 2 * fewestCommitChunks}
+	return eachBatch(ctx, in, func(lines []line) error {
+		for len(lines) > 0 {
+			start := time.Now()
+			changes, taken, fault := p.parse(lines)
+			if taken == 0 {
+				return fault
+			}
+			if _, err := w.edits.Set(changes...); err != nil {
+				return err
+			}
+			if err := w.commit(); err != nil {
+				return err
+			}
+			if saved(lines[taken-1].number); fault != nil {
+				return fault
+			}
+			if lines = lines[taken:]; len(lines) > 0 {
+				fitting := int(commitTime * time.Duration(p.mostChunks) / max(time.Since(start), 1))
+				p.mostChunks = min(max(fitting, fewestCommitChunks), 2*p.mostChunks, mostCommitChunks)
+			}
 		}
-		if _, err := w.edits.Set(changes...); err != nil {
-			return err
-		}
-		if err := w.commit(); err != nil {
-			return err
-		}
-		saved(lines[good-1].number)
-		// Scattered blocks cost a thousand times what neighbours do, and the input may turn from one to the other.
-		const fewest, most = 256, 1 << 16
-		batchLines = min(max(int(batchTime*time.Duration(len(lines))/max(time.Since(start), 1)), fewest), 2*batchLines, most)
-		return fault
+		return nil
 	})
 }
 
-// parseChanges reads lines up to the first bad one. It looks in states before parsing a name.
-func parseChanges(lines []line, states map[string]*save.State) (changes []patch.Change, good int, err error) {
+type changeParser struct {
+	states     map[string]*save.State // By the text that named them.
+	mostChunks int
+}
+
+// parse reads lines until one is bad, or would reach into a chunk too many.
+func (p *changeParser) parse(lines []line) (changes []patch.Change, taken int, err error) {
+	chunks := map[world.ChunkKey]bool{}
 	for i, l := range lines {
 		if l.text == "" {
 			continue
 		}
 		pos, name, fault := cutPos(l.text)
-		state := states[name]
+		state := p.states[name]
 		if fault == nil && state == nil {
 			state, fault = parseState(name)
-			states[name] = state
+			p.states[name] = state
 		}
 		if fault != nil {
 			return changes, i, l.blame(fault)
+		}
+		if chunks[pos.Chunk(0)] = true; len(chunks) > p.mostChunks {
+			return changes, i, nil
 		}
 		changes = append(changes, patch.Change{Pos: pos, State: state})
 	}
