@@ -66,7 +66,7 @@ func (p *directPath) configure(k *kit, on Switches) {
 	}
 	p.sort = k.scope.Compute("shade/tiles.comp")
 	for kind := range tileKinds {
-		p.lists[kind] = tileList{groupsAcross: groupsAcross, one: 1}
+		p.lists[kind] = tileList{groupsAcross: groupsAcross, groupRows: 0, one: 1, count: 0}
 		p.pipeline(kind, 0)
 	}
 }

@@ -17,6 +17,12 @@ layout(binding = 14) uniform sampler2DArray bakedRelief;
 
 const bool HAS_SKY = KIND == TILE_SKY || KIND == TILE_MIXED, HAS_SOLID = KIND != TILE_SKY, HAS_WATER = KIND >= TILE_FAR_WATER;
 
+// The air's colours along one ray.
+struct Backdrop {
+    vec3 glow, sky;
+    vec3 mirroredSky; // In water that the ray meets, whose waves lean towards the eye.
+};
+
 // What relief_baked.comp found for the ground at a position.
 struct Ground {
     vec2 slope;
@@ -55,8 +61,8 @@ vec3 shadeGround(Surface s, out float sky, out float sunlit) {
 
 // The sky, or the mean colour of any land that stands in its way on the screen. Two looks are
 // enough to place a far shore: the first finds how far off it is.
-vec3 mirroredLight(vec3 p, vec3 dir, vec3 calm, vec3 glow) {
-    vec3 sky = clearSky(dir), from = onScreen(p), to = onScreen(calm);
+vec3 mirroredLight(vec3 p, vec3 calm, Backdrop air) {
+    vec3 sky = air.mirroredSky, from = onScreen(p), to = onScreen(calm);
     float nearDepth = NEAR / from.z, depth = nearDepth * 0.4;
     uint index;
     for (int i = 0; i < 2; i++) {
@@ -67,41 +73,41 @@ vec3 mirroredLight(vec3 p, vec3 dir, vec3 calm, vec3 glow) {
     if (depth == 0.0 || depth == nearDepth || to.z < 0.1) return sky;
     vec3 albedo = square(unpackUnorm4x8(materials[unpackHit(visibility[index]).block].mean).rgb);
     vec3 shore = calm * (NEAR / depth), land = albedo * (environment.above + environment.direct * frame.key.y * 0.5);
-    return mix(sky, mix(glow, land, clearness(shore)), 0.8 * presence(shore));
+    return mix(sky, mix(air.glow, land, clearness(shore)), 0.8 * presence(shore));
 }
 
-vec3 waterFromAbove(vec3 light, vec3 bed, vec3 p, vec3 normal, uint tint, float sky, float sunlit, vec3 glow) {
+vec3 waterFromAbove(vec3 light, vec3 bed, vec3 p, vec3 normal, uint tint, float sky, float sunlit, Backdrop air) {
     vec3 dir = normalize(p);
     float depth = min(max(p.y - bed.y, distance(bed, p) * 0.05), 100.0);
     light = throughWater(light, depth, bentLength(dir, depth), waterGlow(tint, sky, sunlit));
     vec3 calm = skyward(dir + vec3(0.0, dot(normal.xz, dir.xz) * 0.6, 0.0));
     normal = leanToEye(normal, p);
-    light = mix(light, mirroredLight(p, skyward(reflect(dir, normal)), calm, glow) * sky, waterFresnel(dir, normal));
+    light = mix(light, mirroredLight(p, calm, air) * sky, waterFresnel(dir, normal));
     return light + glitter(p, normal) * sunlit;
 }
 
-vec3 lightAt(uvec2 xy, vec3 glow, vec3 sky) {
+vec3 lightAt(uvec2 xy, Backdrop air) {
     uint index = xy.y * frame.view.width + xy.x;
     uvec2 solidBits = HAS_SOLID ? visibility[index] : uvec2(0u);
     Hit solid = unpackHit(solidBits);
     vec3 ray = rayAt(frame.view, vec2(xy) + 0.5), dir = normalize(ray);
     vec3 p = ray * (NEAR / max(solid.depth, 1e-8)), light = vec3(0.0);
     float skyShare = 1.0, sunlit = 1.0;
-    if (HAS_SOLID) light = outlined(shadeGround(surfaceAt(frame.view, p, solid, 1), skyShare, sunlit), p);
-    if (HAS_SKY && solid.depth == 0.0) light = sky + heavens(dir);
+    if (HAS_SOLID) light = outlined(shadeGround(surfaceAt(frame.view, p, solid, false), skyShare, sunlit), p);
+    if (HAS_SKY && solid.depth == 0.0) light = air.sky + heavens(dir);
     if (HAS_WATER) {
         Hit water = unpackWater(visibility[index + frame.view.width * frame.view.height], solidBits);
         if (water.depth > 0.0) {
             vec3 surface = ray * (NEAR / water.depth), facing = faceNormal(water.face);
             vec3 normal = waterNormal(surface, faceforward(facing, dir, facing), false);
-            light = enabled(UNDERWATER) ? surfaceFromBelow(light, dir, normal) : waterFromAbove(light, p, surface, normal, water.tint, skyShare, sunlit, glow);
+            light = enabled(UNDERWATER) ? surfaceFromBelow(light, dir, normal) : waterFromAbove(light, p, surface, normal, water.tint, skyShare, sunlit, air);
             p = surface;
             solid.depth = water.depth;
         }
     }
     if (enabled(UNDERWATER)) return seenUnderwater(light, dir, length(p));
-    if (HAS_SOLID && solid.depth > 0.0) light = throughHaze(light, p, glow, sky);
-    return enabled(FLAT_CLOUDS) ? under(flatClouds(dir, length(p), glow), light) : light;
+    if (HAS_SOLID && solid.depth > 0.0) light = throughHaze(light, p, air.glow, air.sky);
+    return enabled(FLAT_CLOUDS) ? under(flatClouds(dir, length(p), air.glow), light) : light;
 }
 
 // An invocation draws one row of a tile, along which the air's colour is all but linear.
@@ -112,10 +118,12 @@ void main() {
     uvec2 first = uvec2(tile & 0xffffu, tile >> 16) * TILE_SIDE + uvec2(0u, gl_LocalInvocationID.x);
     vec3 left = normalize(rayAt(frame.view, vec2(first) + vec2(0.0, 0.5))), right = normalize(rayAt(frame.view, vec2(first) + vec2(TILE_SIDE, 0.5)));
     vec3 leftGlow = airGlow(left), rightGlow = airGlow(right), leftSky = leftGlow * skyOpacity(left), rightSky = rightGlow * skyOpacity(right);
+    vec3 mirroredSky = HAS_WATER ? clearSky(normalize(skyward(left + right) + vec3(0.0, 0.3, 0.0))) : vec3(0.0);
     uint pixels = first.y < frame.view.height ? min(frame.view.width - first.x, TILE_SIDE) : 0u;
     for (uint i = 0u; i < pixels; i++) {
         uvec2 xy = first + uvec2(i, 0u);
         float along = (float(i) + 0.5) / TILE_SIDE;
-        imageStore(picture, ivec2(xy), displayed(lightAt(xy, mix(leftGlow, rightGlow, along), mix(leftSky, rightSky, along)), vec2(xy)));
+        Backdrop air = Backdrop(mix(leftGlow, rightGlow, along), mix(leftSky, rightSky, along), mirroredSky);
+        imageStore(picture, ivec2(xy), displayed(lightAt(xy, air), vec2(xy)));
     }
 }

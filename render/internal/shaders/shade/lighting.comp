@@ -29,7 +29,7 @@ void main() {
         return;
     }
     vec2 pixel = vec2(xy) + 0.5;
-    Surface s = surfaceAt(frame.view, seenAt(frame.view, pixel, hit.depth), hit, 3);
+    Surface s = surfaceAt(frame.view, seenAt(frame.view, pixel, hit.depth), hit, true);
     vec4 local;
     float sunlit;
     vec3 light = shadeInShadows(s, movingDither(pixel), local, sunlit);

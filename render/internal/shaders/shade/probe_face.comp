@@ -17,7 +17,7 @@ void main() {
     Hit hit = unpackHit(visibility[xy.y * faceView.width + xy.x]);
     vec4 seen = vec4(0.0);
     if (hit.depth > 0.0) {
-        Surface s = surfaceAt(faceView, seenAt(faceView, vec2(xy) + 0.5, hit.depth), hit, 0);
+        Surface s = surfaceAt(faceView, seenAt(faceView, vec2(xy) + 0.5, hit.depth), hit, false);
         s.position += job.centre;
         vec4 local;
         float sunlit;

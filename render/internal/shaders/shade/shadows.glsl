@@ -110,7 +110,7 @@ vec3 shadeInShadows(Surface s, float noise, out vec4 local, out float sunlit) {
 
     // Faces a few pixels wide show no form, only moire. They are lit, and cast shadows, more as the slope that they make.
     float smoothed = s.smallness * length(land.normal) * saturate(1.0 - land.buried / 6.0);
-    s.normal = normalize(mix(s.normal, land.normal, smoothed * (s.foliage ? 0.62 : 0.8)));
+    s.normal = normalize(mix(s.normal, land.normal, smoothed * (s.foliage ? 0.62 : 0.86)));
     Surface lifted = s;
     lifted.position += land.normal * smoothed * 0.9;
     lifted.facing = normalize(mix(s.facing, land.normal, smoothed * 0.9));
@@ -140,7 +140,7 @@ vec3 shadedHaze(vec3 p, vec3 glow, float noise) {
     float strength = saturate(brightest(environment.direct) / brightest(environment.above));
     // Shaded air has no halo round the sun, only the blue of the sky that lights it.
     vec3 clear = clearness(p), haze = hazeColour(glow, clear);
-    return max(haze - environment.above * vec3(0.7, 0.88, 1.08), haze * 0.3) * (1.0 - clear) * (shaded / STEPS * strength);
+    return max(haze - environment.above * vec3(0.62, 0.88, 0.98), haze * 0.3) * (1.0 - clear) * (shaded / STEPS * strength);
 }
 
 #endif

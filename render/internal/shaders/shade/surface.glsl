@@ -51,19 +51,22 @@ float footprint(View view, vec3 p, vec3 facing) {
     return dist * view.pixelSize * inversesqrt(max(abs(dot(p, facing)) / dist, 0.01));
 }
 
-// Broad patches of lighter and darker ground. They depend on place alone, so every level shows the same.
-float mottle(vec3 p, float size, int scales) {
-    vec3 at = frame.place + p;
-    float sum = 0.0, texelBlocks = 2.0;
-    for (int i = 0; i < scales; i++, texelBlocks *= i == 1 ? 0.125 : 64.0) {
-        vec2 uv = (at.xz + at.y * vec2(1.3, 0.9)) / (texelBlocks * float(textureSize(weather, 0).x));
-        // A whole level spares a second look-up, and the noise has little at its finest to lose.
-        sum += textureLod(weather, uv, scales == 1 ? floor(log2(size / texelBlocks)) : log2(size / texelBlocks)).a - 0.5;
+// Patches of lighter and darker ground, about 0. They depend on place alone, so every level shows the same.
+// Unless it is fine, it costs one unfiltered texel.
+float mottle(ivec3 block, vec3 p, float size, bool fine) {
+    const int SIDE = 1024, LAST_MIP = 10;
+    if (!fine) {
+        int mip = clamp(int(log2(size)), 0, LAST_MIP);
+        return (texelFetch(weather, (block.xz + block.y >> 1 & SIDE - 1) >> mip, mip).a - 0.5) * 1.15;
     }
-    return sum * (scales == 1 ? 1.25 : 0.8);
+    const vec3 TEXEL_BLOCKS = vec3(0.25, 2.0, 16.0);
+    vec3 at = frame.place + p;
+    float sum = 0.0;
+    for (int i = 0; i < 3; i++) sum += textureLod(weather, (at.xz + at.y) / (TEXEL_BLOCKS[i] * SIDE), log2(size / TEXEL_BLOCKS[i])).a - 0.5;
+    return sum * 0.8;
 }
 
-Surface surfaceAt(View view, vec3 p, Hit hit, int mottleScales) {
+Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
     Surface s;
     s.position = p;
     s.facing = faceNormal(hit.face);
@@ -73,7 +76,8 @@ Surface surfaceAt(View view, vec3 p, Hit hit, int mottleScales) {
 
     vec3 local = p + view.eyeFrac, uAxis, vAxis;
     faceAxes(hit.face, uAxis, vAxis);
-    uint random = scramble(uvec3(ivec3(floor(local - s.facing * 0.01)) + view.eyeBlock) & 255u);
+    ivec3 block = ivec3(floor(local - s.facing * 0.01)) + view.eyeBlock;
+    uint random = scramble(uvec3(block) & 255u);
     if (hit.face == UP && (bits & LOOSE) != 0u) {
         uAxis = vec3((random & 1u) == 0u ? vec2(1.0, 0.0) : vec2(0.0, 1.0), 0.0).xzy * ((random & 2u) == 0u ? 1.0 : -1.0);
         vAxis = vec3(-uAxis.z, 0.0, uAxis.x);
@@ -93,7 +97,7 @@ Surface surfaceAt(View view, vec3 p, Hit hit, int mottleScales) {
     s.albedo *= 1.0 - 0.97 * saturate(detail.g * 2.0);
     if (enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) {
         s.albedo *= 1.0 + (float(random >> 16) / 65536.0 - 0.5) * (tintClass != 0u ? 0.2 : 0.06) * saturate(1.0 - size * 1.5);
-        float patches = clamp(mottle(p, size, mottleScales), -0.6, 0.6);
+        float patches = clamp(mottle(block, p, size, fine), -0.6, 0.6);
         s.albedo = min(s.albedo * (tintClass != 0u ? 0.88 + patches * vec3(1.0, 0.52, 0.15) : 1.0 + patches * vec3(0.3, 0.28, 0.25)), 0.95);
         // Lava glows less than a lamp, which keeps its colour, and has a darker crust in places.
         s.emission *= max(vec3(0.27, 0.15, 0.1) + patches * vec3(0.6, 0.5, 0.4), vec3(0.04, 0.008, 0.005));

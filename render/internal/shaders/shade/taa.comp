@@ -35,7 +35,7 @@ void main() {
         vec4 texel = texelFetch(scene, clamp(xy + offset, ivec2(0), ivec2(screenSize()) - 1), 0);
         vec3 c = compress(texel.rgb);
         vec2 away = vec2(offset) + frame.jitter;
-        now += vec4(c, 1.0) * exp(-3.2 * dot(away, away));
+        now += vec4(c, 1.0) * exp(-4.2 * dot(away, away));
         mean += c / 9.0;
         squares += c * c / 9.0;
         least = min(least, c);
@@ -50,7 +50,7 @@ void main() {
         float speed = saturate(distance(uv * screenSize(), pixel) * 0.5);
         vec3 spread = sqrt(max(squares - mean * mean, 0.0)) * mix(2.5, 1.1, speed), slack = (most - least) * 0.25 * (1.0 - speed);
         vec3 past = clamp(compress(historyAt(uv)), max(mean - spread, least - slack), min(mean + spread, most + slack));
-        colour = mix(past, colour, max(1.0 / float(frame.age + 1u), mix(0.05, 0.13, speed)));
+        colour = mix(past, colour, max(1.0 / float(frame.age + 1u), mix(0.05, 0.18, speed)));
     }
     imageStore(resolved, xy, vec4(expand(colour), nearest));
 }
