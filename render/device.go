@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"image"
 
 	"github.com/yonder/yonder/render/internal/gpu"
@@ -66,16 +65,6 @@ func (d *deviceState) close() error {
 		d.scope.Close()
 	}
 	return d.device.Close()
-}
-
-func checkPicture(width, height int, adapter rhi.Adapter) error {
-	side := int64(min(MaxPictureSide, adapter.Limits.TextureSize))
-	return cmp.Or(
-		checkLimit("the picture's width", int64(width), 0, side),
-		checkLimit("the picture's height", int64(height), 0, side),
-		checkLimit("the picture's area in pixels, on this device,", int64(width)*int64(height), 0,
-			adapter.Limits.StorageRangeBytes/terrain.VisibilityBytes(1, 1, true)),
-	)
 }
 
 // frame submits one frame, and reports whether it drew a picture.

@@ -124,6 +124,13 @@ func TestSamePhysicalKeysWorkInEveryLayout(t *testing.T) {
 	}
 }
 
+func TestWindowTooLargeForTheDeviceIsDrawnSmaller(t *testing.T) {
+	g := newDesktop(t, "640x540").play("--backend", "null", "--size", "960x540")
+	g.xdo("windowsize %s 16384 540", g.window)
+	g.until("the picture is half the window's size", func() bool { return g.screenshotSize() == image.Pt(8192, 270) })
+	g.interrupt(os.Interrupt)
+}
+
 func TestHiDPIKeepsNativePixelsAndExactClicks(t *testing.T) {
 	for _, percent := range []int{100, 150, 200} {
 		t.Run(fmt.Sprint(percent), func(t *testing.T) {

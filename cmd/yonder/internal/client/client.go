@@ -177,15 +177,15 @@ func (c *client) followStreaming(status actors.Status, elapsed time.Duration) {
 }
 
 func (c *client) draw(elapsed time.Duration) error {
-	if size := c.window.Size(); size != c.size {
+	if size := c.backend.Fit(c.window.Size()); size != c.size {
 		c.size = size
-		if err := c.session.Resize(size); err != nil {
+		if err := c.session.Renderer().Resize(size.X, size.Y); err != nil {
 			return err
 		}
 	}
 	view := c.view
 	if view.SkipDraw = c.size == (image.Point{}); !view.SkipDraw {
-		view.Overlay = c.ui.Draw(c.size, c.window.Scale(), elapsed)
+		view.Overlay = c.ui.Draw(c.size, c.window.Scale()*c.shrink(), elapsed)
 	}
 	if c.play.screenshot {
 		view.Overlay, view.Outlined = nil, false
@@ -203,6 +203,12 @@ func (c *client) draw(elapsed time.Duration) error {
 		c.takeScreenshot()
 	}
 	return nil
+}
+
+// shrink returns the picture's size as a share of the window's. It is 1 unless the window is too large for the device.
+func (c *client) shrink() float64 {
+	window := c.window.Size()
+	return float64(max(c.backend.Fit(window).X, 1)) / float64(max(window.X, 1))
 }
 
 // inBackground runs work off the main thread, and then what it returns on the main thread.

@@ -9,6 +9,9 @@ import (
 
 // handle gives an event to the menus, then to the client's own keys, then to the player.
 func (c *client) handle(e input.Event) {
+	if e.Kind == input.Point {
+		e.X, e.Y = e.X*c.shrink(), e.Y*c.shrink()
+	}
 	inMenu := c.ui.InMenu()
 	used := c.ui.Handle(e)
 	// In a menu the mouse buttons are the menu's, whatever they are bound to.

@@ -33,7 +33,13 @@ func minecraftSaves() []string {
 	return saves
 }
 
-// importDir names the world after its source, so that importing again resumes or updates it.
+// sourceNote returns the file that says where an imported world came from.
+func sourceNote(dir string) string {
+	return filepath.Join(settings.DataDir(), "imports", filepath.Base(dir))
+}
+
+// importDir names the world after its source. Importing that source again
+// resumes or updates it, and another of the same name gets a world of its own.
 func importDir(source, dimension string) string {
 	name := strings.TrimSuffix(filepath.Base(source), ".zip")
 	if name == "region" {
@@ -42,7 +48,21 @@ func importDir(source, dimension string) string {
 	if dimension != "" {
 		name += " (" + dimension + ")"
 	}
-	return filepath.Join(settings.WorldsDir(), name)
+	first := filepath.Join(settings.WorldsDir(), name)
+	for dir, number := first, 2; ; dir, number = fmt.Sprintf("%s %d", first, number), number+1 {
+		noted, _ := os.ReadFile(sourceNote(dir))
+		if _, err := os.Lstat(dir); err != nil || string(noted) == source {
+			return dir
+		}
+	}
+}
+
+func noteSource(dir, source string) error {
+	note := sourceNote(dir)
+	if err := os.MkdirAll(filepath.Dir(note), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(note, []byte(source), 0o644)
 }
 
 func (c *client) startImport(r ui.StartImport) error {
@@ -59,10 +79,11 @@ func (c *client) startImport(r ui.StartImport) error {
 		Source: source, WorldDir: dir, Dimension: r.Dimension, Threads: c.model.Settings.Workers(),
 		Observer: observer, Log: slog.New(slog.NewTextHandler(c.app.Stderr, nil)),
 	})
-	if err == nil {
-		c.job, c.model.Importing = &importJob{job, dir}, new(ui.ImportProgress)
+	if err != nil {
+		return err
 	}
-	return err
+	c.job, c.model.Importing = &importJob{job, dir}, new(ui.ImportProgress)
+	return noteSource(dir, source)
 }
 
 // followImport shows the import's progress, and opens its world when it is done.

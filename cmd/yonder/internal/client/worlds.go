@@ -152,7 +152,7 @@ func (c *client) switchTo(w *session.World, aim func(*render.View) error) (err e
 	if err := c.closeWorld(); err != nil {
 		return errors.Join(err, w.Close())
 	}
-	c.size = c.window.Size()
+	c.size = c.backend.Fit(c.window.Size())
 	picture := session.Picture{Size: c.size, LevelView: c.options.View.LevelView(), Textures: c.config.textures, Aim: aim}
 	if c.session, err = session.Start(c.app, c.backend, w, c.model.Settings, picture); err != nil {
 		return err

@@ -3,12 +3,14 @@
 package session
 
 import (
+	"image"
 	"path/filepath"
 	"time"
 	"unsafe"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
+	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/rhi/null"
 	"github.com/yonder/yonder/rhi/vulkan"
@@ -62,6 +64,9 @@ func PresetFor(adapter rhi.Adapter) string {
 	}
 	return settings.Medium
 }
+
+// Fit returns the size to draw at for a window, which scales a smaller picture up.
+func (b *Backend) Fit(window image.Point) image.Point { return render.FitPicture(window, b.adapter) }
 
 // FrameCap returns the most frames to draw in a second, or zero for no limit.
 func (b *Backend) FrameCap(s settings.Settings) int {

@@ -128,11 +128,6 @@ func (s *Session) Configure(chosen settings.Settings, textures *render.TexturePa
 	return s.Engine.Configure(chosen.Distances())
 }
 
-// Resize sets the picture's size, or as near as the renderer allows; a window scales it to fit.
-func (s *Session) Resize(size image.Point) error {
-	return s.Renderer().Resize(min(size.X, render.MaxPictureSide), min(size.Y, render.MaxPictureSide))
-}
-
 // SpawnView returns the world's first view.
 func (s *Session) SpawnView() render.View {
 	eye, look := s.World.spawn()
