@@ -3,15 +3,13 @@ package main
 import (
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
-	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/cmd/yonder/internal/kernels"
 	"github.com/yonder/yonder/world/mesh"
-	"github.com/yonder/yonder/world/mesh/meshtest"
 )
 
 func init() { benchCommands = append(benchCommands, newBenchMeshCommand) }
@@ -40,30 +38,11 @@ func newBenchMeshCommand(app *cli.App) *cobra.Command {
 }
 
 func benchMesh(noSIMD bool) meshReport {
-	chunks := meshtest.Hills()
+	const duration = time.Second / 2
 	plain := mesh.New(mesh.Options{NoSIMD: noSIMD, NoOcclusion: true})
 	report := meshReport{SIMD: plain.SIMD()}
-	for _, chunk := range chunks {
-		quads, faces := meshtest.Count(plain.Mesh(world.ChunkKey{}, chunk))
-		report.Quads += quads
-		report.Faces += faces
-	}
-	report.MillionPerSecond = medianMeshRate(plain, chunks)
-	report.MillionPerSecondWithAO = medianMeshRate(mesh.New(mesh.Options{NoSIMD: noSIMD}), chunks)
+	report.Quads, report.Faces = kernels.CountQuads(plain)
+	report.MillionPerSecond = kernels.Mesh(plain).MillionPerSecond(duration)
+	report.MillionPerSecondWithAO = kernels.Mesh(mesh.New(mesh.Options{NoSIMD: noSIMD})).MillionPerSecond(duration)
 	return report
-}
-
-// medianMeshRate returns millions of voxels a second.
-func medianMeshRate(m *mesh.Mesher, chunks []*world.Chunk) float64 {
-	voxels := float64(len(chunks) * world.ChunkSize * world.ChunkSize * world.ChunkSize)
-	var rates []float64
-	for begun := time.Now(); time.Since(begun) < time.Second/2; {
-		start := time.Now()
-		for _, chunk := range chunks {
-			m.Mesh(world.ChunkKey{}, chunk)
-		}
-		rates = append(rates, voxels/1e6/time.Since(start).Seconds())
-	}
-	slices.Sort(rates)
-	return rates[len(rates)/2]
 }

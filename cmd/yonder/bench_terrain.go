@@ -4,26 +4,25 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/kernels"
 	"github.com/yonder/yonder/world/gen"
-	"github.com/yonder/yonder/world/gen/gentest"
 )
 
 func init() {
 	benchCommands = append(benchCommands,
-		terrainBench{"generate", "Time the generator on one thread", "voxels", gentest.Box}.command,
-		terrainBench{"noise", "Time the 3D noise on one thread", "points", gentest.Noise}.command)
+		terrainBench{"generate", "Time the generator on one thread", "voxels", kernels.Generate}.command,
+		terrainBench{"noise", "Time the 3D noise on one thread", "points", kernels.Noise}.command)
 }
 
 // terrainBench is a kernel of the generator, and the work that it is timed on.
 type terrainBench struct {
 	name, summary, unit string
-	prepare             func(*gen.Generator) gentest.Work
+	prepare             func(*gen.Generator) kernels.Work
 }
 
 type terrainReport struct {
@@ -41,23 +40,12 @@ func (b terrainBench) command(app *cli.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report := terrainReport{medianMillionPerSecond(b.prepare(g)), g.SIMD()}
+			work := b.prepare(g)
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // The garbage collector shares the thread.
+			report := terrainReport{work.MillionPerSecond(time.Second), g.SIMD()}
 			return app.Print(report, func(w io.Writer) {
 				fmt.Fprintf(w, "%s: %.0f million %s/s (simd %s)\n", b.name, report.MillionPerSecond, b.unit, report.SIMD)
 			})
 		},
 	}
-}
-
-// medianMillionPerSecond repeats work for about a second. The garbage collector shares its thread.
-func medianMillionPerSecond(work func() int) float64 {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	var rates []float64
-	for begun := time.Now(); time.Since(begun) < time.Second; {
-		start := time.Now()
-		count := work()
-		rates = append(rates, float64(count)/1e6/time.Since(start).Seconds())
-	}
-	slices.Sort(rates)
-	return rates[len(rates)/2]
 }

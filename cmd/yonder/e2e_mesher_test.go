@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestBenchMeshDoesThePeersWork(t *testing.T) {
+func TestBenchMeshReportsItsFacesAndRates(t *testing.T) {
 	got := report[meshReport](newUser(t), "bench", "mesh", "--set", "simd=off")
 	if got.Faces != 306_279 || got.Quads > 200_000 || got.SIMD != "off" || got.MillionPerSecond <= 0 || got.MillionPerSecondWithAO <= 0 {
 		t.Errorf("got %+v", got)

@@ -6,20 +6,8 @@ import (
 
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/gen"
-	"github.com/yonder/yonder/world/gen/gentest"
 	"github.com/yonder/yonder/world/mesh"
 )
-
-func benchmarkWork(b *testing.B, prepare func(*gen.Generator) gentest.Work) {
-	work, count := prepare(generator(b, gen.Options{Seed: usualSeed})), 0
-	for b.Loop() {
-		count += work()
-	}
-	b.ReportMetric(float64(count)/1e6/b.Elapsed().Seconds(), "million/s")
-}
-
-func BenchmarkBox(b *testing.B)   { benchmarkWork(b, gentest.Box) }
-func BenchmarkNoise(b *testing.B) { benchmarkWork(b, gentest.Noise) }
 
 // BenchmarkSurface generates the surface chunks of 1,024 columns round the spawn, as streaming does.
 func BenchmarkSurface(b *testing.B) {

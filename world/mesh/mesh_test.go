@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/mesh/meshtest"
+	"github.com/yonder/yonder/world/mesh/testdata/meshtest"
 )
 
 // eachCell calls visit with the cells that a quad covers, each with its own fill.
@@ -111,18 +111,6 @@ func TestMeshMatchesNaiveMesherSoak(t *testing.T) {
 	}
 }
 
-func TestPeersWorkHasItsFaces(t *testing.T) {
-	m := New(Options{NoOcclusion: true})
-	quads, faces := 0, 0
-	for _, chunk := range meshtest.Hills() {
-		q, f := meshtest.Count(m.Mesh(world.ChunkKey{}, chunk))
-		quads, faces = quads+q, faces+f
-	}
-	if faces != 306_279 || quads > 200_000 {
-		t.Errorf("got %d faces in %d quads, want 306,279 in at most 200,000", faces, quads)
-	}
-}
-
 func TestSeaIsOneQuadAtSeaLevel(t *testing.T) {
 	m := New(Options{})
 	water, sand := world.MustBlock("water").Cell(), world.MustBlock("sand").Cell()
@@ -163,19 +151,5 @@ func TestMeshAllocatesOnlyItsResult(t *testing.T) {
 		if allocations := testing.AllocsPerRun(3, func() { m.Mesh(key, chunk) }); allocations > 2 {
 			t.Errorf("seed %d: %v allocations, want the mesh and its quads", seed, allocations)
 		}
-	}
-}
-
-func BenchmarkHills(b *testing.B) {
-	chunks := meshtest.Hills()
-	for name, options := range map[string]Options{
-		"plain": {NoOcclusion: true}, "shaded": {}, "portable": {NoOcclusion: true, NoSIMD: true},
-	} {
-		b.Run(name, func(b *testing.B) {
-			m := New(options)
-			for i := 0; b.Loop(); i++ {
-				m.Mesh(world.ChunkKey{}, chunks[i%len(chunks)])
-			}
-		})
 	}
 }

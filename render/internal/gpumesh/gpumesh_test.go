@@ -14,7 +14,7 @@ import (
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/gen"
 	"github.com/yonder/yonder/world/mesh"
-	"github.com/yonder/yonder/world/mesh/meshtest"
+	"github.com/yonder/yonder/world/mesh/testdata/meshtest"
 )
 
 type sample struct {

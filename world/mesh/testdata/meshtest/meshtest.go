@@ -1,56 +1,11 @@
-// Package meshtest makes chunks for testing and timing a mesher.
+// Package meshtest makes chunks for testing a mesher.
 package meshtest
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"github.com/yonder/yonder/world"
 )
-
-// Hills returns the level-0 chunks of a 256 by 64 by 256 box of hills and caves,
-// made by a formula so that other meshers can be timed on the same voxels.
-func Hills() (chunks []*world.Chunk) {
-	layers := [3]world.Cell{world.MustBlock("grass_block").Cell(), world.MustBlock("dirt").Cell(), world.MustBlock("stone").Cell()}
-	b := new(world.Builder)
-	for i := range int32(8 * 2 * 8) {
-		origin := world.ChunkKey{X: i >> 1 & 7, Y: i & 1, Z: i >> 4}.Origin()
-		b.Reset()
-		eachColumn(func(x, z int) {
-			fx, fz := float64(int(origin.X)+x), float64(int(origin.Z)+z)
-			top := int(math.Floor(32+12*math.Sin(0.11*fx)*math.Cos(0.07*fz)+5*math.Sin(0.31*fx+0.23*fz))) - int(origin.Y)
-			b.Run(x, z, -1, top-4, layers[2])
-			b.Run(x, z, top-4, top-1, layers[1])
-			b.Run(x, z, top-1, top, layers[0])
-			sinX, sinZ := math.Sin(0.2*fx), math.Sin(0.2*fz)
-			for y := -1; y < min(top, world.ChunkSize+1); y++ {
-				if sinX*math.Sin(0.25*float64(int(origin.Y)+y))*sinZ > 0.55 {
-					b.Set(x, y, z, 0)
-				}
-			}
-		})
-		chunks = append(chunks, b.Build())
-	}
-	return chunks
-}
-
-func eachColumn(visit func(x, z int)) {
-	for z := -1; z <= world.ChunkSize; z++ {
-		for x := -1; x <= world.ChunkSize; x++ {
-			visit(x, z)
-		}
-	}
-}
-
-// Count returns the number of a mesh's quads, caps and plugs aside, and their area in faces.
-func Count(mesh *world.Mesh) (quads, faces int) {
-	drawn := mesh.Quads[:mesh.Ends[world.CapGroup(0)-1]]
-	for _, quad := range drawn {
-		width, height := quad.Size()
-		faces += width * height
-	}
-	return len(drawn), faces
-}
 
 var states = []string{
 	"air", "air", "air", "stone", "stone", "dirt", "water", "water", "oak_leaves", "glass",
