@@ -22,7 +22,7 @@ func TestARefusedGPULaneGivesTheSamePictureOnTheCPULane(t *testing.T) {
 		gputest.Must(t, s.step())                                   // The very frame that meets the refusal is whole.
 		got, err := s.Capture()
 		gputest.Must(t, err)
-		s.Configure(s.Settings())
+		s.Configure(s.config.Settings)
 		stats := s.Stats()
 		if stats.Lanes.Culling != CullingCPU || !strings.Contains(stats.Lanes.CullingReason, string(CodeReflectionMismatch)) {
 			t.Errorf("the lanes are %+v", stats.Lanes)

@@ -81,9 +81,6 @@ func (r *Renderer) tryOnDevice(work func(*deviceState) error) error {
 // belong to the generation that they were uploaded in.
 func (r *Renderer) Generation() uint64 { return r.generation }
 
-// Settings returns the current settings.
-func (r *Renderer) Settings() Settings { return r.config.Settings }
-
 // Configure changes the settings from the next frame on.
 func (r *Renderer) Configure(s Settings) {
 	r.config.Settings = s

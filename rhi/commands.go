@@ -27,9 +27,6 @@ func (c *Commands) Reset() {
 	c.list = op.List{Commands: c.list.Commands[:0], Bindings: c.list.Bindings[:0], Push: c.list.Push[:0]}
 }
 
-// Len returns the number of commands recorded.
-func (c *Commands) Len() int { return len(c.list.Commands) }
-
 func (c *Commands) add(kind op.Kind, first, second handle, args ...uint32) *op.Command {
 	c.list.Commands = append(c.list.Commands, op.Command{Kind: kind, Objects: [2]op.Object{first.object(), second.object()}})
 	command := &c.list.Commands[len(c.list.Commands)-1]

@@ -37,17 +37,6 @@ func (c *Chunk) Uniform() (Cell, bool) {
 	return 0, false
 }
 
-// MayHold reports false only if no cell of the chunk satisfies match. It looks
-// at the palette alone, so it is a quick way to skip a search.
-func (c *Chunk) MayHold(match func(Cell) bool) bool {
-	for _, cell := range c.grid().Palette() {
-		if match(Cell(cell)) {
-			return true
-		}
-	}
-	return false
-}
-
 // Equal reports whether two chunks hold the same cells, aprons included.
 func (c *Chunk) Equal(other *Chunk) bool {
 	a, b := c.grid(), other.grid()

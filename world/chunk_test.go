@@ -111,10 +111,9 @@ func TestNearbyFollowsChanges(t *testing.T) {
 	var n Nearby
 	p := Pos{-1, 40, MaxXZ}
 	for _, want := range []Cell{5, 6} {
-		before := n.Revision()
 		n.Put(p.Chunk(0), UniformChunk(want))
-		if cell, loaded := n.Cell(p); cell != want || !loaded || n.Revision() == before {
-			t.Errorf("got cell %d, loaded %v; want %d at a new revision", cell, loaded, want)
+		if cell, loaded := n.Cell(p); cell != want || !loaded {
+			t.Errorf("got cell %d, loaded %v; want %d", cell, loaded, want)
 		}
 	}
 	n.Drop(p.Chunk(0))

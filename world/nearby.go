@@ -1,15 +1,9 @@
 package world
 
-import (
-	"iter"
-	"maps"
-)
-
 // Nearby holds the level-0 chunks round the player, for physics, picking and
 // light. The zero value is empty. It belongs to one goroutine, even for reading.
 type Nearby struct {
-	chunks   map[ChunkKey]*Chunk
-	revision uint64
+	chunks map[ChunkKey]*Chunk
 	// Look-ups come in runs within one chunk, so the last one is remembered.
 	lastKey   ChunkKey
 	lastChunk *Chunk
@@ -21,20 +15,15 @@ func (n *Nearby) Put(key ChunkKey, chunk *Chunk) {
 		n.chunks = map[ChunkKey]*Chunk{}
 	}
 	n.chunks[key] = chunk
-	n.changed()
+	n.lastChunk = nil
 }
 
 // Drop forgets a chunk, if it is held.
 func (n *Nearby) Drop(key ChunkKey) {
 	if n.chunks[key] != nil {
 		delete(n.chunks, key)
-		n.changed()
+		n.lastChunk = nil
 	}
-}
-
-func (n *Nearby) changed() {
-	n.revision++
-	n.lastChunk = nil
 }
 
 // Chunk returns a chunk, or nil if it is not held. A changed chunk is a new pointer.
@@ -58,11 +47,5 @@ func (n *Nearby) Cell(p Pos) (cell Cell, loaded bool) {
 	return chunk.At(p.Cell(0)), true
 }
 
-// All yields every chunk held, in no order. The loop may drop chunks.
-func (n *Nearby) All() iter.Seq2[ChunkKey, *Chunk] { return maps.All(n.chunks) }
-
 // Len returns the number of chunks held.
 func (n *Nearby) Len() int { return len(n.chunks) }
-
-// Revision returns a number that rises with every change.
-func (n *Nearby) Revision() uint64 { return n.revision }

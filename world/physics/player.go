@@ -100,9 +100,6 @@ func (p *Player) Eye() world.Point { return p.shownEye }
 // Feet returns the middle of the body's underside, as of the last step.
 func (p *Player) Feet() world.Point { return p.feet }
 
-// Velocity returns the player's velocity in blocks a second.
-func (p *Player) Velocity() mgl64.Vec3 { return p.velocity }
-
 // SetFlying starts or ends flight.
 func (p *Player) SetFlying(flying bool) {
 	if p.flying && !flying {

@@ -64,7 +64,7 @@ func compareWithRays(c Camera, got []pixel) (wrong, holes int) {
 
 func TestSoakCullingChangesNoPixelThroughSnapTurns(t *testing.T) {
 	frames := 12
-	if os.Getenv("YONDER_SOAK") != "" {
+	if os.Getenv("YONDER_SOAK") == "1" {
 		frames = 1000
 	}
 	scope, meshes := gputest.Vulkan(t), hillMeshes()
