@@ -8,6 +8,7 @@ import (
 	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/render/internal/gpu/gputest"
 	"github.com/yonder/yonder/rhi"
+	"github.com/yonder/yonder/rhi/null"
 )
 
 // Vulkan's synchronisation checks fail this test if a barrier is missing.
@@ -82,17 +83,34 @@ func TestRetiredBufferOutlivesItsFramesAndNoMore(t *testing.T) {
 	}
 }
 
-func TestShortMemoryIsFoundAmongRetiredResources(t *testing.T) {
-	scope := gputest.Null(t, 16<<20)
+func TestShortMemoryIsFoundInTheReserveAndOnlyThenByAWait(t *testing.T) {
+	instance, err := null.Open(null.Options{MemoryBytes: 16 << 20})
+	gputest.Must(t, err)
+	device, err := instance.NewDevice(rhi.DeviceDesc{})
+	gputest.Must(t, err)
+	scope := gpu.NewScope(device, 1, 4<<20)
+	expectWaits := func(want int64) {
+		t.Helper()
+		gputest.Must(t, scope.Err())
+		if stats := instance.Stats(); stats.IdleWaits != want || stats.ValidationErrors != 0 {
+			t.Errorf("got %+v, want %d idle waits and no validation error", stats, want)
+		}
+	}
+
+	gputest.Must(t, scope.Reserve(8<<20))
 	scope.Buffer("old", 8<<20).Retire()
+	expectWaits(0)
+
 	gputest.Must(t, scope.Frame().Submit())
 	scope.Buffer("new", 8<<20)
-	gputest.Must(t, scope.Err())
+	expectWaits(1)
 
 	scope.Buffer("too much", 8<<20)
 	if err := scope.Frame().Submit(); rhi.CodeOf(err) != rhi.CodeOutOfMemory {
 		t.Errorf("got %v, want out of memory", err)
 	}
+	scope.Close()
+	gputest.Must(t, device.Close())
 }
 
 func TestPassesOfOneNameAreTimedTogether(t *testing.T) {

@@ -109,7 +109,8 @@ func (s *Scope) Reserve(sizeBytes int64) error {
 }
 
 // insist tries an allocation that the picture cannot do without. If memory is
-// short it frees the reserve and what has been retired, and tries once more.
+// short it frees the reserve and tries again. Its last resort is to wait for the
+// whole device, which is counted, and free what has been retired.
 func (s *Scope) insist(allocate func() error) {
 	err := allocate()
 	if rhi.CodeOf(err) == rhi.CodeOutOfMemory {
@@ -117,7 +118,10 @@ func (s *Scope) insist(allocate func() error) {
 			s.destroy(s.reserve.handle)
 			s.reserve = nil
 		}
-		if err = s.frame.Finish(); err == nil {
+		err = allocate()
+	}
+	if rhi.CodeOf(err) == rhi.CodeOutOfMemory && len(s.retired) > 0 && s.retired[0].after <= s.device.Submitted() {
+		if err = cmp.Or(s.device.WaitIdle(), s.frame.Finish()); err == nil {
 			err = allocate()
 		}
 	}
