@@ -7,6 +7,7 @@ package render
 
 import (
 	"cmp"
+	"errors"
 	"image"
 
 	"github.com/yonder/yonder/rhi"
@@ -37,6 +38,9 @@ func New(config Config) (*Renderer, error) {
 	config.UploadBudgetBytes = cmp.Or(config.UploadBudgetBytes, defaultUploadBudgetBytes)
 	if err := checkLimit("the geometry budget in bytes", config.GeometryBudgetBytes, MinGeometryBudgetBytes, MaxGeometryBudgetBytes); err != nil {
 		return nil, err
+	}
+	if config.Instance == nil {
+		return nil, errors.New("render: Config.Instance is nil; open a backend from rhi/vulkan or rhi/null")
 	}
 	r := &Renderer{
 		config: config, faults: &faultPlan{Faults: config.Faults}, lastView: View{SkipDraw: true},
@@ -101,17 +105,30 @@ func (r *Renderer) ResetHistory() { r.onDevice(func(d *deviceState) { d.shading.
 
 // Upload copies quadCount of a mesh's quads, from firstQuad on, to the device.
 // The first part takes the room for the whole mesh, and may fail with ErrNoRoom
-// or ErrRoomPending. Nothing of it is drawn until Publish.
+// or ErrRoomPending. Nothing of it is drawn until Publish. A part that lies
+// outside the mesh gives a *LimitError.
 //
 // For a mesh with a Source the parts are words of that. An uncounted one takes no
 // room and is not published: Counted answers it.
 func (r *Renderer) Upload(key world.ChunkKey, mesh *world.Mesh, firstQuad, quadCount int) error {
-	err := r.tryOnDevice(func(d *deviceState) error { return d.terrain.Upload(key, mesh, firstQuad, quadCount) })
+	err := r.tryOnDevice(func(d *deviceState) error {
+		if err := checkPart(mesh, firstQuad, quadCount); err != nil {
+			return err
+		}
+		return d.terrain.Upload(key, mesh, firstQuad, quadCount)
+	})
 	if err == nil {
 		r.frameUploadBytes += int64(quadCount) * 8
 		r.maxFrameUploadBytes = max(r.maxFrameUploadBytes, r.frameUploadBytes)
 	}
 	return err
+}
+
+func checkPart(mesh *world.Mesh, firstQuad, quadCount int) error {
+	return cmp.Or(
+		checkLimit("an upload's first quad", int64(firstQuad), 0, int64(mesh.Words())),
+		checkLimit("an upload's number of quads", int64(quadCount), 0, int64(mesh.Words()-firstQuad)),
+	)
 }
 
 // Publish makes the key's wholly uploaded mesh resident, in place of any earlier one.

@@ -72,31 +72,32 @@ type Memory struct {
 
 // Stats returns the counters. It allocates nothing.
 func (r *Renderer) Stats() Stats {
-	d, instance := r.active, r.config.Instance.Stats()
-	if d == nil {
-		return Stats{
-			Adapter: r.adapter, Generation: r.generation, Lanes: chooseLanes(r.config.Settings, r.adapter), Frames: r.frames,
-			MaxFrameUploadBytes: r.maxFrameUploadBytes, IdleWaits: instance.IdleWaits, ValidationErrors: instance.ValidationErrors,
-			Memory: Memory{GeometryPeakBytes: r.peakGeometryBytes, GeometryBudgetBytes: r.config.GeometryBudgetBytes},
-		}
-	}
-	pool, device := d.terrain.Memory(), d.device.Stats()
+	instance := r.config.Instance.Stats()
 	s := Stats{
-		Adapter: d.device.Adapter(), Generation: r.Generation(), Lanes: d.lanes,
-		Frames: r.frames, Serial: d.device.Submitted(), Waited: d.scope.Frame().Waited(),
-		MaxFrameUploadBytes: r.maxFrameUploadBytes, IdleWaits: instance.IdleWaits, ValidationErrors: instance.ValidationErrors,
-		Memory: Memory{
-			GeometryBytes: pool.Held, GeometryPeakBytes: max(pool.Peak, r.peakGeometryBytes), GeometryBudgetBytes: r.config.GeometryBudgetBytes,
-			UsedBytes: pool.Used, LevelBytes: pool.ByLevel, RetiredBytes: pool.Retired + d.scope.RetiredBytes(),
-			StagingBytes: d.scope.StagingBytes(), OtherBytes: device.BufferBytes + device.TextureBytes - pool.Held,
-		},
+		Adapter: r.adapter, Generation: r.generation, Frames: r.frames, MaxFrameUploadBytes: r.maxFrameUploadBytes,
+		IdleWaits: instance.IdleWaits, ValidationErrors: instance.ValidationErrors,
+		Memory: Memory{GeometryPeakBytes: r.peakGeometryBytes, GeometryBudgetBytes: r.config.GeometryBudgetBytes},
 	}
+	if r.active == nil {
+		s.Lanes = chooseLanes(r.config.Settings, r.adapter)
+	} else {
+		r.active.report(&s)
+	}
+	return s
+}
+
+// report fills in the counters that die with a device.
+func (d *deviceState) report(s *Stats) {
+	s.Lanes, s.Serial, s.Waited = d.lanes, d.device.Submitted(), d.scope.Frame().Waited()
+	m, pool, device := &s.Memory, d.terrain.Memory(), d.device.Stats()
+	m.GeometryBytes, m.GeometryPeakBytes = pool.Held, max(m.GeometryPeakBytes, pool.Peak)
+	m.UsedBytes, m.LevelBytes, m.RetiredBytes = pool.Used, pool.ByLevel, pool.Retired+d.scope.RetiredBytes()
+	m.StagingBytes, m.OtherBytes = d.scope.StagingBytes(), device.BufferBytes+device.TextureBytes-pool.Held
 	for level, counts := range d.terrain.Counts() {
 		s.Levels[level].add(counts)
 		s.Total.add(counts)
 	}
-	d.shading.report(&s)
-	return s
+	d.shading.report(s)
 }
 
 // Timing is how long the GPU took over one submission: its Serial, its Total,
