@@ -1,6 +1,7 @@
 package actors
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -13,8 +14,8 @@ import (
 
 // Edit sets a block to a state such as "oak_log[axis=x]" or "air", as one step
 // that can be undone. It reports false, and does nothing, if no block can be at
-// pos or too many edits are waiting for frames. Any goroutine may call it, and
-// the other methods of this file, until Shutdown.
+// pos, too many edits are waiting for frames, or Shutdown has begun to save. Any
+// goroutine may call it, and the other methods of this file.
 func (e *Engine) Edit(pos world.Pos, state string) bool {
 	if !pos.Valid() || state == "" || len(state) > save.MaxStateBytes {
 		return false
@@ -29,19 +30,31 @@ func (e *Engine) Undo() bool { return e.sendEdit(&messages.Undo{}) }
 func (e *Engine) Redo() bool { return e.sendEdit(&messages.Redo{}) }
 
 func (e *Engine) sendEdit(m messages.Message) bool {
-	if e.storage.editsInFlight.Add(1) > editCredits {
-		e.storage.editsInFlight.Add(-1)
+	s := e.storage
+	s.door.Lock()
+	defer s.door.Unlock()
+	if s.door.shut || s.editsInFlight.Load() >= editCredits {
 		return false
 	}
-	e.main.send(e.storage.editor, m)
+	s.editsInFlight.Add(1)
+	e.main.send(s.editor, m)
 	return true
 }
 
-// SavePlayer stores the player, unless it is unchanged. Call it about once a
-// second, and before Shutdown.
+// SavePlayer stores the player, unless it is unchanged or holds a number that
+// is not finite. Call it about once a second, and before Shutdown.
 func (e *Engine) SavePlayer(player save.Player) {
+	if sum := player.Feet.Frac.Len() + player.Yaw + player.Pitch + player.DayFraction; math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return
+	}
 	player.Hotbar = slices.Clone(player.Hotbar)
-	e.main.send(e.storage.editor, &messages.SavePlayer{Player: player})
+	s := e.storage
+	s.door.Lock()
+	defer s.door.Unlock()
+	s.door.player = &messages.SavePlayer{Player: player}
+	if !s.door.shut && !s.playerInFlight.Swap(true) {
+		e.main.send(s.editor, s.door.player)
+	}
 }
 
 // SaveStatus says how safe the player's work is.

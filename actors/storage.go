@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -52,7 +53,14 @@ type storage struct {
 	log                            *slog.Logger
 	// flushed carries the answers to Flush, for the goroutine that shuts down.
 	flushed chan error
+	// door sees to it that whatever was accepted from outside is ahead of the Flush.
+	door struct {
+		sync.Mutex
+		shut   bool
+		player *messages.SavePlayer // The latest, which may have found no credit.
+	}
 
+	playerInFlight               atomic.Bool
 	editsInFlight, unsavedChunks atomic.Int64
 	memoryHits, diskHits, misses atomic.Int64
 	writeWarning, readWarning    atomic.Pointer[warning]
@@ -113,6 +121,11 @@ func (s *storage) open(cfg StorageConfig) (edited []world.ChunkKey, err error) {
 // It closes nothing while a read is in flight.
 func (e *Engine) stopStorage() error {
 	s := e.storage
+	s.door.Lock()
+	if s.door.shut = true; s.door.player != nil {
+		e.main.send(s.editor, s.door.player)
+	}
+	s.door.Unlock()
 	e.main.send(s.editor, &messages.Flush{})
 	err := e.awaitFlush()
 	e.main.send(s.cache, &messages.Flush{})

@@ -45,6 +45,7 @@ func (a *editorActor) receive(message messages.Message) {
 	case *messages.Redo:
 		a.publish(a.history.Redo(a.edits))
 	case *messages.SavePlayer:
+		a.playerInFlight.Store(false)
 		if !reflect.DeepEqual(a.player, &m.Player) {
 			a.player = &m.Player
 			a.queueAutosave()

@@ -2,6 +2,7 @@ package actors
 
 import (
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -60,8 +61,13 @@ func TestTenThousandDirtyChunksReachTheDisk(t *testing.T) {
 	for i := range chunks {
 		mustEdit(t, e, place(i), "gold_block")
 	}
-	e.SavePlayer(save.Player{Slot: 3})
+	for _, player := range []save.Player{{Slot: 1}, {Slot: 3}, {Yaw: math.NaN()}} {
+		e.SavePlayer(player)
+	}
 	must(t, e.Shutdown())
+	if e.Edit(place(0), "sand") {
+		t.Fatal("an edit was accepted that nothing will save")
+	}
 	census, err := s.Census()
 	must(t, err)
 	if player, _ := s.Player(); census.EditedChunks != chunks || player.Slot != 3 {
