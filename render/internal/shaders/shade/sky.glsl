@@ -40,7 +40,7 @@ vec3 clearness(vec3 p) {
 float presence(vec3 p) { return square(1.0 - square(smoothstep(0.3, 0.97, length(p.xz) / frame.horizonBlocks))); }
 
 // Near air is lit less by a low sun than the far air that the table mostly holds, and so is bluer.
-vec3 hazeColour(vec3 glow, vec3 clear) { return mix(environment.above * vec3(1.3, 1.8, 1.85) * (1.0 - 0.8 * frame.night), glow, saturate(1.35 - 1.5 * clear.g) * 0.8 + 0.2); }
+vec3 hazeColour(vec3 glow, vec3 clear) { return mix(environment.above * vec3(1.3, 1.8, 1.8) * (1.0 - 0.8 * frame.night), glow, saturate(1.35 - 1.5 * clear.g) * 0.8 + 0.2); }
 
 // Lays haze over the light from a position. behind is the sky that it would fade into.
 vec3 throughHaze(vec3 light, vec3 p, vec3 glow, vec3 behind) {

@@ -43,6 +43,8 @@ void main() {
     }
     glow *= SKY_GAIN / (1.0 - exp(-depthToSpace(TABLE_ALTITUDE, dir.y)));
     glow *= mix(vec3(1.0), goldenHour() * vec3(1.0, 0.9, 1.0), exp(-sine * 4.0) * (0.75 + 0.35 * dir.x) * (1.0 - smoothstep(0.05, 0.4, daylight.sunSine)));
+    // By day the horizon would be a pale green, where the air has let the most blue go.
+    glow *= mix(vec3(1.0), vec3(0.97, 0.98, 1.16), exp(-sine * 7.0) * smoothstep(0.1, 0.45, daylight.sunSine));
     glow = max(mix(vec3(luminance(glow)), glow, glow.b > glow.g ? SKY_SATURATION : mix(0.85, SKY_SATURATION, square(glow.b / max(glow.g, 1e-9)))), 0.0);
     imageStore(table, ivec2(gl_GlobalInvocationID.xy), vec4(sqrt(glow), 1.0));
 }
