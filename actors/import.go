@@ -113,7 +113,8 @@ func (job *Import) start() (err error) {
 	if err = cmp.Or(job.source.RefuseInside(config.WorldDir), job.source.RefuseEmpty()); err != nil {
 		return err
 	}
-	if job.save, err = save.Open(config.WorldDir, save.Options{Create: true, Dimension: job.source.Dimension}); err != nil {
+	options := save.Options{Create: true, Dimension: job.source.Dimension, MinecraftSeed: job.source.Seed}
+	if job.save, err = save.Open(config.WorldDir, options); err != nil {
 		return err
 	}
 	job.save.FailCommits(config.DiskFullAt)

@@ -92,6 +92,9 @@ func TestDimensionsNeverMixAndRefusalsMakeNoWorld(t *testing.T) {
 	for dir, name := range map[string]string{"region": "stone", "DIM-1/region": "netherrack", "DIM1/region": "end_stone"} {
 		mc.Square(0, 0, func(int, int, int) string { return name }).Write(t, u.path("mc", dir))
 	}
+	mc.WriteLevel(t, u.path("mc"), mc.Compound{"RandomSeed": int32(1)})
+	mc.Square(0, 0, mc.Hills).Write(t, u.path("other", "region"))
+	mc.WriteLevel(t, u.path("other"), mc.Compound{"WorldGenSettings": mc.Compound{"seed": int32(2)}})
 	for dimension, want := range map[string]string{"overworld": "stone", "nether": "netherrack", "end": "end_stone"} {
 		if u.succeed("import", "mc", "--dimension", dimension, "--world", dimension); u.blocksAt(dimension, "0 0 0") != want {
 			t.Errorf("the %s is not of %s", dimension, want)
@@ -102,7 +105,7 @@ func TestDimensionsNeverMixAndRefusalsMakeNoWorld(t *testing.T) {
 	u.succeed("block", "set", "--world", "generated")
 	for _, c := range [][3]string{
 		{"mc", "nether", "world-mismatch"}, {"mc", "generated", "world-mismatch"}, {"mc", "mc/new", "world-inside-source"},
-		{"bedrock", "new", "bedrock-world"}, {"empty", "new", "no-finished-chunks"},
+		{"other", "overworld", "world-mismatch"}, {"bedrock", "new", "bedrock-world"}, {"empty", "new", "no-finished-chunks"},
 	} {
 		if got := u.fail(2, "import", c[0], "--world", c[1]); got.Code != c[2] {
 			t.Errorf("%v gives %+v", c, got)

@@ -114,7 +114,7 @@ func fillHeight(f world.Fill, level, bottomY int32) int32 {
 
 var fixedHeights = func() (heights [8]int32) {
 	for i := range heights {
-		heights[i] = int32((world.FillSea + world.Fill(i)).HeightBlocks(0, 0)) * eighths
+		heights[i] = int32((world.FillSea+world.Fill(i)).HeightBlocks(0, 0)) * eighths
 	}
 	return heights
 }()

@@ -57,9 +57,10 @@ func (t *table) idOf(e save.Entry) id {
 	}
 	info := cell.Block().Info()
 	tr := trait{far: info.Far, fill: cell.Fill(), wet: cell.Flooded()}
-	if tr.far == water {
+	switch tr.far {
+	case water:
 		tr = trait{fill: world.Fill(e.Shape), wet: true}
-	} else if tr.far == world.Air {
+	case world.Air:
 		tr.fill = world.Full
 	}
 	t.traits[row] = tr

@@ -32,10 +32,10 @@ var numericRules = sync.OnceValue(func() map[int][]string {
 		}
 		var rule []string
 		for _, field := range fields[1:] {
-			switch {
-			case field[0] == '$':
+			switch field[0] {
+			case '$':
 				rule = append(rule, shorthands[field]...)
-			case field[0] == '*':
+			case '*':
 				rule = append(rule, strings.ReplaceAll(colours, ",", field[1:]+",")+field[1:])
 			default:
 				rule = append(rule, field)

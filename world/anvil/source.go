@@ -4,9 +4,7 @@ package anvil
 
 import (
 	"archive/zip"
-	"bytes"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +17,6 @@ import (
 	"strings"
 
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/anvil/internal/nbt"
 )
 
 // Overworld is the default dimension.
@@ -33,6 +30,8 @@ type Source struct {
 	Tiles []Tile
 	// Spawn is from level.dat, and nil if that does not put it in this dimension.
 	Spawn *world.Pos
+	// Seed is from level.dat too, and nil if that has none. It tells worlds apart.
+	Seed *int64
 
 	name    string // As the user gave it.
 	files   fs.FS
@@ -144,7 +143,7 @@ func (s *Source) choose(found foundDimensions, wanted string) (string, *Error) {
 			Expected: "one of: " + strings.Join(names, ", "), Hint: "add --dimension " + names[0]}
 	}
 	_, s.saveDir = dimensionAt(dir)
-	s.Spawn = s.readSpawn()
+	s.readLevel()
 	return dir, nil
 }
 
@@ -200,54 +199,4 @@ func (s *Source) RefuseEmpty() error {
 	return &Error{Code: CodeNoFinishedChunk, Source: s.name, Counts: &counts,
 		Cause:    fmt.Sprintf("it has no finished chunk: %d are unfinished and %d damaged%s", counts.Unfinished, counts.Damaged, example),
 		Expected: "at least one chunk that the game has finished generating", Hint: "visit the land in Minecraft, save, and import it again"}
-}
-
-// readSpawn returns nil for any fault, as level.dat is optional.
-func (s *Source) readSpawn() *world.Pos {
-	packed, err := readLimited(s.files, path.Join(s.saveDir, "level.dat"), new(bytes.Buffer))
-	if err != nil {
-		return nil
-	}
-	plain, err := new(inflater).inflate(compressionGzip, packed)
-	if err != nil {
-		return nil
-	}
-	spawn := spawnFields{dimension: Overworld}
-	r := nbt.Open(plain)
-	spawn.read(&r, "")
-	if r.Err() != nil || !spawn.found || !spawn.pos.Valid() || spawn.dimension != s.Dimension {
-		return nil
-	}
-	return &spawn.pos
-}
-
-type spawnFields struct {
-	pos       world.Pos
-	dimension string
-	found     bool
-}
-
-// read takes Data.SpawnX, Y and Z, or Data.spawn from 1.21.9 onwards.
-func (f *spawnFields) read(r *nbt.Reader, parent string) {
-	for tag, name := r.Field(); tag != nbt.End; tag, name = r.Field() {
-		switch field := parent + "/" + string(name); field {
-		case "/Data", "/Data/spawn":
-			if r.Enter(tag) {
-				f.read(r, field)
-			}
-		case "/Data/SpawnX":
-			f.pos.X, f.found = int32(r.Integer(tag)), true
-		case "/Data/SpawnY":
-			f.pos.Y = int32(r.Integer(tag))
-		case "/Data/SpawnZ":
-			f.pos.Z = int32(r.Integer(tag))
-		case "/Data/spawn/pos":
-			_, err := binary.Decode(r.Array(tag, nbt.IntArray), binary.BigEndian, &f.pos)
-			f.found = err == nil
-		case "/Data/spawn/dimension":
-			f.dimension = strings.TrimPrefix(string(r.Text(tag)), "minecraft:")
-		default:
-			r.Skip(tag)
-		}
-	}
 }

@@ -24,6 +24,7 @@ type origin struct {
 	Seed             int64  `json:"seed"`
 	GeneratorVersion int    `json:"generator_version"`
 	Dimension        string `json:"dimension,omitempty"`
+	MinecraftSeed    *int64 `json:"minecraft_seed,omitempty"`
 }
 
 // Info describes a world.
@@ -43,6 +44,8 @@ type Info struct {
 	Spawn *Spawn
 	// Played is when the save was last written.
 	Played time.Time
+
+	minecraftSeed *int64
 }
 
 // Spawn is a place to stand, and a fine view.
@@ -86,6 +89,7 @@ func (s *Save) loadInfo() error {
 	}
 	i := &s.info
 	i.ID, i.Seed, i.GeneratorVersion, i.Dimension, i.Imported = o.ID, o.Seed, o.GeneratorVersion, o.Dimension, o.Dimension != ""
+	i.minecraftSeed = o.MinecraftSeed
 	if i.Imported {
 		i.Spawn = new(Spawn)
 		if found, err := s.note(spawnNote, i.Spawn); !found || err != nil { // A world plays without it.
@@ -112,6 +116,9 @@ func (i *Info) agreeWith(opts Options) error {
 	case opts.Dimension != "" && opts.Dimension != i.Dimension:
 		return mismatch(fmt.Sprintf("the world holds the dimension %s, not %s", i.Dimension, opts.Dimension),
 			"one dimension to a world", "import into a new folder")
+	case opts.MinecraftSeed != nil && i.minecraftSeed != nil && *opts.MinecraftSeed != *i.minecraftSeed:
+		return mismatch("the world was imported from a Minecraft world with another seed",
+			"the same source as before", "import into a new folder; to join the two, import a copy of the region folder alone")
 	case opts.Seed != nil && i.Imported:
 		return mismatch("the world was imported, and has no seed", "no seed", "leave out --seed")
 	case opts.Seed != nil && *opts.Seed != i.Seed:

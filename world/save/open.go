@@ -52,6 +52,8 @@ type Options struct {
 	GeneratorVersion int
 	// Dimension, if set, asks for an imported world of that Minecraft dimension.
 	Dimension string
+	// MinecraftSeed, if it is known, keeps one Minecraft world from being imported into another.
+	MinecraftSeed *int64
 }
 
 // Open opens the world in dir. A world that it refuses is left untouched.
@@ -166,7 +168,7 @@ func (s *Save) create(opts Options) error {
 	if err := os.RemoveAll(draft); err != nil {
 		return err
 	}
-	origin := origin{ID: rand.Text(), Dimension: opts.Dimension}
+	origin := origin{ID: rand.Text(), Dimension: opts.Dimension, MinecraftSeed: opts.MinecraftSeed}
 	if opts.Dimension == "" {
 		origin.Seed, origin.GeneratorVersion = opts.DefaultSeed, opts.GeneratorVersion
 		if opts.Seed != nil {
