@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -216,28 +217,34 @@ func TestSoakMemoryIsFlatInALongFlight(t *testing.T) {
 		eye.Block.Y, _ = ground.Surface(eye.Block.X, eye.Block.Z, 0)
 		return render.View{Eye: eye.Add(mgl64.Vec3{0, 20, 0})}
 	}
-	var firstHeap, heap int64
+	var firstHeap, heap, firstHeld, held int64
 	var firstDevice, device render.Memory
 	for lap := range laps {
 		for start := time.Now(); time.Since(start) < lapTime; {
 			must(t, e.Pump(viewAt(time.Since(start).Seconds()/lapTime.Seconds())))
 		}
 		settle(t, e, viewAt(0))
-		runtime.GC()
+		for range 400 { // Empty pages are kept for a few seconds' worth of frames.
+			must(t, e.Frame(viewAt(0)))
+		}
+		debug.FreeOSMemory()
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
-		heap, device = int64(memory.HeapAlloc), e.Renderer().Stats().Memory
+		heap, held, device = int64(memory.HeapAlloc), int64(memory.Sys-memory.HeapReleased), e.Renderer().Stats().Memory
 		t.Logf("lap %d: %d KiB of heap, %d KiB from the system, %d KiB of meshes in %d KiB of pages",
-			lap+1, heap>>10, memory.Sys>>10, device.UsedBytes>>10, device.GeometryBytes>>10)
+			lap+1, heap>>10, held>>10, device.UsedBytes>>10, device.GeometryBytes>>10)
 		if lap == 0 {
-			firstHeap, firstDevice = heap, device
+			firstHeap, firstHeld, firstDevice = heap, held, device
 		}
 	}
 	checkBudgets(t, e)
-	// One mesh that landed in the top page at a busy moment keeps that whole page.
-	const pageBytes = budgetBytes / 16
-	if heap > firstHeap*105/100 || device.UsedBytes > firstDevice.UsedBytes*105/100 || device.GeometryBytes > firstDevice.GeometryBytes+pageBytes {
+	grew := func(first, last int64) bool { return last > first*105/100 }
+	if grew(firstHeap, heap) || grew(firstDevice.UsedBytes, device.UsedBytes) || grew(firstDevice.GeometryBytes, device.GeometryBytes) {
 		t.Errorf("the heap went from %d to %d bytes, and the device from %+v to %+v", firstHeap, heap, firstDevice, device)
+	}
+	// The short form's process is mostly what other tests have left.
+	if soaking && grew(firstHeld, held) {
+		t.Errorf("the process went from holding %d bytes to %d", firstHeld, held)
 	}
 }
 

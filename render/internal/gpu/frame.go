@@ -158,6 +158,12 @@ func (f *Frame) Copy(dst *Buffer, dstOffsetBytes int64, src *Buffer, srcOffsetBy
 	f.commands.CopyBuffer(dst.handle, dstOffsetBytes, src.handle, srcOffsetBytes, sizeBytes)
 }
 
+// CopyApart is to Copy what WriteApart is to Write.
+func (f *Frame) CopyApart(dst *Buffer, dstOffsetBytes int64, src *Buffer, srcOffsetBytes, sizeBytes int64) {
+	f.order(use{&dst.usage, shares}, use{&src.usage, reads})
+	f.commands.CopyBuffer(dst.handle, dstOffsetBytes, src.handle, srcOffsetBytes, sizeBytes)
+}
+
 // Clear sets every texel of a texture.
 func (f *Frame) Clear(t *Texture, value [4]float32) {
 	f.order(use{&t.usage, writes})

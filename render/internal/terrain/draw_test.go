@@ -159,6 +159,32 @@ func TestAMeshInPartsAppearsWholeAndOnlyWhenPublished(t *testing.T) {
 	}
 }
 
+func TestStragglersMoveDownUnseenAndTheirPageGoesBack(t *testing.T) {
+	terrain := newTerrain(gputest.Vulkan(t), sceneBudgetBytes, Lanes{})
+	crowd := world.ChunkKey{Level: 9}
+	gputest.Must(t, terrain.Upload(crowd, meshOfSize(terrain.pool.pageQuads), 0, 0))
+	for key, m := range hillMeshes() {
+		if key.X >= 0 {
+			gputest.Must(t, terrain.put(key, m))
+		}
+	}
+	camera := lookingFrom(valley, 1, 0.2, 64, 36)
+	want, before := shoot(t, terrain, camera), terrain.Memory()
+	terrain.Release(crowd)
+	for frame := range 8 {
+		if !slices.Equal(shoot(t, terrain, camera), want) {
+			t.Fatalf("frame %d changed while meshes were moving", frame)
+		}
+	}
+	for range idlePageFrames + 8 {
+		terrain.Sync(terrain.scope.Frame())
+		gputest.Must(t, terrain.scope.Frame().Submit())
+	}
+	if after := terrain.Memory(); after.Held != before.Held/2 || after.ByLevel != before.ByLevel || !slices.Equal(shoot(t, terrain, camera), want) {
+		t.Errorf("went from %+v to %+v, and should draw the same from one page of the two", before, after)
+	}
+}
+
 func TestEveryFillIsDrawnAtItsHeight(t *testing.T) {
 	terrain := newTerrain(gputest.Vulkan(t), sceneBudgetBytes, Lanes{})
 	const level, eyeY, depth = 7, 200, 256

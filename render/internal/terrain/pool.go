@@ -82,19 +82,42 @@ func (p *pool) take(quads int) (place, error) {
 	if quads > p.pageQuads {
 		return place{}, ErrNoRoom
 	}
-	for i := range p.pages {
-		if p.pages[i].buffer == nil {
-			continue
-		}
-		if e, ok := p.pages[i].arena.take(quads); ok {
-			p.usedQuads += quads
-			return place{i, e}, nil
-		}
+	if at, ok := p.takeBelow(len(p.pages), quads); ok {
+		return at, nil
 	}
 	if err := p.grow(); err != nil {
 		return place{}, err
 	}
 	return p.take(quads)
+}
+
+// takeBelow finds room in the pages that are held already, up to but not including one.
+func (p *pool) takeBelow(end, quads int) (place, bool) {
+	for i := range p.pages[:end] {
+		if p.pages[i].buffer == nil {
+			continue
+		}
+		if e, ok := p.pages[i].arena.take(quads); ok {
+			p.usedQuads += quads
+			return place{i, e}, true
+		}
+	}
+	return place{}, false
+}
+
+// spareTop returns the highest page that holds a published mesh, if all meshes
+// would fit in the pages below it with a sixteenth to spare for gaps.
+func (p *pool) spareTop() (top int, ok bool) {
+	held, below := 0, 0
+	for i := range p.pages {
+		if p.pages[i].spans > 0 {
+			top, below = i, held
+		}
+		if p.pages[i].buffer != nil {
+			held++
+		}
+	}
+	return top, below > 0 && p.usedQuads <= below*p.pageQuads/16*15
 }
 
 func (p *pool) grow() error {

@@ -39,6 +39,7 @@ type Terrain struct {
 
 	levelBytes [LevelCount]int64
 	revision   uint64
+	drainedTo  int // The row that drain last looked at.
 
 	lanes   Lanes
 	lists   lists
@@ -82,6 +83,7 @@ func (t *Terrain) Revision() uint64 { return t.revision }
 func (t *Terrain) Sync(f *gpu.Frame) {
 	t.mesher.Flush(f)
 	t.pool.collect()
+	t.drain(f)
 	t.table.flush(f)
 	t.lists.fit(f.Scope(), t.pool.pages)
 }
