@@ -144,6 +144,16 @@ func TestSettingsRemeshOnlyWhatChangesLevel(t *testing.T) {
 		t.Error("a horizon beyond the limit was accepted")
 	}
 
+	onDevice := e.Renderer().Stats().Memory.LevelBytes
+	for _, effects := range []render.Effects{render.HighEffects(), render.LowEffects()} {
+		e.Renderer().Configure(render.Settings{Effects: effects})
+		must(t, e.Frame(view))
+		checkFrame(t, e, view.Eye, float64(tinyDistances.HorizonBlocks), random)
+		if shaded := settle(t, e, view); shaded.Meshed != wider.Meshed || e.Renderer().Stats().Memory.LevelBytes != onDevice {
+			t.Errorf("a change of shading remeshed %d chunks, or changed what is resident", shaded.Meshed-wider.Meshed)
+		}
+	}
+
 	// Turning on the spot, once settled, costs the actors nothing at all.
 	handled := e.streamer.handled.Load()
 	for range 10 {

@@ -116,19 +116,23 @@ func TestShotLooksStraightDownAndUp(t *testing.T) {
 	}
 }
 
-func TestScenariosLeaveNoHoleBelowTheHorizon(t *testing.T) {
-	for _, name := range []string{"stationary", "traversal", "rapid-turn"} {
+func TestSoakScenariosLeaveNoHoleBelowTheHorizon(t *testing.T) {
+	flights := []string{"stationary --duration 700ms", "traversal --duration 700ms", "rapid-turn --duration 700ms"}
+	if os.Getenv("YONDER_SOAK") == "1" { // Ten kilometres, low and high.
+		flights = append(flights, "traversal --duration 50s --pos 0,64,0", "traversal --duration 50s --pos 0,3500,0 --look 0,1500,-4000")
+	}
+	for _, flight := range flights {
 		u := newUser(t)
-		got := report[drawn](u, slices.Concat([]string{"bench", name}, tinyWorld,
-			strings.Fields("--set horizon=16384 --set frame_cap=15 --view level --size 96x54 --duration 700ms --capture frames"))...)
+		got := report[drawn](u, slices.Concat([]string{"bench"}, strings.Fields(flight), tinyWorld,
+			strings.Fields("--set horizon=16384 --set frame_cap=15 --view level --size 96x54 --capture frames"))...)
 		got.check(t)
 		paths, _ := filepath.Glob(u.path("frames/*.png"))
 		if len(paths) != got.Frames {
-			t.Errorf("%s captured %d of %d frames", name, len(paths), got.Frames)
+			t.Errorf("%s captured %d of %d frames", flight, len(paths), got.Frames)
 		}
 		for _, path := range paths {
 			if encoded, _ := os.ReadFile(path); blackShare(t, encoded, 0.5) > 0 {
-				t.Errorf("%s has a hole in frame %s", name, filepath.Base(path))
+				t.Errorf("%s has a hole in frame %s", flight, filepath.Base(path))
 			}
 		}
 	}
