@@ -65,6 +65,7 @@ func (c *Config) complete() error {
 	}
 	return cmp.Or(
 		c.Distances.Validate(),
+		checkFaults(c.Faults),
 		checkRange("upload_budget", c.UploadBudgetBytes, MinUploadBudgetBytes, MaxUploadBudgetBytes),
 		checkRange("threads", int64(c.Threads), 1, MaxThreads),
 	)

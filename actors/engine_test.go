@@ -293,6 +293,8 @@ func TestBadConfigsAreRefused(t *testing.T) {
 	instance := startEngine(t, Config{}).config.Render.Instance
 	for name, config := range map[string]Config{
 		"threads": {Threads: -1}, "upload_budget": {UploadBudgetBytes: 8}, "horizon": {Distances: lod.Distances{DetailBlocks: 64}},
+		"no stage": {Faults: []Fault{{PanicAt: 1}}}, "message": {Faults: []Fault{{Stage: StageMesh, PanicAt: -1}}},
+		"haste": {Faults: []Fault{{Stage: StageCache, Delay: -time.Millisecond}}}, "delay": {Faults: []Fault{{Stage: StageUpload, Delay: time.Hour}}},
 	} {
 		config.Render.Instance = instance
 		_, err := Start(config)
@@ -302,11 +304,6 @@ func TestBadConfigsAreRefused(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		} else if _, _, _, badInput := problem.Problem(); !badInput {
 			t.Errorf("%s: %v is not bad input", name, err)
-		}
-	}
-	for _, text := range []string{"panic-mesh", "panic-mesh@0", "slow-cache@-1", "slow-upload@1e3", "slow-generate@60001"} {
-		if _, ok, err := ParseFault(text); !ok || err == nil {
-			t.Errorf("the fault %q was accepted", text)
 		}
 	}
 }

@@ -1,9 +1,9 @@
 package actors
 
 import (
+	"cmp"
 	"fmt"
-	"strconv"
-	"strings"
+	"math"
 	"sync/atomic"
 	"time"
 )
@@ -32,29 +32,21 @@ type Fault struct {
 	Stage Stage
 	// PanicAt, if it is not zero, makes the stage panic on its Nth message, counted from 1.
 	PanicAt int64
-	// Delay holds up each of the stage's messages.
+	// Delay holds up each of the stage's messages, by a minute at most.
 	Delay time.Duration
 }
 
-// ParseFault reads panic-STAGE@N or slow-STAGE@MS. ok is false for any other kind of fault.
-func ParseFault(text string) (fault Fault, ok bool, err error) {
-	kind, number, _ := strings.Cut(text, "@")
-	for stage := StageGenerate; stage < stageLimit; stage++ {
-		n, parseErr := strconv.ParseInt(number, 10, 64)
-		switch kind {
-		case "panic-" + stage.String():
-			if parseErr != nil || n < 1 {
-				return fault, true, badSetting("fault", text, kind+"@N, with N from 1 up")
-			}
-			return Fault{Stage: stage, PanicAt: n}, true, nil
-		case "slow-" + stage.String():
-			if parseErr != nil || n < 1 || n > mostDelay.Milliseconds() {
-				return fault, true, badSetting("fault", text, fmt.Sprintf("%s@MS, with MS from 1 to %d", kind, mostDelay.Milliseconds()))
-			}
-			return Fault{Stage: stage, Delay: time.Duration(n) * time.Millisecond}, true, nil
+func checkFaults(faults []Fault) error {
+	for _, f := range faults {
+		if err := cmp.Or(
+			checkRange("a fault's stage", int64(f.Stage), int64(StageGenerate), int64(StageUpload)),
+			checkRange("a fault's message", f.PanicAt, 0, math.MaxInt64),
+			checkRange("a fault's delay in milliseconds", f.Delay.Milliseconds(), 0, mostDelay.Milliseconds()),
+		); err != nil {
+			return err
 		}
 	}
-	return fault, false, nil
+	return nil
 }
 
 // faultPlan counts each stage's messages across all of its actors.

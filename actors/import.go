@@ -89,7 +89,7 @@ type Import struct {
 func StartImport(config ImportConfig) (*Import, error) {
 	config.Threads = cmp.Or(config.Threads, min(cores, MaxThreads))
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
-	if err := checkRange("threads", int64(config.Threads), 1, MaxThreads); err != nil {
+	if err := cmp.Or(checkRange("threads", int64(config.Threads), 1, MaxThreads), checkFaults(config.Faults)); err != nil {
 		return nil, err
 	}
 	source, err := anvil.Open(config.Source, config.Dimension)

@@ -15,7 +15,6 @@ import (
 	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
-	"github.com/yonder/yonder/cmd/yonder/internal/session"
 )
 
 func init() { commands = append(commands, newImportCommand) }
@@ -42,14 +41,11 @@ func newImportCommand(app *cli.App) *cobra.Command {
 		if app.SeedGiven() {
 			return problem.BadFlag("--seed", fmt.Sprint(app.Seed), "no seed, as an imported world has no generated terrain", "leave out --seed")
 		}
-		if config.Faults, err = session.ActorFaults(app.Faults); err != nil {
-			return err
-		}
 		if config.Observer, err = app.Observe(); err != nil {
 			return err
 		}
 		config.Source, config.WorldDir, config.Threads = args[0], app.WorldDir, app.Settings().Workers()
-		config.DiskFullAt, config.Log = app.Faults["disk-full"], slog.New(slog.NewTextHandler(app.Stderr, nil))
+		config.Faults, config.DiskFullAt, config.Log = app.Faults.OfActors(), app.Faults.OfDisk(), slog.New(slog.NewTextHandler(app.Stderr, nil))
 		return runImport(cmd.Context(), app, config)
 	}
 	return cmd

@@ -5,8 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
+	"github.com/yonder/yonder/render"
 )
 
 const (
@@ -44,3 +47,24 @@ func (f *Faults) with(text string) (Faults, error) {
 	(*f)[kind] = append((*f)[kind], n)
 	return *f, nil
 }
+
+// OfActors returns the faults that the actors inject.
+func (f Faults) OfActors() (faults []actors.Fault) {
+	for _, stage := range []actors.Stage{actors.StageGenerate, actors.StageMesh, actors.StageCache, actors.StageUpload} {
+		for _, n := range f["panic-"+stage.String()] {
+			faults = append(faults, actors.Fault{Stage: stage, PanicAt: int64(n)})
+		}
+		for _, n := range f["slow-"+stage.String()] {
+			faults = append(faults, actors.Fault{Stage: stage, Delay: time.Duration(n) * time.Millisecond})
+		}
+	}
+	return faults
+}
+
+// OfRenderer returns the faults that the renderer injects.
+func (f Faults) OfRenderer() render.Faults {
+	return render.Faults{DeviceLost: f["device-lost"], OutOfMemory: f["out-of-memory"], SurfaceLost: f["surface-lost"], Recover: f["recover"]}
+}
+
+// OfDisk returns the commits that find the disk full.
+func (f Faults) OfDisk() []int { return f["disk-full"] }

@@ -1,9 +1,7 @@
 package session
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"image"
 	"log/slog"
 	"slices"
@@ -50,17 +48,16 @@ type Session struct {
 func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, picture Picture) (*Session, error) {
 	s := &Session{World: w, Settings: chosen, app: app, picture: picture}
 	if w.Save != nil {
-		w.Save.FailCommits(app.Faults["disk-full"])
+		w.Save.FailCommits(app.Faults.OfDisk())
 	}
-	faults, badFault := ActorFaults(app.Faults)
 	observer, err := app.Observe()
-	if err = cmp.Or(badFault, err); err == nil {
+	if err == nil {
 		s.Lead = time.Since(launched)
 		s.Engine, err = actors.Start(actors.Config{
 			Render: s.renderConfig(backend), Generator: w.Generator, FirstView: s.firstView(),
 			Storage:   actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: chosen.CacheSizeBytes},
 			Distances: chosen.Distances(), UploadBudgetBytes: chosen.UploadBudgetBytes,
-			Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu", Faults: faults,
+			Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu", Faults: app.Faults.OfActors(),
 			Log: slog.New(slog.NewTextHandler(app.Stderr, nil)), Observer: observer, WorldName: w.name,
 		})
 	}
@@ -82,31 +79,11 @@ func (s *Session) firstView() *render.View {
 	return &view
 }
 
-// ActorFaults picks out the faults that the actors inject.
-func ActorFaults(all cli.Faults) (faults []actors.Fault, err error) {
-	for kind, counts := range all {
-		for _, n := range counts {
-			fault, ok, err := actors.ParseFault(fmt.Sprintf("%s@%d", kind, n))
-			if err != nil {
-				return nil, err
-			}
-			if ok {
-				faults = append(faults, fault)
-			}
-		}
-	}
-	return faults, nil
-}
-
 func (s *Session) renderConfig(backend *Backend) render.Config {
-	faults := s.app.Faults
 	return render.Config{
 		Instance: backend.Instance, Width: s.picture.Size.X, Height: s.picture.Size.Y,
 		GeometryBudgetBytes: s.Settings.GPUMemoryBytes, Settings: s.renderSettings(),
-		Faults: render.Faults{
-			DeviceLost: faults["device-lost"], OutOfMemory: faults["out-of-memory"],
-			SurfaceLost: faults["surface-lost"], Recover: faults["recover"],
-		},
+		Faults:     s.app.Faults.OfRenderer(),
 		OnRecovery: func(event render.RecoveryEvent) { s.notify(event.String()) },
 	}
 }
