@@ -41,7 +41,7 @@ func (a *generateActor) generate(job *messages.GenerateJob) messages.GenerateRes
 		lowY, highY := a.terrain.Bounds(int(key.Level), key.X, key.Z)
 		result.Survey = lod.SurveyColumn(key, lowY, highY)
 	}
-	patched := !job.Patches.Empty()
+	patched := job.Patches != nil
 	if patched {
 		result.Survey.Kind, result.Survey.Finer = lod.Surface, true
 	}

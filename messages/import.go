@@ -6,14 +6,14 @@ import (
 )
 
 // BeginImport starts the importer.
-type BeginImport struct{ NoKeys }
+type BeginImport struct{ noKeys }
 
 // CancelImport asks the importer to store what is built, and build no more.
-type CancelImport struct{ NoKeys }
+type CancelImport struct{ noKeys }
 
 // BuildTile is one credit's work for an import worker.
 type BuildTile struct {
-	NoKeys
+	noKeys
 	Worker int
 	Tile   anvil.Tile
 }
@@ -27,12 +27,12 @@ type TileBuilt struct {
 
 // CommitTiles asks the import's writer for one transaction. Only one is in flight at a time.
 type CommitTiles struct {
-	NoKeys
+	noKeys
 	Tiles []*land.Built
 }
 
 // TilesCommitted answers a CommitTiles.
 type TilesCommitted struct {
-	NoKeys
+	noKeys
 	Err error
 }

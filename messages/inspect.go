@@ -40,13 +40,13 @@ type Step struct {
 
 // ListChunks asks the coordinator for a ChunkList.
 type ListChunks struct {
-	NoKeys
+	noKeys
 }
 
 // ChunkList is every chunk that the coordinator holds, in no order, apart from
 // finished ones with no mesh.
 type ChunkList struct {
-	NoKeys
+	noKeys
 	Chunks []ChunkState
 }
 

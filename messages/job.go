@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yonder/yonder/lod"
+	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
 )
 
@@ -18,11 +19,11 @@ type Message interface {
 	Keys(yield func(world.ChunkKey) bool)
 }
 
-// NoKeys is embedded in a message that is about no chunk.
-type NoKeys struct{}
+// noKeys is embedded in a message that is about no chunk.
+type noKeys struct{}
 
 // Keys yields nothing.
-func (NoKeys) Keys(func(world.ChunkKey) bool) {}
+func (noKeys) Keys(func(world.ChunkKey) bool) {}
 
 // Job names one attempt to make a chunk. Every result repeats it, so that the
 // coordinator can drop one whose chunk was edited or given up meanwhile.
@@ -70,10 +71,9 @@ type LoadResult struct {
 	Job
 	Chunk   *world.Chunk // Set on a hit.
 	Survey  lod.Survey   // Set on a hit.
-	Patches lod.Patches  // Set on a miss.
+	Patches *patch.Patch // Set on a miss, if an edit reaches the chunk.
 	Keep    bool         // Asks for the chunk in a Keep, once it is generated.
 	Stamp   uint64       // The stored revision, which that Keep repeats.
-	Err     error
 }
 
 // Keep hands cache I/O the generated chunks that it asked for.

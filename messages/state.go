@@ -40,16 +40,15 @@ const (
 	OnEdit                      // Its blocks changed.
 	OnCancel                    // Nobody wants it any more, before it was done.
 	OnEvict                     // Nobody wants it any more.
-	OnFailure                   // The actor that had it crashed, or could not read it.
+	OnFailure                   // The actor that had it crashed, or the device never had room for it.
 	OnUploadLost                // The device was lost while its mesh was on the way.
 	OnResidentLost              // The device that held its mesh was lost.
 
-	// EventCount is the number of events.
-	EventCount = iota
+	eventCount = iota
 )
 
 func (e Event) String() string {
-	return [EventCount]string{
+	return [eventCount]string{
 		"started", "cells made", "meshing started", "mesh made", "overflowed the GPU mesher",
 		"nothing to mesh", "upload started", "published",
 		"nothing to upload", "no room", "more needed", "edited", "cancelled", "evicted", "failed",
@@ -59,7 +58,7 @@ func (e Event) String() string {
 
 // moves holds every legal move. A late result needs no row: its revision is
 // old, so it is dropped before it gets here.
-var moves = [EventCount]struct {
+var moves = [eventCount]struct {
 	from []State
 	to   State
 }{

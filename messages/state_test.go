@@ -21,7 +21,7 @@ func TestEveryStateCanBeLeftAndEveryEventHappen(t *testing.T) {
 			t.Errorf("%v: cancels %v, evicts %v, and an edit leads to %v", state, cancels, evicts, next)
 		}
 	}
-	for event := range Event(EventCount) {
+	for event := range Event(eventCount) {
 		if len(moves[event].from) == 0 || event.String() == "" {
 			t.Errorf("event %d has no row or no name", event)
 		}
@@ -30,7 +30,7 @@ func TestEveryStateCanBeLeftAndEveryEventHappen(t *testing.T) {
 
 func TestOnlyPublishingMakesAChunkRenderable(t *testing.T) {
 	for state := range State(StateCount) {
-		for event := range Event(EventCount) {
+		for event := range Event(eventCount) {
 			if next, legal := state.After(event); legal && next == Renderable && state < MeshReady {
 				t.Errorf("%q takes a chunk from %v to renderable", event, state)
 			}

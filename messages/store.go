@@ -14,21 +14,21 @@ type Edit struct{ Change patch.Change }
 func (m *Edit) Keys(yield func(world.ChunkKey) bool) { yield(m.Change.Pos.Chunk(0)) }
 
 // Undo asks the editor to take back its last step.
-type Undo struct{ NoKeys }
+type Undo struct{ noKeys }
 
 // Redo asks the editor to make its last undone step again.
-type Redo struct{ NoKeys }
+type Redo struct{ noKeys }
 
 // SavePlayer gives the editor the player to store with its next commit.
 type SavePlayer struct {
-	NoKeys
+	noKeys
 	Player save.Player
 }
 
 // Autosave tells the editor to carry its edits to every level and commit them.
 // It sends this to itself, so that the edits already in its mailbox share the work.
 type Autosave struct {
-	NoKeys
+	noKeys
 	Retry bool // Set once the pause after a failed commit is over.
 }
 
@@ -44,7 +44,7 @@ func (m *Edited) Keys(yield func(world.ChunkKey) bool) { eachOf(m.Delta.Stale, y
 
 // EditsFinished returns the credits of edits to the main thread.
 type EditsFinished struct {
-	NoKeys
+	noKeys
 	Count int
 }
 
@@ -94,12 +94,12 @@ type ReadDone struct {
 
 // Spill asks for chunks to be put in the disk cache. Only one is in flight at a time.
 type Spill struct {
-	NoKeys
+	noKeys
 	Chunks []cache.Made
 }
 
 // Spilled answers a Spill.
-type Spilled struct{ NoKeys }
+type Spilled struct{ noKeys }
 
 // Flush asks the editor or cache I/O to finish what it holds, and to say when it has.
-type Flush struct{ NoKeys }
+type Flush struct{ noKeys }

@@ -10,7 +10,7 @@ import (
 // Its serial travels round the whole loop, in Plan, Report and Scene. When it
 // comes back, every actor on the way has caught up, and the credit is returned.
 type Camera struct {
-	NoKeys
+	noKeys
 	Serial    uint64
 	Camera    lod.Camera
 	Distances lod.Distances
@@ -66,4 +66,4 @@ func (m *Scene) Keys(yield func(world.ChunkKey) bool) {
 }
 
 // SceneShown returns the credit for a Scene.
-type SceneShown struct{ NoKeys }
+type SceneShown struct{ noKeys }

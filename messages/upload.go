@@ -38,7 +38,7 @@ type Drop struct {
 func (d Drop) ChunkKey() world.ChunkKey { return d.Key }
 
 // UploadTaken returns the credit for an Upload.
-type UploadTaken struct{ NoKeys }
+type UploadTaken struct{ noKeys }
 
 // Batch is work for the render actor that fits what is left of a frame's byte
 // budget. Its fields take effect in order, within one frame.
@@ -71,7 +71,7 @@ type Part struct {
 
 // BatchesDone returns the credits for the Batches of one frame.
 type BatchesDone struct {
-	NoKeys
+	noKeys
 	Batches   int
 	SizeBytes int64
 }
@@ -93,7 +93,7 @@ func (m *Resident) Keys(yield func(world.ChunkKey) bool) {
 // Device tells the coordinator that the device was lost, and again when one of
 // the new generation is ready for uploads.
 type Device struct {
-	NoKeys
+	noKeys
 	Generation uint64
 	Ready      bool
 }

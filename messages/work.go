@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/yonder/yonder/lod"
+	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
 )
 
@@ -19,8 +20,8 @@ func (m *Generate) Keys(yield func(world.ChunkKey) bool) { eachKey(m.Jobs, yield
 // GenerateJob asks for one chunk's cells.
 type GenerateJob struct {
 	Job
-	Patches lod.Patches
-	Dig     bool // Asks for them even if the chunk is buried.
+	Patches *patch.Patch // Nil if no edit reaches the chunk.
+	Dig     bool         // Asks for them even if the chunk is buried.
 }
 
 // GenerateDone answers a Generate, and returns its credit.

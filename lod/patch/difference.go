@@ -46,7 +46,7 @@ func difference(before, after *save.Grid) (touched slotSet) {
 	sees := func(axis, offset int) bool {
 		return offset == 0 || offset < 0 && low[axis] == 0 || offset > 0 && high[axis] == last
 	}
-	for slot := range NeighbourhoodSize {
+	for slot := range neighbourhoodSize {
 		if dx, dy, dz := slotOffset(slot); sees(0, dy) && sees(1, dx) && sees(2, dz) {
 			touched |= 1 << slot
 		}

@@ -144,7 +144,7 @@ func (e *Editor) replace(key world.ChunkKey, o outcome, delta *Delta) {
 	ref := Ref{key, e.revision, o.grid}
 	e.Record(ref)
 	delta.Changed = append(delta.Changed, ref)
-	for slot := range NeighbourhoodSize {
+	for slot := range neighbourhoodSize {
 		if o.touched>>slot&1 != 0 {
 			delta.Stale = append(delta.Stale, NeighbourAt(key, slot))
 		}

@@ -53,7 +53,7 @@ func (x *Index) Around(key world.ChunkKey) (refs []Ref, revision uint64) {
 	if len(x.revisions) == 0 {
 		return nil, 0
 	}
-	for slot := range NeighbourhoodSize {
+	for slot := range neighbourhoodSize {
 		near := NeighbourAt(key, slot)
 		if r := x.revisions[near]; r != 0 {
 			refs, revision = append(refs, Ref{near, r, x.unsaved[near]}), max(revision, r)

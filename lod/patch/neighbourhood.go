@@ -5,12 +5,12 @@ import (
 	"github.com/yonder/yonder/world/save"
 )
 
-// NeighbourhoodSize counts a chunk and those that touch it.
-const NeighbourhoodSize = 27
+// neighbourhoodSize counts a chunk and those that touch it.
+const neighbourhoodSize = 27
 
 // Neighbourhood holds the stored grids that a chunk and its apron are cut
 // from. A nil grid is empty.
-type Neighbourhood [NeighbourhoodSize]*save.Grid
+type Neighbourhood [neighbourhoodSize]*save.Grid
 
 func slotOffset(slot int) (dx, dy, dz int) { return slot/3%3 - 1, slot%3 - 1, slot/9 - 1 }
 

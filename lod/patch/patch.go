@@ -13,9 +13,6 @@ type Patch struct {
 	Grids Neighbourhood
 }
 
-// Empty reports whether p is nil, which stands for no edits.
-func (p *Patch) Empty() bool { return p == nil }
-
 // Apply lays the edits over the terrain that b holds.
 func (p *Patch) Apply(b *world.Builder) {
 	bottom, width := p.Key.Origin().Y, p.Key.CellBlocks()

@@ -139,7 +139,7 @@ func TestStaleListsEveryChunkThatChanges(t *testing.T) {
 	for range 12 {
 		pos := world.Pos{X: r.Int32N(4) - 2, Y: 62 + r.Int32N(4), Z: r.Int32N(4) - 2}
 		before := map[world.ChunkKey]*world.Chunk{}
-		for i := range 2 * NeighbourhoodSize {
+		for i := range 2 * neighbourhoodSize {
 			key := NeighbourAt(pos.Chunk(i%2), i/2)
 			before[key] = f.load(key)
 		}

@@ -25,12 +25,10 @@ func (co *Coordinator) loaded(m *messages.Loaded) {
 		r := &m.Results[i]
 		switch c := co.current(r.Job); {
 		case c == nil:
-		case r.Err != nil:
-			co.fail(c, r.Err.Error(), true)
 		case r.Chunk != nil:
 			co.gotCells(c, r.Chunk, r.Survey)
 		default:
-			if r.Keep || !r.Patches.Empty() {
+			if r.Keep || r.Patches != nil {
 				c.stored = r
 			}
 			co.toGenerate.push(c)
