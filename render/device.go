@@ -6,6 +6,7 @@ import (
 	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/render/internal/overlay"
 	"github.com/yonder/yonder/render/internal/receipt"
+	"github.com/yonder/yonder/render/internal/shade"
 	"github.com/yonder/yonder/render/internal/terrain"
 	"github.com/yonder/yonder/rhi"
 )
@@ -19,7 +20,7 @@ type deviceState struct {
 
 	lanes   Lanes
 	terrain *terrain.Terrain
-	shading *shading
+	shader  *shade.Shader
 	overlay *overlay.Pass
 
 	material       receipt.Material
@@ -47,7 +48,7 @@ var roots = []struct {
 	{"terrain", func(d *deviceState, c *Config) {
 		d.terrain = terrain.New(d.scope, c.GeometryBudgetBytes, chooseLanes(c.Settings, d.device.Adapter()).terrain())
 	}},
-	{"shading", func(d *deviceState, _ *Config) { d.shading = newShading(d.scope, d.terrain) }},
+	{"shading", func(d *deviceState, _ *Config) { d.shader = shade.New(d.scope, d.terrain) }},
 	{"overlay", func(d *deviceState, _ *Config) { d.overlay = overlay.New(d.scope) }},
 	{"materials", (*deviceState).configure},
 }
@@ -57,7 +58,7 @@ func (d *deviceState) configure(c *Config) {
 	d.lanes = chooseLanes(c.Settings, d.device.Adapter()).without(d.gpuLaneRefusal)
 	d.terrain.SetLanes(d.lanes.terrain())
 	d.terrain.SetCutouts(c.Textures.set())
-	d.shading.configure(&c.Settings)
+	d.shader.Configure(c.shading())
 }
 
 func (d *deviceState) close() error {
@@ -70,7 +71,7 @@ func (d *deviceState) close() error {
 // frame submits one frame, and reports whether it drew a picture.
 func (d *deviceState) frame(c *Config, view *View) (drawn bool, err error) {
 	f := d.scope.Frame()
-	d.shading.flushTextures(f)
+	d.shader.FlushTextures()
 	d.terrain.Sync(f)
 	if drawn = !view.SkipDraw && c.Width > 0 && c.Height > 0; drawn {
 		d.draw(f, c, view)
@@ -91,7 +92,7 @@ func (d *deviceState) replaceSurface(cause error) {
 
 // forgetPicture leaves no trace of a frame that nobody saw.
 func (d *deviceState) forgetPicture() {
-	d.shading.shader.ForgetPicture()
+	d.shader.ForgetPicture()
 	d.pictured = false
 }
 
@@ -107,9 +108,10 @@ func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
 		f.Pass("levels")
 		f.Dispatch(d.scope.Compute("terrain/levels.comp"), gpu.Cover(c.Width, c.Height, 16, 8), nil, d.visibility.Whole(), d.picture.Storage(0))
 	} else {
-		camera.Jitter = d.shading.jitter()
+		camera.Jitter = d.shader.Jitter()
 		d.drawTerrain(f, c, &camera)
-		d.shading.draw(f, view, &camera, d.visibility, d.picture)
+		scene := view.scene()
+		d.shader.Draw(&scene, &camera, d.visibility, d.picture)
 		d.overlay.Draw(d.picture, view.Overlay)
 	}
 	if d.windowed {

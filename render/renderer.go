@@ -101,7 +101,7 @@ func (r *Renderer) Resize(width, height int) error {
 }
 
 // ResetHistory makes the next picture independent of all before it.
-func (r *Renderer) ResetHistory() { r.onDevice(func(d *deviceState) { d.shading.reset() }) }
+func (r *Renderer) ResetHistory() { r.onDevice(func(d *deviceState) { d.shader.Reset() }) }
 
 // Upload copies quadCount of a mesh's quads, from firstQuad on, to the device.
 // The first part takes the room for the whole mesh, and may fail with ErrNoRoom

@@ -1,12 +1,6 @@
 package render
 
-import (
-	"github.com/go-gl/mathgl/mgl64"
-
-	"github.com/yonder/yonder/render/internal/gpu"
-	"github.com/yonder/yonder/render/internal/shade"
-	"github.com/yonder/yonder/render/internal/terrain"
-)
+import "github.com/yonder/yonder/render/internal/shade"
 
 // ShadingReport describes how the last frame was shaded: its Notices, whether
 // ScreenReflections were admitted and else the ReflectionRefusal, the
@@ -27,17 +21,10 @@ func (e Effects) StillFrames() int {
 	return 1
 }
 
-// shading turns the visibility buffer into the picture.
-type shading struct{ shader *shade.Shader }
-
-func newShading(scope *gpu.Scope, land *terrain.Terrain) *shading {
-	return &shading{shade.New(scope, land)}
-}
-
-func (s *shading) configure(settings *Settings) {
-	e := &settings.Effects
+func (s *Settings) shading() shade.Options {
+	e := &s.Effects
 	quality := func(q Quality) shade.Quality { return shade.Quality(min(q, High)) }
-	s.shader.Configure(shade.Options{
+	return shade.Options{
 		Switches: shade.Textures.When(e.Textures) | shade.Occlusion.When(e.AmbientOcclusion) | shade.Haze.When(e.Haze) |
 			shade.Waves.When(e.Waves) | shade.HDR.When(e.HDR) | shade.Refraction.When(e.Refraction) |
 			shade.Reflections.When(e.Reflections) | shade.Probe.When(e.Probe) | shade.TAA.When(e.TAA) |
@@ -45,21 +32,13 @@ func (s *shading) configure(settings *Settings) {
 			shade.LightShafts.When(e.LightShafts),
 		Clouds: quality(e.Clouds), LightVolume: quality(e.LightVolume), Shadows: quality(e.Shadows), FarShadows: quality(e.FarShadows),
 		Lamps: shade.Lane(e.PointLights), CookiePath: e.LampCookie, BrightnessStops: e.Brightness,
-		Textures: settings.Textures.set(),
-	})
+		Textures: s.Textures.set(),
+	}
 }
 
-func (s *shading) reset()                   { s.shader.Reset() }
-func (s *shading) flushTextures(*gpu.Frame) { s.shader.FlushTextures() }
-func (s *shading) jitter() mgl64.Vec2       { return s.shader.Jitter() }
-
-func (s *shading) report(stats *Stats) {
-	stats.TexturesPending, stats.Shading = s.shader.TexturesPending(), s.shader.Report()
-}
-
-func (s *shading) draw(_ *gpu.Frame, view *View, camera *terrain.Camera, visibility *gpu.Buffer, picture *gpu.Texture) {
-	s.shader.Draw(&shade.Scene{
-		HorizonBlocks: view.HorizonBlocks, TimeOfDay: view.TimeOfDay, Clock: view.Clock, Nearby: view.Nearby,
-		Outline: view.Outline, Outlined: view.Outlined, HandLamp: view.HandLamp,
-	}, camera, visibility, picture)
+func (v *View) scene() shade.Scene {
+	return shade.Scene{
+		HorizonBlocks: v.HorizonBlocks, TimeOfDay: v.TimeOfDay, Clock: v.Clock, Nearby: v.Nearby,
+		Outline: v.Outline, Outlined: v.Outlined, HandLamp: v.HandLamp,
+	}
 }

@@ -97,7 +97,7 @@ func (d *deviceState) report(s *Stats) {
 		s.Levels[level].add(counts)
 		s.Total.add(counts)
 	}
-	d.shading.report(s)
+	s.TexturesPending, s.Shading = d.shader.TexturesPending(), d.shader.Report()
 }
 
 // Timing is how long the GPU took over one submission: its Serial, its Total,
