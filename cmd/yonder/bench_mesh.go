@@ -12,8 +12,6 @@ import (
 	"github.com/yonder/yonder/world/mesh"
 )
 
-func init() { benchCommands = append(benchCommands, newBenchMeshCommand) }
-
 type meshReport struct {
 	MillionPerSecond       float64 `json:"million_per_s"`
 	MillionPerSecondWithAO float64 `json:"million_per_s_with_ao"`

@@ -13,12 +13,6 @@ import (
 	"github.com/yonder/yonder/world/gen"
 )
 
-func init() {
-	benchCommands = append(benchCommands,
-		terrainBench{"generate", "Time the generator on one thread", "voxels", kernels.Generate}.command,
-		terrainBench{"noise", "Time the 3D noise on one thread", "points", kernels.Noise}.command)
-}
-
 // terrainBench is a kernel of the generator, and the work that it is timed on.
 type terrainBench struct {
 	name, summary, unit string

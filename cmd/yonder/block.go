@@ -16,8 +16,6 @@ import (
 	"github.com/yonder/yonder/world/save"
 )
 
-func init() { commands = append(commands, newBlockCommand) }
-
 func newBlockCommand(app *cli.App) *cobra.Command {
 	block := cli.Group("block", "Read and edit a world from a script")
 	block.AddCommand(newBlockGetCommand(app), newBlockSetCommand(app), newBlockFillCommand(app))

@@ -16,8 +16,6 @@ import (
 	"github.com/yonder/yonder/rhi"
 )
 
-func init() { commands = append(commands, newDoctorCommand) }
-
 type diagnosis struct {
 	Version  string          `json:"version"`
 	Devices  []device        `json:"devices"` // The one that Yonder would use comes first.

@@ -17,8 +17,6 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 )
 
-func init() { commands = append(commands, newImportCommand) }
-
 func newImportCommand(app *cli.App) *cobra.Command {
 	var config actors.ImportConfig
 	cmd := &cobra.Command{

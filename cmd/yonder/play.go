@@ -7,8 +7,6 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/client"
 )
 
-func init() { commands = append(commands, newPlayCommand) }
-
 func newPlayCommand(app *cli.App) *cobra.Command {
 	cmd := &cobra.Command{Use: "play", Short: "Open the client in a world: your default one, or --world", Args: cobra.NoArgs}
 	openClient(app, cmd)

@@ -4,14 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
-)
-
-// commandMaker builds one command. Each command's file lists its own maker.
-type commandMaker func(*cli.App) *cobra.Command
-
-var (
-	commands      []commandMaker // Children of the root.
-	benchCommands []commandMaker // Children of bench.
+	"github.com/yonder/yonder/cmd/yonder/internal/kernels"
+	"github.com/yonder/yonder/cmd/yonder/internal/scenario"
 )
 
 func newRootCommand(app *cli.App) *cobra.Command {
@@ -24,13 +18,22 @@ func newRootCommand(app *cli.App) *cobra.Command {
 	app.AddFlags(root.PersistentFlags())
 	openClient(app, root)
 
-	bench := cli.Group("bench", "Time a flight or one kernel")
-	for _, newCommand := range benchCommands {
-		bench.AddCommand(newCommand(app))
-	}
-	root.AddCommand(bench)
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand(app))
-	}
+	root.AddCommand(
+		newPlayCommand(app), newShotCommand(app), newBenchCommand(app), newStressCommand(app), newTraceCommand(app),
+		newBlockCommand(app), newWorldCommand(app), newImportCommand(app), newDoctorCommand(app),
+	)
 	return root
+}
+
+func newBenchCommand(app *cli.App) *cobra.Command {
+	bench := cli.Group("bench", "Time a flight or one kernel")
+	for _, s := range scenario.All {
+		bench.AddCommand(newScenarioCommand(app, s))
+	}
+	bench.AddCommand(
+		newBenchMeshCommand(app),
+		terrainBench{"generate", "Time the generator on one thread", "voxels", kernels.Generate}.command(app),
+		terrainBench{"noise", "Time the 3D noise on one thread", "points", kernels.Noise}.command(app),
+	)
+	return bench
 }

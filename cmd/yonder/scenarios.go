@@ -11,12 +11,6 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/scenario"
 )
 
-func init() {
-	for _, s := range scenario.All {
-		benchCommands = append(benchCommands, func(app *cli.App) *cobra.Command { return newScenarioCommand(app, s) })
-	}
-}
-
 func newScenarioCommand(app *cli.App, s scenario.Scenario) *cobra.Command {
 	flight := headless.Flight{Scenario: s, Duration: 10 * time.Second}
 	cmd := &cobra.Command{

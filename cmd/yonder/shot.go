@@ -17,8 +17,6 @@ import (
 	"github.com/yonder/yonder/render"
 )
 
-func init() { commands = append(commands, newShotCommand) }
-
 const overlayFrames = 8
 
 func newShotCommand(app *cli.App) *cobra.Command {

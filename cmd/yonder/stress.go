@@ -13,8 +13,6 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 )
 
-func init() { commands = append(commands, newStressCommand) }
-
 func newStressCommand(app *cli.App) *cobra.Command {
 	f := flood.Flood{Requests: 10_000, Pattern: flood.Distinct, Clients: 4, Window: actors.DefaultWindow}
 	cmd := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 )
 
-func init() { commands = append(commands, newTraceCommand) }
-
 func newTraceCommand(app *cli.App) *cobra.Command {
 	group := cli.Group("trace", "Explain a trace")
 	group.AddCommand(&cobra.Command{

@@ -15,8 +15,6 @@ import (
 	"github.com/yonder/yonder/world/save"
 )
 
-func init() { commands = append(commands, newWorldCommand) }
-
 func newWorldCommand(app *cli.App) *cobra.Command {
 	group := cli.Group("world", "Describe, verify or copy a save")
 	reading := func(cmd *cobra.Command, use func(s *save.Save, args []string) error) {
