@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"strings"
 	"time"
 
@@ -43,7 +42,7 @@ func newImportCommand(app *cli.App) *cobra.Command {
 			return err
 		}
 		config.Source, config.WorldDir, config.Threads = args[0], app.WorldDir, app.Settings().Workers()
-		config.Faults, config.DiskFullAt, config.Log = app.Faults.OfActors(), app.Faults.OfDisk(), slog.New(slog.NewTextHandler(app.Stderr, nil))
+		config.Faults, config.DiskFullAt, config.Log = app.Faults.OfActors(), app.Faults.OfDisk(), app.Logger()
 		return runImport(cmd.Context(), app, config)
 	}
 	return cmd

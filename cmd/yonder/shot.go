@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"image"
 	"io"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/headless"
-	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
 	"github.com/yonder/yonder/render"
@@ -51,17 +49,8 @@ func newShotCommand(app *cli.App) *cobra.Command {
 	cmd.Flags().StringVar(&shot.Out, "out", "", "the PNG `FILE` to write")
 	cmd.Flags().BoolVar(&shot.Lamp, "lamp", false, "light the hand lamp")
 	cmd.Flags().BoolVar(&overlay, "overlay", false, "draw the timing overlay")
-	cli.Var(cmd.Flags(), &shot.Frames, "frames", parseFrames, "draw `N` frames once settled (default as many as the effects need)")
+	cli.CountVar(cmd.Flags(), &shot.Frames, "frames", 1, 10_000, "draw `N` frames once settled (default as many as the effects need)")
 	return cmd
-}
-
-func parseFrames(text string) (int, error) {
-	const most = 10_000
-	frames, err := strconv.Atoi(text)
-	if err != nil || frames < 1 || frames > most {
-		return 0, problem.BadFlag("--frames", text, "a whole number from 1 to "+strconv.Itoa(most), "try --frames 16")
-	}
-	return frames, nil
 }
 
 func timingOverlay(menus *ui.UI) func(*session.Session, image.Point) *render.Overlay {

@@ -2,15 +2,12 @@ package main
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/flood"
-	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 )
 
 func newStressCommand(app *cli.App) *cobra.Command {
@@ -31,27 +28,12 @@ func newStressCommand(app *cli.App) *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	count := func(target *int, name string, least, most int, usage string) {
-		cli.Var(flags, target, name, countParser("--"+name, least, most), usage)
-	}
-	count(&f.Requests, "requests", 1, 1_000_000_000, "send `N` requests in all (default 10000)")
-	count(&f.Clients, "clients", 1, 256, "share them between `N` clients (default 4)")
-	count(&f.Window, "window", 1, actors.MaxWindow, fmt.Sprintf("let each client have `N` requests open (default %d)", f.Window))
-	count(&f.Rate, "rate", 0, 1_000_000_000, "send at most `N` requests a second in all; 0 is no limit")
+	cli.CountVar(flags, &f.Requests, "requests", 1, 1_000_000_000, "send `N` requests in all (default 10000)")
+	cli.CountVar(flags, &f.Clients, "clients", 1, 256, "share them between `N` clients (default 4)")
+	cli.CountVar(flags, &f.Window, "window", 1, actors.MaxWindow, fmt.Sprintf("let each client have `N` requests open (default %d)", f.Window))
+	cli.CountVar(flags, &f.Rate, "rate", 0, 1_000_000_000, "send at most `N` requests a second in all; 0 is no limit")
 	cli.ChoiceVar(flags, &f.Pattern, "pattern", "what the clients ask for", flood.Patterns...)
 	flags.BoolVar(&f.NoWait, "no-wait", false, "reject a request when its client's window is full, instead of slowing the client")
 	flags.BoolVar(&f.CompareDirect, "compare-direct", false, "also make the same chunks in a plain loop, on as many threads")
 	return cmd
-}
-
-// countParser reads a whole number, which may have underscores between its digits.
-func countParser(flag string, least, most int) func(string) (int, error) {
-	return func(text string) (int, error) {
-		n, err := strconv.Atoi(strings.ReplaceAll(text, "_", ""))
-		if err != nil || n < least || n > most {
-			expected := fmt.Sprintf("a whole number from %d to %d", least, most)
-			return 0, problem.BadFlag(flag, text, expected, fmt.Sprintf("try %s %d", flag, min(max(n, least), most)))
-		}
-		return n, nil
-	}
 }

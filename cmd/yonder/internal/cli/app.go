@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 
 	"github.com/spf13/pflag"
@@ -123,6 +124,9 @@ func (a *App) Print(report any, text func(w io.Writer)) error {
 
 // Logf writes one line of progress or warning to standard error.
 func (a *App) Logf(format string, args ...any) { fmt.Fprintf(a.Stderr, format+"\n", args...) }
+
+// Logger returns a log that writes to standard error.
+func (a *App) Logger() *slog.Logger { return slog.New(slog.NewTextHandler(a.Stderr, nil)) }
 
 // Interactive reports whether standard error is a terminal, where a progress bar can redraw itself.
 func (a *App) Interactive() bool {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"log/slog"
 	"os"
 	"path/filepath"
 
@@ -34,7 +33,7 @@ func (a *App) Observe() (*actors.Observer, error) {
 	}
 	config := o.config
 	config.InspectToken = cmp.Or(config.InspectToken, os.Getenv("YONDER_INSPECT_TOKEN"))
-	config.FlightDir, config.Log = filepath.Join(settings.DataDir(), "flights"), slog.New(slog.NewTextHandler(a.Stderr, nil))
+	config.FlightDir, config.Log = filepath.Join(settings.DataDir(), "flights"), a.Logger()
 	var err error
 	if o.observer, err = actors.Observe(config); err == nil && config.InspectAddress != "" {
 		a.Logf("The inspector is at %s", o.observer.InspectorURL())

@@ -56,3 +56,15 @@ func parseSeed(text string) (int64, error) {
 	}
 	return seed, nil
 }
+
+// CountVar declares a flag that takes a whole number, which may have underscores between its digits.
+func CountVar(flags *pflag.FlagSet, target *int, name string, least, most int, usage string) {
+	Var(flags, target, name, func(text string) (int, error) {
+		n, err := strconv.Atoi(strings.ReplaceAll(text, "_", ""))
+		if err != nil || n < least || n > most {
+			expected := fmt.Sprintf("a whole number from %d to %d", least, most)
+			return 0, problem.BadFlag("--"+name, text, expected, fmt.Sprintf("try --%s %d", name, min(max(n, least), most)))
+		}
+		return n, nil
+	}, usage)
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -77,7 +76,7 @@ func (c *client) startImport(r ui.StartImport) error {
 	}
 	job, err := actors.StartImport(actors.ImportConfig{
 		Source: source, WorldDir: dir, Dimension: r.Dimension, Threads: c.model.Settings.Workers(),
-		Observer: observer, Log: slog.New(slog.NewTextHandler(c.app.Stderr, nil)),
+		Observer: observer, Log: c.app.Logger(),
 	})
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package session
 import (
 	"errors"
 	"image"
-	"log/slog"
 	"slices"
 	"time"
 
@@ -58,7 +57,7 @@ func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, p
 			Storage:   actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: chosen.CacheSizeBytes},
 			Distances: chosen.Distances(), UploadBudgetBytes: chosen.UploadBudgetBytes,
 			Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu", Faults: app.Faults.OfActors(),
-			Log: slog.New(slog.NewTextHandler(app.Stderr, nil)), Observer: observer, WorldName: w.name,
+			Log: app.Logger(), Observer: observer, WorldName: w.name,
 		})
 	}
 	if err != nil {
