@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/lod"
@@ -29,7 +30,7 @@ func (s *Settings) keys() []key {
 		size("gpu_memory", &s.GPUMemoryBytes, render.MinGeometryBudgetBytes, render.MaxGeometryBudgetBytes),
 		size("upload_budget", &s.UploadBudgetBytes, kiB, 256*miB),
 		size("cache_size", &s.CacheSizeBytes, 0, 1024*giB),
-		whole("threads", &s.Threads, 0, 256, "threads (0 is one for each core)"),
+		whole("threads", &s.Threads, 0, actors.MaxThreads, "threads (0 is one for each core)"),
 		choice("simd", &s.SIMD, Auto, "off"),
 		named("culling", &s.Culling, "one of auto, gpu, cpu, off"),
 		named("raster", &s.Raster, "one of auto, compute, hardware"),

@@ -5,6 +5,7 @@ package settings
 import (
 	"runtime"
 
+	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/render"
@@ -68,7 +69,7 @@ func (s Settings) Distances() lod.Distances {
 // Workers returns the number of worker threads.
 func (s Settings) Workers() int {
 	if s.Threads == 0 {
-		return cores
+		return min(cores, actors.MaxThreads)
 	}
 	return s.Threads
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/render"
@@ -143,4 +144,12 @@ func FuzzFile(f *testing.F) {
 			t.Fatalf("setting fov in %q failed: %v", text, err)
 		}
 	})
+}
+
+func TestAMachineWithMoreCoresThanAnEngineTakesStillStarts(t *testing.T) {
+	defer func(actual int) { cores = actual }(cores)
+	cores = 384
+	if got := Defaults(Low).Workers(); got != actors.MaxThreads {
+		t.Errorf("got %d workers, want %d", got, actors.MaxThreads)
+	}
 }
