@@ -70,7 +70,10 @@ func (e *Engine) NewClient(config ClientConfig) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{config: config, engine: e, credits: make(chan struct{}, config.Window), open: map[uint64]openRequest{}}
-	return c, e.clients.add(c)
+	if err := e.clients.add(c); err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
 // Request asks for a chunk, and returns the ID that its Answer will carry.

@@ -66,6 +66,7 @@ func (c *Config) complete() error {
 	return cmp.Or(
 		c.Distances.Validate(),
 		checkFaults(c.Faults),
+		checkView(cmp.Or(c.FirstView, &render.View{})),
 		checkRange("upload_budget", c.UploadBudgetBytes, MinUploadBudgetBytes, MaxUploadBudgetBytes),
 		checkRange("threads", int64(c.Threads), 1, MaxThreads),
 	)

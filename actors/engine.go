@@ -173,7 +173,8 @@ func (e *Engine) Configure(distances lod.Distances) error {
 }
 
 // Frame takes in what has arrived, tells the streamer of the view, and draws it.
-// It fills in the view's horizon and nearby chunks if they are not set.
+// It fills in the view's horizon and nearby chunks if they are not set, and
+// refuses a view that is not finite or lies far outside the world.
 //
 // The renderer's errors come back unchanged. A lost device is recovered over the
 // following frames, and is an error only when Config.Retry gives up.
@@ -182,6 +183,9 @@ func (e *Engine) Frame(view render.View) error { return e.frame(&view, true) }
 func (e *Engine) frame(view *render.View, follow bool) error {
 	if e.shutDown {
 		return ErrShutDown
+	}
+	if err := checkView(view); err != nil {
+		return err
 	}
 	e.probe.begin()
 	now := time.Now()

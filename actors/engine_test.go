@@ -307,3 +307,19 @@ func TestBadConfigsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestABadViewIsRefusedAndHarmsNoLaterOne(t *testing.T) {
+	e := startEngine(t, Config{})
+	for _, view := range []render.View{
+		{Eye: world.Point{Frac: mgl64.Vec3{math.NaN(), 0, 0}}}, {Yaw: math.Inf(1)}, {Pitch: math.NaN()},
+		viewFrom(world.Pos{X: math.MaxInt32}), viewFrom(world.Pos{Z: math.MinInt32}),
+	} {
+		_, atStart := Start(Config{Render: e.config.Render, FirstView: &view})
+		for _, err := range []error{atStart, e.Frame(view)} {
+			if refusal, ok := errors.AsType[*Error](err); !ok || refusal.Code != CodeBadSetting {
+				t.Errorf("the view %+v gives %v", view, err)
+			}
+		}
+	}
+	settle(t, e, spawnView())
+}

@@ -1,6 +1,9 @@
 package actors
 
 import (
+	"cmp"
+	"fmt"
+	"math"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -8,6 +11,7 @@ import (
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/render"
+	"github.com/yonder/yonder/world"
 )
 
 const (
@@ -56,4 +60,16 @@ func (f *follower) follow(view *render.View, now time.Time, echoed uint64, settl
 // caughtUp reports whether the actors have answered for the latest view.
 func (f *follower) caughtUp(echoed uint64) bool {
 	return echoed == f.sent.Serial && !f.unsent && !f.recheck
+}
+
+// checkView keeps from the planner what would spoil its odometer for good, or overflow its coordinates.
+func checkView(view *render.View) error {
+	if sum := view.Eye.Frac.Len() + view.Yaw + view.Pitch; math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return badSetting("the view", fmt.Sprintf("at %v, yaw %v, pitch %v", view.Eye.Vec(), view.Yaw, view.Pitch), "finite")
+	}
+	const reach = world.MaxXZ + lod.MaxHorizonBlocks
+	return cmp.Or(
+		checkRange("the eye's x", int64(view.Eye.Block.X), -reach, reach),
+		checkRange("the eye's z", int64(view.Eye.Block.Z), -reach, reach),
+	)
 }
