@@ -183,7 +183,7 @@ var errLostPages = errors.New("pages of the cache are in use by nothing")
 
 // failed notes whether an error means that the file must be replaced.
 func (d *Disk) failed(err error) bool {
-	if trouble := save.TroubleOf(err); trouble == save.TroubleCorrupt || trouble == save.TroubleOther || errors.Is(err, errLostPages) {
+	if save.RuinsDatabase(err) || errors.Is(err, errLostPages) {
 		d.damaged.Store(true)
 	}
 	return err != nil

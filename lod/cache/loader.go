@@ -115,7 +115,7 @@ func (l *Loader) Peek(q Query) (a Answer, answered bool) {
 		return a, true
 	}
 	if l.Land == nil && len(q.Edits) > 0 {
-		a.Patch = l.Memory.Patch(q.Key, q.Edits)
+		a.Patch = l.Memory.patch(q.Key, q.Edits)
 		return a, a.Patch != nil
 	}
 	return a, l.Land == nil && l.Disk == nil

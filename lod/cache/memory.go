@@ -72,8 +72,8 @@ func (m *Memory) PutEdits(refs []patch.Ref) {
 	}
 }
 
-// Patch returns the edits round a chunk, or nil if one would need the disk.
-func (m *Memory) Patch(key world.ChunkKey, refs []patch.Ref) *patch.Patch {
+// patch returns the edits round a chunk, or nil if one would need the disk.
+func (m *Memory) patch(key world.ChunkKey, refs []patch.Ref) *patch.Patch {
 	p := &patch.Patch{Key: key}
 	for _, ref := range refs {
 		grid := ref.Unsaved

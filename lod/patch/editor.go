@@ -41,9 +41,9 @@ func NewEditor(saved []world.ChunkKey, source Source) *Editor {
 	return e
 }
 
-// Grid returns the newest revision of a chunk of edits.
-func (e *Editor) Grid(key world.ChunkKey) (*save.Grid, error) {
-	switch ref := e.Ref(key); {
+// grid returns the newest revision of a chunk of edits.
+func (e *Editor) grid(key world.ChunkKey) (*save.Grid, error) {
+	switch ref := e.ref(key); {
 	case ref.Unsaved != nil:
 		return ref.Unsaved, nil
 	case ref.Revision == 0:
@@ -55,7 +55,7 @@ func (e *Editor) Grid(key world.ChunkKey) (*save.Grid, error) {
 
 // At returns the change that would put a block back as it is now.
 func (e *Editor) At(pos world.Pos) (Change, error) {
-	grid, err := e.Grid(pos.Chunk(0))
+	grid, err := e.grid(pos.Chunk(0))
 	if err != nil {
 		return Change{}, err
 	}
@@ -100,7 +100,7 @@ func (e *Editor) gridOf(changes []Change) *save.Grid {
 func (e *Editor) layOver(layers map[world.ChunkKey]*save.Grid) (delta Delta, err error) {
 	before := make(map[world.ChunkKey]*save.Grid, len(layers))
 	for key := range layers {
-		if before[key], err = e.Grid(key); err != nil {
+		if before[key], err = e.grid(key); err != nil {
 			return Delta{}, err
 		}
 	}
@@ -197,7 +197,7 @@ func (e *Editor) family(key world.ChunkKey) (grids [9]*save.Grid, err error) {
 		if i < 8 {
 			member = key.Child(i)
 		}
-		grids[i], err = e.Grid(member)
+		grids[i], err = e.grid(member)
 		if save.HasCode(err, save.CodeDamagedChunk) {
 			grids[i] = save.EmptyGrid()
 		} else if err != nil {

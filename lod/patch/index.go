@@ -44,8 +44,8 @@ func NewIndex(saved []world.ChunkKey) *Index {
 	return index
 }
 
-// Ref returns the newest revision of a chunk.
-func (x *Index) Ref(key world.ChunkKey) Ref { return Ref{key, x.revisions[key], x.unsaved[key]} }
+// ref returns the newest revision of a chunk.
+func (x *Index) ref(key world.ChunkKey) Ref { return Ref{key, x.revisions[key], x.unsaved[key]} }
 
 // Around returns the chunks of edits that reach into a chunk or its apron, and
 // the newest of their revisions.
@@ -76,7 +76,7 @@ func (x *Index) UnsavedCount() int { return len(x.unsaved) }
 func (x *Index) Unsaved() []Ref {
 	refs := make([]Ref, 0, len(x.unsaved))
 	for key := range x.unsaved {
-		refs = append(refs, x.Ref(key))
+		refs = append(refs, x.ref(key))
 	}
 	return refs
 }

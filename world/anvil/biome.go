@@ -64,12 +64,12 @@ func (c *Chunk) Tint(x, y, z int) world.Tint {
 			return s.tint(y&15/4*16 + layer)
 		}
 	}
-	const columns = ChunkBlocks * ChunkBlocks
+	const columns = chunkBlocks * chunkBlocks
 	switch count := len(b.numbered) / 4; {
 	case !b.wide && len(b.numbered) == columns:
-		return numberedTints()[b.numbered[z*ChunkBlocks+x]]
+		return numberedTints()[b.numbered[z*chunkBlocks+x]]
 	case b.wide && count == columns:
-		return numberedTints()[b.numbered[4*(z*ChunkBlocks+x)+3]]
+		return numberedTints()[b.numbered[4*(z*chunkBlocks+x)+3]]
 	case b.wide && count >= 16:
 		return numberedTints()[b.numbered[4*(min(max(y/4, 0), count/16-1)*16+layer)+3]]
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// SectionCells is the number of blocks in a section.
-	SectionCells = ChunkBlocks * ChunkBlocks * ChunkBlocks
+	// sectionCells is the number of blocks in a section.
+	sectionCells = chunkBlocks * chunkBlocks * chunkBlocks
 	maxSections  = 512
 	// From this DataVersion, in 1.16, an index never straddles two longs.
 	firstPaddedVersion = 2529
@@ -38,7 +38,7 @@ type Section struct {
 	// Palette has nil for air.
 	Palette []*save.State
 	// Cells holds indices into Palette, at y*256 + z*16 + x.
-	Cells *[SectionCells]uint16
+	Cells *[sectionCells]uint16
 }
 
 // rawSection is where a section's parts lie in the chunk's bytes. Fields come
@@ -56,7 +56,7 @@ type rawPaletted struct{ palette, packed []byte }
 type decoder struct {
 	chunk    Chunk
 	raw      []rawSection
-	cells    []*[SectionCells]uint16
+	cells    []*[sectionCells]uint16
 	palettes []*save.State
 	states   stateCache
 	numeric  numericDecoder
@@ -200,7 +200,7 @@ func (d *decoder) decodeSection(raw *rawSection) (err error) {
 		return errors.New("has no Y")
 	}
 	if len(d.cells) == len(d.chunk.Sections) {
-		d.cells = append(d.cells, new([SectionCells]uint16))
+		d.cells = append(d.cells, new([sectionCells]uint16))
 	}
 	s := Section{Y: int32(raw.y), Cells: d.cells[len(d.chunk.Sections)]}
 	first := len(d.palettes)
@@ -213,7 +213,7 @@ func (d *decoder) decodeSection(raw *rawSection) (err error) {
 	switch {
 	case err != nil || len(s.Palette) == 1 && s.Palette[0] == nil:
 		return err
-	case raw.y < world.MinY/ChunkBlocks || raw.y > world.MaxY/ChunkBlocks:
+	case raw.y < world.MinY/chunkBlocks || raw.y > world.MaxY/chunkBlocks:
 		return errors.New("lies outside the world's height")
 	}
 	d.chunk.Sections = append(d.chunk.Sections, s)

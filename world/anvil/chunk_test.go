@@ -44,7 +44,7 @@ func TestEveryLayoutAtEveryIndexWidth(t *testing.T) {
 				return "stone"
 			}
 			chunk := mustDecode(t, layout.Chunk(0, 0, -128, -128, terrain))
-			for i := range SectionCells {
+			for i := range sectionCells {
 				x, y, z := i%16, i/256-2048, i/16%16
 				if got, want := textAt(chunk, x, y, z), terrain(x, y, z); got != want {
 					t.Fatalf("layout %d with %d kinds has %s at %d,%d,%d; want %s", layout, kinds, got, x, y, z, want)
@@ -209,7 +209,7 @@ func FuzzChunk(f *testing.F) {
 			return
 		}
 		for _, section := range chunk.Sections {
-			chunk.Tint(15, int(section.Y)*ChunkBlocks+15, 15)
+			chunk.Tint(15, int(section.Y)*chunkBlocks+15, 15)
 			for _, index := range section.Cells {
 				if int(index) >= len(section.Palette) {
 					t.Fatalf("index %d is past a palette of %d", index, len(section.Palette))

@@ -13,8 +13,8 @@ import (
 	"github.com/pierrec/lz4/v4"
 )
 
-// MaxChunkBytes bounds a chunk, both compressed and not.
-const MaxChunkBytes = 32 << 20
+// maxChunkBytes bounds a chunk, both compressed and not.
+const maxChunkBytes = 32 << 20
 
 const (
 	compressionGzip = 1 + iota
@@ -24,7 +24,7 @@ const (
 )
 
 var (
-	errTooLarge = fmt.Errorf("it is larger than %d MiB", MaxChunkBytes>>20)
+	errTooLarge = fmt.Errorf("it is larger than %d MiB", maxChunkBytes>>20)
 	errBadLZ4   = errors.New("its LZ4 blocks are malformed")
 )
 
@@ -57,12 +57,12 @@ func (f *inflater) inflate(compression byte, data []byte) (plain []byte, err err
 		stream, err = f.zlib, f.zlib.(zlib.Resetter).Reset(&f.packed, nil)
 	}
 	if err == nil {
-		_, err = f.plain.ReadFrom(io.LimitReader(stream, MaxChunkBytes+1))
+		_, err = f.plain.ReadFrom(io.LimitReader(stream, maxChunkBytes+1))
 	}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("it does not decompress: %w", err)
-	case f.plain.Len() > MaxChunkBytes:
+	case f.plain.Len() > maxChunkBytes:
 		return nil, errTooLarge
 	}
 	return f.plain.Bytes(), nil
@@ -85,7 +85,7 @@ func (f *inflater) inflateLZ4(data []byte) ([]byte, error) {
 		switch data = data[headBytes:]; {
 		case plainBytes == 0:
 			return f.plain.Bytes(), nil
-		case int64(f.plain.Len())+plainBytes > MaxChunkBytes:
+		case int64(f.plain.Len())+plainBytes > maxChunkBytes:
 			return nil, errTooLarge
 		case packedBytes > int64(len(data)):
 			return nil, errCutShort

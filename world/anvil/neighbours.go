@@ -32,7 +32,7 @@ func (n *numericDecoder) finish(c *Chunk) {
 		}
 		for cell, index := range s.Cells {
 			if depends[index] {
-				pos := world.Pos{X: int32(cell & 15), Y: s.Y*ChunkBlocks + int32(cell>>8), Z: int32(cell >> 4 & 15)}
+				pos := world.Pos{X: int32(cell & 15), Y: s.Y*chunkBlocks + int32(cell>>8), Z: int32(cell >> 4 & 15)}
 				s.put(cell, c.completed(s.Palette[index], pos))
 			}
 		}
@@ -73,7 +73,7 @@ func (c *Chunk) completed(state *save.State, pos world.Pos) *save.State {
 	var properties []string
 	for side, name := range sideNames {
 		beside := pos.Add(side.Normal())
-		if uint32(beside.X|beside.Z) >= ChunkBlocks { // It is in another chunk, so take the line to run straight on.
+		if uint32(beside.X|beside.Z) >= chunkBlocks { // It is in another chunk, so take the line to run straight on.
 			beside = pos.Add(side.Opposite().Normal())
 		}
 		if other := c.at(beside); other != nil && (joins(other) || strings.HasSuffix(other.Name(), "_gate") || isWholeCube(other.Cell)) {

@@ -96,14 +96,14 @@ type numericDecoder struct {
 
 func nibble(array []byte, cell int) uint16 { return uint16(array[cell>>1] >> (cell & 1 * 4) & 15) }
 
-var noNibbles = make([]byte, SectionCells/2)
+var noNibbles = make([]byte, sectionCells/2)
 
-func (n *numericDecoder) decode(raw *rawSection, cells *[SectionCells]uint16, palette []*save.State) ([]*save.State, error) {
+func (n *numericDecoder) decode(raw *rawSection, cells *[sectionCells]uint16, palette []*save.State) ([]*save.State, error) {
 	extra := raw.extra
 	if extra == nil {
 		extra = noNibbles
 	}
-	if len(raw.ids) != SectionCells || len(raw.data) != len(noNibbles) || len(extra) != len(noNibbles) {
+	if len(raw.ids) != sectionCells || len(raw.data) != len(noNibbles) || len(extra) != len(noNibbles) {
 		return palette, errors.New("has ids or data of the wrong length")
 	}
 	if n.places == nil {

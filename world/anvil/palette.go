@@ -17,7 +17,7 @@ import (
 const (
 	leastIndexBits = 4
 	// A palette can outgrow its section only by entries that have fallen out of use.
-	maxPaletteEntries = 2 * SectionCells
+	maxPaletteEntries = 2 * sectionCells
 	// maxStates bounds the distinct states that one reader takes in, as each is
 	// kept for good. The game itself has about 30,000.
 	maxStates = 1 << 18
@@ -115,16 +115,16 @@ func word(r *nbt.Reader, text []byte) string {
 }
 
 // unpack reads a section's indices from big-endian longs, low bits first.
-func unpack(packed []byte, entries int, padded bool, cells *[SectionCells]uint16) error {
+func unpack(packed []byte, entries int, padded bool, cells *[sectionCells]uint16) error {
 	if entries == 1 && len(packed) == 0 {
 		clear(cells[:])
 		return nil
 	}
 	width := max(bits.Len(uint(entries-1)), leastIndexBits)
 	perLong := 64 / width
-	wantLongs := SectionCells * width / 64
+	wantLongs := sectionCells * width / 64
 	if padded {
-		wantLongs = (SectionCells + perLong - 1) / perLong
+		wantLongs = (sectionCells + perLong - 1) / perLong
 	}
 	if len(packed) != 8*wantLongs {
 		return fmt.Errorf("has %d longs of data where %d blocks need %d", len(packed)/8, entries, wantLongs)
@@ -143,7 +143,7 @@ func unpack(packed []byte, entries int, padded bool, cells *[SectionCells]uint16
 
 // unpackPadded spreads four indices at a time over the lanes of a word. Where a
 // long ends within a word, the next long overwrites the spare lanes.
-func unpackPadded(packed []byte, width, entries int, cells *[SectionCells]uint16) (inRange bool) {
+func unpackPadded(packed []byte, width, entries int, cells *[sectionCells]uint16) (inRange bool) {
 	const lanes, laneTops = 0x0001_0001_0001_0001, 0x8000_8000_8000_8000
 	w, perLong := uint(width)&15, 64/width
 	one, two := uint64(1)<<w-1, uint64(1)<<(2*w)-1
@@ -151,7 +151,7 @@ func unpackPadded(packed []byte, width, entries int, cells *[SectionCells]uint16
 	headroom := uint64(0x8000-entries) * lanes // Adding it sets the top bit of an index that is too high.
 	var over uint64
 	at := 0
-	for ; at+perLong+3 <= SectionCells; at, packed = at+perLong, packed[8:] {
+	for ; at+perLong+3 <= sectionCells; at, packed = at+perLong, packed[8:] {
 		long := binary.BigEndian.Uint64(packed) & used
 		for i := at; i < at+perLong; i, long = i+4, long>>(4*w) {
 			pairs := long&two | long>>(2*w)&two<<32
@@ -168,7 +168,7 @@ func unpackPadded(packed []byte, width, entries int, cells *[SectionCells]uint16
 	return over&laneTops == 0
 }
 
-func unpackStraddling(packed []byte, width int, cells *[SectionCells]uint16) (highest uint16) {
+func unpackStraddling(packed []byte, width int, cells *[sectionCells]uint16) (highest uint16) {
 	mask := uint16(1)<<width - 1
 	var spare uint64
 	spareBits := 0

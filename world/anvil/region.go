@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// ChunkBlocks is the width of a Minecraft chunk, and the height of a section.
-	ChunkBlocks = 16
+	// chunkBlocks is the width of a Minecraft chunk, and the height of a section.
+	chunkBlocks = 16
 	// TileChunks is the width of a Tile, and TileSlots the number of chunks in
 	// one. The chunk at x, z within it has the slot z*TileChunks+x.
 	TileChunks = 16
@@ -95,7 +95,7 @@ func (r *Reader) Load(tile Tile) {
 }
 
 func (r *Reader) readHeader(file io.Reader) error {
-	const tileBlocks = TileChunks * ChunkBlocks
+	const tileBlocks = TileChunks * chunkBlocks
 	f := r.tile.file
 	switch {
 	case f.size > maxRegionBytes:
@@ -209,7 +209,7 @@ func readLimited(files fs.FS, name string, into *bytes.Buffer) ([]byte, error) {
 		return nil, err
 	case !stat.Mode().IsRegular() || stat.Size() == 0:
 		return nil, errors.New("it is empty")
-	case stat.Size() > MaxChunkBytes:
+	case stat.Size() > maxChunkBytes:
 		return nil, errTooLarge
 	}
 	file, err := files.Open(name)

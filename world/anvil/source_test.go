@@ -180,7 +180,7 @@ func TestCompressionsAndDamageInOneFile(t *testing.T) {
 		{mc.Stored{Compression: mc.Zlib}, 0, "does not decompress"},
 		{mc.Stored{Compression: 4, Data: flipped}, 0, "checksum"},
 		{mc.Stored{Compression: 4, Data: lz4Bomb}, 0, "larger than 32 MiB"},
-		{mc.Store(mc.Zlib, make([]byte, MaxChunkBytes+1)), 0, "larger than 32 MiB"},
+		{mc.Store(mc.Zlib, make([]byte, maxChunkBytes+1)), 0, "larger than 32 MiB"},
 		{packed, 1<<8 | 1, "into the file's header"},
 		{packed, 9999<<8 | 1, "outside the file"},
 	}

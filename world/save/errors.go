@@ -105,19 +105,22 @@ func notAWorld(dir, cause string) *Error {
 		Hint:     "name an existing world, or a new or empty folder for a new one; `yonder import` reads Minecraft worlds"}
 }
 
-// Trouble is the kind of an error from SQLite.
-type Trouble uint8
+// trouble is the kind of an error from SQLite.
+type trouble uint8
 
-// The kinds of trouble.
 const (
-	NoTrouble Trouble = iota // The error is nil, or not SQLite's.
-	TroubleBusy
-	TroubleFull
-	TroubleCorrupt
-	TroubleOther
+	noTrouble trouble = iota // The error is nil, or not SQLite's.
+	troubleBusy
+	troubleFull
+	troubleCorrupt
+	troubleOther
 )
 
-func isCorruption(err error) bool { return TroubleOf(err) == TroubleCorrupt }
+// RuinsDatabase reports whether an error from any SQLite database says that its
+// file is of no more use, as a busy or a full one does not.
+func RuinsDatabase(err error) bool { return isCorruption(err) || troubleOf(err) == troubleOther }
+
+func isCorruption(err error) bool { return troubleOf(err) == troubleCorrupt }
 
 // diskError gives an error from SQLite or the file system its code. It passes
 // nil, and an Error, through.
@@ -128,7 +131,7 @@ func diskError(dir string, err error) error {
 		return err
 	case isCorruption(err):
 		return damagedSave(dir, err.Error())
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), TroubleOf(err) == TroubleFull:
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), troubleOf(err) == troubleFull:
 		return &Error{Code: CodeDiskFull, Dir: dir, Cause: "the disk is full",
 			Expected: "room for the save", Hint: "free some space; what was saved before is intact"}
 	default:

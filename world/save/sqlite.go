@@ -9,18 +9,18 @@ import (
 	"github.com/mattn/go-sqlite3"
 )
 
-// TroubleOf sorts an error from any SQLite database.
-func TroubleOf(err error) Trouble {
+// troubleOf sorts an error from any SQLite database.
+func troubleOf(err error) trouble {
 	e, ok := errors.AsType[sqlite3.Error](err)
 	switch {
 	case !ok:
-		return NoTrouble
+		return noTrouble
 	case e.Code == sqlite3.ErrBusy, e.Code == sqlite3.ErrLocked:
-		return TroubleBusy
+		return troubleBusy
 	case e.Code == sqlite3.ErrCorrupt, e.Code == sqlite3.ErrNotADB:
-		return TroubleCorrupt
+		return troubleCorrupt
 	case e.Code == sqlite3.ErrFull, e.SystemErrno == syscall.ENOSPC, e.SystemErrno == syscall.EDQUOT:
-		return TroubleFull
+		return troubleFull
 	}
-	return TroubleOther
+	return troubleOther
 }

@@ -4,6 +4,6 @@ package save
 
 import _ "github.com/mattn/go-sqlite3" // Without cgo it registers a driver that explains why it cannot open anything.
 
-// TroubleOf sorts an error from any SQLite database. Without cgo there is none,
+// troubleOf sorts an error from any SQLite database. Without cgo there is none,
 // but throwaway worlds still work.
-func TroubleOf(error) Trouble { return NoTrouble }
+func troubleOf(error) trouble { return noTrouble }
