@@ -179,15 +179,16 @@ func TestTimestampsAreReadLaterWithoutAWait(t *testing.T) {
 func TestPipelinesCompileConcurrently(t *testing.T) {
 	contract(t, setup{}, func(r *rig) {
 		var group sync.WaitGroup
-		desc, pipelines := scaleDesc(), make([]rhi.Pipeline, 4)
+		desc, pipelines, before := scaleDesc(), make([]rhi.Pipeline, 4), r.dev.Stats().Resources
 		for i := range pipelines {
 			group.Go(func() { pipelines[i] = must(r.dev.NewPipeline(desc)) })
 		}
 		group.Wait()
 		for _, p := range pipelines {
-			if !r.dev.Live(own(r, p)) {
-				r.Error("a pipeline was lost")
-			}
+			own(r, p) // Destroying a stale handle would be a validation error.
+		}
+		if made := r.dev.Stats().Resources - before; made != len(pipelines) {
+			r.Errorf("%d of %d pipelines are alive", made, len(pipelines))
 		}
 	})
 }

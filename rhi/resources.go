@@ -180,9 +180,6 @@ func (d *Device) count(r resource, sign int64) {
 	}
 }
 
-// Live reports whether a handle names a resource of this device.
-func (d *Device) Live(r Resource) bool { return d.resources.find(r.handle()) != nil }
-
 // Destroy frees a resource, and ignores a zero handle. A second Destroy, or one
 // before the last submission that used the resource has completed, is counted
 // as a validation error and does no harm.

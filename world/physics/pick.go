@@ -15,7 +15,6 @@ type Hit struct {
 	Face     world.Face // The side that the ray goes in by.
 	Within   mgl64.Vec3 // The point hit, from the block's lowest corner.
 	Distance float64
-	Outline  world.Box // The box round the block's whole shape.
 }
 
 // Place returns where a block goes that is placed against the hit.
@@ -60,12 +59,8 @@ func hitCell(cell world.Cell, start, direction mgl64.Vec3) (hit Hit, ok bool) {
 	if cell.Block().Info().Liquid {
 		return Hit{}, false
 	}
-	hit = Hit{Cell: cell, Distance: mgl64.InfPos, Outline: world.Box{Min: [3]uint8{16, 16, 16}}}
+	hit = Hit{Cell: cell, Distance: mgl64.InfPos}
 	for part := range shapeOf(cell) {
-		for axis := range 3 {
-			hit.Outline.Min[axis] = min(hit.Outline.Min[axis], part.Min[axis])
-			hit.Outline.Max[axis] = max(hit.Outline.Max[axis], part.Max[axis])
-		}
 		// A box that the ray starts in is passed over, so that a plant round the eye hides nothing.
 		enter, leave := boxOf(part).crossing(start, direction)
 		if enter.distance >= 0 && enter.distance <= leave.distance && enter.distance < hit.Distance {

@@ -65,11 +65,8 @@ func (w *World) spawn() (eye, look world.Pos) {
 		spawn := w.Generator.Spawn()
 		return spawn.Eye, spawn.Look
 	}
-	if spawn := w.Save.Info().Spawn; spawn != nil {
-		return spawn.Eye, spawn.Look
-	}
-	// An import that was cut short has no spawn yet.
-	return world.Pos{Y: 2 * world.SeaLevel}, world.Pos{Y: world.SeaLevel, Z: -256}
+	spawn := w.Save.Info().Spawn
+	return spawn.Eye, spawn.Look
 }
 
 // Surveyor sees a world from above, and may wait for the disk. It belongs to one goroutine.
