@@ -1,0 +1,68 @@
+package save
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// List describes the worlds in the folders of parent, the last played first.
+// One that cannot be opened has only its Name and Dir, and opening it says why.
+func List(parent string) ([]Info, error) {
+	entries, err := os.ReadDir(parent)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, diskError(parent, err)
+	}
+	var worlds []Info
+	for _, entry := range entries {
+		dir := filepath.Join(parent, entry.Name())
+		if s, err := Open(dir, Options{ReadOnly: true}); err == nil {
+			worlds = append(worlds, s.Info())
+			_ = s.Close() // Nothing was written.
+		} else if !HasCode(err, CodeNotAWorld) {
+			worlds = append(worlds, Info{Name: entry.Name(), Dir: dir})
+		}
+	}
+	slices.SortStableFunc(worlds, func(a, b Info) int { return b.Played.Compare(a.Played) })
+	return worlds, nil
+}
+
+// Delete removes a world that is not in use. Other files in its folder stay.
+func Delete(dir string) error {
+	if err := checkFolder(dir, false); err != nil {
+		return diskError(dir, err)
+	}
+	s := &Save{info: Info{Dir: dir}}
+	if err := s.takeLock(); err != nil {
+		return diskError(dir, err)
+	}
+	var err error
+	for _, name := range []string{logName, databaseName + "-shm", databaseName, lockName} {
+		err = errors.Join(err, os.RemoveAll(s.path(name)))
+	}
+	err = errors.Join(err, s.Close())
+	_ = os.Remove(dir) // It fails if other files are there, as it should.
+	return diskError(dir, err)
+}
+
+// FolderFor returns the folder in parent for a new world with a name as the user typed it.
+func FolderFor(parent, name string) (string, error) {
+	const maxNameBytes = 120
+	name = strings.TrimSpace(name)
+	unfit := func(r rune) bool { return r == '/' || r == '\\' || unicode.IsControl(r) }
+	if name == "" || name[0] == '.' || len(name) > maxNameBytes || strings.ContainsFunc(name, unfit) {
+		return "", &Error{Code: CodeBadName, Dir: parent, Cause: fmt.Sprintf("%q cannot name a world", name),
+			Expected: fmt.Sprintf("1 to %d bytes, with no slash and no dot at the start", maxNameBytes), Hint: "type another name"}
+	}
+	dir := filepath.Join(parent, name)
+	if _, err := os.Lstat(dir); err == nil {
+		return "", &Error{Code: CodeExists, Dir: parent, Cause: fmt.Sprintf("there is already a world called %q", name),
+			Expected: "a name that is not taken", Hint: "type another name"}
+	}
+	return dir, nil
+}
