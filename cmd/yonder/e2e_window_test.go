@@ -161,3 +161,18 @@ func TestHiDPIKeepsNativePixelsAndExactClicks(t *testing.T) {
 		})
 	}
 }
+
+func TestFullScreenAndTheFlightRecorderAnswerTheirKeys(t *testing.T) {
+	d := newDesktop(t, "640x400")
+	g := d.play("play", "--backend", "null", "--world", "w", "--size", "320x200", "--pos", "0,4000,0")
+	g.xdo("key F8")
+	g.await("Flight recording saved as")
+	flights, _ := filepath.Glob(d.path("data", "yonder", "flights", "*.json"))
+	if len(flights) != 1 || report[struct{ Frames int }](d.user, "trace", "summary", flights[0]).Frames == 0 {
+		t.Errorf("want one recording with frames in it, got %v", flights)
+	}
+
+	g.xdo("key F11")
+	g.until("the window fills the screen", func() bool { return strings.Contains(g.xdo("getwindowgeometry %s", g.window), "640x400") })
+	g.interrupt(os.Interrupt)
+}
