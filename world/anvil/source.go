@@ -161,14 +161,16 @@ func (s *Source) regionFromChunks(file regionFile) (x, z int32) {
 	return 0, 0
 }
 
-// RefuseInside refuses a folder to write to that lies within the Minecraft save.
+// RefuseInside refuses a folder to write to that lies within the part of the Minecraft save that was named.
 func (s *Source) RefuseInside(dir string) error {
 	_, target, err := fromRoot(dir)
 	if err != nil {
 		return err
 	}
 	_, given, _ := fromRoot(s.name) // It worked in Open.
-	if s.archive != nil || !strings.HasPrefix(s.saveDir+"/", given+"/") || !strings.HasPrefix(target+"/", s.saveDir+"/") {
+	within := func(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
+	// Both must hold it: a folder of saves, or the one above a loose region folder, may be anybody's.
+	if s.archive != nil || !within(target, given) || !within(target, s.saveDir) {
 		return nil
 	}
 	return &Error{Code: CodeInsideSource, Source: s.name, Cause: "the new world would lie inside the Minecraft save, which is never written to",
