@@ -190,7 +190,7 @@ func (e *Editor) Coarsen() (delta Delta, err error) {
 }
 
 // family returns a chunk's eight children and then the chunk. One that is
-// damaged counts as empty, which is how it is drawn.
+// damaged counts as empty, which is how it is drawn; so the chunk itself is made again.
 func (e *Editor) family(key world.ChunkKey) (grids [9]*save.Grid, err error) {
 	for i := range grids {
 		member := key

@@ -71,7 +71,7 @@ func HasCode(err error, code Code) bool {
 	return errors.As(err, &e) && e.Code == code
 }
 
-const restoreHint = "restore a copy made by `yonder world backup`; nothing damaged is overwritten"
+const restoreHint = "restore a copy made by `yonder world backup`; no damaged block is overwritten"
 
 func damageAt(key Key, reason error) Damage {
 	from, last := key.Origin(), key.SpanBlocks()-1
