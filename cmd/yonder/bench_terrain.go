@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -35,7 +34,6 @@ func (b terrainBench) command(app *cli.App) *cobra.Command {
 				return err
 			}
 			work := b.prepare(g)
-			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // The garbage collector shares the thread.
 			report := terrainReport{work.MillionPerSecond(time.Second), g.SIMD()}
 			return app.Print(report, func(w io.Writer) {
 				fmt.Fprintf(w, "%s: %.0f million %s/s (simd %s)\n", b.name, report.MillionPerSecond, b.unit, report.SIMD)

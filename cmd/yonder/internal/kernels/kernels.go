@@ -4,6 +4,7 @@ package kernels
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -20,6 +21,7 @@ type Work func() int
 
 // MillionPerSecond repeats the work for about as long as given, and returns its median rate.
 func (work Work) MillionPerSecond(duration time.Duration) float64 {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // The garbage collector shares the thread.
 	var rates []float64
 	for begun := time.Now(); len(rates) == 0 || time.Since(begun) < duration; {
 		start := time.Now()
