@@ -65,7 +65,7 @@ uint linksBehind(uint column) { return column < 32 ? 0 : links[column - 32]; }
 // Returns the starts of a column's flat runs that the next column repeats. joins holds what is alike.
 uint joinFlatRuns(uint column) {
     uint joined = joins[column] & ~(linksBehind(column) | linksBehind(column + 1));
-    for (uint open = joined; open != 0; column += 32) {
+    for (uint open = joined; open != 0 && column < 1024; column += 32) {
         joined &= ~open | joins[column] & ~(links[column] ^ links[column + 1]);
         open &= joined & links[column];
     }
@@ -76,13 +76,13 @@ int runBottom(uint runLinks, int top) { return findMSB(~runLinks & ((1u << top) 
 
 int joinedWidth(uint word, uint stride, int bit) {
     int width = 1;
-    for (; (joins[word] >> bit & 1) != 0; word += stride) width++;
+    for (; width < 32 && (joins[word] >> bit & 1) != 0; word += stride) width++;
     return width;
 }
 
 int linkedDepth(uint column, int y) {
     int depth = 1;
-    for (; (links[column] >> y & 1) != 0; column += 32) depth++;
+    for (; depth < 32 && (links[column] >> y & 1) != 0; column += 32) depth++;
     return depth;
 }
 
