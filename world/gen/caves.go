@@ -26,6 +26,9 @@ const (
 	caveMargin = noise.SlabLayers
 	caveLayers = world.ChunkSize + 2*caveMargin
 	slabCount  = caveLayers / noise.SlabLayers
+
+	sharedSlabs      = 2 * caveMargin / noise.SlabLayers
+	sharedLayersMask = 1<<(2*caveMargin) - 1
 )
 
 var lava = world.MustBlock("lava").Cell()
@@ -64,8 +67,12 @@ type caveCutter struct {
 	planes [2][volumeCount][paddedStackCount]float32
 	// halves holds, for each stack, a bit a layer: the lower layers, then the upper.
 	halves [2][paddedStackCount]int32
-	// grids comes last, which leaves the rows above aligned for vectors.
-	grids [volumeCount]noise.Grid
+	// found holds both halves for the chunk foundIn, if there has been one.
+	found [paddedStackCount]uint64
+	// grids comes after the rows, which leaves them aligned for vectors.
+	grids    [volumeCount]noise.Grid
+	foundIn  world.ChunkKey
+	hasFound bool
 }
 
 // cut hollows out the chunk that w is building.
@@ -81,7 +88,7 @@ func (cutter *caveCutter) cut(w *Worker, c *column, key world.ChunkKey) {
 		liquid = water
 	}
 	for i := range c.stacks {
-		marked := (uint64(cutter.halves[1][i])<<(caveLayers/2) | uint64(cutter.halves[0][i])) & open
+		marked := cutter.found[i] & open
 		if marked == 0 {
 			continue
 		}
@@ -123,13 +130,27 @@ func (cutter *caveCutter) find(g *Generator, c *column, key world.ChunkKey) {
 	}
 	clear(cutter.halves[:])
 	hollows := noise.Hollows{SIMD: g.simd, Roof: c.roofs[:], Flare: c.flares[:], Pillar: c.pillars[:], HallFloor: hallFloor, Bore: tunnelBore}
-	top := min(slabCount, int((c.highestRoof-box.Origin[1])/slabBlocks)+1)
+	bottom, top := 0, min(slabCount, int((c.highestRoof-box.Origin[1])/slabBlocks)+1)
+	// Chunks above one another overlap by their margins, which need finding only once.
+	var fromBelow, fromAbove uint64
+	switch {
+	case cutter.hasFound && cutter.foundIn == key.Neighbour(world.Down):
+		bottom, fromBelow = sharedSlabs, sharedLayersMask
+	case cutter.hasFound && cutter.foundIn == key.Neighbour(world.Up):
+		top, fromAbove = min(top, slabCount-sharedSlabs), sharedLayersMask
+	}
 	high := plane(top)
-	for slab := top - 1; slab >= 0; slab-- {
+	for slab := top - 1; slab >= bottom; slab-- {
 		low := plane(slab)
 		hollows.Mark(cutter.halves[slab/(slabCount/2)][:], &low, &high)
 		high = low
 	}
+	skipped := uint(bottom*noise.SlabLayers) & 63
+	for i, last := range &cutter.found {
+		cutter.found[i] = uint64(cutter.halves[1][i])<<(caveLayers/2) | uint64(cutter.halves[0][i])<<skipped |
+			last>>world.ChunkSize&fromBelow | last&fromAbove<<world.ChunkSize
+	}
+	cutter.foundIn, cutter.hasFound = key, true
 }
 
 // storeyMasks returns the layers in which a cave may be, and those in which it holds a pool.

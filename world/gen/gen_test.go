@@ -100,6 +100,23 @@ func TestSoakChunksDependOnNeitherCPUNorHistory(t *testing.T) {
 	}
 }
 
+func TestSoakChunksAboveOneAnotherEqualThoseMadeAlone(t *testing.T) {
+	used, alone, random := usualWorker(t), usualWorker(t), rand.New(rand.NewPCG(3, 3))
+	for range rounds(40) {
+		key := randomKey(used, random)
+		key = key.Origin().Chunk(random.IntN(4) / 3)
+		ground, _ := used.Bounds(int(key.Level), key.X, key.Z)
+		key.Y = ground / key.SpanBlocks()
+		for range 12 {
+			key.Y += int32(random.IntN(2))*2 - 1
+			alone.Generate(world.ChunkKey{Y: -8}) // So that it has nothing of this column's caves to hand.
+			if !used.Generate(key).Equal(alone.Generate(key)) {
+				t.Fatalf("%v differs", key)
+			}
+		}
+	}
+}
+
 func TestSoakBoundsHoldTheSurface(t *testing.T) {
 	w, random := usualWorker(t), rand.New(rand.NewPCG(3, 3))
 	for range rounds(300) {

@@ -58,6 +58,9 @@ func (w *Worker) layDepths(c *column, bottom int32) {
 func (w *Worker) layStack(s *stack, x, z int, bottom, level int32, bands *bandMasks) {
 	b := &w.builder
 	end := int(int32(s.end) - bottom)
+	if end+int(s.plantCells) < 0 && s.topY >= world.SeaLevel {
+		return // All of it lies below the chunk.
+	}
 	soil := end - 1 - int(s.soilCells)
 	if rock := world.CellOf(s.rock); rock == stone {
 		b.Run(x, z, -1, soil, stone)

@@ -33,59 +33,76 @@ type station struct {
 // Grid samples a Volume over a Box, one level plane at a time. Gradient noise
 // is linear in its corners, so the grid blends them along x once a lattice
 // line, along z once a lattice plane, and is left with four products a point.
-// The zero value is ready for Start, and keeps its memory from box to box.
+// The zero value is ready for Start. It keeps its memory from box to box, and
+// its lattice planes too while the boxes lie above one another.
 type Grid struct {
 	simd     bool
 	volume   Volume
+	box      Box
 	first    [3]int32 // The lattice cell of the box's origin.
 	stations [3][]station
-	// sheets holds the two lattice planes last used, by the parity of their index.
-	sheets [2]sheet
+	// sheets holds the lattice planes last used, by the low bits of their index.
+	sheets [8]sheet
 	// lines holds a lattice plane's lines along x: their value, y gradient and z gradient.
 	lines [3][]float32
 }
 
 // sheet is the noise on a lattice plane and its rate of change with height.
 type sheet struct {
-	index       int
+	index       int32
+	known       bool
 	value, rise []float32
 }
 
 // Start prepares to sample v over box.
 func (g *Grid) Start(simd bool, v Volume, box Box) {
-	g.simd, g.volume = simd, v
-	for axis, wavelength := range v.WavelengthBlocks {
-		start := v.position(axis, box.Origin[axis])
-		g.first[axis] = int32(start / int64(wavelength))
-		within, cell := int32(start%int64(wavelength)), 0
-		g.stations[axis] = g.stations[axis][:0]
-		for range box.Count[axis] {
-			t := float32(within) / float32(wavelength)
-			after := Mul(Mul(Mul(t, t), t), Mul(Mul(t, 6)-15, t)+10)
-			g.stations[axis] = append(g.stations[axis], station{cell, 1 - after, after, Mul(1-after, t), Mul(after, t-1)})
-			for within += box.StepBlocks[axis]; within >= wavelength; within -= wavelength {
-				cell++
-			}
+	moved := g.box
+	moved.Origin[1] = box.Origin[1]
+	sameColumn := v == g.volume && box == moved
+	g.simd, g.volume, g.box = simd, v, box
+	g.placeStations(1)
+	if sameColumn {
+		return
+	}
+	g.placeStations(0)
+	g.placeStations(2)
+	for i := range g.sheets {
+		g.sheets[i].known = false
+	}
+}
+
+func (g *Grid) placeStations(axis int) {
+	wavelength, start := g.volume.WavelengthBlocks[axis], g.volume.position(axis, g.box.Origin[axis])
+	g.first[axis] = int32(start / int64(wavelength))
+	within, cell := int32(start%int64(wavelength)), 0
+	g.stations[axis] = g.stations[axis][:0]
+	for range g.box.Count[axis] {
+		t := float32(within) / float32(wavelength)
+		after := Mul(Mul(Mul(t, t), t), Mul(Mul(t, 6)-15, t)+10)
+		g.stations[axis] = append(g.stations[axis], station{cell, 1 - after, after, Mul(1-after, t), Mul(after, t-1)})
+		for within += g.box.StepBlocks[axis]; within >= wavelength; within -= wavelength {
+			cell++
 		}
 	}
-	g.sheets[0].index, g.sheets[1].index = -1, -1
 }
 
 // Plane writes the noise at the box's yth height, as rows along x. out needs Padded capacity.
 func (g *Grid) Plane(y int, out []float32) {
 	s := g.stations[1][y]
-	below, above := g.sheet(s.cell), g.sheet(s.cell+1)
+	index := g.first[1] + int32(s.cell)
+	below, above := g.sheet(index), g.sheet(index+1)
 	args := blendArgs{out, below.value, below.rise, above.value, above.rise, s.before, s.beforeRamp, s.after, s.afterRamp}
 	args.blend(g.simd, len(g.stations[0])*len(g.stations[2]))
 }
 
 func resized(row []float32, count int) []float32 { return slices.Grow(row[:0], count)[:count] }
 
-func (g *Grid) sheet(index int) *sheet {
-	s := &g.sheets[index&1]
-	if s.index == index {
+func (g *Grid) sheet(index int32) *sheet {
+	s := &g.sheets[index&int32(len(g.sheets)-1)]
+	if s.known && s.index == index {
 		return s
 	}
+	s.known = true
 	width, depth := len(g.stations[0]), len(g.stations[2])
 	// A row's last vector runs into the next row, which is written after it.
 	s.index, s.value, s.rise = index, resized(s.value, width*depth+laneCount), resized(s.rise, width*depth+laneCount)
@@ -107,12 +124,12 @@ func (g *Grid) sheet(index int) *sheet {
 }
 
 // blendLines fills lines for one lattice plane.
-func (g *Grid) blendLines(index int) {
+func (g *Grid) blendLines(index int32) {
 	width, lineCount := len(g.stations[0]), g.stations[2][len(g.stations[2])-1].cell+2
 	for i := range g.lines {
 		g.lines[i] = resized(g.lines[i], width*lineCount+laneCount)
 	}
-	plane := g.volume.Seed.With(int64(g.first[1]) + int64(index))
+	plane := g.volume.Seed.With(int64(index))
 	for line := range lineCount {
 		value, rise, lean := g.lines[0][line*width:], g.lines[1][line*width:], g.lines[2][line*width:]
 		cell := -1
