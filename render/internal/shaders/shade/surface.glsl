@@ -89,8 +89,18 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
     float layer = float(layerOf(hit.block, covered ? UP : hit.face));
     // The mips reach the mean colour by the time a block is three pixels wide, which is before level 1 starts.
     float lod = log2(size * float(textureSize(colourLayers, 0).x) * (0.8 + size * 4.0));
-    vec3 colour = textureLod(colourLayers, vec3(fract(uv), layer), lod).rgb;
-    vec4 detail = textureLod(surfaceLayers, vec3(fract(uv), layer), lod);
+    vec3 colour;
+    vec4 detail;
+    if (fine) {
+        colour = textureLod(colourLayers, vec3(fract(uv), layer), lod).rgb;
+        detail = textureLod(surfaceLayers, vec3(fract(uv), layer), lod);
+    } else {
+        // One texel costs software half as much as a blend of two mips. Each block changes mip at its own distance, which hides the step.
+        int side = textureSize(colourLayers, 0).x, mip = clamp(int(lod + float(random >> 2 & 63u) / 64.0), 0, findMSB(side));
+        ivec3 texel = ivec3((ivec2(floor(uv * float(side))) & side - 1) >> mip, layer);
+        colour = texelFetch(colourLayers, texel, mip).rgb;
+        detail = texelFetch(surfaceLayers, texel, mip);
+    }
 
     s.albedo = colour + detail.r * tints[tintClass * 256u + hit.tint].rgb;
     s.emission = detail.g > 0.0 ? s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW : vec3(0.0);

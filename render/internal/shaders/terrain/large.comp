@@ -25,6 +25,11 @@ bool misses(View v, Rect r, Rays rays, vec2 low, vec2 high) {
            all(lessThan(w, r.low.y * normal)) || all(greaterThan(w, r.high.y * normal));
 }
 
+uvec2 nthPixel(uint n, uint width, float perRow) {
+    uint row = uint((float(n) + 0.5) * perRow);
+    return uvec2(n - row * width, row);
+}
+
 void main() {
     View v = view;
     uint count = min(tileTally.count, uint(tiles.length()));
@@ -36,9 +41,10 @@ void main() {
         uvec2 corner = uvec2(tile.corner & 0xffffu, tile.corner >> 16), size = uvec2(tile.size & 0xffffu, tile.size >> 16);
         uint pixels = misses(v, r, rays, vec2(corner), vec2(corner + size)) ? 0u : size.x * size.y;
         float perRow = 1.0 / float(size.x);
-        for (uint p = gl_LocalInvocationIndex; p < pixels; p += gl_WorkGroupSize.x) {
-            uint row = uint((float(p) + 0.5) * perRow);
-            drawPixel(v, r, rays, mask, corner + uvec2(p - row * size.x, row));
-        }
+        // Software Vulkan runs both sides of a branch, so whole quads get a loop with no look at a mask.
+        for (uint p = gl_LocalInvocationIndex, end = mask == 0u ? pixels : 0u; p < end; p += gl_WorkGroupSize.x)
+            drawPixel(v, r, rays, 0u, corner + nthPixel(p, size.x, perRow));
+        for (uint p = gl_LocalInvocationIndex, end = mask == 0u ? 0u : pixels; p < end; p += gl_WorkGroupSize.x)
+            drawPixel(v, r, rays, mask, corner + nthPixel(p, size.x, perRow));
     }
 }
