@@ -1,11 +1,11 @@
 # Draws the plot in docs/performance.md:
 #   scripts/bench horizon >horizon.txt && gnuplot scripts/horizon.gnuplot >docs/images/horizon.svg
-set terminal svg size 860,320 font "sans,13" background "white"
+set terminal svg size 860,340 font "sans,13" background "white"
 set multiplot layout 1,2
 set border 3
 set tics nomirror
 set grid ytics linecolor "#dddddd" linetype 1
-set key top left Left reverse
+set key below Left reverse
 set logscale x 4
 set xrange [3000:1400000]
 set yrange [0:*]
