@@ -27,14 +27,14 @@ type Survey struct {
 
 // finerMargins returns how far below and above a level's bounds finer levels
 // may find surface. A coarse level samples the ground too sparsely to meet every
-// pit and peak, and from level 2 a canopy stands for trees that may tower over it.
+// pit, peak and cliff foot, and from level 2 a canopy stands for trees that may tower over it.
 func finerMargins(level int32) (below, above int32) {
-	const marginCells, marginBlocks, firstCanopyLevel, treeBlocks = 2, 8, 2, 40
-	below = marginCells<<level + marginBlocks
+	const marginCells, marginBlocks, firstCanopyLevel, treeBlocks, cliffBlocks = 2, 8, 2, 40, 16
+	margin := int32(marginCells<<level + marginBlocks)
 	if level < firstCanopyLevel {
-		return below, below
+		return margin, margin
 	}
-	return below, below + treeBlocks
+	return margin + cliffBlocks, margin + treeBlocks
 }
 
 // SurveyColumn places a chunk against its column's bounds: all below lowY is

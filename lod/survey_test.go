@@ -19,8 +19,13 @@ func TestSoakFinerLevelsStayWithinTheMargins(t *testing.T) {
 		places = 50_000
 	}
 	ground, random := terrain.NewWorker(), rand.New(rand.NewPCG(1, 1))
-	for range places {
+	// In this column the foot of a sheer cliff falls between level 2's samples.
+	cliff := world.ChunkKey{X: 18645, Z: 7496, Level: 2}.Origin()
+	for i := range int32(places) {
 		place := world.Pos{X: random.Int32N(4_000_000), Z: random.Int32N(4_000_000)}
+		if i < 16 {
+			place = cliff.Add(world.Pos{X: i % 4 * world.ChunkSize, Z: i / 4 * world.ChunkSize})
+		}
 		lowest, highest := int32(world.MaxY), int32(world.MinY)
 		for level := range 7 {
 			key := place.Chunk(level)

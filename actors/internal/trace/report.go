@@ -92,7 +92,7 @@ const saturated = 0.7
 
 var adviceFor = map[string]string{
 	"generate":    "Raise threads if there are cores to spare, or lower detail.",
-	"mesh":        "Raise threads if there are cores to spare, or try mesher=gpu.",
+	"mesh":        "Raise threads if there are cores to spare, or lower detail.",
 	"cache":       "Loads wait for the cache actor, which should never wait for a disk.",
 	"reader":      "The disk is slow to read: move the world and the cache to a faster one.",
 	"writer":      "The disk is slow to write: edits wait in memory meanwhile.",
