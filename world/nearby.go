@@ -7,6 +7,7 @@ type Nearby struct {
 	// Look-ups come in runs within one chunk, so the last one is remembered.
 	lastKey   ChunkKey
 	lastChunk *Chunk
+	foreseen  map[Pos]Cell
 }
 
 // Put adds a level-0 chunk, or replaces it.
@@ -44,8 +45,23 @@ func (n *Nearby) Cell(p Pos) (cell Cell, loaded bool) {
 	if chunk == nil {
 		return 0, false
 	}
+	if cell, edited := n.foreseen[p]; edited {
+		return cell, true
+	}
 	return chunk.At(p.Cell(0)), true
 }
+
+// Foresee makes Cell return a cell at p, whatever its chunk holds, until
+// ForgetForeseen. It stands in for an edit whose chunk is still being remade.
+func (n *Nearby) Foresee(p Pos, cell Cell) {
+	if n.foreseen == nil {
+		n.foreseen = map[Pos]Cell{}
+	}
+	n.foreseen[p] = cell
+}
+
+// ForgetForeseen makes Cell answer from the chunks alone.
+func (n *Nearby) ForgetForeseen() { clear(n.foreseen) }
 
 // Len returns the number of chunks held.
 func (n *Nearby) Len() int { return len(n.chunks) }

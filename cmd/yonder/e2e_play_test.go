@@ -28,7 +28,7 @@ func (g *game) awaitBlock(place, name string) {
 }
 
 func TestWalkBuildQuitAndFindItAll(t *testing.T) {
-	const inWall, onFloor, onTop = "0 4002 -4", "0 4001 -2", "0 4002 -2"
+	const inWall, onFloor, toTheWest = "0 4002 -4", "0 4001 -2", "-2 4001 -3"
 	d := newDesktop(t, "320x200")
 	args := d.buildYard()
 	g := d.play(append(args, "--pos", "0.5,4004,0.5", "--look", "0.5,4004,-9", "--time", "03:00", "--set", "day_minutes=0")...)
@@ -44,8 +44,8 @@ func TestWalkBuildQuitAndFindItAll(t *testing.T) {
 	g.awaitBlock(onFloor, "air")
 	g.xdo("key y")
 	g.awaitBlock(onFloor, "gold_block")
-	// This last edit is not given time for an autosave.
-	g.xdo("mousemove_relative -- 0 -150 key 6 click 3")
+	// This last edit is not given time for an autosave. It is aimed away from the gold, which is saved before it is drawn.
+	g.xdo("mousemove_relative 900 0 key 6 click 3")
 	g.await("action: place")
 	g.await("action: place")
 	before := g.interrupt(syscall.SIGTERM)
@@ -55,7 +55,7 @@ func TestWalkBuildQuitAndFindItAll(t *testing.T) {
 	if after := g.end(); after != before {
 		t.Errorf("left at %+v, but came back at %+v", before, after)
 	}
-	for place, want := range map[string]string{inWall: "air", onFloor: "gold_block", onTop: "glass"} {
+	for place, want := range map[string]string{inWall: "air", onFloor: "gold_block", toTheWest: "glass"} {
 		if got := d.blockAt(place); got != want {
 			t.Errorf("%s holds %s, want %s", place, got, want)
 		}

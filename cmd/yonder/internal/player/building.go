@@ -17,6 +17,8 @@ const (
 	reachBlocks = 8
 	repeatDelay = 300 * time.Millisecond
 	repeatPace  = 180 * time.Millisecond
+	// foresightTime outlasts an edit's way round the actors, and ends the ghost of one that a damaged save refused.
+	foresightTime = 2 * time.Second
 )
 
 // repeat makes a held key act again and again.
@@ -48,15 +50,24 @@ func (p *Player) edit(action input.Action) {
 	switch {
 	case action == input.Undo:
 		p.world.Undo()
+		p.world.Nearby().ForgetForeseen()
 	case action == input.Redo:
 		p.world.Redo()
 	case !aimed:
 	case action == input.Place:
 		p.place(hit)
 	case hit.Cell.Flooded():
-		p.world.Edit(hit.Pos, "water")
+		p.set(hit.Pos, world.MustBlock("water"))
 	default:
-		p.world.Edit(hit.Pos, "air")
+		p.set(hit.Pos, world.Air)
+	}
+}
+
+// set makes an edit. The chunks show it two frames later, but the next click and the next step must meet it now.
+func (p *Player) set(pos world.Pos, block world.Block) {
+	if p.world.Edit(pos, block.State()) {
+		p.world.Nearby().Foresee(pos, block.Cell())
+		p.lastEdit = p.clock
 	}
 }
 
@@ -65,7 +76,7 @@ func (p *Player) place(hit physics.Hit) {
 	there, loaded := p.world.Nearby().Cell(pos)
 	free := there.Block() == world.Air || there.Block().Info().Replaceable
 	if loaded && free && pos.Valid() && !p.body.InTheWayOf(pos, cell) {
-		p.world.Edit(pos, cell.Block().State())
+		p.set(pos, cell.Block())
 	}
 }
 

@@ -50,8 +50,8 @@ type Player struct {
 	zoom     float64 // From 0 to 1, as the spyglass comes up.
 	wheel    float64
 
-	clock, lastJump time.Duration
-	repeat          repeat
+	clock, lastJump, lastEdit time.Duration
+	repeat                    repeat
 }
 
 var firstHotbar = [HotbarSlots]string{
@@ -174,6 +174,9 @@ func (p *Player) act(action input.Action) {
 // Advance moves the player by the time that a frame took.
 func (p *Player) Advance(elapsed time.Duration) {
 	const zoomTime = 120 * time.Millisecond
+	if p.clock-p.lastEdit > foresightTime {
+		p.world.Nearby().ForgetForeseen()
+	}
 	p.clock += elapsed
 	p.body.Advance(p.world.Nearby(), physics.Input{
 		Move: p.heading(), FlySpeed: p.flySpeed,

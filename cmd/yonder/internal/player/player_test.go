@@ -88,6 +88,42 @@ func TestClickActsOnceHoweverSlowTheFrameAndHoldingRepeats(t *testing.T) {
 	}
 }
 
+func TestClicksWithinOneFrameBuildOnEachOther(t *testing.T) {
+	p, w := standing(-90)
+	p.MoveTo(world.PointAt(mgl64.Vec3{16.5, 3, 16.5}))
+	for _, action := range []input.Action{input.Break, input.Break, input.Place, input.Place, input.Place} {
+		p.tap(action)
+	}
+	want := []string{"16,-1,16 air", "16,-2,16 air", "16,-2,16 stone_bricks", "16,-1,16 stone_bricks", "16,0,16 stone_bricks"}
+	if !slices.Equal(w.edits, want) {
+		t.Errorf("made %q, want %q", w.edits, want)
+	}
+}
+
+func TestABlockPlacedUnderfootHoldsAtOnceAndARefusedOneNotForLong(t *testing.T) {
+	for name, end := range map[string]func(*Player){
+		"refused": func(p *Player) { p.Advance(foresightTime) },
+		"undone":  func(p *Player) { p.tap(input.Undo) },
+	} {
+		p, _ := standing(-90)
+		heightAfterFalling := func() float64 {
+			for range 60 {
+				p.Advance(time.Second / 60)
+			}
+			return p.Feet().Vec()[1]
+		}
+		p.MoveTo(world.PointAt(mgl64.Vec3{16.5, 1.2, 16.5}))
+		p.tap(input.Fly)
+		p.tap(input.Place)
+		if y := heightAfterFalling(); y != 1 {
+			t.Errorf("the player landed at %v, want on the new block", y)
+		}
+		if end(p); heightAfterFalling() != 0 {
+			t.Errorf("the %s block still holds the player at %v", name, p.Feet().Vec()[1])
+		}
+	}
+}
+
 func TestPlacedBlocksTurnToSuitAndNeverTrapThePlayer(t *testing.T) {
 	p, w := standing(-45)
 	p.Yaw, p.Hotbar[0] = math.Pi/2, world.MustBlock("oak_stairs")
