@@ -1,6 +1,7 @@
 #version 460
 // The whole picture in one pass, with no floating-point target. Software Vulkan pays for
 // every branch, taken or not, so each kind of tile gets a pipeline that holds only what it needs.
+#define COPIES_UNIFORMS
 #include "shade/water.glsl"
 #include "shade/display.glsl"
 #include "shade/tiles.glsl"

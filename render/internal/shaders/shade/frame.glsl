@@ -25,7 +25,7 @@ struct ReliefLevel {
 };
 
 // The twin of frameData.
-layout(binding = 0, std140) uniform Frame {
+struct Frame {
     View view;
     View previous; // Without jitter, and from the previous eye.
     vec3 moved;    // From the previous eye to this one.
@@ -56,7 +56,17 @@ layout(binding = 0, std140) uniform Frame {
     ivec3 storeTurn; // Where the store's lowest chunk lies in its ring.
     Cascade cascades[CASCADES];
     ReliefLevel relief[RELIEF_LEVELS];
-} frame;
+};
+
+// Inside a branch or a loop, software Vulkan reads a uniform afresh for each of its eight threads.
+// A shader that spends its time there defines COPIES_UNIFORMS, and reads them all once as it starts.
+#ifdef COPIES_UNIFORMS
+#define UNIFORM(slot, Type, name) layout(binding = slot, std140) uniform Type##Block { Type name##Source; }; Type name = name##Source
+#else
+#define UNIFORM(slot, Type, name) layout(binding = slot, std140) uniform Type##Block { Type name; }
+#endif
+
+UNIFORM(0, Frame, frame);
 
 // The twins of switches.
 const uint TEXTURES = 1u, OCCLUSION = 2u, HAZE = 4u, FLAT_CLOUDS = 8u, VOLUME_CLOUDS = 0x10u, LIGHT_VOLUME = 0x20u,
@@ -83,7 +93,7 @@ struct Environment {
     vec3 leeward;
     vec3 sunDisc;
 };
-layout(binding = 1, std140) uniform EnvironmentBlock { Environment environment; };
+UNIFORM(1, Environment, environment);
 
 // What the eye has adapted to.
 struct Adapted {
@@ -91,7 +101,7 @@ struct Adapted {
     float sky;  // How much of the sky's light reaches the eye.
     float exposure;
 };
-layout(binding = 2, std140) uniform AdaptedBlock { Adapted adapted; };
+UNIFORM(2, Adapted, adapted);
 
 layout(binding = 3, std430) readonly buffer Visibility { uvec2 visibility[]; };
 

@@ -95,7 +95,7 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
         colour = textureLod(colourLayers, vec3(fract(uv), layer), lod).rgb;
         detail = textureLod(surfaceLayers, vec3(fract(uv), layer), lod);
     } else {
-        // One texel costs software half as much as a blend of two mips. Each block changes mip at its own distance, which hides the step.
+        // One texel costs software less than a blend of two mips. Each block changes mip at its own distance, which hides the step.
         int side = textureSize(colourLayers, 0).x, mip = clamp(int(lod + float(random >> 2 & 63u) / 64.0), 0, findMSB(side));
         ivec3 texel = ivec3((ivec2(floor(uv * float(side))) & side - 1) >> mip, layer);
         colour = texelFetch(colourLayers, texel, mip).rgb;

@@ -62,6 +62,9 @@ bool deferTiles(uvec2 quad, uint owner, uvec2 first, uvec2 size) {
     return at + count <= room;
 }
 
+// One flat loop keeps neighbouring threads in step whatever their quads' shapes.
+ivec2 nextPixel(ivec2 pixel, ivec4 bounds) { return pixel.x + 1 < bounds.z ? ivec2(pixel.x + 1, pixel.y) : ivec2(bounds.x, pixel.y + 1); }
+
 void drawQuad(View v, uvec2 quad, uint owner) {
     Rect r = decode(v, quad, owner);
     ivec4 bounds = pixelBounds(v, r);
@@ -71,11 +74,10 @@ void drawQuad(View v, uvec2 quad, uint owner) {
 
     Rays rays = raysFor(v, r);
     uint mask = maskOf(r);
-    // One flat loop keeps neighbouring threads in step whatever their quads' shapes.
-    for (ivec2 pixel = bounds.xy; pixel.y < bounds.w;) {
-        drawPixel(v, r, rays, mask, uvec2(pixel));
-        pixel = pixel.x + 1 < bounds.z ? ivec2(pixel.x + 1, pixel.y) : ivec2(bounds.x, pixel.y + 1);
-    }
+    // As in large.comp, whole quads get a loop with no look at a mask.
+    ivec2 pixel = bounds.xy;
+    for (int end = mask == 0u ? bounds.w : 0; pixel.y < end; pixel = nextPixel(pixel, bounds)) drawPixel(v, r, rays, 0u, uvec2(pixel));
+    for (; pixel.y < bounds.w; pixel = nextPixel(pixel, bounds)) drawPixel(v, r, rays, mask, uvec2(pixel));
 }
 
 void main() {
