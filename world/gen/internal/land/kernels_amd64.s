@@ -1322,665 +1322,705 @@ DATA constant131<>+24(SB)/4, $0x3a83126f
 DATA constant131<>+28(SB)/4, $0x3a83126f
 GLOBL constant131<>(SB), RODATA|NOPTR, $32
 
-DATA constant132<>+0(SB)/4, $0x43910000
-DATA constant132<>+4(SB)/4, $0x43910000
-DATA constant132<>+8(SB)/4, $0x43910000
-DATA constant132<>+12(SB)/4, $0x43910000
-DATA constant132<>+16(SB)/4, $0x43910000
-DATA constant132<>+20(SB)/4, $0x43910000
-DATA constant132<>+24(SB)/4, $0x43910000
-DATA constant132<>+28(SB)/4, $0x43910000
+DATA constant132<>+0(SB)/4, $0x3f68ba2e
+DATA constant132<>+4(SB)/4, $0x3f68ba2e
+DATA constant132<>+8(SB)/4, $0x3f68ba2e
+DATA constant132<>+12(SB)/4, $0x3f68ba2e
+DATA constant132<>+16(SB)/4, $0x3f68ba2e
+DATA constant132<>+20(SB)/4, $0x3f68ba2e
+DATA constant132<>+24(SB)/4, $0x3f68ba2e
+DATA constant132<>+28(SB)/4, $0x3f68ba2e
 GLOBL constant132<>(SB), RODATA|NOPTR, $32
 
-DATA constant133<>+0(SB)/4, $0x3df5c28f
-DATA constant133<>+4(SB)/4, $0x3df5c28f
-DATA constant133<>+8(SB)/4, $0x3df5c28f
-DATA constant133<>+12(SB)/4, $0x3df5c28f
-DATA constant133<>+16(SB)/4, $0x3df5c28f
-DATA constant133<>+20(SB)/4, $0x3df5c28f
-DATA constant133<>+24(SB)/4, $0x3df5c28f
-DATA constant133<>+28(SB)/4, $0x3df5c28f
+DATA constant133<>+0(SB)/4, $0x43910000
+DATA constant133<>+4(SB)/4, $0x43910000
+DATA constant133<>+8(SB)/4, $0x43910000
+DATA constant133<>+12(SB)/4, $0x43910000
+DATA constant133<>+16(SB)/4, $0x43910000
+DATA constant133<>+20(SB)/4, $0x43910000
+DATA constant133<>+24(SB)/4, $0x43910000
+DATA constant133<>+28(SB)/4, $0x43910000
 GLOBL constant133<>(SB), RODATA|NOPTR, $32
 
-DATA constant134<>+0(SB)/4, $0xbd4ccccd
-DATA constant134<>+4(SB)/4, $0xbd4ccccd
-DATA constant134<>+8(SB)/4, $0xbd4ccccd
-DATA constant134<>+12(SB)/4, $0xbd4ccccd
-DATA constant134<>+16(SB)/4, $0xbd4ccccd
-DATA constant134<>+20(SB)/4, $0xbd4ccccd
-DATA constant134<>+24(SB)/4, $0xbd4ccccd
-DATA constant134<>+28(SB)/4, $0xbd4ccccd
+DATA constant134<>+0(SB)/4, $0x3df5c28f
+DATA constant134<>+4(SB)/4, $0x3df5c28f
+DATA constant134<>+8(SB)/4, $0x3df5c28f
+DATA constant134<>+12(SB)/4, $0x3df5c28f
+DATA constant134<>+16(SB)/4, $0x3df5c28f
+DATA constant134<>+20(SB)/4, $0x3df5c28f
+DATA constant134<>+24(SB)/4, $0x3df5c28f
+DATA constant134<>+28(SB)/4, $0x3df5c28f
 GLOBL constant134<>(SB), RODATA|NOPTR, $32
 
-DATA constant135<>+0(SB)/4, $0x40d55555
-DATA constant135<>+4(SB)/4, $0x40d55555
-DATA constant135<>+8(SB)/4, $0x40d55555
-DATA constant135<>+12(SB)/4, $0x40d55555
-DATA constant135<>+16(SB)/4, $0x40d55555
-DATA constant135<>+20(SB)/4, $0x40d55555
-DATA constant135<>+24(SB)/4, $0x40d55555
-DATA constant135<>+28(SB)/4, $0x40d55555
+DATA constant135<>+0(SB)/4, $0xbd4ccccd
+DATA constant135<>+4(SB)/4, $0xbd4ccccd
+DATA constant135<>+8(SB)/4, $0xbd4ccccd
+DATA constant135<>+12(SB)/4, $0xbd4ccccd
+DATA constant135<>+16(SB)/4, $0xbd4ccccd
+DATA constant135<>+20(SB)/4, $0xbd4ccccd
+DATA constant135<>+24(SB)/4, $0xbd4ccccd
+DATA constant135<>+28(SB)/4, $0xbd4ccccd
 GLOBL constant135<>(SB), RODATA|NOPTR, $32
 
-DATA constant136<>+0(SB)/4, $0xc52f0000
-DATA constant136<>+4(SB)/4, $0xc52f0000
-DATA constant136<>+8(SB)/4, $0xc52f0000
-DATA constant136<>+12(SB)/4, $0xc52f0000
-DATA constant136<>+16(SB)/4, $0xc52f0000
-DATA constant136<>+20(SB)/4, $0xc52f0000
-DATA constant136<>+24(SB)/4, $0xc52f0000
-DATA constant136<>+28(SB)/4, $0xc52f0000
+DATA constant136<>+0(SB)/4, $0x40d55555
+DATA constant136<>+4(SB)/4, $0x40d55555
+DATA constant136<>+8(SB)/4, $0x40d55555
+DATA constant136<>+12(SB)/4, $0x40d55555
+DATA constant136<>+16(SB)/4, $0x40d55555
+DATA constant136<>+20(SB)/4, $0x40d55555
+DATA constant136<>+24(SB)/4, $0x40d55555
+DATA constant136<>+28(SB)/4, $0x40d55555
 GLOBL constant136<>(SB), RODATA|NOPTR, $32
 
-DATA constant137<>+0(SB)/4, $0x44098000
-DATA constant137<>+4(SB)/4, $0x44098000
-DATA constant137<>+8(SB)/4, $0x44098000
-DATA constant137<>+12(SB)/4, $0x44098000
-DATA constant137<>+16(SB)/4, $0x44098000
-DATA constant137<>+20(SB)/4, $0x44098000
-DATA constant137<>+24(SB)/4, $0x44098000
-DATA constant137<>+28(SB)/4, $0x44098000
+DATA constant137<>+0(SB)/4, $0x40555555
+DATA constant137<>+4(SB)/4, $0x40555555
+DATA constant137<>+8(SB)/4, $0x40555555
+DATA constant137<>+12(SB)/4, $0x40555555
+DATA constant137<>+16(SB)/4, $0x40555555
+DATA constant137<>+20(SB)/4, $0x40555555
+DATA constant137<>+24(SB)/4, $0x40555555
+DATA constant137<>+28(SB)/4, $0x40555555
 GLOBL constant137<>(SB), RODATA|NOPTR, $32
 
-DATA constant138<>+0(SB)/4, $0x452f0000
-DATA constant138<>+4(SB)/4, $0x452f0000
-DATA constant138<>+8(SB)/4, $0x452f0000
-DATA constant138<>+12(SB)/4, $0x452f0000
-DATA constant138<>+16(SB)/4, $0x452f0000
-DATA constant138<>+20(SB)/4, $0x452f0000
-DATA constant138<>+24(SB)/4, $0x452f0000
-DATA constant138<>+28(SB)/4, $0x452f0000
+DATA constant138<>+0(SB)/4, $0xbf733333
+DATA constant138<>+4(SB)/4, $0xbf733333
+DATA constant138<>+8(SB)/4, $0xbf733333
+DATA constant138<>+12(SB)/4, $0xbf733333
+DATA constant138<>+16(SB)/4, $0xbf733333
+DATA constant138<>+20(SB)/4, $0xbf733333
+DATA constant138<>+24(SB)/4, $0xbf733333
+DATA constant138<>+28(SB)/4, $0xbf733333
 GLOBL constant138<>(SB), RODATA|NOPTR, $32
 
-DATA constant139<>+0(SB)/4, $0xc2820000
-DATA constant139<>+4(SB)/4, $0xc2820000
-DATA constant139<>+8(SB)/4, $0xc2820000
-DATA constant139<>+12(SB)/4, $0xc2820000
-DATA constant139<>+16(SB)/4, $0xc2820000
-DATA constant139<>+20(SB)/4, $0xc2820000
-DATA constant139<>+24(SB)/4, $0xc2820000
-DATA constant139<>+28(SB)/4, $0xc2820000
+DATA constant139<>+0(SB)/4, $0xc0800000
+DATA constant139<>+4(SB)/4, $0xc0800000
+DATA constant139<>+8(SB)/4, $0xc0800000
+DATA constant139<>+12(SB)/4, $0xc0800000
+DATA constant139<>+16(SB)/4, $0xc0800000
+DATA constant139<>+20(SB)/4, $0xc0800000
+DATA constant139<>+24(SB)/4, $0xc0800000
+DATA constant139<>+28(SB)/4, $0xc0800000
 GLOBL constant139<>(SB), RODATA|NOPTR, $32
 
-DATA constant140<>+0(SB)/4, $0x3d124925
-DATA constant140<>+4(SB)/4, $0x3d124925
-DATA constant140<>+8(SB)/4, $0x3d124925
-DATA constant140<>+12(SB)/4, $0x3d124925
-DATA constant140<>+16(SB)/4, $0x3d124925
-DATA constant140<>+20(SB)/4, $0x3d124925
-DATA constant140<>+24(SB)/4, $0x3d124925
-DATA constant140<>+28(SB)/4, $0x3d124925
+DATA constant140<>+0(SB)/4, $0x3f333333
+DATA constant140<>+4(SB)/4, $0x3f333333
+DATA constant140<>+8(SB)/4, $0x3f333333
+DATA constant140<>+12(SB)/4, $0x3f333333
+DATA constant140<>+16(SB)/4, $0x3f333333
+DATA constant140<>+20(SB)/4, $0x3f333333
+DATA constant140<>+24(SB)/4, $0x3f333333
+DATA constant140<>+28(SB)/4, $0x3f333333
 GLOBL constant140<>(SB), RODATA|NOPTR, $32
 
-DATA constant141<>+0(SB)/4, $0x40266666
-DATA constant141<>+4(SB)/4, $0x40266666
-DATA constant141<>+8(SB)/4, $0x40266666
-DATA constant141<>+12(SB)/4, $0x40266666
-DATA constant141<>+16(SB)/4, $0x40266666
-DATA constant141<>+20(SB)/4, $0x40266666
-DATA constant141<>+24(SB)/4, $0x40266666
-DATA constant141<>+28(SB)/4, $0x40266666
+DATA constant141<>+0(SB)/4, $0x3f3851ec
+DATA constant141<>+4(SB)/4, $0x3f3851ec
+DATA constant141<>+8(SB)/4, $0x3f3851ec
+DATA constant141<>+12(SB)/4, $0x3f3851ec
+DATA constant141<>+16(SB)/4, $0x3f3851ec
+DATA constant141<>+20(SB)/4, $0x3f3851ec
+DATA constant141<>+24(SB)/4, $0x3f3851ec
+DATA constant141<>+28(SB)/4, $0x3f3851ec
 GLOBL constant141<>(SB), RODATA|NOPTR, $32
 
-DATA constant142<>+0(SB)/4, $0xbe800000
-DATA constant142<>+4(SB)/4, $0xbe800000
-DATA constant142<>+8(SB)/4, $0xbe800000
-DATA constant142<>+12(SB)/4, $0xbe800000
-DATA constant142<>+16(SB)/4, $0xbe800000
-DATA constant142<>+20(SB)/4, $0xbe800000
-DATA constant142<>+24(SB)/4, $0xbe800000
-DATA constant142<>+28(SB)/4, $0xbe800000
+DATA constant142<>+0(SB)/4, $0xc52f0000
+DATA constant142<>+4(SB)/4, $0xc52f0000
+DATA constant142<>+8(SB)/4, $0xc52f0000
+DATA constant142<>+12(SB)/4, $0xc52f0000
+DATA constant142<>+16(SB)/4, $0xc52f0000
+DATA constant142<>+20(SB)/4, $0xc52f0000
+DATA constant142<>+24(SB)/4, $0xc52f0000
+DATA constant142<>+28(SB)/4, $0xc52f0000
 GLOBL constant142<>(SB), RODATA|NOPTR, $32
 
-DATA constant143<>+0(SB)/4, $0x40200001
-DATA constant143<>+4(SB)/4, $0x40200001
-DATA constant143<>+8(SB)/4, $0x40200001
-DATA constant143<>+12(SB)/4, $0x40200001
-DATA constant143<>+16(SB)/4, $0x40200001
-DATA constant143<>+20(SB)/4, $0x40200001
-DATA constant143<>+24(SB)/4, $0x40200001
-DATA constant143<>+28(SB)/4, $0x40200001
+DATA constant143<>+0(SB)/4, $0x44098000
+DATA constant143<>+4(SB)/4, $0x44098000
+DATA constant143<>+8(SB)/4, $0x44098000
+DATA constant143<>+12(SB)/4, $0x44098000
+DATA constant143<>+16(SB)/4, $0x44098000
+DATA constant143<>+20(SB)/4, $0x44098000
+DATA constant143<>+24(SB)/4, $0x44098000
+DATA constant143<>+28(SB)/4, $0x44098000
 GLOBL constant143<>(SB), RODATA|NOPTR, $32
 
-DATA constant144<>+0(SB)/4, $0xbe851eb8
-DATA constant144<>+4(SB)/4, $0xbe851eb8
-DATA constant144<>+8(SB)/4, $0xbe851eb8
-DATA constant144<>+12(SB)/4, $0xbe851eb8
-DATA constant144<>+16(SB)/4, $0xbe851eb8
-DATA constant144<>+20(SB)/4, $0xbe851eb8
-DATA constant144<>+24(SB)/4, $0xbe851eb8
-DATA constant144<>+28(SB)/4, $0xbe851eb8
+DATA constant144<>+0(SB)/4, $0x452f0000
+DATA constant144<>+4(SB)/4, $0x452f0000
+DATA constant144<>+8(SB)/4, $0x452f0000
+DATA constant144<>+12(SB)/4, $0x452f0000
+DATA constant144<>+16(SB)/4, $0x452f0000
+DATA constant144<>+20(SB)/4, $0x452f0000
+DATA constant144<>+24(SB)/4, $0x452f0000
+DATA constant144<>+28(SB)/4, $0x452f0000
 GLOBL constant144<>(SB), RODATA|NOPTR, $32
 
-DATA constant145<>+0(SB)/4, $0x4131c71c
-DATA constant145<>+4(SB)/4, $0x4131c71c
-DATA constant145<>+8(SB)/4, $0x4131c71c
-DATA constant145<>+12(SB)/4, $0x4131c71c
-DATA constant145<>+16(SB)/4, $0x4131c71c
-DATA constant145<>+20(SB)/4, $0x4131c71c
-DATA constant145<>+24(SB)/4, $0x4131c71c
-DATA constant145<>+28(SB)/4, $0x4131c71c
+DATA constant145<>+0(SB)/4, $0xc2820000
+DATA constant145<>+4(SB)/4, $0xc2820000
+DATA constant145<>+8(SB)/4, $0xc2820000
+DATA constant145<>+12(SB)/4, $0xc2820000
+DATA constant145<>+16(SB)/4, $0xc2820000
+DATA constant145<>+20(SB)/4, $0xc2820000
+DATA constant145<>+24(SB)/4, $0xc2820000
+DATA constant145<>+28(SB)/4, $0xc2820000
 GLOBL constant145<>(SB), RODATA|NOPTR, $32
 
-DATA constant146<>+0(SB)/4, $0xc27c0000
-DATA constant146<>+4(SB)/4, $0xc27c0000
-DATA constant146<>+8(SB)/4, $0xc27c0000
-DATA constant146<>+12(SB)/4, $0xc27c0000
-DATA constant146<>+16(SB)/4, $0xc27c0000
-DATA constant146<>+20(SB)/4, $0xc27c0000
-DATA constant146<>+24(SB)/4, $0xc27c0000
-DATA constant146<>+28(SB)/4, $0xc27c0000
+DATA constant146<>+0(SB)/4, $0x3d124925
+DATA constant146<>+4(SB)/4, $0x3d124925
+DATA constant146<>+8(SB)/4, $0x3d124925
+DATA constant146<>+12(SB)/4, $0x3d124925
+DATA constant146<>+16(SB)/4, $0x3d124925
+DATA constant146<>+20(SB)/4, $0x3d124925
+DATA constant146<>+24(SB)/4, $0x3d124925
+DATA constant146<>+28(SB)/4, $0x3d124925
 GLOBL constant146<>(SB), RODATA|NOPTR, $32
 
-DATA constant147<>+0(SB)/4, $0xb9aec33e
-DATA constant147<>+4(SB)/4, $0xb9aec33e
-DATA constant147<>+8(SB)/4, $0xb9aec33e
-DATA constant147<>+12(SB)/4, $0xb9aec33e
-DATA constant147<>+16(SB)/4, $0xb9aec33e
-DATA constant147<>+20(SB)/4, $0xb9aec33e
-DATA constant147<>+24(SB)/4, $0xb9aec33e
-DATA constant147<>+28(SB)/4, $0xb9aec33e
+DATA constant147<>+0(SB)/4, $0x40266666
+DATA constant147<>+4(SB)/4, $0x40266666
+DATA constant147<>+8(SB)/4, $0x40266666
+DATA constant147<>+12(SB)/4, $0x40266666
+DATA constant147<>+16(SB)/4, $0x40266666
+DATA constant147<>+20(SB)/4, $0x40266666
+DATA constant147<>+24(SB)/4, $0x40266666
+DATA constant147<>+28(SB)/4, $0x40266666
 GLOBL constant147<>(SB), RODATA|NOPTR, $32
 
-DATA constant148<>+0(SB)/4, $0x41700000
-DATA constant148<>+4(SB)/4, $0x41700000
-DATA constant148<>+8(SB)/4, $0x41700000
-DATA constant148<>+12(SB)/4, $0x41700000
-DATA constant148<>+16(SB)/4, $0x41700000
-DATA constant148<>+20(SB)/4, $0x41700000
-DATA constant148<>+24(SB)/4, $0x41700000
-DATA constant148<>+28(SB)/4, $0x41700000
+DATA constant148<>+0(SB)/4, $0xbe800000
+DATA constant148<>+4(SB)/4, $0xbe800000
+DATA constant148<>+8(SB)/4, $0xbe800000
+DATA constant148<>+12(SB)/4, $0xbe800000
+DATA constant148<>+16(SB)/4, $0xbe800000
+DATA constant148<>+20(SB)/4, $0xbe800000
+DATA constant148<>+24(SB)/4, $0xbe800000
+DATA constant148<>+28(SB)/4, $0xbe800000
 GLOBL constant148<>(SB), RODATA|NOPTR, $32
 
-DATA constant149<>+0(SB)/4, $0x44834000
-DATA constant149<>+4(SB)/4, $0x44834000
-DATA constant149<>+8(SB)/4, $0x44834000
-DATA constant149<>+12(SB)/4, $0x44834000
-DATA constant149<>+16(SB)/4, $0x44834000
-DATA constant149<>+20(SB)/4, $0x44834000
-DATA constant149<>+24(SB)/4, $0x44834000
-DATA constant149<>+28(SB)/4, $0x44834000
+DATA constant149<>+0(SB)/4, $0x40200001
+DATA constant149<>+4(SB)/4, $0x40200001
+DATA constant149<>+8(SB)/4, $0x40200001
+DATA constant149<>+12(SB)/4, $0x40200001
+DATA constant149<>+16(SB)/4, $0x40200001
+DATA constant149<>+20(SB)/4, $0x40200001
+DATA constant149<>+24(SB)/4, $0x40200001
+DATA constant149<>+28(SB)/4, $0x40200001
 GLOBL constant149<>(SB), RODATA|NOPTR, $32
 
-DATA constant150<>+0(SB)/4, $0x43a50000
-DATA constant150<>+4(SB)/4, $0x43a50000
-DATA constant150<>+8(SB)/4, $0x43a50000
-DATA constant150<>+12(SB)/4, $0x43a50000
-DATA constant150<>+16(SB)/4, $0x43a50000
-DATA constant150<>+20(SB)/4, $0x43a50000
-DATA constant150<>+24(SB)/4, $0x43a50000
-DATA constant150<>+28(SB)/4, $0x43a50000
+DATA constant150<>+0(SB)/4, $0xbe851eb8
+DATA constant150<>+4(SB)/4, $0xbe851eb8
+DATA constant150<>+8(SB)/4, $0xbe851eb8
+DATA constant150<>+12(SB)/4, $0xbe851eb8
+DATA constant150<>+16(SB)/4, $0xbe851eb8
+DATA constant150<>+20(SB)/4, $0xbe851eb8
+DATA constant150<>+24(SB)/4, $0xbe851eb8
+DATA constant150<>+28(SB)/4, $0xbe851eb8
 GLOBL constant150<>(SB), RODATA|NOPTR, $32
 
-DATA constant151<>+0(SB)/4, $0xc40c0000
-DATA constant151<>+4(SB)/4, $0xc40c0000
-DATA constant151<>+8(SB)/4, $0xc40c0000
-DATA constant151<>+12(SB)/4, $0xc40c0000
-DATA constant151<>+16(SB)/4, $0xc40c0000
-DATA constant151<>+20(SB)/4, $0xc40c0000
-DATA constant151<>+24(SB)/4, $0xc40c0000
-DATA constant151<>+28(SB)/4, $0xc40c0000
+DATA constant151<>+0(SB)/4, $0x4131c71c
+DATA constant151<>+4(SB)/4, $0x4131c71c
+DATA constant151<>+8(SB)/4, $0x4131c71c
+DATA constant151<>+12(SB)/4, $0x4131c71c
+DATA constant151<>+16(SB)/4, $0x4131c71c
+DATA constant151<>+20(SB)/4, $0x4131c71c
+DATA constant151<>+24(SB)/4, $0x4131c71c
+DATA constant151<>+28(SB)/4, $0x4131c71c
 GLOBL constant151<>(SB), RODATA|NOPTR, $32
 
-DATA constant152<>+0(SB)/4, $0xbe2e147b
-DATA constant152<>+4(SB)/4, $0xbe2e147b
-DATA constant152<>+8(SB)/4, $0xbe2e147b
-DATA constant152<>+12(SB)/4, $0xbe2e147b
-DATA constant152<>+16(SB)/4, $0xbe2e147b
-DATA constant152<>+20(SB)/4, $0xbe2e147b
-DATA constant152<>+24(SB)/4, $0xbe2e147b
-DATA constant152<>+28(SB)/4, $0xbe2e147b
+DATA constant152<>+0(SB)/4, $0xc27c0000
+DATA constant152<>+4(SB)/4, $0xc27c0000
+DATA constant152<>+8(SB)/4, $0xc27c0000
+DATA constant152<>+12(SB)/4, $0xc27c0000
+DATA constant152<>+16(SB)/4, $0xc27c0000
+DATA constant152<>+20(SB)/4, $0xc27c0000
+DATA constant152<>+24(SB)/4, $0xc27c0000
+DATA constant152<>+28(SB)/4, $0xc27c0000
 GLOBL constant152<>(SB), RODATA|NOPTR, $32
 
-DATA constant153<>+0(SB)/4, $0x45674000
-DATA constant153<>+4(SB)/4, $0x45674000
-DATA constant153<>+8(SB)/4, $0x45674000
-DATA constant153<>+12(SB)/4, $0x45674000
-DATA constant153<>+16(SB)/4, $0x45674000
-DATA constant153<>+20(SB)/4, $0x45674000
-DATA constant153<>+24(SB)/4, $0x45674000
-DATA constant153<>+28(SB)/4, $0x45674000
+DATA constant153<>+0(SB)/4, $0xb9aec33e
+DATA constant153<>+4(SB)/4, $0xb9aec33e
+DATA constant153<>+8(SB)/4, $0xb9aec33e
+DATA constant153<>+12(SB)/4, $0xb9aec33e
+DATA constant153<>+16(SB)/4, $0xb9aec33e
+DATA constant153<>+20(SB)/4, $0xb9aec33e
+DATA constant153<>+24(SB)/4, $0xb9aec33e
+DATA constant153<>+28(SB)/4, $0xb9aec33e
 GLOBL constant153<>(SB), RODATA|NOPTR, $32
 
-DATA constant154<>+0(SB)/4, $0xbf1eb852
-DATA constant154<>+4(SB)/4, $0xbf1eb852
-DATA constant154<>+8(SB)/4, $0xbf1eb852
-DATA constant154<>+12(SB)/4, $0xbf1eb852
-DATA constant154<>+16(SB)/4, $0xbf1eb852
-DATA constant154<>+20(SB)/4, $0xbf1eb852
-DATA constant154<>+24(SB)/4, $0xbf1eb852
-DATA constant154<>+28(SB)/4, $0xbf1eb852
+DATA constant154<>+0(SB)/4, $0x41700000
+DATA constant154<>+4(SB)/4, $0x41700000
+DATA constant154<>+8(SB)/4, $0x41700000
+DATA constant154<>+12(SB)/4, $0x41700000
+DATA constant154<>+16(SB)/4, $0x41700000
+DATA constant154<>+20(SB)/4, $0x41700000
+DATA constant154<>+24(SB)/4, $0x41700000
+DATA constant154<>+28(SB)/4, $0x41700000
 GLOBL constant154<>(SB), RODATA|NOPTR, $32
 
-DATA constant155<>+0(SB)/4, $0xbf4e739d
-DATA constant155<>+4(SB)/4, $0xbf4e739d
-DATA constant155<>+8(SB)/4, $0xbf4e739d
-DATA constant155<>+12(SB)/4, $0xbf4e739d
-DATA constant155<>+16(SB)/4, $0xbf4e739d
-DATA constant155<>+20(SB)/4, $0xbf4e739d
-DATA constant155<>+24(SB)/4, $0xbf4e739d
-DATA constant155<>+28(SB)/4, $0xbf4e739d
+DATA constant155<>+0(SB)/4, $0x44834000
+DATA constant155<>+4(SB)/4, $0x44834000
+DATA constant155<>+8(SB)/4, $0x44834000
+DATA constant155<>+12(SB)/4, $0x44834000
+DATA constant155<>+16(SB)/4, $0x44834000
+DATA constant155<>+20(SB)/4, $0x44834000
+DATA constant155<>+24(SB)/4, $0x44834000
+DATA constant155<>+28(SB)/4, $0x44834000
 GLOBL constant155<>(SB), RODATA|NOPTR, $32
 
-DATA constant156<>+0(SB)/4, $0xc3160000
-DATA constant156<>+4(SB)/4, $0xc3160000
-DATA constant156<>+8(SB)/4, $0xc3160000
-DATA constant156<>+12(SB)/4, $0xc3160000
-DATA constant156<>+16(SB)/4, $0xc3160000
-DATA constant156<>+20(SB)/4, $0xc3160000
-DATA constant156<>+24(SB)/4, $0xc3160000
-DATA constant156<>+28(SB)/4, $0xc3160000
+DATA constant156<>+0(SB)/4, $0x43a50000
+DATA constant156<>+4(SB)/4, $0x43a50000
+DATA constant156<>+8(SB)/4, $0x43a50000
+DATA constant156<>+12(SB)/4, $0x43a50000
+DATA constant156<>+16(SB)/4, $0x43a50000
+DATA constant156<>+20(SB)/4, $0x43a50000
+DATA constant156<>+24(SB)/4, $0x43a50000
+DATA constant156<>+28(SB)/4, $0x43a50000
 GLOBL constant156<>(SB), RODATA|NOPTR, $32
 
-DATA constant157<>+0(SB)/4, $0x3b3b3ee7
-DATA constant157<>+4(SB)/4, $0x3b3b3ee7
-DATA constant157<>+8(SB)/4, $0x3b3b3ee7
-DATA constant157<>+12(SB)/4, $0x3b3b3ee7
-DATA constant157<>+16(SB)/4, $0x3b3b3ee7
-DATA constant157<>+20(SB)/4, $0x3b3b3ee7
-DATA constant157<>+24(SB)/4, $0x3b3b3ee7
-DATA constant157<>+28(SB)/4, $0x3b3b3ee7
+DATA constant157<>+0(SB)/4, $0xc40c0000
+DATA constant157<>+4(SB)/4, $0xc40c0000
+DATA constant157<>+8(SB)/4, $0xc40c0000
+DATA constant157<>+12(SB)/4, $0xc40c0000
+DATA constant157<>+16(SB)/4, $0xc40c0000
+DATA constant157<>+20(SB)/4, $0xc40c0000
+DATA constant157<>+24(SB)/4, $0xc40c0000
+DATA constant157<>+28(SB)/4, $0xc40c0000
 GLOBL constant157<>(SB), RODATA|NOPTR, $32
 
-DATA constant158<>+0(SB)/4, $0x3eb33333
-DATA constant158<>+4(SB)/4, $0x3eb33333
-DATA constant158<>+8(SB)/4, $0x3eb33333
-DATA constant158<>+12(SB)/4, $0x3eb33333
-DATA constant158<>+16(SB)/4, $0x3eb33333
-DATA constant158<>+20(SB)/4, $0x3eb33333
-DATA constant158<>+24(SB)/4, $0x3eb33333
-DATA constant158<>+28(SB)/4, $0x3eb33333
+DATA constant158<>+0(SB)/4, $0xbe2e147b
+DATA constant158<>+4(SB)/4, $0xbe2e147b
+DATA constant158<>+8(SB)/4, $0xbe2e147b
+DATA constant158<>+12(SB)/4, $0xbe2e147b
+DATA constant158<>+16(SB)/4, $0xbe2e147b
+DATA constant158<>+20(SB)/4, $0xbe2e147b
+DATA constant158<>+24(SB)/4, $0xbe2e147b
+DATA constant158<>+28(SB)/4, $0xbe2e147b
 GLOBL constant158<>(SB), RODATA|NOPTR, $32
 
-DATA constant159<>+0(SB)/4, $0xbe4ccccd
-DATA constant159<>+4(SB)/4, $0xbe4ccccd
-DATA constant159<>+8(SB)/4, $0xbe4ccccd
-DATA constant159<>+12(SB)/4, $0xbe4ccccd
-DATA constant159<>+16(SB)/4, $0xbe4ccccd
-DATA constant159<>+20(SB)/4, $0xbe4ccccd
-DATA constant159<>+24(SB)/4, $0xbe4ccccd
-DATA constant159<>+28(SB)/4, $0xbe4ccccd
+DATA constant159<>+0(SB)/4, $0x45674000
+DATA constant159<>+4(SB)/4, $0x45674000
+DATA constant159<>+8(SB)/4, $0x45674000
+DATA constant159<>+12(SB)/4, $0x45674000
+DATA constant159<>+16(SB)/4, $0x45674000
+DATA constant159<>+20(SB)/4, $0x45674000
+DATA constant159<>+24(SB)/4, $0x45674000
+DATA constant159<>+28(SB)/4, $0x45674000
 GLOBL constant159<>(SB), RODATA|NOPTR, $32
 
-DATA constant160<>+0(SB)/4, $0x40800001
-DATA constant160<>+4(SB)/4, $0x40800001
-DATA constant160<>+8(SB)/4, $0x40800001
-DATA constant160<>+12(SB)/4, $0x40800001
-DATA constant160<>+16(SB)/4, $0x40800001
-DATA constant160<>+20(SB)/4, $0x40800001
-DATA constant160<>+24(SB)/4, $0x40800001
-DATA constant160<>+28(SB)/4, $0x40800001
+DATA constant160<>+0(SB)/4, $0xbf1eb852
+DATA constant160<>+4(SB)/4, $0xbf1eb852
+DATA constant160<>+8(SB)/4, $0xbf1eb852
+DATA constant160<>+12(SB)/4, $0xbf1eb852
+DATA constant160<>+16(SB)/4, $0xbf1eb852
+DATA constant160<>+20(SB)/4, $0xbf1eb852
+DATA constant160<>+24(SB)/4, $0xbf1eb852
+DATA constant160<>+28(SB)/4, $0xbf1eb852
 GLOBL constant160<>(SB), RODATA|NOPTR, $32
 
-DATA constant161<>+0(SB)/4, $0xc29a0000
-DATA constant161<>+4(SB)/4, $0xc29a0000
-DATA constant161<>+8(SB)/4, $0xc29a0000
-DATA constant161<>+12(SB)/4, $0xc29a0000
-DATA constant161<>+16(SB)/4, $0xc29a0000
-DATA constant161<>+20(SB)/4, $0xc29a0000
-DATA constant161<>+24(SB)/4, $0xc29a0000
-DATA constant161<>+28(SB)/4, $0xc29a0000
+DATA constant161<>+0(SB)/4, $0xbf4e739d
+DATA constant161<>+4(SB)/4, $0xbf4e739d
+DATA constant161<>+8(SB)/4, $0xbf4e739d
+DATA constant161<>+12(SB)/4, $0xbf4e739d
+DATA constant161<>+16(SB)/4, $0xbf4e739d
+DATA constant161<>+20(SB)/4, $0xbf4e739d
+DATA constant161<>+24(SB)/4, $0xbf4e739d
+DATA constant161<>+28(SB)/4, $0xbf4e739d
 GLOBL constant161<>(SB), RODATA|NOPTR, $32
 
-DATA constant162<>+0(SB)/4, $0x3daaaaab
-DATA constant162<>+4(SB)/4, $0x3daaaaab
-DATA constant162<>+8(SB)/4, $0x3daaaaab
-DATA constant162<>+12(SB)/4, $0x3daaaaab
-DATA constant162<>+16(SB)/4, $0x3daaaaab
-DATA constant162<>+20(SB)/4, $0x3daaaaab
-DATA constant162<>+24(SB)/4, $0x3daaaaab
-DATA constant162<>+28(SB)/4, $0x3daaaaab
+DATA constant162<>+0(SB)/4, $0xc3160000
+DATA constant162<>+4(SB)/4, $0xc3160000
+DATA constant162<>+8(SB)/4, $0xc3160000
+DATA constant162<>+12(SB)/4, $0xc3160000
+DATA constant162<>+16(SB)/4, $0xc3160000
+DATA constant162<>+20(SB)/4, $0xc3160000
+DATA constant162<>+24(SB)/4, $0xc3160000
+DATA constant162<>+28(SB)/4, $0xc3160000
 GLOBL constant162<>(SB), RODATA|NOPTR, $32
 
-DATA constant163<>+0(SB)/4, $0xc1480003
-DATA constant163<>+4(SB)/4, $0xc1480003
-DATA constant163<>+8(SB)/4, $0xc1480003
-DATA constant163<>+12(SB)/4, $0xc1480003
-DATA constant163<>+16(SB)/4, $0xc1480003
-DATA constant163<>+20(SB)/4, $0xc1480003
-DATA constant163<>+24(SB)/4, $0xc1480003
-DATA constant163<>+28(SB)/4, $0xc1480003
+DATA constant163<>+0(SB)/4, $0x3b3b3ee7
+DATA constant163<>+4(SB)/4, $0x3b3b3ee7
+DATA constant163<>+8(SB)/4, $0x3b3b3ee7
+DATA constant163<>+12(SB)/4, $0x3b3b3ee7
+DATA constant163<>+16(SB)/4, $0x3b3b3ee7
+DATA constant163<>+20(SB)/4, $0x3b3b3ee7
+DATA constant163<>+24(SB)/4, $0x3b3b3ee7
+DATA constant163<>+28(SB)/4, $0x3b3b3ee7
 GLOBL constant163<>(SB), RODATA|NOPTR, $32
 
-DATA constant164<>+0(SB)/4, $0x0000000b
-DATA constant164<>+4(SB)/4, $0x0000000b
-DATA constant164<>+8(SB)/4, $0x0000000b
-DATA constant164<>+12(SB)/4, $0x0000000b
-DATA constant164<>+16(SB)/4, $0x0000000b
-DATA constant164<>+20(SB)/4, $0x0000000b
-DATA constant164<>+24(SB)/4, $0x0000000b
-DATA constant164<>+28(SB)/4, $0x0000000b
+DATA constant164<>+0(SB)/4, $0x3eb33333
+DATA constant164<>+4(SB)/4, $0x3eb33333
+DATA constant164<>+8(SB)/4, $0x3eb33333
+DATA constant164<>+12(SB)/4, $0x3eb33333
+DATA constant164<>+16(SB)/4, $0x3eb33333
+DATA constant164<>+20(SB)/4, $0x3eb33333
+DATA constant164<>+24(SB)/4, $0x3eb33333
+DATA constant164<>+28(SB)/4, $0x3eb33333
 GLOBL constant164<>(SB), RODATA|NOPTR, $32
 
-DATA constant165<>+0(SB)/4, $0x3e2e147b
-DATA constant165<>+4(SB)/4, $0x3e2e147b
-DATA constant165<>+8(SB)/4, $0x3e2e147b
-DATA constant165<>+12(SB)/4, $0x3e2e147b
-DATA constant165<>+16(SB)/4, $0x3e2e147b
-DATA constant165<>+20(SB)/4, $0x3e2e147b
-DATA constant165<>+24(SB)/4, $0x3e2e147b
-DATA constant165<>+28(SB)/4, $0x3e2e147b
+DATA constant165<>+0(SB)/4, $0xbe4ccccd
+DATA constant165<>+4(SB)/4, $0xbe4ccccd
+DATA constant165<>+8(SB)/4, $0xbe4ccccd
+DATA constant165<>+12(SB)/4, $0xbe4ccccd
+DATA constant165<>+16(SB)/4, $0xbe4ccccd
+DATA constant165<>+20(SB)/4, $0xbe4ccccd
+DATA constant165<>+24(SB)/4, $0xbe4ccccd
+DATA constant165<>+28(SB)/4, $0xbe4ccccd
 GLOBL constant165<>(SB), RODATA|NOPTR, $32
 
-DATA constant166<>+0(SB)/4, $0x0000000a
-DATA constant166<>+4(SB)/4, $0x0000000a
-DATA constant166<>+8(SB)/4, $0x0000000a
-DATA constant166<>+12(SB)/4, $0x0000000a
-DATA constant166<>+16(SB)/4, $0x0000000a
-DATA constant166<>+20(SB)/4, $0x0000000a
-DATA constant166<>+24(SB)/4, $0x0000000a
-DATA constant166<>+28(SB)/4, $0x0000000a
+DATA constant166<>+0(SB)/4, $0x40800001
+DATA constant166<>+4(SB)/4, $0x40800001
+DATA constant166<>+8(SB)/4, $0x40800001
+DATA constant166<>+12(SB)/4, $0x40800001
+DATA constant166<>+16(SB)/4, $0x40800001
+DATA constant166<>+20(SB)/4, $0x40800001
+DATA constant166<>+24(SB)/4, $0x40800001
+DATA constant166<>+28(SB)/4, $0x40800001
 GLOBL constant166<>(SB), RODATA|NOPTR, $32
 
-DATA constant167<>+0(SB)/4, $0x3ebd70a4
-DATA constant167<>+4(SB)/4, $0x3ebd70a4
-DATA constant167<>+8(SB)/4, $0x3ebd70a4
-DATA constant167<>+12(SB)/4, $0x3ebd70a4
-DATA constant167<>+16(SB)/4, $0x3ebd70a4
-DATA constant167<>+20(SB)/4, $0x3ebd70a4
-DATA constant167<>+24(SB)/4, $0x3ebd70a4
-DATA constant167<>+28(SB)/4, $0x3ebd70a4
+DATA constant167<>+0(SB)/4, $0xc29a0000
+DATA constant167<>+4(SB)/4, $0xc29a0000
+DATA constant167<>+8(SB)/4, $0xc29a0000
+DATA constant167<>+12(SB)/4, $0xc29a0000
+DATA constant167<>+16(SB)/4, $0xc29a0000
+DATA constant167<>+20(SB)/4, $0xc29a0000
+DATA constant167<>+24(SB)/4, $0xc29a0000
+DATA constant167<>+28(SB)/4, $0xc29a0000
 GLOBL constant167<>(SB), RODATA|NOPTR, $32
 
-DATA constant168<>+0(SB)/4, $0x3f2147ae
-DATA constant168<>+4(SB)/4, $0x3f2147ae
-DATA constant168<>+8(SB)/4, $0x3f2147ae
-DATA constant168<>+12(SB)/4, $0x3f2147ae
-DATA constant168<>+16(SB)/4, $0x3f2147ae
-DATA constant168<>+20(SB)/4, $0x3f2147ae
-DATA constant168<>+24(SB)/4, $0x3f2147ae
-DATA constant168<>+28(SB)/4, $0x3f2147ae
+DATA constant168<>+0(SB)/4, $0x3daaaaab
+DATA constant168<>+4(SB)/4, $0x3daaaaab
+DATA constant168<>+8(SB)/4, $0x3daaaaab
+DATA constant168<>+12(SB)/4, $0x3daaaaab
+DATA constant168<>+16(SB)/4, $0x3daaaaab
+DATA constant168<>+20(SB)/4, $0x3daaaaab
+DATA constant168<>+24(SB)/4, $0x3daaaaab
+DATA constant168<>+28(SB)/4, $0x3daaaaab
 GLOBL constant168<>(SB), RODATA|NOPTR, $32
 
-DATA constant169<>+0(SB)/4, $0x3f3ae148
-DATA constant169<>+4(SB)/4, $0x3f3ae148
-DATA constant169<>+8(SB)/4, $0x3f3ae148
-DATA constant169<>+12(SB)/4, $0x3f3ae148
-DATA constant169<>+16(SB)/4, $0x3f3ae148
-DATA constant169<>+20(SB)/4, $0x3f3ae148
-DATA constant169<>+24(SB)/4, $0x3f3ae148
-DATA constant169<>+28(SB)/4, $0x3f3ae148
+DATA constant169<>+0(SB)/4, $0xc1480003
+DATA constant169<>+4(SB)/4, $0xc1480003
+DATA constant169<>+8(SB)/4, $0xc1480003
+DATA constant169<>+12(SB)/4, $0xc1480003
+DATA constant169<>+16(SB)/4, $0xc1480003
+DATA constant169<>+20(SB)/4, $0xc1480003
+DATA constant169<>+24(SB)/4, $0xc1480003
+DATA constant169<>+28(SB)/4, $0xc1480003
 GLOBL constant169<>(SB), RODATA|NOPTR, $32
 
-DATA constant170<>+0(SB)/4, $0x3ea8f5c3
-DATA constant170<>+4(SB)/4, $0x3ea8f5c3
-DATA constant170<>+8(SB)/4, $0x3ea8f5c3
-DATA constant170<>+12(SB)/4, $0x3ea8f5c3
-DATA constant170<>+16(SB)/4, $0x3ea8f5c3
-DATA constant170<>+20(SB)/4, $0x3ea8f5c3
-DATA constant170<>+24(SB)/4, $0x3ea8f5c3
-DATA constant170<>+28(SB)/4, $0x3ea8f5c3
+DATA constant170<>+0(SB)/4, $0x0000000b
+DATA constant170<>+4(SB)/4, $0x0000000b
+DATA constant170<>+8(SB)/4, $0x0000000b
+DATA constant170<>+12(SB)/4, $0x0000000b
+DATA constant170<>+16(SB)/4, $0x0000000b
+DATA constant170<>+20(SB)/4, $0x0000000b
+DATA constant170<>+24(SB)/4, $0x0000000b
+DATA constant170<>+28(SB)/4, $0x0000000b
 GLOBL constant170<>(SB), RODATA|NOPTR, $32
 
-DATA constant171<>+0(SB)/4, $0x00000002
-DATA constant171<>+4(SB)/4, $0x00000002
-DATA constant171<>+8(SB)/4, $0x00000002
-DATA constant171<>+12(SB)/4, $0x00000002
-DATA constant171<>+16(SB)/4, $0x00000002
-DATA constant171<>+20(SB)/4, $0x00000002
-DATA constant171<>+24(SB)/4, $0x00000002
-DATA constant171<>+28(SB)/4, $0x00000002
+DATA constant171<>+0(SB)/4, $0x3e2e147b
+DATA constant171<>+4(SB)/4, $0x3e2e147b
+DATA constant171<>+8(SB)/4, $0x3e2e147b
+DATA constant171<>+12(SB)/4, $0x3e2e147b
+DATA constant171<>+16(SB)/4, $0x3e2e147b
+DATA constant171<>+20(SB)/4, $0x3e2e147b
+DATA constant171<>+24(SB)/4, $0x3e2e147b
+DATA constant171<>+28(SB)/4, $0x3e2e147b
 GLOBL constant171<>(SB), RODATA|NOPTR, $32
 
-DATA constant172<>+0(SB)/4, $0x3eeb851f
-DATA constant172<>+4(SB)/4, $0x3eeb851f
-DATA constant172<>+8(SB)/4, $0x3eeb851f
-DATA constant172<>+12(SB)/4, $0x3eeb851f
-DATA constant172<>+16(SB)/4, $0x3eeb851f
-DATA constant172<>+20(SB)/4, $0x3eeb851f
-DATA constant172<>+24(SB)/4, $0x3eeb851f
-DATA constant172<>+28(SB)/4, $0x3eeb851f
+DATA constant172<>+0(SB)/4, $0x0000000a
+DATA constant172<>+4(SB)/4, $0x0000000a
+DATA constant172<>+8(SB)/4, $0x0000000a
+DATA constant172<>+12(SB)/4, $0x0000000a
+DATA constant172<>+16(SB)/4, $0x0000000a
+DATA constant172<>+20(SB)/4, $0x0000000a
+DATA constant172<>+24(SB)/4, $0x0000000a
+DATA constant172<>+28(SB)/4, $0x0000000a
 GLOBL constant172<>(SB), RODATA|NOPTR, $32
 
-DATA constant173<>+0(SB)/4, $0x3f147ae1
-DATA constant173<>+4(SB)/4, $0x3f147ae1
-DATA constant173<>+8(SB)/4, $0x3f147ae1
-DATA constant173<>+12(SB)/4, $0x3f147ae1
-DATA constant173<>+16(SB)/4, $0x3f147ae1
-DATA constant173<>+20(SB)/4, $0x3f147ae1
-DATA constant173<>+24(SB)/4, $0x3f147ae1
-DATA constant173<>+28(SB)/4, $0x3f147ae1
+DATA constant173<>+0(SB)/4, $0x3ebd70a4
+DATA constant173<>+4(SB)/4, $0x3ebd70a4
+DATA constant173<>+8(SB)/4, $0x3ebd70a4
+DATA constant173<>+12(SB)/4, $0x3ebd70a4
+DATA constant173<>+16(SB)/4, $0x3ebd70a4
+DATA constant173<>+20(SB)/4, $0x3ebd70a4
+DATA constant173<>+24(SB)/4, $0x3ebd70a4
+DATA constant173<>+28(SB)/4, $0x3ebd70a4
 GLOBL constant173<>(SB), RODATA|NOPTR, $32
 
-DATA constant174<>+0(SB)/4, $0x3f333333
-DATA constant174<>+4(SB)/4, $0x3f333333
-DATA constant174<>+8(SB)/4, $0x3f333333
-DATA constant174<>+12(SB)/4, $0x3f333333
-DATA constant174<>+16(SB)/4, $0x3f333333
-DATA constant174<>+20(SB)/4, $0x3f333333
-DATA constant174<>+24(SB)/4, $0x3f333333
-DATA constant174<>+28(SB)/4, $0x3f333333
+DATA constant174<>+0(SB)/4, $0x3f2147ae
+DATA constant174<>+4(SB)/4, $0x3f2147ae
+DATA constant174<>+8(SB)/4, $0x3f2147ae
+DATA constant174<>+12(SB)/4, $0x3f2147ae
+DATA constant174<>+16(SB)/4, $0x3f2147ae
+DATA constant174<>+20(SB)/4, $0x3f2147ae
+DATA constant174<>+24(SB)/4, $0x3f2147ae
+DATA constant174<>+28(SB)/4, $0x3f2147ae
 GLOBL constant174<>(SB), RODATA|NOPTR, $32
 
-DATA constant175<>+0(SB)/4, $0x00000001
-DATA constant175<>+4(SB)/4, $0x00000001
-DATA constant175<>+8(SB)/4, $0x00000001
-DATA constant175<>+12(SB)/4, $0x00000001
-DATA constant175<>+16(SB)/4, $0x00000001
-DATA constant175<>+20(SB)/4, $0x00000001
-DATA constant175<>+24(SB)/4, $0x00000001
-DATA constant175<>+28(SB)/4, $0x00000001
+DATA constant175<>+0(SB)/4, $0x3f3ae148
+DATA constant175<>+4(SB)/4, $0x3f3ae148
+DATA constant175<>+8(SB)/4, $0x3f3ae148
+DATA constant175<>+12(SB)/4, $0x3f3ae148
+DATA constant175<>+16(SB)/4, $0x3f3ae148
+DATA constant175<>+20(SB)/4, $0x3f3ae148
+DATA constant175<>+24(SB)/4, $0x3f3ae148
+DATA constant175<>+28(SB)/4, $0x3f3ae148
 GLOBL constant175<>(SB), RODATA|NOPTR, $32
 
-DATA constant176<>+0(SB)/4, $0x00000009
-DATA constant176<>+4(SB)/4, $0x00000009
-DATA constant176<>+8(SB)/4, $0x00000009
-DATA constant176<>+12(SB)/4, $0x00000009
-DATA constant176<>+16(SB)/4, $0x00000009
-DATA constant176<>+20(SB)/4, $0x00000009
-DATA constant176<>+24(SB)/4, $0x00000009
-DATA constant176<>+28(SB)/4, $0x00000009
+DATA constant176<>+0(SB)/4, $0x3ea8f5c3
+DATA constant176<>+4(SB)/4, $0x3ea8f5c3
+DATA constant176<>+8(SB)/4, $0x3ea8f5c3
+DATA constant176<>+12(SB)/4, $0x3ea8f5c3
+DATA constant176<>+16(SB)/4, $0x3ea8f5c3
+DATA constant176<>+20(SB)/4, $0x3ea8f5c3
+DATA constant176<>+24(SB)/4, $0x3ea8f5c3
+DATA constant176<>+28(SB)/4, $0x3ea8f5c3
 GLOBL constant176<>(SB), RODATA|NOPTR, $32
 
-DATA constant177<>+0(SB)/4, $0x00000008
-DATA constant177<>+4(SB)/4, $0x00000008
-DATA constant177<>+8(SB)/4, $0x00000008
-DATA constant177<>+12(SB)/4, $0x00000008
-DATA constant177<>+16(SB)/4, $0x00000008
-DATA constant177<>+20(SB)/4, $0x00000008
-DATA constant177<>+24(SB)/4, $0x00000008
-DATA constant177<>+28(SB)/4, $0x00000008
+DATA constant177<>+0(SB)/4, $0x00000002
+DATA constant177<>+4(SB)/4, $0x00000002
+DATA constant177<>+8(SB)/4, $0x00000002
+DATA constant177<>+12(SB)/4, $0x00000002
+DATA constant177<>+16(SB)/4, $0x00000002
+DATA constant177<>+20(SB)/4, $0x00000002
+DATA constant177<>+24(SB)/4, $0x00000002
+DATA constant177<>+28(SB)/4, $0x00000002
 GLOBL constant177<>(SB), RODATA|NOPTR, $32
 
-DATA constant178<>+0(SB)/4, $0x3f2e147b
-DATA constant178<>+4(SB)/4, $0x3f2e147b
-DATA constant178<>+8(SB)/4, $0x3f2e147b
-DATA constant178<>+12(SB)/4, $0x3f2e147b
-DATA constant178<>+16(SB)/4, $0x3f2e147b
-DATA constant178<>+20(SB)/4, $0x3f2e147b
-DATA constant178<>+24(SB)/4, $0x3f2e147b
-DATA constant178<>+28(SB)/4, $0x3f2e147b
+DATA constant178<>+0(SB)/4, $0x3eeb851f
+DATA constant178<>+4(SB)/4, $0x3eeb851f
+DATA constant178<>+8(SB)/4, $0x3eeb851f
+DATA constant178<>+12(SB)/4, $0x3eeb851f
+DATA constant178<>+16(SB)/4, $0x3eeb851f
+DATA constant178<>+20(SB)/4, $0x3eeb851f
+DATA constant178<>+24(SB)/4, $0x3eeb851f
+DATA constant178<>+28(SB)/4, $0x3eeb851f
 GLOBL constant178<>(SB), RODATA|NOPTR, $32
 
-DATA constant179<>+0(SB)/4, $0x00000005
-DATA constant179<>+4(SB)/4, $0x00000005
-DATA constant179<>+8(SB)/4, $0x00000005
-DATA constant179<>+12(SB)/4, $0x00000005
-DATA constant179<>+16(SB)/4, $0x00000005
-DATA constant179<>+20(SB)/4, $0x00000005
-DATA constant179<>+24(SB)/4, $0x00000005
-DATA constant179<>+28(SB)/4, $0x00000005
+DATA constant179<>+0(SB)/4, $0x3f147ae1
+DATA constant179<>+4(SB)/4, $0x3f147ae1
+DATA constant179<>+8(SB)/4, $0x3f147ae1
+DATA constant179<>+12(SB)/4, $0x3f147ae1
+DATA constant179<>+16(SB)/4, $0x3f147ae1
+DATA constant179<>+20(SB)/4, $0x3f147ae1
+DATA constant179<>+24(SB)/4, $0x3f147ae1
+DATA constant179<>+28(SB)/4, $0x3f147ae1
 GLOBL constant179<>(SB), RODATA|NOPTR, $32
 
-DATA constant180<>+0(SB)/4, $0x00000006
-DATA constant180<>+4(SB)/4, $0x00000006
-DATA constant180<>+8(SB)/4, $0x00000006
-DATA constant180<>+12(SB)/4, $0x00000006
-DATA constant180<>+16(SB)/4, $0x00000006
-DATA constant180<>+20(SB)/4, $0x00000006
-DATA constant180<>+24(SB)/4, $0x00000006
-DATA constant180<>+28(SB)/4, $0x00000006
+DATA constant180<>+0(SB)/4, $0x00000001
+DATA constant180<>+4(SB)/4, $0x00000001
+DATA constant180<>+8(SB)/4, $0x00000001
+DATA constant180<>+12(SB)/4, $0x00000001
+DATA constant180<>+16(SB)/4, $0x00000001
+DATA constant180<>+20(SB)/4, $0x00000001
+DATA constant180<>+24(SB)/4, $0x00000001
+DATA constant180<>+28(SB)/4, $0x00000001
 GLOBL constant180<>(SB), RODATA|NOPTR, $32
 
-DATA constant181<>+0(SB)/4, $0x00000007
-DATA constant181<>+4(SB)/4, $0x00000007
-DATA constant181<>+8(SB)/4, $0x00000007
-DATA constant181<>+12(SB)/4, $0x00000007
-DATA constant181<>+16(SB)/4, $0x00000007
-DATA constant181<>+20(SB)/4, $0x00000007
-DATA constant181<>+24(SB)/4, $0x00000007
-DATA constant181<>+28(SB)/4, $0x00000007
+DATA constant181<>+0(SB)/4, $0x00000009
+DATA constant181<>+4(SB)/4, $0x00000009
+DATA constant181<>+8(SB)/4, $0x00000009
+DATA constant181<>+12(SB)/4, $0x00000009
+DATA constant181<>+16(SB)/4, $0x00000009
+DATA constant181<>+20(SB)/4, $0x00000009
+DATA constant181<>+24(SB)/4, $0x00000009
+DATA constant181<>+28(SB)/4, $0x00000009
 GLOBL constant181<>(SB), RODATA|NOPTR, $32
 
-DATA constant182<>+0(SB)/4, $0x3f19999a
-DATA constant182<>+4(SB)/4, $0x3f19999a
-DATA constant182<>+8(SB)/4, $0x3f19999a
-DATA constant182<>+12(SB)/4, $0x3f19999a
-DATA constant182<>+16(SB)/4, $0x3f19999a
-DATA constant182<>+20(SB)/4, $0x3f19999a
-DATA constant182<>+24(SB)/4, $0x3f19999a
-DATA constant182<>+28(SB)/4, $0x3f19999a
+DATA constant182<>+0(SB)/4, $0x00000008
+DATA constant182<>+4(SB)/4, $0x00000008
+DATA constant182<>+8(SB)/4, $0x00000008
+DATA constant182<>+12(SB)/4, $0x00000008
+DATA constant182<>+16(SB)/4, $0x00000008
+DATA constant182<>+20(SB)/4, $0x00000008
+DATA constant182<>+24(SB)/4, $0x00000008
+DATA constant182<>+28(SB)/4, $0x00000008
 GLOBL constant182<>(SB), RODATA|NOPTR, $32
 
-DATA constant183<>+0(SB)/4, $0x00000004
-DATA constant183<>+4(SB)/4, $0x00000004
-DATA constant183<>+8(SB)/4, $0x00000004
-DATA constant183<>+12(SB)/4, $0x00000004
-DATA constant183<>+16(SB)/4, $0x00000004
-DATA constant183<>+20(SB)/4, $0x00000004
-DATA constant183<>+24(SB)/4, $0x00000004
-DATA constant183<>+28(SB)/4, $0x00000004
+DATA constant183<>+0(SB)/4, $0x3f2e147b
+DATA constant183<>+4(SB)/4, $0x3f2e147b
+DATA constant183<>+8(SB)/4, $0x3f2e147b
+DATA constant183<>+12(SB)/4, $0x3f2e147b
+DATA constant183<>+16(SB)/4, $0x3f2e147b
+DATA constant183<>+20(SB)/4, $0x3f2e147b
+DATA constant183<>+24(SB)/4, $0x3f2e147b
+DATA constant183<>+28(SB)/4, $0x3f2e147b
 GLOBL constant183<>(SB), RODATA|NOPTR, $32
 
-DATA constant184<>+0(SB)/4, $0x3f8f5c29
-DATA constant184<>+4(SB)/4, $0x3f8f5c29
-DATA constant184<>+8(SB)/4, $0x3f8f5c29
-DATA constant184<>+12(SB)/4, $0x3f8f5c29
-DATA constant184<>+16(SB)/4, $0x3f8f5c29
-DATA constant184<>+20(SB)/4, $0x3f8f5c29
-DATA constant184<>+24(SB)/4, $0x3f8f5c29
-DATA constant184<>+28(SB)/4, $0x3f8f5c29
+DATA constant184<>+0(SB)/4, $0x00000005
+DATA constant184<>+4(SB)/4, $0x00000005
+DATA constant184<>+8(SB)/4, $0x00000005
+DATA constant184<>+12(SB)/4, $0x00000005
+DATA constant184<>+16(SB)/4, $0x00000005
+DATA constant184<>+20(SB)/4, $0x00000005
+DATA constant184<>+24(SB)/4, $0x00000005
+DATA constant184<>+28(SB)/4, $0x00000005
 GLOBL constant184<>(SB), RODATA|NOPTR, $32
 
-DATA constant185<>+0(SB)/4, $0x3aaec33e
-DATA constant185<>+4(SB)/4, $0x3aaec33e
-DATA constant185<>+8(SB)/4, $0x3aaec33e
-DATA constant185<>+12(SB)/4, $0x3aaec33e
-DATA constant185<>+16(SB)/4, $0x3aaec33e
-DATA constant185<>+20(SB)/4, $0x3aaec33e
-DATA constant185<>+24(SB)/4, $0x3aaec33e
-DATA constant185<>+28(SB)/4, $0x3aaec33e
+DATA constant185<>+0(SB)/4, $0x00000006
+DATA constant185<>+4(SB)/4, $0x00000006
+DATA constant185<>+8(SB)/4, $0x00000006
+DATA constant185<>+12(SB)/4, $0x00000006
+DATA constant185<>+16(SB)/4, $0x00000006
+DATA constant185<>+20(SB)/4, $0x00000006
+DATA constant185<>+24(SB)/4, $0x00000006
+DATA constant185<>+28(SB)/4, $0x00000006
 GLOBL constant185<>(SB), RODATA|NOPTR, $32
 
-DATA constant186<>+0(SB)/4, $0x3a03126f
-DATA constant186<>+4(SB)/4, $0x3a03126f
-DATA constant186<>+8(SB)/4, $0x3a03126f
-DATA constant186<>+12(SB)/4, $0x3a03126f
-DATA constant186<>+16(SB)/4, $0x3a03126f
-DATA constant186<>+20(SB)/4, $0x3a03126f
-DATA constant186<>+24(SB)/4, $0x3a03126f
-DATA constant186<>+28(SB)/4, $0x3a03126f
+DATA constant186<>+0(SB)/4, $0x00000007
+DATA constant186<>+4(SB)/4, $0x00000007
+DATA constant186<>+8(SB)/4, $0x00000007
+DATA constant186<>+12(SB)/4, $0x00000007
+DATA constant186<>+16(SB)/4, $0x00000007
+DATA constant186<>+20(SB)/4, $0x00000007
+DATA constant186<>+24(SB)/4, $0x00000007
+DATA constant186<>+28(SB)/4, $0x00000007
 GLOBL constant186<>(SB), RODATA|NOPTR, $32
 
-DATA constant187<>+0(SB)/4, $0x3f8a3d71
-DATA constant187<>+4(SB)/4, $0x3f8a3d71
-DATA constant187<>+8(SB)/4, $0x3f8a3d71
-DATA constant187<>+12(SB)/4, $0x3f8a3d71
-DATA constant187<>+16(SB)/4, $0x3f8a3d71
-DATA constant187<>+20(SB)/4, $0x3f8a3d71
-DATA constant187<>+24(SB)/4, $0x3f8a3d71
-DATA constant187<>+28(SB)/4, $0x3f8a3d71
+DATA constant187<>+0(SB)/4, $0x3f19999a
+DATA constant187<>+4(SB)/4, $0x3f19999a
+DATA constant187<>+8(SB)/4, $0x3f19999a
+DATA constant187<>+12(SB)/4, $0x3f19999a
+DATA constant187<>+16(SB)/4, $0x3f19999a
+DATA constant187<>+20(SB)/4, $0x3f19999a
+DATA constant187<>+24(SB)/4, $0x3f19999a
+DATA constant187<>+28(SB)/4, $0x3f19999a
 GLOBL constant187<>(SB), RODATA|NOPTR, $32
 
-DATA constant188<>+0(SB)/4, $0x00000003
-DATA constant188<>+4(SB)/4, $0x00000003
-DATA constant188<>+8(SB)/4, $0x00000003
-DATA constant188<>+12(SB)/4, $0x00000003
-DATA constant188<>+16(SB)/4, $0x00000003
-DATA constant188<>+20(SB)/4, $0x00000003
-DATA constant188<>+24(SB)/4, $0x00000003
-DATA constant188<>+28(SB)/4, $0x00000003
+DATA constant188<>+0(SB)/4, $0x00000004
+DATA constant188<>+4(SB)/4, $0x00000004
+DATA constant188<>+8(SB)/4, $0x00000004
+DATA constant188<>+12(SB)/4, $0x00000004
+DATA constant188<>+16(SB)/4, $0x00000004
+DATA constant188<>+20(SB)/4, $0x00000004
+DATA constant188<>+24(SB)/4, $0x00000004
+DATA constant188<>+28(SB)/4, $0x00000004
 GLOBL constant188<>(SB), RODATA|NOPTR, $32
 
-DATA constant189<>+0(SB)/4, $0x3f3851ec
-DATA constant189<>+4(SB)/4, $0x3f3851ec
-DATA constant189<>+8(SB)/4, $0x3f3851ec
-DATA constant189<>+12(SB)/4, $0x3f3851ec
-DATA constant189<>+16(SB)/4, $0x3f3851ec
-DATA constant189<>+20(SB)/4, $0x3f3851ec
-DATA constant189<>+24(SB)/4, $0x3f3851ec
-DATA constant189<>+28(SB)/4, $0x3f3851ec
+DATA constant189<>+0(SB)/4, $0x3f8f5c29
+DATA constant189<>+4(SB)/4, $0x3f8f5c29
+DATA constant189<>+8(SB)/4, $0x3f8f5c29
+DATA constant189<>+12(SB)/4, $0x3f8f5c29
+DATA constant189<>+16(SB)/4, $0x3f8f5c29
+DATA constant189<>+20(SB)/4, $0x3f8f5c29
+DATA constant189<>+24(SB)/4, $0x3f8f5c29
+DATA constant189<>+28(SB)/4, $0x3f8f5c29
 GLOBL constant189<>(SB), RODATA|NOPTR, $32
 
-DATA constant190<>+0(SB)/4, $0xbfa00000
-DATA constant190<>+4(SB)/4, $0xbfa00000
-DATA constant190<>+8(SB)/4, $0xbfa00000
-DATA constant190<>+12(SB)/4, $0xbfa00000
-DATA constant190<>+16(SB)/4, $0xbfa00000
-DATA constant190<>+20(SB)/4, $0xbfa00000
-DATA constant190<>+24(SB)/4, $0xbfa00000
-DATA constant190<>+28(SB)/4, $0xbfa00000
+DATA constant190<>+0(SB)/4, $0x3aaec33e
+DATA constant190<>+4(SB)/4, $0x3aaec33e
+DATA constant190<>+8(SB)/4, $0x3aaec33e
+DATA constant190<>+12(SB)/4, $0x3aaec33e
+DATA constant190<>+16(SB)/4, $0x3aaec33e
+DATA constant190<>+20(SB)/4, $0x3aaec33e
+DATA constant190<>+24(SB)/4, $0x3aaec33e
+DATA constant190<>+28(SB)/4, $0x3aaec33e
 GLOBL constant190<>(SB), RODATA|NOPTR, $32
 
-DATA constant191<>+0(SB)/4, $0xc0555555
-DATA constant191<>+4(SB)/4, $0xc0555555
-DATA constant191<>+8(SB)/4, $0xc0555555
-DATA constant191<>+12(SB)/4, $0xc0555555
-DATA constant191<>+16(SB)/4, $0xc0555555
-DATA constant191<>+20(SB)/4, $0xc0555555
-DATA constant191<>+24(SB)/4, $0xc0555555
-DATA constant191<>+28(SB)/4, $0xc0555555
+DATA constant191<>+0(SB)/4, $0x3a03126f
+DATA constant191<>+4(SB)/4, $0x3a03126f
+DATA constant191<>+8(SB)/4, $0x3a03126f
+DATA constant191<>+12(SB)/4, $0x3a03126f
+DATA constant191<>+16(SB)/4, $0x3a03126f
+DATA constant191<>+20(SB)/4, $0x3a03126f
+DATA constant191<>+24(SB)/4, $0x3a03126f
+DATA constant191<>+28(SB)/4, $0x3a03126f
 GLOBL constant191<>(SB), RODATA|NOPTR, $32
 
-DATA constant192<>+0(SB)/4, $0xbb94f209
-DATA constant192<>+4(SB)/4, $0xbb94f209
-DATA constant192<>+8(SB)/4, $0xbb94f209
-DATA constant192<>+12(SB)/4, $0xbb94f209
-DATA constant192<>+16(SB)/4, $0xbb94f209
-DATA constant192<>+20(SB)/4, $0xbb94f209
-DATA constant192<>+24(SB)/4, $0xbb94f209
-DATA constant192<>+28(SB)/4, $0xbb94f209
+DATA constant192<>+0(SB)/4, $0x3f8a3d71
+DATA constant192<>+4(SB)/4, $0x3f8a3d71
+DATA constant192<>+8(SB)/4, $0x3f8a3d71
+DATA constant192<>+12(SB)/4, $0x3f8a3d71
+DATA constant192<>+16(SB)/4, $0x3f8a3d71
+DATA constant192<>+20(SB)/4, $0x3f8a3d71
+DATA constant192<>+24(SB)/4, $0x3f8a3d71
+DATA constant192<>+28(SB)/4, $0x3f8a3d71
 GLOBL constant192<>(SB), RODATA|NOPTR, $32
 
-DATA constant193<>+0(SB)/4, $0x3fc00000
-DATA constant193<>+4(SB)/4, $0x3fc00000
-DATA constant193<>+8(SB)/4, $0x3fc00000
-DATA constant193<>+12(SB)/4, $0x3fc00000
-DATA constant193<>+16(SB)/4, $0x3fc00000
-DATA constant193<>+20(SB)/4, $0x3fc00000
-DATA constant193<>+24(SB)/4, $0x3fc00000
-DATA constant193<>+28(SB)/4, $0x3fc00000
+DATA constant193<>+0(SB)/4, $0x00000003
+DATA constant193<>+4(SB)/4, $0x00000003
+DATA constant193<>+8(SB)/4, $0x00000003
+DATA constant193<>+12(SB)/4, $0x00000003
+DATA constant193<>+16(SB)/4, $0x00000003
+DATA constant193<>+20(SB)/4, $0x00000003
+DATA constant193<>+24(SB)/4, $0x00000003
+DATA constant193<>+28(SB)/4, $0x00000003
 GLOBL constant193<>(SB), RODATA|NOPTR, $32
 
-DATA constant194<>+0(SB)/4, $0x432a0000
-DATA constant194<>+4(SB)/4, $0x432a0000
-DATA constant194<>+8(SB)/4, $0x432a0000
-DATA constant194<>+12(SB)/4, $0x432a0000
-DATA constant194<>+16(SB)/4, $0x432a0000
-DATA constant194<>+20(SB)/4, $0x432a0000
-DATA constant194<>+24(SB)/4, $0x432a0000
-DATA constant194<>+28(SB)/4, $0x432a0000
+DATA constant194<>+0(SB)/4, $0xbfa00000
+DATA constant194<>+4(SB)/4, $0xbfa00000
+DATA constant194<>+8(SB)/4, $0xbfa00000
+DATA constant194<>+12(SB)/4, $0xbfa00000
+DATA constant194<>+16(SB)/4, $0xbfa00000
+DATA constant194<>+20(SB)/4, $0xbfa00000
+DATA constant194<>+24(SB)/4, $0xbfa00000
+DATA constant194<>+28(SB)/4, $0xbfa00000
 GLOBL constant194<>(SB), RODATA|NOPTR, $32
 
-DATA constant195<>+0(SB)/4, $0x41c80000
-DATA constant195<>+4(SB)/4, $0x41c80000
-DATA constant195<>+8(SB)/4, $0x41c80000
-DATA constant195<>+12(SB)/4, $0x41c80000
-DATA constant195<>+16(SB)/4, $0x41c80000
-DATA constant195<>+20(SB)/4, $0x41c80000
-DATA constant195<>+24(SB)/4, $0x41c80000
-DATA constant195<>+28(SB)/4, $0x41c80000
+DATA constant195<>+0(SB)/4, $0xc0555555
+DATA constant195<>+4(SB)/4, $0xc0555555
+DATA constant195<>+8(SB)/4, $0xc0555555
+DATA constant195<>+12(SB)/4, $0xc0555555
+DATA constant195<>+16(SB)/4, $0xc0555555
+DATA constant195<>+20(SB)/4, $0xc0555555
+DATA constant195<>+24(SB)/4, $0xc0555555
+DATA constant195<>+28(SB)/4, $0xc0555555
 GLOBL constant195<>(SB), RODATA|NOPTR, $32
 
-DATA constant196<>+0(SB)/4, $0x447a0000
-DATA constant196<>+4(SB)/4, $0x447a0000
-DATA constant196<>+8(SB)/4, $0x447a0000
-DATA constant196<>+12(SB)/4, $0x447a0000
-DATA constant196<>+16(SB)/4, $0x447a0000
-DATA constant196<>+20(SB)/4, $0x447a0000
-DATA constant196<>+24(SB)/4, $0x447a0000
-DATA constant196<>+28(SB)/4, $0x447a0000
+DATA constant196<>+0(SB)/4, $0xbb94f209
+DATA constant196<>+4(SB)/4, $0xbb94f209
+DATA constant196<>+8(SB)/4, $0xbb94f209
+DATA constant196<>+12(SB)/4, $0xbb94f209
+DATA constant196<>+16(SB)/4, $0xbb94f209
+DATA constant196<>+20(SB)/4, $0xbb94f209
+DATA constant196<>+24(SB)/4, $0xbb94f209
+DATA constant196<>+28(SB)/4, $0xbb94f209
 GLOBL constant196<>(SB), RODATA|NOPTR, $32
 
-DATA constant197<>+0(SB)/4, $0x3cb60b61
-DATA constant197<>+4(SB)/4, $0x3cb60b61
-DATA constant197<>+8(SB)/4, $0x3cb60b61
-DATA constant197<>+12(SB)/4, $0x3cb60b61
-DATA constant197<>+16(SB)/4, $0x3cb60b61
-DATA constant197<>+20(SB)/4, $0x3cb60b61
-DATA constant197<>+24(SB)/4, $0x3cb60b61
-DATA constant197<>+28(SB)/4, $0x3cb60b61
+DATA constant197<>+0(SB)/4, $0x3fc00000
+DATA constant197<>+4(SB)/4, $0x3fc00000
+DATA constant197<>+8(SB)/4, $0x3fc00000
+DATA constant197<>+12(SB)/4, $0x3fc00000
+DATA constant197<>+16(SB)/4, $0x3fc00000
+DATA constant197<>+20(SB)/4, $0x3fc00000
+DATA constant197<>+24(SB)/4, $0x3fc00000
+DATA constant197<>+28(SB)/4, $0x3fc00000
 GLOBL constant197<>(SB), RODATA|NOPTR, $32
+
+DATA constant198<>+0(SB)/4, $0x432a0000
+DATA constant198<>+4(SB)/4, $0x432a0000
+DATA constant198<>+8(SB)/4, $0x432a0000
+DATA constant198<>+12(SB)/4, $0x432a0000
+DATA constant198<>+16(SB)/4, $0x432a0000
+DATA constant198<>+20(SB)/4, $0x432a0000
+DATA constant198<>+24(SB)/4, $0x432a0000
+DATA constant198<>+28(SB)/4, $0x432a0000
+GLOBL constant198<>(SB), RODATA|NOPTR, $32
+
+DATA constant199<>+0(SB)/4, $0x41c80000
+DATA constant199<>+4(SB)/4, $0x41c80000
+DATA constant199<>+8(SB)/4, $0x41c80000
+DATA constant199<>+12(SB)/4, $0x41c80000
+DATA constant199<>+16(SB)/4, $0x41c80000
+DATA constant199<>+20(SB)/4, $0x41c80000
+DATA constant199<>+24(SB)/4, $0x41c80000
+DATA constant199<>+28(SB)/4, $0x41c80000
+GLOBL constant199<>(SB), RODATA|NOPTR, $32
+
+DATA constant200<>+0(SB)/4, $0x447a0000
+DATA constant200<>+4(SB)/4, $0x447a0000
+DATA constant200<>+8(SB)/4, $0x447a0000
+DATA constant200<>+12(SB)/4, $0x447a0000
+DATA constant200<>+16(SB)/4, $0x447a0000
+DATA constant200<>+20(SB)/4, $0x447a0000
+DATA constant200<>+24(SB)/4, $0x447a0000
+DATA constant200<>+28(SB)/4, $0x447a0000
+GLOBL constant200<>(SB), RODATA|NOPTR, $32
+
+DATA constant201<>+0(SB)/4, $0x3cb60b61
+DATA constant201<>+4(SB)/4, $0x3cb60b61
+DATA constant201<>+8(SB)/4, $0x3cb60b61
+DATA constant201<>+12(SB)/4, $0x3cb60b61
+DATA constant201<>+16(SB)/4, $0x3cb60b61
+DATA constant201<>+20(SB)/4, $0x3cb60b61
+DATA constant201<>+24(SB)/4, $0x3cb60b61
+DATA constant201<>+28(SB)/4, $0x3cb60b61
+GLOBL constant201<>(SB), RODATA|NOPTR, $32
 
 // func shapeAVX2(args *byte, count int)
 // Requires: AVX, AVX2
@@ -2552,171 +2592,200 @@ TEXT ·coverAVX2(SB), $96-16
 loop:
 	VMOVUPS    22848(AX)(DX*4), Y0
 	VMULPS     23520(AX)(DX*4), Y0, Y0
-	VMOVUPS    6048(AX)(DX*4), Y1
-	VPAND      constant1<>+0(SB), Y1, Y2
-	VMOVUPS    constant29<>+0(SB), Y3
-	VSUBPS     Y2, Y3, Y2
-	VADDPS     constant2<>+0(SB), Y0, Y4
-	VMULPS     constant51<>+0(SB), Y4, Y4
-	VMAXPS     constant5<>+0(SB), Y4, Y4
-	VMINPS     constant6<>+0(SB), Y4, Y4
-	VADDPS     Y4, Y4, Y5
-	VMOVUPS    constant7<>+0(SB), Y6
-	VSUBPS     Y5, Y6, Y5
-	VMULPS     Y4, Y4, Y4
-	VMULPS     Y4, Y5, Y4
-	VMOVUPS    18816(AX)(DX*4), Y5
-	VADDPS     constant130<>+0(SB), Y5, Y7
-	VMULPS     constant131<>+0(SB), Y7, Y7
-	VMAXPS     constant5<>+0(SB), Y7, Y7
-	VMINPS     constant6<>+0(SB), Y7, Y7
-	VADDPS     Y7, Y7, Y8
-	VSUBPS     Y8, Y6, Y8
-	VMULPS     Y7, Y7, Y7
-	VMULPS     Y7, Y8, Y7
-	VMULPS     Y7, Y4, Y4
-	VMULPS     Y2, Y4, Y7
-	VMULPS     constant132<>+0(SB), Y7, Y7
-	VADDPS     Y5, Y7, Y5
-	VMOVUPS    9408(AX)(DX*4), Y7
-	VMULPS     constant133<>+0(SB), Y7, Y8
-	VADDPS     Y2, Y8, Y2
-	VADDPS     constant134<>+0(SB), Y2, Y2
-	VMULPS     constant135<>+0(SB), Y2, Y2
+	VMOVUPS    18816(AX)(DX*4), Y1
+	VADDPS     constant130<>+0(SB), Y1, Y2
+	VMULPS     constant131<>+0(SB), Y2, Y2
 	VMAXPS     constant5<>+0(SB), Y2, Y2
 	VMINPS     constant6<>+0(SB), Y2, Y2
-	VADDPS     Y2, Y2, Y8
-	VSUBPS     Y8, Y6, Y8
+	VADDPS     Y2, Y2, Y3
+	VMOVUPS    constant7<>+0(SB), Y4
+	VSUBPS     Y3, Y4, Y3
 	VMULPS     Y2, Y2, Y2
-	VMULPS     Y2, Y8, Y2
-	VMULPS     Y4, Y2, Y2
-	VMULPS     constant81<>+0(SB), Y2, Y2
-	VADDPS     26208(AX)(DX*4), Y2, Y2
-	VMOVUPS    Y2, 26208(AX)(DX*4)
-	VADDPS     constant136<>+0(SB), Y5, Y2
-	VMAXPS     constant5<>+0(SB), Y2, Y2
-	VMULPS     constant137<>+0(SB), Y2, Y4
-	VADDPS     constant137<>+0(SB), Y2, Y2
-	VDIVPS     Y2, Y4, Y2
-	VMINPS     constant138<>+0(SB), Y5, Y4
-	VADDPS     Y4, Y2, Y2
-	VMOVUPS    19488(AX)(DX*4), Y4
-	VMULPS     Y4, Y4, Y4
-	VMOVUPS    20160(AX)(DX*4), Y5
+	VMULPS     Y2, Y3, Y2
+	VMOVUPS    6048(AX)(DX*4), Y3
+	VPAND      constant1<>+0(SB), Y3, Y5
+	VMOVUPS    constant29<>+0(SB), Y6
+	VSUBPS     Y5, Y6, Y5
+	VADDPS     Y6, Y0, Y7
+	VMULPS     constant132<>+0(SB), Y7, Y7
+	VMAXPS     constant5<>+0(SB), Y7, Y7
+	VMINPS     constant6<>+0(SB), Y7, Y7
+	VMULPS     Y2, Y7, Y7
+	VMULPS     Y5, Y7, Y7
+	VMULPS     constant133<>+0(SB), Y7, Y7
+	VADDPS     Y1, Y7, Y1
+	VMOVUPS    9408(AX)(DX*4), Y7
+	VMULPS     constant134<>+0(SB), Y7, Y8
+	VADDPS     Y5, Y8, Y5
+	VADDPS     constant135<>+0(SB), Y5, Y5
+	VMULPS     constant136<>+0(SB), Y5, Y5
+	VMAXPS     constant5<>+0(SB), Y5, Y5
+	VMINPS     constant6<>+0(SB), Y5, Y5
+	VADDPS     Y5, Y5, Y8
+	VSUBPS     Y8, Y4, Y8
 	VMULPS     Y5, Y5, Y5
-	VADDPS     Y5, Y4, Y4
-	VSQRTPS    Y4, Y4
-	VMINPS     constant6<>+0(SB), Y4, Y5
-	VMULPS     constant116<>+0(SB), Y5, Y5
-	VADDPS     constant139<>+0(SB), Y2, Y8
-	VMULPS     constant140<>+0(SB), Y8, Y8
+	VMULPS     Y5, Y8, Y5
+	VADDPS     constant2<>+0(SB), Y0, Y8
+	VMULPS     constant51<>+0(SB), Y8, Y8
 	VMAXPS     constant5<>+0(SB), Y8, Y8
 	VMINPS     constant6<>+0(SB), Y8, Y8
 	VADDPS     Y8, Y8, Y9
-	VSUBPS     Y9, Y6, Y9
+	VSUBPS     Y9, Y4, Y9
 	VMULPS     Y8, Y8, Y8
 	VMULPS     Y8, Y9, Y8
-	VMULPS     constant141<>+0(SB), Y8, Y8
-	VADDPS     Y8, Y5, Y5
+	VMULPS     Y8, Y5, Y5
+	VADDPS     constant94<>+0(SB), Y0, Y8
+	VMULPS     constant137<>+0(SB), Y8, Y8
+	VMAXPS     constant5<>+0(SB), Y8, Y8
+	VMINPS     constant6<>+0(SB), Y8, Y8
+	VADDPS     Y8, Y8, Y9
+	VSUBPS     Y9, Y4, Y9
+	VMULPS     Y8, Y8, Y8
+	VMULPS     Y8, Y9, Y8
+	VADDPS     constant138<>+0(SB), Y0, Y9
+	VMULPS     constant139<>+0(SB), Y9, Y9
+	VMAXPS     constant5<>+0(SB), Y9, Y9
+	VMINPS     constant6<>+0(SB), Y9, Y9
+	VADDPS     Y9, Y9, Y10
+	VSUBPS     Y10, Y4, Y10
+	VMULPS     Y9, Y9, Y9
+	VMULPS     Y9, Y10, Y9
+	VMULPS     Y9, Y8, Y8
+	VMAXPS     Y5, Y8, Y5
+	VMULPS     Y2, Y5, Y2
+	VMULPS     constant140<>+0(SB), Y7, Y5
 	VMOVUPS    10080(AX)(DX*4), Y8
-	VMULPS     Y3, Y8, Y9
+	VADDPS     Y5, Y8, Y5
+	VADDPS     constant141<>+0(SB), Y5, Y9
+	VMULPS     Y2, Y9, Y9
+	VADDPS     26208(AX)(DX*4), Y9, Y9
+	VMOVUPS    Y9, 26208(AX)(DX*4)
+	VMULPS     Y2, Y5, Y2
+	VMULPS     constant52<>+0(SB), Y2, Y2
+	VADDPS     Y1, Y2, Y1
+	VADDPS     constant142<>+0(SB), Y1, Y2
+	VMAXPS     constant5<>+0(SB), Y2, Y2
+	VMULPS     constant143<>+0(SB), Y2, Y5
+	VADDPS     constant143<>+0(SB), Y2, Y2
+	VDIVPS     Y2, Y5, Y2
+	VMINPS     constant144<>+0(SB), Y1, Y1
+	VADDPS     Y1, Y2, Y1
+	VMOVUPS    19488(AX)(DX*4), Y2
+	VMULPS     Y2, Y2, Y2
+	VMOVUPS    20160(AX)(DX*4), Y5
+	VMULPS     Y5, Y5, Y5
+	VADDPS     Y5, Y2, Y2
+	VSQRTPS    Y2, Y2
+	VMINPS     constant6<>+0(SB), Y2, Y5
+	VMULPS     constant116<>+0(SB), Y5, Y5
+	VADDPS     constant145<>+0(SB), Y1, Y9
+	VMULPS     constant146<>+0(SB), Y9, Y9
+	VMAXPS     constant5<>+0(SB), Y9, Y9
+	VMINPS     constant6<>+0(SB), Y9, Y9
+	VADDPS     Y9, Y9, Y10
+	VSUBPS     Y10, Y4, Y10
+	VMULPS     Y9, Y9, Y9
+	VMULPS     Y9, Y10, Y9
+	VMULPS     constant147<>+0(SB), Y9, Y9
+	VADDPS     Y9, Y5, Y5
+	VMULPS     Y6, Y8, Y9
 	VADDPS     Y7, Y9, Y9
 	VMOVUPS    8736(AX)(DX*4), Y10
 	VMULPS     constant74<>+0(SB), Y10, Y11
 	VSUBPS     Y11, Y9, Y9
-	VADDPS     constant142<>+0(SB), Y4, Y11
-	VMULPS     constant143<>+0(SB), Y11, Y11
+	VADDPS     constant148<>+0(SB), Y2, Y11
+	VMULPS     constant149<>+0(SB), Y11, Y11
 	VMAXPS     constant5<>+0(SB), Y11, Y11
 	VMINPS     constant6<>+0(SB), Y11, Y11
 	VADDPS     Y11, Y11, Y12
-	VSUBPS     Y12, Y6, Y12
+	VSUBPS     Y12, Y4, Y12
 	VMULPS     Y11, Y11, Y11
 	VMULPS     Y11, Y12, Y11
-	VADDPS     constant144<>+0(SB), Y9, Y9
-	VMULPS     constant145<>+0(SB), Y9, Y9
+	VADDPS     constant150<>+0(SB), Y9, Y9
+	VMULPS     constant151<>+0(SB), Y9, Y9
 	VMAXPS     constant5<>+0(SB), Y9, Y9
 	VMINPS     constant6<>+0(SB), Y9, Y9
 	VADDPS     Y9, Y9, Y12
-	VSUBPS     Y12, Y6, Y12
+	VSUBPS     Y12, Y4, Y12
 	VMULPS     Y9, Y9, Y13
 	VMULPS     Y13, Y12, Y12
 	VMULPS     Y11, Y12, Y12
 	VMULPS     constant116<>+0(SB), Y12, Y12
 	VMULPS     Y5, Y8, Y5
 	VADDPS     Y5, Y12, Y5
-	VADDPS     Y2, Y5, Y2
+	VADDPS     Y1, Y5, Y1
 	VMOVUPS    constant6<>+0(SB), Y5
 	VSUBPS     Y9, Y5, Y8
 	VMULPS     Y9, Y8, Y8
 	VMULPS     Y11, Y8, Y8
 	VMULPS     constant77<>+0(SB), Y8, Y8
-	VADDPS     Y4, Y8, Y4
-	VADDPS     26208(AX)(DX*4), Y4, Y4
-	VMOVUPS    Y2, 18816(AX)(DX*4)
-	VADDPS     constant146<>+0(SB), Y2, Y9
-	VMULPS     constant147<>+0(SB), Y9, Y11
+	VADDPS     Y2, Y8, Y2
+	VADDPS     26208(AX)(DX*4), Y2, Y2
+	VMOVUPS    Y1, 18816(AX)(DX*4)
+	VADDPS     constant152<>+0(SB), Y1, Y9
+	VMULPS     constant153<>+0(SB), Y9, Y11
 	VADDPS     6720(AX)(DX*4), Y11, Y11
-	VMULPS     constant148<>+0(SB), Y7, Y12
+	VMULPS     constant154<>+0(SB), Y7, Y12
 	VMULPS     constant78<>+0(SB), Y10, Y13
 	VADDPS     Y13, Y12, Y12
 	VADDPS     Y9, Y12, Y9
 	VMULPS     constant68<>+0(SB), Y0, Y12
 	VADDPS     Y9, Y12, Y12
 	VMOVUPS    6720(AX)(DX*4), Y13
-	VMULPS     constant149<>+0(SB), Y13, Y14
-	VADDPS     constant150<>+0(SB), Y14, Y14
+	VMULPS     constant155<>+0(SB), Y13, Y14
+	VADDPS     constant156<>+0(SB), Y14, Y14
 	VSUBPS     Y14, Y12, Y12
-	VMULPS     constant151<>+0(SB), Y0, Y0
+	VMULPS     constant157<>+0(SB), Y0, Y0
 	VADDPS     Y9, Y0, Y0
-	VADDPS     constant152<>+0(SB), Y13, Y9
-	VMULPS     constant153<>+0(SB), Y9, Y9
+	VADDPS     constant158<>+0(SB), Y13, Y9
+	VMULPS     constant159<>+0(SB), Y9, Y9
 	VSUBPS     Y9, Y0, Y0
 	VMULPS     constant0<>+0(SB), Y7, Y9
 	VADDPS     Y10, Y9, Y9
-	VADDPS     constant154<>+0(SB), Y9, Y10
-	VMULPS     constant155<>+0(SB), Y10, Y10
+	VADDPS     constant160<>+0(SB), Y9, Y10
+	VMULPS     constant161<>+0(SB), Y10, Y10
 	VMAXPS     constant5<>+0(SB), Y10, Y10
 	VMINPS     Y5, Y10, Y10
 	VADDPS     Y10, Y10, Y13
-	VSUBPS     Y13, Y6, Y13
+	VSUBPS     Y13, Y4, Y13
 	VMULPS     Y10, Y10, Y10
 	VMULPS     Y10, Y13, Y10
-	VADDPS     constant156<>+0(SB), Y2, Y13
-	VMULPS     constant157<>+0(SB), Y13, Y13
+	VADDPS     constant162<>+0(SB), Y1, Y13
+	VMULPS     constant163<>+0(SB), Y13, Y13
 	VMAXPS     constant5<>+0(SB), Y13, Y13
 	VMINPS     Y5, Y13, Y13
 	VADDPS     Y13, Y13, Y14
-	VSUBPS     Y14, Y6, Y14
+	VSUBPS     Y14, Y4, Y14
 	VMULPS     Y13, Y13, Y13
 	VMULPS     Y13, Y14, Y13
-	VMULPS     constant158<>+0(SB), Y13, Y13
+	VMULPS     constant164<>+0(SB), Y13, Y13
 	VSUBPS     Y13, Y5, Y13
 	VMULPS     Y10, Y13, Y10
 	VMOVUPS    Y10, 28224(AX)(DX*4)
-	VSUBPS     Y8, Y4, Y10
-	VADDPS     constant159<>+0(SB), Y10, Y10
-	VMULPS     constant160<>+0(SB), Y10, Y10
+	VSUBPS     Y8, Y2, Y10
+	VADDPS     constant165<>+0(SB), Y10, Y10
+	VMULPS     constant166<>+0(SB), Y10, Y10
 	VMAXPS     constant5<>+0(SB), Y10, Y10
 	VMINPS     Y5, Y10, Y10
 	VADDPS     Y10, Y10, Y13
-	VSUBPS     Y13, Y6, Y13
+	VSUBPS     Y13, Y4, Y13
 	VMULPS     Y10, Y10, Y10
 	VMULPS     Y10, Y13, Y10
-	VADDPS     constant161<>+0(SB), Y2, Y13
-	VMULPS     constant162<>+0(SB), Y13, Y13
+	VADDPS     constant167<>+0(SB), Y1, Y13
+	VMULPS     constant168<>+0(SB), Y13, Y13
 	VMAXPS     constant5<>+0(SB), Y13, Y13
 	VMINPS     Y5, Y13, Y13
 	VADDPS     Y13, Y13, Y14
-	VSUBPS     Y14, Y6, Y14
+	VSUBPS     Y14, Y4, Y14
 	VMULPS     Y13, Y13, Y13
 	VMULPS     Y13, Y14, Y13
 	VMULPS     Y13, Y10, Y10
 	VADDPS     constant74<>+0(SB), Y9, Y9
-	VMULPS     constant163<>+0(SB), Y9, Y9
+	VMULPS     constant169<>+0(SB), Y9, Y9
 	VMAXPS     constant5<>+0(SB), Y9, Y9
 	VMINPS     Y5, Y9, Y9
 	VADDPS     Y9, Y9, Y13
-	VSUBPS     Y13, Y6, Y13
+	VSUBPS     Y13, Y4, Y13
 	VMULPS     Y9, Y9, Y9
 	VMULPS     Y9, Y13, Y9
 	VMULPS     Y10, Y9, Y9
@@ -2725,138 +2794,138 @@ loop:
 	VADDPS     Y11, Y9, Y9
 	VMULPS     constant92<>+0(SB), Y7, Y10
 	VADDPS     7392(AX)(DX*4), Y10, Y10
-	VMOVUPS    constant165<>+0(SB), Y13
+	VMOVUPS    constant171<>+0(SB), Y13
 	VCMPPS     $0x01, Y9, Y13, Y13
-	VMOVUPS    constant164<>+0(SB), Y14
-	VPADDD     constant166<>+0(SB), Y14, Y15
-	VBLENDVPS  Y13, Y15, Y14, Y13
-	VMOVUPS    constant167<>+0(SB), Y14
-	VCMPPS     $0x01, Y9, Y14, Y14
-	VPADDD     constant166<>+0(SB), Y13, Y15
-	VBLENDVPS  Y14, Y15, Y13, Y13
-	VMOVUPS    constant168<>+0(SB), Y14
-	VCMPPS     $0x01, Y9, Y14, Y14
-	VPADDD     constant166<>+0(SB), Y13, Y15
-	VBLENDVPS  Y14, Y15, Y13, Y13
-	VMOVUPS    constant169<>+0(SB), Y14
-	VCMPPS     $0x01, Y9, Y14, Y14
-	VPADDD     constant166<>+0(SB), Y13, Y15
-	VBLENDVPS  Y14, Y15, Y13, Y13
 	VMOVUPS    constant170<>+0(SB), Y14
+	VPADDD     constant172<>+0(SB), Y14, Y15
+	VBLENDVPS  Y13, Y15, Y14, Y13
+	VMOVUPS    constant173<>+0(SB), Y14
+	VCMPPS     $0x01, Y9, Y14, Y14
+	VPADDD     constant172<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant174<>+0(SB), Y14
+	VCMPPS     $0x01, Y9, Y14, Y14
+	VPADDD     constant172<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant175<>+0(SB), Y14
+	VCMPPS     $0x01, Y9, Y14, Y14
+	VPADDD     constant172<>+0(SB), Y13, Y15
+	VBLENDVPS  Y14, Y15, Y13, Y13
+	VMOVUPS    constant176<>+0(SB), Y14
 	VCMPPS     $0x01, Y10, Y14, Y15
-	VPADDD     constant171<>+0(SB), Y13, Y1
-	VBLENDVPS  Y15, Y1, Y13, Y1
-	VMOVUPS    constant172<>+0(SB), Y13
+	VPADDD     constant177<>+0(SB), Y13, Y3
+	VBLENDVPS  Y15, Y3, Y13, Y3
+	VMOVUPS    constant178<>+0(SB), Y13
 	VCMPPS     $0x01, Y10, Y13, Y13
-	VPADDD     constant171<>+0(SB), Y1, Y15
-	VBLENDVPS  Y13, Y15, Y1, Y1
-	VMOVUPS    constant173<>+0(SB), Y13
+	VPADDD     constant177<>+0(SB), Y3, Y15
+	VBLENDVPS  Y13, Y15, Y3, Y3
+	VMOVUPS    constant179<>+0(SB), Y13
 	VCMPPS     $0x01, Y10, Y13, Y13
-	VPADDD     constant171<>+0(SB), Y1, Y15
-	VBLENDVPS  Y13, Y15, Y1, Y1
-	VMOVUPS    constant174<>+0(SB), Y13
+	VPADDD     constant177<>+0(SB), Y3, Y15
+	VBLENDVPS  Y13, Y15, Y3, Y3
+	VMOVUPS    constant140<>+0(SB), Y13
 	VCMPPS     $0x01, Y10, Y13, Y10
-	VPADDD     constant171<>+0(SB), Y1, Y15
-	VBLENDVPS  Y10, Y15, Y1, Y1
+	VPADDD     constant177<>+0(SB), Y3, Y15
+	VBLENDVPS  Y10, Y15, Y3, Y3
 	VMULPS     constant53<>+0(SB), Y7, Y10
 	VADDPS     8064(AX)(DX*4), Y10, Y10
 	VMOVUPS    constant88<>+0(SB), Y15
 	VCMPPS     $0x01, Y10, Y15, Y10
-	VPADDD     constant175<>+0(SB), Y1, Y15
-	VBLENDVPS  Y10, Y15, Y1, Y1
+	VPADDD     constant180<>+0(SB), Y3, Y15
+	VBLENDVPS  Y10, Y15, Y3, Y3
 	VMOVUPS    constant5<>+0(SB), Y10
 	VCMPPS     $0x01, Y12, Y10, Y15
-	VMULPS     Y3, Y7, Y5
+	VMULPS     Y6, Y7, Y5
 	VADDPS     24864(AX)(DX*4), Y5, Y5
 	VMOVUPS    Y11, 32(SP)
-	VMOVUPS    constant158<>+0(SB), Y11
+	VMOVUPS    constant164<>+0(SB), Y11
 	VCMPPS     $0x01, Y5, Y11, Y5
-	VBLENDVPS  Y5, constant176<>+0(SB), Y1, Y1
-	VBLENDVPS  Y15, constant177<>+0(SB), Y1, Y1
+	VBLENDVPS  Y5, constant181<>+0(SB), Y3, Y3
+	VBLENDVPS  Y15, constant182<>+0(SB), Y3, Y3
 	VMOVUPS    8064(AX)(DX*4), Y5
 	VADDPS     26880(AX)(DX*4), Y5, Y5
-	VMULPS     Y6, Y5, Y5
+	VMULPS     Y4, Y5, Y5
 	VADDPS     Y7, Y5, Y5
 	VADDPS     constant122<>+0(SB), Y5, Y5
 	VCMPPS     $0x01, Y14, Y9, Y14
-	VMOVUPS    constant178<>+0(SB), Y15
+	VMOVUPS    constant183<>+0(SB), Y15
 	VCMPPS     $0x01, Y9, Y15, Y9
-	VMOVUPS    constant179<>+0(SB), Y15
-	VBLENDVPS  Y9, constant180<>+0(SB), Y15, Y9
-	VBLENDVPS  Y14, constant181<>+0(SB), Y9, Y9
+	VMOVUPS    constant184<>+0(SB), Y15
+	VBLENDVPS  Y9, constant185<>+0(SB), Y15, Y9
+	VBLENDVPS  Y14, constant186<>+0(SB), Y9, Y9
 	VMULPS     constant74<>+0(SB), Y7, Y14
 	VADDPS     25536(AX)(DX*4), Y14, Y14
-	VMOVUPS    constant182<>+0(SB), Y15
+	VMOVUPS    constant187<>+0(SB), Y15
 	VCMPPS     $0x01, Y14, Y15, Y14
-	VCMPPS     $0x01, Y5, Y2, Y5
-	VBLENDVPS  Y5, Y9, Y1, Y1
-	VBLENDVPS  Y14, constant183<>+0(SB), Y1, Y1
-	VMULPS     Y3, Y7, Y5
-	VADDPS     constant184<>+0(SB), Y5, Y5
+	VCMPPS     $0x01, Y5, Y1, Y5
+	VBLENDVPS  Y5, Y9, Y3, Y3
+	VBLENDVPS  Y14, constant188<>+0(SB), Y3, Y3
+	VMULPS     Y6, Y7, Y5
+	VADDPS     constant189<>+0(SB), Y5, Y5
 	VMAXPS     Y10, Y12, Y9
-	VMULPS     constant185<>+0(SB), Y9, Y9
+	VMULPS     constant190<>+0(SB), Y9, Y9
 	VSUBPS     Y9, Y5, Y5
-	VCMPPS     $0x01, Y4, Y5, Y5
-	VMULPS     Y3, Y7, Y9
+	VCMPPS     $0x01, Y2, Y5, Y5
+	VMULPS     Y6, Y7, Y9
 	VADDPS     24864(AX)(DX*4), Y9, Y9
 	VCMPPS     $0x01, Y9, Y11, Y9
 	VMOVUPS    constant117<>+0(SB), Y11
-	VCMPPS     $0x01, Y4, Y11, Y14
+	VCMPPS     $0x01, Y2, Y11, Y14
 	VPAND      Y14, Y9, Y9
 	VPOR       Y9, Y5, Y5
-	VMULPS     constant186<>+0(SB), Y0, Y9
+	VMULPS     constant191<>+0(SB), Y0, Y9
 	VMINPS     constant74<>+0(SB), Y9, Y9
-	VADDPS     constant187<>+0(SB), Y9, Y9
-	VADDPS     Y11, Y2, Y14
+	VADDPS     constant192<>+0(SB), Y9, Y9
+	VADDPS     Y11, Y1, Y14
 	VCMPPS     $0x01, constant122<>+0(SB), Y14, Y14
-	VMOVUPS    Y2, 64(SP)
-	VMOVUPS    constant81<>+0(SB), Y2
-	VCMPPS     $0x01, Y4, Y2, Y2
+	VMOVUPS    Y1, 64(SP)
+	VMOVUPS    constant81<>+0(SB), Y1
+	VCMPPS     $0x01, Y2, Y1, Y1
 	VMOVUPS    constant74<>+0(SB), Y11
 	VCMPPS     $0x01, 28896(AX)(DX*4), Y11, Y7
-	VPOR       Y7, Y2, Y2
-	VBLENDVPS  Y2, constant175<>+0(SB), Y10, Y2
-	VBLENDVPS  Y5, constant183<>+0(SB), Y2, Y2
-	VCMPPS     $0x01, Y13, Y4, Y7
+	VPOR       Y7, Y1, Y1
+	VBLENDVPS  Y1, constant180<>+0(SB), Y10, Y1
+	VBLENDVPS  Y5, constant188<>+0(SB), Y1, Y1
+	VCMPPS     $0x01, Y13, Y2, Y7
 	VPAND      Y7, Y5, Y7
 	VCMPPS     $0x01, Y12, Y10, Y13
 	VPAND      Y13, Y7, Y7
-	VBLENDVPS  Y7, constant188<>+0(SB), Y2, Y2
+	VBLENDVPS  Y7, constant193<>+0(SB), Y1, Y1
 	VCMPPS     $0x01, Y0, Y10, Y0
-	VSUBPS     Y8, Y4, Y7
+	VSUBPS     Y8, Y2, Y7
 	VCMPPS     $0x01, Y9, Y7, Y7
 	VPAND      Y7, Y0, Y0
-	VBLENDVPS  Y0, constant171<>+0(SB), Y2, Y0
+	VBLENDVPS  Y0, constant177<>+0(SB), Y1, Y0
 	VBLENDVPS  Y14, Y10, Y0, Y0
 	VMOVUPS    Y0, 672(AX)(DX*4)
 	VMOVUPS    24864(AX)(DX*4), Y0
-	VCMPPS     $0x01, Y3, Y0, Y0
+	VCMPPS     $0x01, Y6, Y0, Y0
 	VPAND      Y0, Y5, Y0
-	VMOVUPS    constant189<>+0(SB), Y2
-	VCMPPS     $0x01, 32(SP), Y2, Y2
-	VBLENDVPS  Y2, constant175<>+0(SB), Y10, Y2
-	VCMPPS     $0x01, 25536(AX)(DX*4), Y15, Y3
+	VMOVUPS    constant141<>+0(SB), Y1
+	VCMPPS     $0x01, 32(SP), Y1, Y1
+	VBLENDVPS  Y1, constant180<>+0(SB), Y10, Y1
+	VCMPPS     $0x01, 25536(AX)(DX*4), Y15, Y6
 	VMOVUPS    26880(AX)(DX*4), Y7
 	VCMPPS     $0x01, Y11, Y7, Y7
-	VBLENDVPS  Y7, constant171<>+0(SB), Y2, Y2
-	VBLENDVPS  Y3, constant188<>+0(SB), Y2, Y2
-	VBLENDVPS  Y0, constant166<>+0(SB), Y1, Y0
-	VBLENDVPS  Y14, Y2, Y0, Y0
+	VBLENDVPS  Y7, constant177<>+0(SB), Y1, Y1
+	VBLENDVPS  Y6, constant193<>+0(SB), Y1, Y1
+	VBLENDVPS  Y0, constant172<>+0(SB), Y3, Y0
+	VBLENDVPS  Y14, Y1, Y0, Y0
 	VMOVUPS    Y0, (AX)(DX*4)
-	VADDPS     constant190<>+0(SB), Y4, Y0
-	VMULPS     constant191<>+0(SB), Y0, Y0
+	VADDPS     constant194<>+0(SB), Y2, Y0
+	VMULPS     constant195<>+0(SB), Y0, Y0
 	VMAXPS     Y10, Y0, Y0
 	VMINPS     constant6<>+0(SB), Y0, Y0
 	VADDPS     Y0, Y0, Y1
-	VSUBPS     Y1, Y6, Y1
+	VSUBPS     Y1, Y4, Y1
 	VMULPS     Y0, Y0, Y0
 	VMULPS     Y0, Y1, Y0
 	VADDPS     constant2<>+0(SB), Y12, Y1
-	VMULPS     constant192<>+0(SB), Y1, Y1
+	VMULPS     constant196<>+0(SB), Y1, Y1
 	VMAXPS     Y10, Y1, Y1
 	VMINPS     constant6<>+0(SB), Y1, Y1
 	VADDPS     Y1, Y1, Y2
-	VSUBPS     Y2, Y6, Y2
+	VSUBPS     Y2, Y4, Y2
 	VMULPS     Y1, Y1, Y1
 	VMULPS     Y1, Y2, Y1
 	VMULPS     Y1, Y0, Y0
@@ -2865,7 +2934,7 @@ loop:
 	VMOVUPS    9408(AX)(DX*4), Y0
 	VMULPS     constant6<>+0(SB), Y0, Y1
 	VMOVUPS    32(SP), Y2
-	VMULPS     constant148<>+0(SB), Y2, Y2
+	VMULPS     constant154<>+0(SB), Y2, Y2
 	VADDPS     Y2, Y1, Y1
 	VMAXPS     Y10, Y1, Y1
 	VDIVPS     (SP), Y1, Y1
@@ -2873,12 +2942,12 @@ loop:
 	VCVTTPS2DQ Y1, Y1
 	VCVTDQ2PS  Y1, Y1
 	VMULPS     (SP), Y1, Y1
-	VMINPS     constant148<>+0(SB), Y1, Y1
+	VMINPS     constant154<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VPSLLD     $0x04, Y1, Y1
-	VMULPS     constant193<>+0(SB), Y0, Y2
+	VMULPS     constant197<>+0(SB), Y0, Y2
 	VMOVUPS    7392(AX)(DX*4), Y3
-	VMULPS     constant148<>+0(SB), Y3, Y3
+	VMULPS     constant154<>+0(SB), Y3, Y3
 	VADDPS     Y3, Y2, Y2
 	VMAXPS     Y10, Y2, Y2
 	VDIVPS     (SP), Y2, Y2
@@ -2886,17 +2955,17 @@ loop:
 	VCVTTPS2DQ Y2, Y2
 	VCVTDQ2PS  Y2, Y2
 	VMULPS     (SP), Y2, Y2
-	VMINPS     constant148<>+0(SB), Y2, Y2
+	VMINPS     constant154<>+0(SB), Y2, Y2
 	VCVTTPS2DQ Y2, Y2
 	VPADDD     Y2, Y1, Y1
 	VMOVUPS    Y1, 2016(AX)(DX*4)
 	VMOVUPS    6048(AX)(DX*4), Y1
-	VMULPS     constant194<>+0(SB), Y1, Y1
-	VMULPS     constant195<>+0(SB), Y0, Y0
+	VMULPS     constant198<>+0(SB), Y1, Y1
+	VMULPS     constant199<>+0(SB), Y0, Y0
 	VADDPS     Y0, Y1, Y0
 	VADDPS     64(SP), Y0, Y0
-	VADDPS     constant196<>+0(SB), Y0, Y0
-	VMULPS     constant197<>+0(SB), Y0, Y0
+	VADDPS     constant200<>+0(SB), Y0, Y0
+	VMULPS     constant201<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VMOVUPS    Y0, 1344(AX)(DX*4)
 	ADDQ       $0x08, DX

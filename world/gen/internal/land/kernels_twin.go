@@ -851,24 +851,24 @@ func (a *batch) shapeTwin(count int) {
 func (a *batch) coverTwin(count int) {
 	for i := range count {
 		v0 := float32(a.crest[i] * a.strength[i])
-		v1 := int32(math.Float32bits(a.plateau[i])) & int32(2147483647)
-		v2 := float32(0.2) - math.Float32frombits(uint32(v1))
-		v3 := v0 + float32(-0)
-		v4 := float32(v3 * float32(2))
-		v5 := float32(0)
-		if v4 > v5 {
-			v5 = v4
+		v1 := a.height[i] + float32(-900)
+		v2 := float32(v1 * float32(0.001))
+		v3 := float32(0)
+		if v2 > v3 {
+			v3 = v2
 		}
-		v6 := float32(1)
-		if v5 < v6 {
-			v6 = v5
+		v4 := float32(1)
+		if v3 < v4 {
+			v4 = v3
 		}
-		v7 := v6 + v6
-		v8 := float32(3) - v7
-		v9 := float32(v6 * v6)
-		v10 := float32(v8 * v9)
-		v11 := a.height[i] + float32(-900)
-		v12 := float32(v11 * float32(0.001))
+		v5 := v4 + v4
+		v6 := float32(3) - v5
+		v7 := float32(v4 * v4)
+		v8 := float32(v6 * v7)
+		v9 := int32(math.Float32bits(a.plateau[i])) & int32(2147483647)
+		v10 := float32(0.2) - math.Float32frombits(uint32(v9))
+		v11 := v0 + float32(0.2)
+		v12 := float32(v11 * float32(0.9090909))
 		v13 := float32(0)
 		if v12 > v13 {
 			v13 = v12
@@ -877,184 +877,187 @@ func (a *batch) coverTwin(count int) {
 		if v13 < v14 {
 			v14 = v13
 		}
-		v15 := v14 + v14
-		v16 := float32(3) - v15
-		v17 := float32(v14 * v14)
-		v18 := float32(v16 * v17)
-		v19 := float32(v10 * v18)
-		v20 := float32(v19 * v2)
-		v21 := float32(v20 * float32(290))
-		v22 := v21 + a.height[i]
-		v23 := float32(a.patch[i] * float32(0.12))
-		v24 := v23 + v2
-		v25 := v24 + float32(-0.05)
-		v26 := float32(v25 * float32(6.6666665))
-		v27 := float32(0)
-		if v26 > v27 {
-			v27 = v26
+		v15 := float32(v14 * v8)
+		v16 := float32(v15 * v10)
+		v17 := float32(v16 * float32(290))
+		v18 := v17 + a.height[i]
+		v19 := float32(a.patch[i] * float32(0.12))
+		v20 := v19 + v10
+		v21 := v20 + float32(-0.05)
+		v22 := float32(v21 * float32(6.6666665))
+		v23 := float32(0)
+		if v22 > v23 {
+			v23 = v22
 		}
-		v28 := float32(1)
-		if v27 < v28 {
-			v28 = v27
+		v24 := float32(1)
+		if v23 < v24 {
+			v24 = v23
 		}
-		v29 := v28 + v28
-		v30 := float32(3) - v29
-		v31 := float32(v28 * v28)
-		v32 := float32(v30 * v31)
-		v33 := float32(v32 * v19)
-		v34 := float32(v33 * float32(0.8))
-		v35 := v34 + a.cliff[i]
-		a.cliff[i] = v35
-		v37 := v22 + float32(-2800)
-		v38 := float32(0)
-		if v37 > v38 {
-			v38 = v37
+		v25 := v24 + v24
+		v26 := float32(3) - v25
+		v27 := float32(v24 * v24)
+		v28 := float32(v26 * v27)
+		v29 := v0 + float32(-0)
+		v30 := float32(v29 * float32(2))
+		v31 := float32(0)
+		if v30 > v31 {
+			v31 = v30
 		}
-		v39 := float32(v38 * float32(550))
-		v40 := v38 + float32(550)
-		v41 := float32(v39 / v40)
-		v42 := float32(2800)
-		if v22 < v42 {
-			v42 = v22
+		v32 := float32(1)
+		if v31 < v32 {
+			v32 = v31
 		}
-		v43 := v41 + v42
-		v44 := float32(a.heightX[i] * a.heightX[i])
-		v45 := float32(a.heightZ[i] * a.heightZ[i])
-		v46 := v44 + v45
-		v47 := float32(math.Sqrt(float64(v46)))
-		v48 := float32(1)
-		if v47 < v48 {
+		v33 := v32 + v32
+		v34 := float32(3) - v33
+		v35 := float32(v32 * v32)
+		v36 := float32(v34 * v35)
+		v37 := float32(v28 * v36)
+		v38 := v0 + float32(-0.1)
+		v39 := float32(v38 * float32(3.3333333))
+		v40 := float32(0)
+		if v39 > v40 {
+			v40 = v39
+		}
+		v41 := float32(1)
+		if v40 < v41 {
+			v41 = v40
+		}
+		v42 := v41 + v41
+		v43 := float32(3) - v42
+		v44 := float32(v41 * v41)
+		v45 := float32(v43 * v44)
+		v46 := v0 + float32(-0.95)
+		v47 := float32(v46 * float32(-4))
+		v48 := float32(0)
+		if v47 > v48 {
 			v48 = v47
 		}
-		v49 := float32(v48 * float32(8))
-		v50 := v43 + float32(-65)
-		v51 := float32(v50 * float32(0.035714287))
-		v52 := float32(0)
-		if v51 > v52 {
-			v52 = v51
+		v49 := float32(1)
+		if v48 < v49 {
+			v49 = v48
 		}
-		v53 := float32(1)
-		if v52 < v53 {
-			v53 = v52
+		v50 := v49 + v49
+		v51 := float32(3) - v50
+		v52 := float32(v49 * v49)
+		v53 := float32(v51 * v52)
+		v54 := float32(v45 * v53)
+		v55 := v37
+		if v54 > v55 {
+			v55 = v54
 		}
-		v54 := v53 + v53
-		v55 := float32(3) - v54
-		v56 := float32(v53 * v53)
-		v57 := float32(v55 * v56)
-		v58 := float32(v57 * float32(2.6))
-		v59 := v49 + v58
-		v60 := float32(a.knolls[i] * float32(0.2))
-		v61 := v60 + a.patch[i]
-		v62 := float32(a.grove[i] * float32(0.3))
-		v63 := v61 - v62
-		v64 := v47 + float32(-0.25)
-		v65 := float32(v64 * float32(2.5000002))
-		v66 := float32(0)
-		if v65 > v66 {
-			v66 = v65
-		}
-		v67 := float32(1)
-		if v66 < v67 {
+		v56 := float32(v55 * v8)
+		v57 := float32(a.patch[i] * float32(0.7))
+		v58 := a.knolls[i] + v57
+		v59 := v58 + float32(0.72)
+		v60 := float32(v59 * v56)
+		v61 := v60 + a.cliff[i]
+		a.cliff[i] = v61
+		v63 := float32(v58 * v56)
+		v64 := float32(v63 * float32(12))
+		v65 := v64 + v18
+		v66 := v65 + float32(-2800)
+		v67 := float32(0)
+		if v66 > v67 {
 			v67 = v66
 		}
-		v68 := v67 + v67
-		v69 := float32(3) - v68
-		v70 := float32(v67 * v67)
-		v71 := float32(v69 * v70)
-		v72 := v63 + float32(-0.26)
-		v73 := float32(v72 * float32(11.111111))
-		v74 := float32(0)
-		if v73 > v74 {
-			v74 = v73
+		v68 := float32(v67 * float32(550))
+		v69 := v67 + float32(550)
+		v70 := float32(v68 / v69)
+		v71 := float32(2800)
+		if v65 < v71 {
+			v71 = v65
 		}
-		v75 := float32(1)
-		if v74 < v75 {
-			v75 = v74
+		v72 := v70 + v71
+		v73 := float32(a.heightX[i] * a.heightX[i])
+		v74 := float32(a.heightZ[i] * a.heightZ[i])
+		v75 := v73 + v74
+		v76 := float32(math.Sqrt(float64(v75)))
+		v77 := float32(1)
+		if v76 < v77 {
+			v77 = v76
 		}
-		v76 := v75 + v75
-		v77 := float32(3) - v76
-		v78 := float32(v75 * v75)
-		v79 := float32(v77 * v78)
-		v80 := float32(v79 * v71)
-		v81 := float32(v80 * float32(8))
-		v82 := float32(a.knolls[i] * v59)
-		v83 := v81 + v82
-		v84 := v83 + v43
-		v85 := float32(1) - v75
-		v86 := float32(v85 * v75)
-		v87 := float32(v86 * v71)
-		v88 := float32(v87 * float32(4))
-		v89 := v88 + v47
-		v90 := v89 + a.cliff[i]
-		a.height[i] = v84
-		v92 := v84 + float32(-63)
-		v93 := float32(v92 * float32(-0.00033333333))
-		v94 := v93 + a.warmth[i]
-		v95 := float32(a.patch[i] * float32(15))
-		v96 := float32(a.grove[i] * float32(90))
-		v97 := v95 + v96
-		v98 := v97 + v92
-		v99 := float32(v0 * float32(120))
-		v100 := v99 + v98
-		v101 := float32(a.warmth[i] * float32(1050))
-		v102 := v101 + float32(330)
-		v103 := v100 - v102
-		v104 := float32(v0 * float32(-560))
-		v105 := v104 + v98
-		v106 := a.warmth[i] + float32(-0.17)
-		v107 := float32(v106 * float32(3700))
-		v108 := v105 - v107
-		v109 := float32(a.patch[i] * float32(0.1))
-		v110 := v109 + a.grove[i]
-		v111 := v110 + float32(-0.62)
-		v112 := float32(v111 * float32(-0.8064516))
-		v113 := float32(0)
-		if v112 > v113 {
-			v113 = v112
+		v78 := float32(v77 * float32(8))
+		v79 := v72 + float32(-65)
+		v80 := float32(v79 * float32(0.035714287))
+		v81 := float32(0)
+		if v80 > v81 {
+			v81 = v80
 		}
-		v114 := float32(1)
-		if v113 < v114 {
-			v114 = v113
+		v82 := float32(1)
+		if v81 < v82 {
+			v82 = v81
 		}
-		v115 := v114 + v114
-		v116 := float32(3) - v115
-		v117 := float32(v114 * v114)
-		v118 := float32(v116 * v117)
-		v119 := v84 + float32(-150)
-		v120 := float32(v119 * float32(0.0028571428))
-		v121 := float32(0)
-		if v120 > v121 {
-			v121 = v120
+		v83 := v82 + v82
+		v84 := float32(3) - v83
+		v85 := float32(v82 * v82)
+		v86 := float32(v84 * v85)
+		v87 := float32(v86 * float32(2.6))
+		v88 := v78 + v87
+		v89 := float32(a.knolls[i] * float32(0.2))
+		v90 := v89 + a.patch[i]
+		v91 := float32(a.grove[i] * float32(0.3))
+		v92 := v90 - v91
+		v93 := v76 + float32(-0.25)
+		v94 := float32(v93 * float32(2.5000002))
+		v95 := float32(0)
+		if v94 > v95 {
+			v95 = v94
 		}
-		v122 := float32(1)
-		if v121 < v122 {
-			v122 = v121
+		v96 := float32(1)
+		if v95 < v96 {
+			v96 = v95
 		}
-		v123 := v122 + v122
-		v124 := float32(3) - v123
-		v125 := float32(v122 * v122)
-		v126 := float32(v124 * v125)
-		v127 := float32(v126 * float32(0.35))
-		v128 := float32(1) - v127
-		v129 := float32(v128 * v118)
-		a.groveRank[i] = v129
-		v131 := v90 - v88
-		v132 := v131 + float32(-0.2)
-		v133 := float32(v132 * float32(4.0000005))
-		v134 := float32(0)
-		if v133 > v134 {
-			v134 = v133
+		v97 := v96 + v96
+		v98 := float32(3) - v97
+		v99 := float32(v96 * v96)
+		v100 := float32(v98 * v99)
+		v101 := v92 + float32(-0.26)
+		v102 := float32(v101 * float32(11.111111))
+		v103 := float32(0)
+		if v102 > v103 {
+			v103 = v102
 		}
-		v135 := float32(1)
-		if v134 < v135 {
-			v135 = v134
+		v104 := float32(1)
+		if v103 < v104 {
+			v104 = v103
 		}
-		v136 := v135 + v135
-		v137 := float32(3) - v136
-		v138 := float32(v135 * v135)
-		v139 := float32(v137 * v138)
-		v140 := v84 + float32(-77)
-		v141 := float32(v140 * float32(0.083333336))
+		v105 := v104 + v104
+		v106 := float32(3) - v105
+		v107 := float32(v104 * v104)
+		v108 := float32(v106 * v107)
+		v109 := float32(v108 * v100)
+		v110 := float32(v109 * float32(8))
+		v111 := float32(a.knolls[i] * v88)
+		v112 := v110 + v111
+		v113 := v112 + v72
+		v114 := float32(1) - v104
+		v115 := float32(v114 * v104)
+		v116 := float32(v115 * v100)
+		v117 := float32(v116 * float32(4))
+		v118 := v117 + v76
+		v119 := v118 + a.cliff[i]
+		a.height[i] = v113
+		v121 := v113 + float32(-63)
+		v122 := float32(v121 * float32(-0.00033333333))
+		v123 := v122 + a.warmth[i]
+		v124 := float32(a.patch[i] * float32(15))
+		v125 := float32(a.grove[i] * float32(90))
+		v126 := v124 + v125
+		v127 := v126 + v121
+		v128 := float32(v0 * float32(120))
+		v129 := v128 + v127
+		v130 := float32(a.warmth[i] * float32(1050))
+		v131 := v130 + float32(330)
+		v132 := v129 - v131
+		v133 := float32(v0 * float32(-560))
+		v134 := v133 + v127
+		v135 := a.warmth[i] + float32(-0.17)
+		v136 := float32(v135 * float32(3700))
+		v137 := v134 - v136
+		v138 := float32(a.patch[i] * float32(0.1))
+		v139 := v138 + a.grove[i]
+		v140 := v139 + float32(-0.62)
+		v141 := float32(v140 * float32(-0.8064516))
 		v142 := float32(0)
 		if v141 > v142 {
 			v142 = v141
@@ -1067,280 +1070,327 @@ func (a *batch) coverTwin(count int) {
 		v145 := float32(3) - v144
 		v146 := float32(v143 * v143)
 		v147 := float32(v145 * v146)
-		v148 := float32(v139 * v147)
-		v149 := v110 + float32(0.3)
-		v150 := float32(v149 * float32(-12.500003))
-		v151 := float32(0)
-		if v150 > v151 {
+		v148 := v113 + float32(-150)
+		v149 := float32(v148 * float32(0.0028571428))
+		v150 := float32(0)
+		if v149 > v150 {
+			v150 = v149
+		}
+		v151 := float32(1)
+		if v150 < v151 {
 			v151 = v150
 		}
-		v152 := float32(1)
-		if v151 < v152 {
-			v152 = v151
+		v152 := v151 + v151
+		v153 := float32(3) - v152
+		v154 := float32(v151 * v151)
+		v155 := float32(v153 * v154)
+		v156 := float32(v155 * float32(0.35))
+		v157 := float32(1) - v156
+		v158 := float32(v157 * v147)
+		a.groveRank[i] = v158
+		v160 := v119 - v117
+		v161 := v160 + float32(-0.2)
+		v162 := float32(v161 * float32(4.0000005))
+		v163 := float32(0)
+		if v162 > v163 {
+			v163 = v162
 		}
-		v153 := v152 + v152
-		v154 := float32(3) - v153
-		v155 := float32(v152 * v152)
-		v156 := float32(v154 * v155)
-		v157 := float32(v156 * v148)
-		a.openness[i] = v157
-		v159 := float32(a.patch[i] * float32(0.03))
-		v160 := v159 + v94
-		v161 := float32(a.patch[i] * float32(-0.03))
-		v162 := v161 + a.wetness[i]
-		v163 := float32(0.17) < v160
-		v164 := int32(11) + int32(10)
-		v165 := int32(11)
-		if v163 {
-			v165 = v164
+		v164 := float32(1)
+		if v163 < v164 {
+			v164 = v163
 		}
-		v166 := float32(0.37) < v160
-		v167 := v165 + int32(10)
-		v168 := v165
-		if v166 {
-			v168 = v167
-		}
-		v169 := float32(0.63) < v160
-		v170 := v168 + int32(10)
-		v171 := v168
-		if v169 {
+		v165 := v164 + v164
+		v166 := float32(3) - v165
+		v167 := float32(v164 * v164)
+		v168 := float32(v166 * v167)
+		v169 := v113 + float32(-77)
+		v170 := float32(v169 * float32(0.083333336))
+		v171 := float32(0)
+		if v170 > v171 {
 			v171 = v170
 		}
-		v172 := float32(0.73) < v160
-		v173 := v171 + int32(10)
-		v174 := v171
-		if v172 {
-			v174 = v173
+		v172 := float32(1)
+		if v171 < v172 {
+			v172 = v171
 		}
-		v175 := float32(0.33) < v162
-		v176 := v174 + int32(2)
-		v177 := v174
-		if v175 {
-			v177 = v176
-		}
-		v178 := float32(0.46) < v162
-		v179 := v177 + int32(2)
-		v180 := v177
-		if v178 {
+		v173 := v172 + v172
+		v174 := float32(3) - v173
+		v175 := float32(v172 * v172)
+		v176 := float32(v174 * v175)
+		v177 := float32(v168 * v176)
+		v178 := v139 + float32(0.3)
+		v179 := float32(v178 * float32(-12.500003))
+		v180 := float32(0)
+		if v179 > v180 {
 			v180 = v179
 		}
-		v181 := float32(0.58) < v162
-		v182 := v180 + int32(2)
-		v183 := v180
-		if v181 {
-			v183 = v182
+		v181 := float32(1)
+		if v180 < v181 {
+			v181 = v180
 		}
-		v184 := float32(0.7) < v162
-		v185 := v183 + int32(2)
-		v186 := v183
-		if v184 {
-			v186 = v185
-		}
-		v187 := float32(a.patch[i] * float32(0.15))
-		v188 := v187 + a.variety[i]
-		v189 := float32(0.22) < v188
-		v190 := v186 + int32(1)
-		v191 := v186
-		if v189 {
-			v191 = v190
-		}
-		v192 := float32(0) < v103
-		v193 := float32(a.patch[i] * float32(0.2))
-		v194 := v193 + a.mesa[i]
-		v195 := float32(0.35) < v194
-		v196 := v191
-		if v195 {
-			v196 = int32(9)
-		}
-		v197 := v196
+		v182 := v181 + v181
+		v183 := float32(3) - v182
+		v184 := float32(v181 * v181)
+		v185 := float32(v183 * v184)
+		v186 := float32(v185 * v177)
+		a.openness[i] = v186
+		v188 := float32(a.patch[i] * float32(0.03))
+		v189 := v188 + v123
+		v190 := float32(a.patch[i] * float32(-0.03))
+		v191 := v190 + a.wetness[i]
+		v192 := float32(0.17) < v189
+		v193 := int32(11) + int32(10)
+		v194 := int32(11)
 		if v192 {
-			v197 = int32(8)
+			v194 = v193
 		}
-		v198 := a.variety[i] + a.seaside[i]
-		v199 := float32(v198 * float32(3))
-		v200 := v199 + a.patch[i]
-		v201 := v200 + float32(63)
-		v202 := v160 < float32(0.33)
-		v203 := float32(0.68) < v160
-		v204 := int32(5)
-		if v203 {
-			v204 = int32(6)
+		v195 := float32(0.37) < v189
+		v196 := v194 + int32(10)
+		v197 := v194
+		if v195 {
+			v197 = v196
 		}
-		v205 := v204
-		if v202 {
-			v205 = int32(7)
+		v198 := float32(0.63) < v189
+		v199 := v197 + int32(10)
+		v200 := v197
+		if v198 {
+			v200 = v199
 		}
-		v206 := float32(a.patch[i] * float32(0.3))
-		v207 := v206 + a.marsh[i]
-		v208 := float32(0.6) < v207
-		v209 := v84 < v201
-		v210 := v197
-		if v209 {
-			v210 = v205
+		v201 := float32(0.73) < v189
+		v202 := v200 + int32(10)
+		v203 := v200
+		if v201 {
+			v203 = v202
 		}
-		v211 := v210
-		if v208 {
-			v211 = int32(4)
+		v204 := float32(0.33) < v191
+		v205 := v203 + int32(2)
+		v206 := v203
+		if v204 {
+			v206 = v205
 		}
-		v212 := float32(a.patch[i] * float32(0.2))
-		v213 := v212 + float32(1.12)
-		v214 := float32(0)
-		if v103 > v214 {
-			v214 = v103
+		v207 := float32(0.46) < v191
+		v208 := v206 + int32(2)
+		v209 := v206
+		if v207 {
+			v209 = v208
 		}
-		v215 := float32(v214 * float32(0.0013333333))
-		v216 := v213 - v215
-		v217 := v216 < v90
-		v218 := float32(a.patch[i] * float32(0.2))
-		v219 := v218 + a.mesa[i]
-		v220 := float32(0.35) < v219
-		v221 := float32(0.5) < v90
-		v222 := v220 && v221
-		v223 := v217 || v222
-		v224 := float32(v108 * float32(0.0005))
-		v225 := float32(0.3)
-		if v224 < v225 {
-			v225 = v224
+		v210 := float32(0.58) < v191
+		v211 := v209 + int32(2)
+		v212 := v209
+		if v210 {
+			v212 = v211
 		}
-		v226 := v225 + float32(1.08)
-		v227 := v84 + float32(0.5)
-		v228 := v227 < float32(63)
-		v229 := float32(0.8) < v90
-		v230 := float32(0.3) < a.openness[i]
-		v231 := v229 || v230
-		v232 := int32(0)
+		v213 := float32(0.7) < v191
+		v214 := v212 + int32(2)
+		v215 := v212
+		if v213 {
+			v215 = v214
+		}
+		v216 := float32(a.patch[i] * float32(0.15))
+		v217 := v216 + a.variety[i]
+		v218 := float32(0.22) < v217
+		v219 := v215 + int32(1)
+		v220 := v215
+		if v218 {
+			v220 = v219
+		}
+		v221 := float32(0) < v132
+		v222 := float32(a.patch[i] * float32(0.2))
+		v223 := v222 + a.mesa[i]
+		v224 := float32(0.35) < v223
+		v225 := v220
+		if v224 {
+			v225 = int32(9)
+		}
+		v226 := v225
+		if v221 {
+			v226 = int32(8)
+		}
+		v227 := a.variety[i] + a.seaside[i]
+		v228 := float32(v227 * float32(3))
+		v229 := v228 + a.patch[i]
+		v230 := v229 + float32(63)
+		v231 := v189 < float32(0.33)
+		v232 := float32(0.68) < v189
+		v233 := int32(5)
+		if v232 {
+			v233 = int32(6)
+		}
+		v234 := v233
 		if v231 {
-			v232 = int32(1)
+			v234 = int32(7)
 		}
-		v233 := v232
-		if v223 {
-			v233 = int32(4)
+		v235 := float32(a.patch[i] * float32(0.3))
+		v236 := v235 + a.marsh[i]
+		v237 := float32(0.6) < v236
+		v238 := v113 < v230
+		v239 := v226
+		if v238 {
+			v239 = v234
 		}
-		v234 := v90 < float32(0.7)
-		v235 := v223 && v234
-		v236 := float32(0) < v103
-		v237 := v235 && v236
-		v238 := v233
+		v240 := v239
 		if v237 {
-			v238 = int32(3)
+			v240 = int32(4)
 		}
-		v239 := float32(0) < v108
-		v240 := v90 - v88
-		v241 := v240 < v226
-		v242 := v239 && v241
-		v243 := v238
-		if v242 {
-			v243 = int32(2)
+		v241 := float32(a.patch[i] * float32(0.2))
+		v242 := v241 + float32(1.12)
+		v243 := float32(0)
+		if v132 > v243 {
+			v243 = v132
 		}
-		v244 := v243
-		if v228 {
-			v244 = int32(0)
+		v244 := float32(v243 * float32(0.0013333333))
+		v245 := v242 - v244
+		v246 := v245 < v119
+		v247 := float32(a.patch[i] * float32(0.2))
+		v248 := v247 + a.mesa[i]
+		v249 := float32(0.35) < v248
+		v250 := float32(0.5) < v119
+		v251 := v249 && v250
+		v252 := v246 || v251
+		v253 := float32(v137 * float32(0.0005))
+		v254 := float32(0.3)
+		if v253 < v254 {
+			v254 = v253
 		}
-		a.surface[i] = v244
-		v246 := a.mesa[i] < float32(0.2)
-		v247 := v223 && v246
-		v248 := float32(0.72) < v94
-		v249 := int32(0)
-		if v248 {
-			v249 = int32(1)
+		v255 := v254 + float32(1.08)
+		v256 := v113 + float32(0.5)
+		v257 := v256 < float32(63)
+		v258 := float32(0.8) < v119
+		v259 := float32(0.3) < a.openness[i]
+		v260 := v258 || v259
+		v261 := int32(0)
+		if v260 {
+			v261 = int32(1)
 		}
-		v250 := float32(0.6) < a.marsh[i]
-		v251 := a.seaside[i] < float32(0.3)
-		v252 := v249
-		if v251 {
-			v252 = int32(2)
+		v262 := v261
+		if v252 {
+			v262 = int32(4)
 		}
-		v253 := v252
-		if v250 {
-			v253 = int32(3)
+		v263 := v119 < float32(0.7)
+		v264 := v252 && v263
+		v265 := float32(0) < v132
+		v266 := v264 && v265
+		v267 := v262
+		if v266 {
+			v267 = int32(3)
 		}
-		v254 := v211
-		if v247 {
-			v254 = int32(10)
+		v268 := float32(0) < v137
+		v269 := v119 - v117
+		v270 := v269 < v255
+		v271 := v268 && v270
+		v272 := v267
+		if v271 {
+			v272 = int32(2)
 		}
-		v255 := v254
-		if v228 {
-			v255 = v253
+		v273 := v272
+		if v257 {
+			v273 = int32(0)
 		}
-		a.zone[i] = v255
-		v257 := v90 + float32(-1.25)
-		v258 := float32(v257 * float32(-3.3333333))
-		v259 := float32(0)
-		if v258 > v259 {
-			v259 = v258
+		a.surface[i] = v273
+		v275 := a.mesa[i] < float32(0.2)
+		v276 := v252 && v275
+		v277 := float32(0.72) < v123
+		v278 := int32(0)
+		if v277 {
+			v278 = int32(1)
 		}
-		v260 := float32(1)
-		if v259 < v260 {
-			v260 = v259
+		v279 := float32(0.6) < a.marsh[i]
+		v280 := a.seaside[i] < float32(0.3)
+		v281 := v278
+		if v280 {
+			v281 = int32(2)
 		}
-		v261 := v260 + v260
-		v262 := float32(3) - v261
-		v263 := float32(v260 * v260)
-		v264 := float32(v262 * v263)
-		v265 := v103 + float32(-0)
-		v266 := float32(v265 * float32(-0.0045454544))
-		v267 := float32(0)
-		if v266 > v267 {
-			v267 = v266
+		v282 := v281
+		if v279 {
+			v282 = int32(3)
 		}
-		v268 := float32(1)
-		if v267 < v268 {
-			v268 = v267
+		v283 := v240
+		if v276 {
+			v283 = int32(10)
 		}
-		v269 := v268 + v268
-		v270 := float32(3) - v269
-		v271 := float32(v268 * v268)
-		v272 := float32(v270 * v271)
-		v273 := float32(v264 * v272)
-		v274 := v273
-		if v223 {
-			v274 = float32(0)
+		v284 := v283
+		if v257 {
+			v284 = v282
 		}
-		a.room[i] = v274
-		v276 := float32(a.patch[i] * float32(1))
-		v277 := float32(v94 * float32(15))
-		v278 := v276 + v277
-		v279 := float32(0)
-		if v278 > v279 {
-			v279 = v278
+		a.zone[i] = v284
+		v286 := v119 + float32(-1.25)
+		v287 := float32(v286 * float32(-3.3333333))
+		v288 := float32(0)
+		if v287 > v288 {
+			v288 = v287
 		}
-		v280 := float32(v279 / a.tintStep)
-		v281 := v280 + float32(0.5)
-		v282 := int32(v281)
-		v283 := float32(v282)
-		v284 := float32(v283 * a.tintStep)
-		v285 := float32(15)
-		if v284 < v285 {
-			v285 = v284
+		v289 := float32(1)
+		if v288 < v289 {
+			v289 = v288
 		}
-		v286 := int32(v285)
-		v287 := v286 << 4
-		v288 := float32(a.patch[i] * float32(1.5))
-		v289 := float32(a.wetness[i] * float32(15))
-		v290 := v288 + v289
-		v291 := float32(0)
-		if v290 > v291 {
-			v291 = v290
+		v290 := v289 + v289
+		v291 := float32(3) - v290
+		v292 := float32(v289 * v289)
+		v293 := float32(v291 * v292)
+		v294 := v132 + float32(-0)
+		v295 := float32(v294 * float32(-0.0045454544))
+		v296 := float32(0)
+		if v295 > v296 {
+			v296 = v295
 		}
-		v292 := float32(v291 / a.tintStep)
-		v293 := v292 + float32(0.5)
-		v294 := int32(v293)
-		v295 := float32(v294)
-		v296 := float32(v295 * a.tintStep)
-		v297 := float32(15)
+		v297 := float32(1)
 		if v296 < v297 {
 			v297 = v296
 		}
-		v298 := int32(v297)
-		v299 := v287 + v298
-		a.tint[i] = v299
-		v301 := float32(a.plateau[i] * float32(170))
-		v302 := float32(a.patch[i] * float32(25))
-		v303 := v301 + v302
-		v304 := v303 + v84
-		v305 := v304 + float32(1000)
-		v306 := float32(v305 * float32(0.022222223))
-		v307 := int32(v306)
-		a.stratum[i] = v307
+		v298 := v297 + v297
+		v299 := float32(3) - v298
+		v300 := float32(v297 * v297)
+		v301 := float32(v299 * v300)
+		v302 := float32(v293 * v301)
+		v303 := v302
+		if v252 {
+			v303 = float32(0)
+		}
+		a.room[i] = v303
+		v305 := float32(a.patch[i] * float32(1))
+		v306 := float32(v123 * float32(15))
+		v307 := v305 + v306
+		v308 := float32(0)
+		if v307 > v308 {
+			v308 = v307
+		}
+		v309 := float32(v308 / a.tintStep)
+		v310 := v309 + float32(0.5)
+		v311 := int32(v310)
+		v312 := float32(v311)
+		v313 := float32(v312 * a.tintStep)
+		v314 := float32(15)
+		if v313 < v314 {
+			v314 = v313
+		}
+		v315 := int32(v314)
+		v316 := v315 << 4
+		v317 := float32(a.patch[i] * float32(1.5))
+		v318 := float32(a.wetness[i] * float32(15))
+		v319 := v317 + v318
+		v320 := float32(0)
+		if v319 > v320 {
+			v320 = v319
+		}
+		v321 := float32(v320 / a.tintStep)
+		v322 := v321 + float32(0.5)
+		v323 := int32(v322)
+		v324 := float32(v323)
+		v325 := float32(v324 * a.tintStep)
+		v326 := float32(15)
+		if v325 < v326 {
+			v326 = v325
+		}
+		v327 := int32(v326)
+		v328 := v316 + v327
+		a.tint[i] = v328
+		v330 := float32(a.plateau[i] * float32(170))
+		v331 := float32(a.patch[i] * float32(25))
+		v332 := v330 + v331
+		v333 := v332 + v113
+		v334 := v333 + float32(1000)
+		v335 := float32(v334 * float32(0.022222223))
+		v336 := int32(v335)
+		a.stratum[i] = v336
 	}
 }

@@ -70,3 +70,19 @@ func TestNeighbouringPlacesAreAlike(t *testing.T) {
 		}
 	}
 }
+
+func TestHighGroundIsNotCutIntoFinsOfSnow(t *testing.T) {
+	const count, highY, wallBlocks = 1_000_000, 2_000, 4
+	here, next, high, walls := scatter(3, 0, 0, count), scatter(3, 0, 1, count), 0, 0
+	for i, a := range here {
+		if rise := a.HeightBlocks - next[i].HeightBlocks; a.GroundY() > highY {
+			high++
+			if a.Top == snow && max(rise, -rise) > wallBlocks {
+				walls++
+			}
+		}
+	}
+	if high == 0 || walls > high/40 {
+		t.Errorf("%d of %d high places are walls of snow", walls, high)
+	}
+}

@@ -8,7 +8,6 @@ import (
 const (
 	// Summits above the knee are squeezed to stay below the ceiling.
 	summitKneeY, summitCeilingY = 2_800, 3_350
-	toothBlocks                 = 290
 	// lapsePerBlock is the warmth lost by climbing one block.
 	lapsePerBlock = 1.0 / 3_000
 )
@@ -35,10 +34,7 @@ func coverKernel() *lanes.Kernel {
 	const room = summitCeilingY - summitKneeY
 	ground, seaWarmth := slopedRow(k, "height"), k.Float("warmth")
 	crest := k.Float("crest").Mul(k.Float("strength"))
-	// Creases across a high ridge notch it into teeth, whose tips are bare.
-	teeth, highRidge := k.Float("plateau").Abs().From(0.2), ramp(crest, 0, 0.5).Mul(ramp(ground.v, 900, 1_900))
-	ground.v = highRidge.Mul(teeth).Times(toothBlocks).Add(ground.v)
-	k.Accumulate("cliff", ramp(k.Float("patch").Times(0.12).Add(teeth), 0.05, 0.2).Mul(highRidge).Times(0.8))
+	ground.v = sharpenRidges(k, ground.v, crest)
 	over := ground.v.Plus(-summitKneeY).AtLeast(0)
 	p := place{Kernel: k, height: over.Times(room).Div(over.Plus(room)).Add(ground.v.AtMost(summitKneeY))}
 	p.steepness = ground.steepness()
@@ -57,6 +53,22 @@ func coverKernel() *lanes.Kernel {
 	p.storeTint()
 	k.StoreWords("stratum", k.Float("plateau").Times(170).Add(k.Float("patch").Times(25)).Add(p.height).Plus(1_000).Times(1.0/45).Truncated())
 	return k
+}
+
+// sharpenRidges notches high ridges into teeth and sets crags on their sides. It returns
+// the new height, and stores as cliff where the rock is too steep for snow.
+func sharpenRidges(k *lanes.Kernel, height, crest floats) floats {
+	const toothBlocks, cragBlocks = 290, 12
+	patch, high := k.Float("patch"), ramp(height, 900, 1_900)
+	// The teeth fade slowly down a ridge's sides, or they would deepen every small gully there into a slot.
+	teeth := k.Float("plateau").Abs().From(0.2)
+	height = progress(crest, -0.2, 0.9).Mul(high).Mul(teeth).Times(toothBlocks).Add(height)
+	tips := ramp(patch.Times(0.12).Add(teeth), 0.05, 0.2).Mul(ramp(crest, 0, 0.5))
+	sides := ramp(crest, 0.1, 0.4).Mul(ramp(crest, 0.95, 0.7)).Max(tips).Mul(high)
+	// Coarse levels leave the knolls out, so they must add as much rock as they take.
+	crags := k.Float("knolls").Add(patch.Times(0.7))
+	k.Accumulate("cliff", crags.Plus(0.72).Mul(sides))
+	return crags.Mul(sides).Times(cragBlocks).Add(height)
 }
 
 // roughen breaks slopes with knolls and low crags, as an even slope of blocks looks like a flight of stairs.
