@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/yonder/yonder/lod/cache"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
@@ -89,14 +88,4 @@ type CacheStats struct {
 func (e *Engine) CacheStats() CacheStats {
 	s := e.storage
 	return CacheStats{s.memoryHits.Load(), s.diskHits.Load(), s.misses.Load(), s.loader.Memory.SizeBytes()}
-}
-
-// SavedTops returns the imported and placed blocks of one column of chunks, seen
-// from above, or nil if it has none. It waits for the disk, so call it away
-// from the main thread.
-func (e *Engine) SavedTops(level int, chunkX, chunkZ int32) (*cache.Tops, error) {
-	if e.storage.loader.Save == nil {
-		return nil, nil
-	}
-	return cache.SavedTops(e.storage.loader.Save, save.ColumnKey{X: chunkX, Z: chunkZ, Level: int32(level)})
 }

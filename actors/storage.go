@@ -49,6 +49,7 @@ type StorageConfig struct {
 type storage struct {
 	cache, editor, writer, spiller *station
 	readers                        []*station
+	surveyor                       *surveyor // Nil with no save.
 	loader                         *cache.Loader
 	log                            *slog.Logger
 	// flushed carries the answers to Flush, for the goroutine that shuts down.
@@ -76,6 +77,7 @@ func (e *Engine) startStorage(cfg Config) error {
 	readers := 0
 	if s.loader.Save != nil {
 		readers = min(max(cfg.Threads, 2), mostReaders)
+		s.surveyor = startSurveyor(e.system, s.loader.Save)
 	}
 	// An actor's state is made outside its producer, so that it outlives a restart.
 	spawn := func(name string, bound int, r storageReceiver) *station {
@@ -133,6 +135,9 @@ func (e *Engine) stopStorage() error {
 	for _, st := range append([]*station{s.editor, s.writer, s.cache, s.spiller}, s.readers...) {
 		st.stop()
 	}
+	if s.surveyor != nil {
+		s.surveyor.stop()
+	}
 	s.loader.Memory.Close()
 	if s.loader.Disk != nil {
 		s.loader.Disk.Close()
@@ -140,17 +145,22 @@ func (e *Engine) stopStorage() error {
 	return err
 }
 
-// awaitFlush waits however long the disk takes, unless an actor has given up on
-// a message, which may be the one that it is waiting for.
 func (e *Engine) awaitFlush() error {
+	answer, err := awaitDisk(e.system, e.storage.flushed)
+	return cmp.Or(err, answer)
+}
+
+// awaitDisk waits however long the disk takes, unless an actor has given up on
+// a message, which may be the one that it is waiting for.
+func awaitDisk[T any](s *system, answers <-chan T) (answer T, err error) {
 	const patienceAfterFailure = 30 * time.Second
 	for {
 		select {
-		case err := <-e.storage.flushed:
-			return err
+		case answer = <-answers:
+			return answer, nil
 		case <-time.After(patienceAfterFailure):
-			if failure := e.system.failure.Load(); failure != nil {
-				return failure
+			if failure := s.failure.Load(); failure != nil {
+				return answer, failure
 			}
 		}
 	}

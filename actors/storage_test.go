@@ -185,6 +185,9 @@ func TestUndoRestoresAnImportedBlockAfterAnImportWithPanics(t *testing.T) {
 	if wantEdit(t, s, pos, ""); tops[31].Y != 16 || tops[0].Cell != 0 {
 		t.Fatalf("from above the land is %+v, and beside it %+v", tops[31], tops[0])
 	}
+	if _, err := e.SavedTops(1, -1, 0); !errors.Is(err, ErrShutDown) {
+		t.Fatalf("after the shutdown the save was read, with %v", err)
+	}
 }
 
 const framePeriod = time.Second / 60

@@ -92,6 +92,12 @@ type ReadDone struct {
 	Faults []error
 }
 
+// ReadTops asks for one column of the save, seen from above. Only one is in flight at a time.
+type ReadTops struct {
+	noKeys
+	Column save.ColumnKey
+}
+
 // Spill asks for chunks to be put in the disk cache. Only one is in flight at a time.
 type Spill struct {
 	noKeys

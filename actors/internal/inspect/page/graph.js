@@ -6,7 +6,7 @@ const boxWidth = 152, boxHeight = 62, columnPitch = 212, rowPitch = 126, columns
 
 /** The column and row of each stage, so that no arrow crosses a box. @type {Record<string, number[]>} */
 const places = {
-  generate: [0, 0], mesh: [1, 0], upload: [2, 0], render: [3.2, 0],
+  generate: [0, 0], mesh: [1, 0], upload: [2, 0], render: [3, 0], surveyor: [4, 0],
   client: [0, 1], coordinator: [1.3, 1], streamer: [2.85, 1], main: [4, 1],
   reader: [0, 1.65], spiller: [0, 2.25], cache: [1.3, 2], editor: [2.85, 2], writer: [4, 2],
   import: [0, 0], importer: [1.5, 1], "import-writer": [3, 0],
