@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"os"
@@ -116,24 +117,40 @@ func TestShotLooksStraightDownAndUp(t *testing.T) {
 	}
 }
 
+// framesWithHoles flies a scenario, and says of each frame whether it has a hole below the horizon.
+func framesWithHoles(t *testing.T, flight string) (holed []bool) {
+	t.Helper()
+	u := newUser(t)
+	got := report[drawn](u, slices.Concat([]string{"bench"}, strings.Fields(flight), tinyWorld,
+		strings.Fields("--set horizon=16384 --set frame_cap=15 --view level --size 96x54 --capture frames"))...)
+	got.check(t)
+	paths, _ := filepath.Glob(u.path("frames/*.png"))
+	if len(paths) != got.Frames {
+		t.Errorf("%s captured %d of %d frames", flight, len(paths), got.Frames)
+	}
+	for _, path := range paths {
+		encoded, _ := os.ReadFile(path)
+		holed = append(holed, blackShare(t, encoded, 0.5) > 0)
+	}
+	return holed
+}
+
 func TestSoakScenariosLeaveNoHoleBelowTheHorizon(t *testing.T) {
 	flights := []string{"stationary --duration 700ms", "traversal --duration 700ms", "rapid-turn --duration 700ms"}
 	if os.Getenv("YONDER_SOAK") == "1" { // Ten kilometres, low and high.
 		flights = append(flights, "traversal --duration 50s --pos 0,64,0", "traversal --duration 50s --pos 0,3500,0 --look 0,1500,-4000")
 	}
 	for _, flight := range flights {
-		u := newUser(t)
-		got := report[drawn](u, slices.Concat([]string{"bench"}, strings.Fields(flight), tinyWorld,
-			strings.Fields("--set horizon=16384 --set frame_cap=15 --view level --size 96x54 --capture frames"))...)
-		got.check(t)
-		paths, _ := filepath.Glob(u.path("frames/*.png"))
-		if len(paths) != got.Frames {
-			t.Errorf("%s captured %d of %d frames", flight, len(paths), got.Frames)
+		if frame := slices.Index(framesWithHoles(t, flight), true); frame >= 0 {
+			t.Errorf("%s has a hole in frame %d", flight, frame)
 		}
-		for _, path := range paths {
-			if encoded, _ := os.ReadFile(path); blackShare(t, encoded, 0.5) > 0 {
-				t.Errorf("%s has a hole in frame %s", flight, filepath.Base(path))
-			}
-		}
+	}
+}
+
+func TestSoakATeleportLeavesHolesOnlyUntilItsCover(t *testing.T) {
+	teleports := rounds(1, 20) // They come every two seconds.
+	holed := framesWithHoles(t, fmt.Sprintf("teleport --duration %dms", 2000*teleports+1500))
+	if spells := len(slices.Compact(slices.Clone(holed))) / 2; holed[0] || spells > teleports {
+		t.Errorf("%d teleports brought %d spells of holes: %v", teleports, spells, holed)
 	}
 }
