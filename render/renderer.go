@@ -10,6 +10,7 @@ import (
 	"errors"
 	"image"
 
+	"github.com/yonder/yonder/render/internal/shade"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
@@ -46,7 +47,9 @@ func New(config Config) (*Renderer, error) {
 		config: config, faults: &faultPlan{Faults: config.Faults}, lastView: View{SkipDraw: true},
 		recovery: RecoveryReport{Failures: []RecoveryFailure{}, History: []RecoveryEvent{}},
 	}
-	go config.Textures.set() // The built-in textures are painted while the device opens.
+	// These are painted while the device opens.
+	go config.Textures.set()
+	shade.PaintPatterns()
 	c := &candidate{config: config, generation: 1, faults: r.faults, view: r.lastView}
 	if err := c.run(c.steps(), func(progress) error { return nil }); err != nil {
 		_ = c.discard() // The failure to build is the one to report.

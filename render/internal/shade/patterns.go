@@ -17,11 +17,21 @@ type pattern struct {
 
 func unorm(v float64) uint8 { return uint8(min(max(v, 0), 1)*255 + 0.5) }
 
+// newPattern calls texel from several goroutines.
 func newPattern(side int, texel func(x, y int) [4]uint8) *pattern {
+	const bands = 8
 	level := make([][4]uint8, side*side)
-	for i := range level {
-		level[i] = texel(i%side, i/side)
+	var group sync.WaitGroup
+	for band := range bands {
+		group.Go(func() {
+			for y := band * side / bands; y < (band+1)*side/bands; y++ {
+				for x := range side {
+					level[y*side+x] = texel(x, y)
+				}
+			}
+		})
 	}
+	group.Wait()
 	p := &pattern{side, [][][4]uint8{level}}
 	for ; side > 1; side /= 2 {
 		half := make([][4]uint8, side*side/4)
@@ -50,8 +60,7 @@ func (k *kit) uploadPattern(slot int, label string, p *pattern) {
 func fractal(seed uint64, amplitudes ...float32) []float32 {
 	random, grid := rand.New(rand.NewPCG(seed, 0)), []float32{0}
 	for octave, amplitude := range amplitudes[1:] {
-		side := 1 << octave
-		grid = doubleAndTurn(doubleAndTurn(grid, side), side)
+		grid = doubled(grid, 1<<octave)
 		for i := 0; amplitude != 0 && i < len(grid); i++ {
 			grid[i] += (random.Float32()*2 - 1) * amplitude
 		}
@@ -59,24 +68,44 @@ func fractal(seed uint64, amplitudes ...float32) []float32 {
 	return grid
 }
 
-// doubleAndTurn stretches each row to twice its width along a cubic B-spline, and transposes the result.
-func doubleAndTurn(grid []float32, width int) []float32 {
-	height, out := len(grid)/width, make([]float32, 2*len(grid))
-	for y := range height {
-		row := grid[y*width:][:width]
+// doubled stretches a square grid to twice its side along a cubic B-spline.
+func doubled(grid []float32, side int) []float32 {
+	wide, out := make([]float32, 2*len(grid)), make([]float32, 4*len(grid))
+	for y := range side {
+		row, to := grid[y*side:][:side], wide[2*y*side:][:2*side]
 		for x, v := range row {
-			before, after := row[(x-1)&(width-1)], row[(x+1)&(width-1)]
-			out[2*x*height+y], out[(2*x+1)*height+y] = (before+6*v+after)/8, (v+after)/2
+			to[2*x], to[2*x+1] = splineHalves(row[(x-1)&(side-1)], v, row[(x+1)&(side-1)])
+		}
+	}
+	wideRow := func(y int) []float32 { return wide[y&(side-1)*2*side:][:2*side] }
+	for y := range side {
+		before, after, to := wideRow(y-1), wideRow(y+1), out[4*y*side:][:4*side]
+		for x, v := range wideRow(y) {
+			to[x], to[2*side+x] = splineHalves(before[x], v, after[x])
 		}
 	}
 	return out
 }
 
+// splineHalves returns the curve at v, and half-way to the value after it.
+func splineHalves(before, v, after float32) (at, between float32) {
+	return (before + 6*v + after) / 8, (v + after) / 2
+}
+
+// PaintPatterns starts on the weather and the waves, which New would otherwise wait for.
+func PaintPatterns() {
+	go weatherPattern()
+	go wavePattern()
+}
+
 // weatherPattern is described in weather.glsl.
 var weatherPattern = sync.OnceValue(func() *pattern {
 	const side = 1024
-	cover := fractal(5, 0, 0, 0, 0.05, 0.16, 0.3, 0.22, 0.1, 0.05, 0.028, 0.012)
-	mottle := fractal(2, 0, 0, 0.08, 0.14, 0.17, 0.19, 0.2, 0.2, 0.17, 0.11, 0.04)
+	var cover, mottle []float32
+	var group sync.WaitGroup
+	group.Go(func() { cover = fractal(5, 0, 0, 0, 0.05, 0.16, 0.3, 0.22, 0.1, 0.05, 0.028, 0.012) })
+	group.Go(func() { mottle = fractal(2, 0, 0, 0.08, 0.14, 0.17, 0.19, 0.2, 0.2, 0.17, 0.11, 0.04) })
+	group.Wait()
 	at := func(x, y int) float64 { return float64(cover[y&(side-1)*side+x&(side-1)]) }
 	return newPattern(side, func(x, y int) [4]uint8 {
 		const reach, gain = 3, 3.5
