@@ -14,12 +14,12 @@ import (
 
 var bothPaths = map[string]render.Effects{"direct": render.LowEffects(), "hdr": quick(render.MediumEffects())}
 
-// layOut covers a rectangle of chunks of one level, two high, with a landscape given in blocks.
-func (s *stage) layOut(level int32, area image.Rectangle, at func(x, y, z, width int) world.Cell) {
+// layOut covers a rectangle of chunks of one level, up to a height, with a landscape given in blocks.
+func (s *stage) layOut(level int32, area image.Rectangle, heightBlocks int, at func(x, y, z, width int) world.Cell) {
 	width := 1 << level
 	for z := area.Min.Y; z < area.Max.Y; z++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			for y := range int32(max(128/world.ChunkSize/width, 1)) {
+			for y := range int32(max(heightBlocks/world.ChunkSize/width, 1)) {
 				key := world.ChunkKey{X: int32(x), Y: y, Z: int32(z), Level: level}
 				s.put(key, buildChunk(key, func(x, y, z int) world.Cell { return at(x*width, y*width, z*width, width) }))
 			}
@@ -41,33 +41,40 @@ func sea(_, y, _, width int) world.Cell {
 }
 
 // hillside rises to the north, by one block in three.
-func hillside(x, y, z, width int) world.Cell {
-	eighths := int(math.Round((90 - float64(z+width/2)/3 + float64(x+width/2)/9 - float64(y)) / float64(width) * 8))
-	switch {
-	case width == 1 && eighths >= 4 || eighths >= 8:
-		return grass
-	case width == 1 || eighths <= 0:
-		return 0
+func hillside(scale float64) func(x, y, z, width int) world.Cell {
+	return func(x, y, z, width int) world.Cell {
+		eighths := int(math.Round((90*scale - float64(z+width/2)/3 + float64(x+width/2)/9 - float64(y)) / float64(width) * 8))
+		switch {
+		case width == 1 && eighths >= 4 || eighths >= 8:
+			return grass
+		case width == 1 || eighths <= 0:
+			return 0
+		}
+		return grass.WithFill(world.Fill(eighths))
 	}
-	return grass.WithFill(world.Fill(eighths))
 }
 
+// A larger hill is seen from farther off, so that each level is compared where it would be drawn.
 func TestBrightnessAndColourCarryAcrossLevels(t *testing.T) {
-	s, at := drawingStage(t), shot{mgl64.Vec3{64, 200, 190}, mgl64.Vec3{64, 76, 64}, 10}
+	s := drawingStage(t)
 	middle := image.Rect(pictureWidth/2-10, pictureHeight/2-6, pictureWidth/2+10, pictureHeight/2+6)
 	for name, effects := range bothPaths {
-		var finest mgl64.Vec3
-		for level := range int32(3) {
-			s.clear()
-			s.layOut(level, image.Rect(0, 0, 4>>level, 4>>level), hillside)
-			mean := meanColour(s.still(effects, s.view(at)), middle)
-			if level == 0 {
-				finest = mean
-			}
-			for i := range mean {
-				if math.Abs(mean[i]-finest[i]) > 0.03*finest[i] {
-					t.Errorf("%s: a hillside is %.1f at level 0 and %.1f at level %d", name, finest, mean, level)
-					break
+		for _, first := range []int32{0, 2, 4} {
+			scale := float64(int(1) << first)
+			at := shot{mgl64.Vec3{64, 200, 190}.Mul(scale), mgl64.Vec3{64, 76, 64}.Mul(scale), 10}
+			var finest mgl64.Vec3
+			for coarser := range int32(3) {
+				s.clear()
+				s.layOut(first+coarser, image.Rect(0, 0, 4>>coarser, 4>>coarser), 128<<first, hillside(scale))
+				mean := meanColour(s.still(effects, s.view(at)), middle)
+				if coarser == 0 {
+					finest = mean
+				}
+				for i := range mean {
+					if math.Abs(mean[i]-finest[i]) > 0.03*finest[i] {
+						t.Errorf("%s: a hillside is %.1f at level %d and %.1f at level %d", name, finest, first, mean, first+coarser)
+						break
+					}
 				}
 			}
 		}
@@ -92,7 +99,7 @@ func TestTheSeaShowsNoLineWhereLevelsMeet(t *testing.T) {
 			"below": {mgl64.Vec3{256, 45, 280}, mgl64.Vec3{256, 42, 256}, 10},
 		} {
 			s.clear()
-			s.layOut(4, image.Rect(0, 0, 1, 1), sea)
+			s.layOut(4, image.Rect(0, 0, 1, 1), 128, sea)
 			// Only the water round the eye is needed at level 0, to say that the eye is in it.
 			eyeChunk := world.PointAt(at.eye).Block.Chunk(0)
 			aroundEye := buildChunk(eyeChunk, func(x, y, z int) world.Cell { return sea(x, y, z, 1) })
@@ -100,8 +107,8 @@ func TestTheSeaShowsNoLineWhereLevelsMeet(t *testing.T) {
 			whole := s.still(effects, s.view(at))
 
 			s.clear()
-			s.layOut(3, image.Rect(0, 0, 2, 1), sea)
-			s.layOut(2, image.Rect(0, 2, 4, 4), sea)
+			s.layOut(3, image.Rect(0, 0, 2, 1), 128, sea)
+			s.layOut(2, image.Rect(0, 2, 4, 4), 128, sea)
 			s.nearby.Put(eyeChunk, aroundEye)
 			if step := largestPixelDifference(whole, s.still(effects, s.view(at)), whole.Rect.Inset(30)); step > 2 {
 				t.Errorf("%s, from %s: a sea of two levels differs from a sea of one by %v/255", name, place, step)
@@ -127,7 +134,7 @@ func TestHazeHidesTheFarEdge(t *testing.T) {
 			view.HorizonBlocks = horizonBlocks
 			s.clear()
 			empty := s.still(effects, view)
-			s.layOut(6, image.Rect(-1, -1, 1, 0), plain) // It ends 2,048 blocks away.
+			s.layOut(6, image.Rect(-1, -1, 1, 0), 128, plain) // It ends 2,048 blocks away.
 			land := s.still(effects, view)
 			edge := image.Rect(0, 0, pictureWidth, pictureHeight/2+1)
 			if step := largestPixelDifference(empty, land, edge); step > 2 {

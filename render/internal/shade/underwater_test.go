@@ -27,7 +27,7 @@ func TestWaterTintsTheViewFromWithinAndHidesTheFarEdge(t *testing.T) {
 		effects.AutoExposure, effects.Bloom = false, false
 		dive := func(reachChunks int, roundTheEye world.Cell) *image.RGBA {
 			s.clear()
-			s.layOut(level, image.Rect(-reachChunks, -reachChunks, reachChunks, 0), sea)
+			s.layOut(level, image.Rect(-reachChunks, -reachChunks, reachChunks, 0), 128, sea)
 			view := s.view(at)
 			view.HorizonBlocks = horizonBlocks
 			s.nearby.Put(view.Eye.Block.Chunk(0), world.UniformChunk(roundTheEye))
