@@ -29,7 +29,8 @@ func TestLossesInARowKeepMemoryFlatAndLoseNoEditSoak(t *testing.T) {
 	t.Cleanup(func() { must(t, saved.Close()) })
 	e := startEngine(t, Config{
 		Render: render.Config{Width: 32, Height: 32}, UploadBudgetBytes: 256 << 10,
-		Storage: StorageConfig{Save: saved, MemoryBytes: 1 << 20}, // A cache that is still filling would pass for a leak.
+		// A cache that is still filling would pass for a leak, and each worker has its own, of columns.
+		Threads: 1, Storage: StorageConfig{Save: saved, MemoryBytes: 1 << 20},
 	})
 	view, renderer := spawnView(), e.Renderer()
 	place := func(n int) world.Pos {
@@ -57,8 +58,10 @@ func TestLossesInARowKeepMemoryFlatAndLoseNoEditSoak(t *testing.T) {
 		}
 	}
 	status := settle(t, e, view)
-	if grown := liveHeapBytes() - early; grown > 2<<20 {
-		t.Errorf("the heap grew by %d bytes, from %d", grown, early)
+	grown := liveHeapBytes() - early
+	t.Logf("the heap grew by %d bytes", grown)
+	if grown > 2<<20 {
+		t.Errorf("the heap leaks: it began at %d bytes", early)
 	}
 	var onDevice int64
 	for _, bytes := range renderer.Stats().Memory.LevelBytes {
