@@ -4,11 +4,13 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/yonder/yonder/lod/cache"
 	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/anvil"
@@ -188,6 +190,45 @@ func TestUndoRestoresAnImportedBlockAfterAnImportWithPanics(t *testing.T) {
 	if _, err := e.SavedTops(1, -1, 0); !errors.Is(err, ErrShutDown) {
 		t.Fatalf("after the shutdown the save was read, with %v", err)
 	}
+}
+
+func TestSoakTheDiskCacheKeepsToItsCapInALongFlight(t *testing.T) {
+	distances, flightBlocks, capBytes := tinyDistances, int32(1000), int64(cache.MinDiskBytes)
+	if soaking {
+		distances, flightBlocks, capBytes = highDistances, 100_000, 100<<20
+	}
+	saveDir, cacheDir := t.TempDir(), t.TempDir()
+	e := startEngine(t, Config{
+		Distances: distances, Render: render.Config{GeometryBudgetBytes: 512 << 20},
+		Storage: StorageConfig{Save: openSave(t, saveDir), CacheDir: cacheDir, CacheBytes: capBytes},
+	})
+	newSaveBytes, mostBytes := folderBytes(t, saveDir), int64(0)
+	ground, at := testTerrain().NewWorker(), testTerrain().Spawn().Feet
+	for end := at.X + flightBlocks; at.X < end; at.X += 250 {
+		at.Y, _ = ground.Surface(at.X, at.Z, 0)
+		settle(t, e, viewFrom(at))
+		mostBytes = max(mostBytes, folderBytes(t, cacheDir))
+	}
+	must(t, e.Shutdown())
+	// What is worth caching depends on timings, so only the long flight is sure to fill the cache.
+	if mostBytes > capBytes || mostBytes == 0 || soaking && mostBytes < capBytes*9/10 {
+		t.Errorf("the cache reached %d bytes, with a cap of %d", mostBytes, capBytes)
+	}
+	if saveBytes := folderBytes(t, saveDir); saveBytes != newSaveBytes {
+		t.Errorf("with no edit the save went from %d bytes to %d", newSaveBytes, saveBytes)
+	}
+}
+
+func folderBytes(t *testing.T, dir string) (total int64) {
+	t.Helper()
+	files, err := os.ReadDir(dir)
+	must(t, err)
+	for _, file := range files {
+		info, err := file.Info()
+		must(t, err)
+		total += info.Size()
+	}
+	return total
 }
 
 const framePeriod = time.Second / 60
