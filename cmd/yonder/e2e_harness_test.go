@@ -32,7 +32,8 @@ func TestMain(m *testing.M) {
 
 var buildBinary = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(scratchDir, "yonder")
-	if output, err := exec.Command("go", "build", "-tags=vulkan", "-o", path, ".").CombinedOutput(); err != nil {
+	// With the flags of the Makefile, this finds the C libraries already compiled.
+	if output, err := exec.Command("go", "build", "-trimpath", "-tags=vulkan", "-o", path, ".").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building the binary: %w\n%s", err, output)
 	}
 	return path, nil
