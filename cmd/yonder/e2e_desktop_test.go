@@ -22,7 +22,7 @@ import (
 // tinyWorld keeps streaming and drawing cheap.
 var tinyWorld = []string{"--preset", "low", "--set", "detail=32", "--set", "horizon=512", "--set", "threads=1"}
 
-// desktop is a user with an X server of their own, which has no window manager.
+// desktop is a user with an X server of their own, which starts with no window manager.
 type desktop struct {
 	*user
 	display   string
@@ -40,10 +40,7 @@ func newDesktop(t *testing.T, screen string) *desktop {
 	if err != nil {
 		t.Fatalf("starting Xvfb: %v", err)
 	}
-	t.Cleanup(func() {
-		_ = server.Process.Signal(syscall.SIGTERM)
-		_ = server.Wait()
-	})
+	stopAtEnd(t, server)
 	number, err := bufio.NewReader(announcement).ReadString('\n')
 	if err != nil {
 		t.Fatalf("Xvfb named no display: %v", err)
@@ -51,6 +48,28 @@ func newDesktop(t *testing.T, screen string) *desktop {
 	d.display = "DISPLAY=:" + strings.TrimSpace(number)
 	d.env = append(d.env, d.display)
 	return d
+}
+
+func stopAtEnd(t *testing.T, cmd *exec.Cmd) {
+	t.Cleanup(func() {
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		_ = cmd.Wait()
+	})
+}
+
+// manageWindows starts a window manager, without which no window can be minimised.
+func (d *desktop) manageWindows() {
+	d.t.Helper()
+	manager := exec.Command("openbox", "--sm-disable", "--startup", "touch managed")
+	manager.Env = []string{d.display, "HOME=" + d.home, "PATH=" + os.Getenv("PATH")} // It runs the command at home.
+	if err := manager.Start(); err != nil {
+		d.t.Fatalf("starting openbox: %v", err)
+	}
+	stopAtEnd(d.t, manager)
+	eventually(d.t, "the window manager is ready", func() bool {
+		_, err := os.Stat(d.path("managed"))
+		return err == nil
+	})
 }
 
 // tool runs an X client on the desktop.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
@@ -75,6 +76,39 @@ func TestWindowFollowsKeysMouseDeviceLossAndResizeSoak(t *testing.T) {
 	got := g.interrupt(os.Interrupt)
 	if got.ValidationErrors != 0 || got.IdleWaits != 0 || got.Recovery.Losses != 1 || got.Recovery.Recovered != 1 {
 		t.Errorf("want one loss recovered, and no validation error or idle wait; got %+v", got)
+	}
+}
+
+func TestAMinimisedWindowComesBackAndCanQuit(t *testing.T) {
+	d := newDesktop(t, "320x200")
+	d.manageWindows()
+	blank, middle := d.screen(), image.Rect(120, 80, 200, 120)
+	g := d.play("play", "--size", "200x120", "--pos", "0,4000,0", "--look", "0,4100,-10", "--validate",
+		"--set", "show_hint=false", "--set", "effects.light_volume=off", "--set", "effects.clouds=off")
+	// A window manager calls a window active a little before keys reach it.
+	awaitShown := func() {
+		t.Helper()
+		g.until("the window is drawn and has the keyboard", func() bool {
+			return changedShare(blank, d.screen(), middle) > 0.9 && g.xdo("getwindowfocus -f") == g.window
+		})
+	}
+	minimise := func() {
+		t.Helper()
+		g.xdo("windowminimize %s", g.window)
+		g.await("screen: paused")
+		g.until("the window has gone", func() bool { return changedShare(blank, d.screen(), middle) < 0.2 }) // The pointer stays.
+	}
+	awaitShown()
+	for range 3 {
+		minimise()
+		g.xdo("windowactivate %s", g.window)
+		awaitShown()
+		g.xdo("key Escape")
+		g.await("screen: playing")
+	}
+	minimise()
+	if got := g.interrupt(syscall.SIGTERM); got.ValidationErrors != 0 || got.IdleWaits != 0 || got.Recovery.Losses != 0 {
+		t.Errorf("want no validation error, idle wait or loss; got %+v", got)
 	}
 }
 
