@@ -19,7 +19,9 @@ type tally struct {
 const (
 	spanQuads  = 64
 	layerShift = 28
-	maxGroups  = 65535
+
+	// How a tally's items are dealt to workgroups: the twins of the constants in terrain/chunk.glsl.
+	dealtRun, dealtHands, maxRounds = 32, 8, 65535
 
 	spanBytes        = int64(unsafe.Sizeof(span{}))
 	tallyBytes       = int64(unsafe.Sizeof(tally{}))
@@ -27,7 +29,8 @@ const (
 )
 
 func tallyOf(count int) tally {
-	return tally{[3]uint32{uint32(min(count, maxGroups)), 1, 1}, uint32(count)}
+	const round = dealtRun * dealtHands
+	return tally{[3]uint32{dealtRun, uint32(min((count+round-1)/round, maxRounds)), dealtHands}, uint32(count)}
 }
 
 // lists is what a culling lane hands to a rasteriser: for each page, the spans to draw.

@@ -35,12 +35,12 @@ func (r *raster) open(scope *gpu.Scope) {
 
 func (r *raster) choose(scope *gpu.Scope, hardware bool) {
 	if !hardware {
-		batch := uint32(32)
+		spanThreads, tileThreads := uint32(spanQuads), uint32(32)
 		r.smallPixels = 48
 		if scope.Device().Adapter().Kind == rhi.AdapterSoftware {
-			batch = 8
+			spanThreads, tileThreads = 8, 8
 		}
-		r.small, r.large = scope.Compute("terrain/small.comp"), scope.Compute("terrain/large.comp", batch)
+		r.small, r.large = scope.Compute("terrain/small.comp", spanThreads), scope.Compute("terrain/large.comp", tileThreads)
 		r.small.Holds(1, recordBytes).Holds(5, quadBytes).Holds(6, spanBytes).Holds(7, tallyBytes).Holds(8, tileBytes)
 		r.large.Holds(5, tileBytes)
 		return

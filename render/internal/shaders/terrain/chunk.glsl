@@ -32,13 +32,20 @@ struct Span {
 
 const uint LAYER_SHIFT = 28u, SLOT_MASK = (1u << LAYER_SHIFT) - 1u;
 
-// A count of work items that is also the arguments of the dispatch that consumes them.
+// A count of work items that is also the arguments of the dispatch that consumes them, a workgroup an item.
 struct Tally {
-    uint groupsX, groupsY, groupsZ;
+    uint run, rounds, hands;
     uint count;
 };
 
-const uint MAX_GROUPS = 65535u;
+// Items are dealt out like cards, a run at a time. Software Vulkan gives each of its threads
+// an equal range of workgroups, and so a few whole hands, which take about equally long.
+const uint RUN = 32u, HANDS = 8u, MAX_ROUNDS = 65535u;
+
+uint roundsFor(uint count) { return min((count + RUN * HANDS - 1u) / (RUN * HANDS), MAX_ROUNDS); }
+
+// In the last round this may be past the count.
+uint itemOf(uvec3 group) { return (group.y * HANDS + group.z) * RUN + group.x; }
 
 // The eye's fraction comes off last, so two chunks agree to the bit on a plane that they share.
 vec3 fromEye(View v, ivec3 origin, vec3 blocks) {

@@ -89,7 +89,7 @@ uint listGroups(uint slot, uvec2 groups, bool listing) {
         if (listing && runEnd > runStart) {
             uint count = (runEnd - runStart + SPAN_QUADS - 1u) / SPAN_QUADS;
             uint at = atomicAdd(tallies[page].count, count);
-            atomicMax(tallies[page].groupsX, min(at + count, MAX_GROUPS));
+            atomicMax(tallies[page].rounds, roundsFor(at + count));
             at += firstSpans[page];
             for (uint quad = runStart; quad < runEnd; quad += SPAN_QUADS)
                 spans[at++] = Span(6u * min(runEnd - quad, SPAN_QUADS), 1u, 0u, 4u * (chunks[slot].firstQuad + quad), slot | runLayer << LAYER_SHIFT);

@@ -31,20 +31,25 @@ uvec2 nthPixel(uint n, uint width, float perRow) {
 }
 
 void main() {
+    // Software Vulkan reads what the threads share just once only before the first branch or loop.
     View v = view;
-    uint count = min(tileTally.count, uint(tiles.length()));
-    for (uint i = gl_WorkGroupID.x; i < count; i += MAX_GROUPS) {
-        Tile tile = tiles[i];
-        Rect r = decode(v, tile.quad, tile.owner);
-        Rays rays = raysFor(v, r);
-        uint mask = maskOf(r);
-        uvec2 corner = uvec2(tile.corner & 0xffffu, tile.corner >> 16), size = uvec2(tile.size & 0xffffu, tile.size >> 16);
-        uint pixels = misses(v, r, rays, vec2(corner), vec2(corner + size)) ? 0u : size.x * size.y;
-        float perRow = 1.0 / float(size.x);
-        // Software Vulkan runs both sides of a branch, so whole quads get a loop with no look at a mask.
-        for (uint p = gl_LocalInvocationIndex, end = mask == 0u ? pixels : 0u; p < end; p += gl_WorkGroupSize.x)
-            drawPixel(v, r, rays, 0u, corner + nthPixel(p, size.x, perRow));
-        for (uint p = gl_LocalInvocationIndex, end = mask == 0u ? 0u : pixels; p < end; p += gl_WorkGroupSize.x)
-            drawPixel(v, r, rays, mask, corner + nthPixel(p, size.x, perRow));
+    uint item = itemOf(gl_WorkGroupID), count = min(tileTally.count, uint(tiles.length()));
+    Tile tile = tiles[min(item, count - 1u)];
+    Rect r = decode(v, tile.quad, ownerOf(tile.owner));
+    Rays rays = raysFor(v, r);
+    uint mask = maskOf(r);
+    uvec2 corner = uvec2(tile.corner & 0xffffu, tile.corner >> 16), size = uvec2(tile.size & 0xffffu, tile.size >> 16);
+    uint p = gl_LocalInvocationIndex, pixels = size.x * size.y;
+    if (item >= count || p >= pixels || misses(v, r, rays, vec2(corner), vec2(corner + size))) return;
+
+    // It also runs both sides of a branch, so whole quads get a loop with no look at a mask,
+    // and the rest of a body after a loop's test has failed, so the test comes last.
+    float perRow = 1.0 / float(size.x);
+    if (mask == 0u) {
+        do drawPixel(v, r, rays, 0u, corner + nthPixel(p, size.x, perRow));
+        while ((p += gl_WorkGroupSize.x) < pixels);
+    } else {
+        do drawPixel(v, r, rays, mask, corner + nthPixel(p, size.x, perRow));
+        while ((p += gl_WorkGroupSize.x) < pixels);
     }
 }

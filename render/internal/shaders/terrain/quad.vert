@@ -12,7 +12,7 @@ layout(location = 2) flat out uvec2 words;
 
 void main() {
     View v = view;
-    Rect r = decode(v, quads[gl_VertexIndex >> 2], uint(gl_InstanceIndex));
+    Rect r = decode(v, quads[gl_VertexIndex >> 2], ownerOf(uint(gl_InstanceIndex)));
     bounds = vec4(r.low, r.high);
     placing = vec4(r.plane, r.cellOrigin, r.perCell);
     words = uvec2(r.hit, r.occlusion);

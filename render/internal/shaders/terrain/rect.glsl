@@ -41,9 +41,17 @@ layout(std430, binding = 2) readonly buffer Boxes { uint boxes[]; }; // Five bit
 // The heights of world.Fill's upper eight values, a byte each.
 const uvec2 FIXED_HEIGHTS = uvec2(63u | 64u << 8 | 69u << 16 | 83u << 24, 61u | 57u << 8 | 47u << 16 | 23u << 24);
 
-Rect decode(View v, uvec2 quad, uint owner) {
-    ivec3 origin = chunks[owner & SLOT_MASK].origin;
-    uint level = chunks[owner & SLOT_MASK].level;
+// What a quad needs to know of its chunk. id is Span.owner.
+struct Owner {
+    ivec3 origin;
+    uint level, id;
+};
+
+Owner ownerOf(uint id) { return Owner(chunks[id & SLOT_MASK].origin, chunks[id & SLOT_MASK].level, id); }
+
+Rect decode(View v, uvec2 quad, Owner owner) {
+    ivec3 origin = owner.origin;
+    uint level = owner.level;
     uint face = quad.x >> 28 & 7u, axis = face >> 1, fill = quad.y >> 12 & 15u;
     float cell = float(1u << level);
 
@@ -72,7 +80,7 @@ Rect decode(View v, uvec2 quad, uint owner) {
     r.high = b.yz;
     r.cellOrigin = toRectAxes(face, corner).yz;
     r.perCell = 1.0 / cell;
-    r.hit = packHit(quad.y & 4095u, quad.y >> 16 & 255u, face, level) | owner >> LAYER_SHIFT;
+    r.hit = packHit(quad.y & 4095u, quad.y >> 16 & 255u, face, level) | owner.id >> LAYER_SHIFT;
     r.occlusion = quad.y >> 24;
     return r;
 }

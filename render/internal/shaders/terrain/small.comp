@@ -7,7 +7,8 @@
 #include "terrain/rect.glsl"
 #include "terrain/tile.glsl"
 
-layout(local_size_x = 64) in;
+// With fewer threads than a span has quads, a short span ends early.
+layout(local_size_x_id = 0) in;
 
 layout(std430, binding = 5) readonly buffer Quads { uvec2 quads[]; };
 layout(std430, binding = 6) readonly buffer Spans { Span spans[]; };
@@ -48,44 +49,55 @@ ivec4 pixelBounds(View v, Rect r) {
     return ivec4(clamp(floor(box + vec4(vec2(0.5 - MARGIN), vec2(0.5 + MARGIN))), vec4(0.0), vec4(v.width, v.height, v.width, v.height)));
 }
 
+// One flat loop keeps neighbouring threads in step whatever their quads' shapes.
+ivec2 nextIn(ivec4 bounds, ivec2 at, ivec2 step) { return at.x + step.x < bounds.z ? ivec2(at.x + step.x, at.y) : ivec2(bounds.x, at.y + step.y); }
+
 // Reports whether the list had room for all the tiles.
-bool deferTiles(uvec2 quad, uint owner, uvec2 first, uvec2 size) {
+bool deferTiles(uvec2 quad, uint owner, ivec4 bounds) {
     // Tiles grow with a huge quad, so that a few hundred that fill a shadow map cannot fill the list.
-    uvec2 tile = max(TILE, (size + MOST_TILES_ACROSS - 1u) / MOST_TILES_ACROSS), grid = (size + tile - 1u) / tile;
-    uint count = grid.x * grid.y, at = atomicAdd(tileTally.count, count), room = uint(tiles.length());
-    atomicMax(tileTally.groupsX, min(min(at + count, room), MAX_GROUPS));
-    for (uint i = 0u; i < count && at + i < room; i++) {
-        uvec2 offset = uvec2(i % grid.x, i / grid.x) * tile;
-        uvec2 corner = first + offset, extent = min(size - offset, tile);
-        tiles[at + i] = Tile(quad, owner, corner.x | corner.y << 16, extent.x | extent.y << 16, 0u);
+    // Their sides are powers of two, as software Vulkan divides integers a thread at a time.
+    ivec2 last = bounds.zw - bounds.xy - 1, bits = max(TILE_BITS, findMSB(last) + 1 - MOST_TILES_ACROSS_BITS), grid = (last >> bits) + 1;
+    uint count = grid.x * grid.y, at = atomicAdd(tileTally.count, count), room = uint(tiles.length()), end = min(at + count, room);
+    atomicMax(tileTally.rounds, roundsFor(end));
+    ivec2 corner = bounds.xy, side = ivec2(1) << bits;
+    for (uint i = at; i < end; i++, corner = nextIn(bounds, corner, side)) {
+        ivec2 extent = min(bounds.zw - corner, side);
+        tiles[i] = Tile(quad, owner, corner.x | corner.y << 16, extent.x | extent.y << 16, 0u);
     }
     return at + count <= room;
 }
 
-// One flat loop keeps neighbouring threads in step whatever their quads' shapes.
-ivec2 nextPixel(ivec2 pixel, ivec4 bounds) { return pixel.x + 1 < bounds.z ? ivec2(pixel.x + 1, pixel.y) : ivec2(bounds.x, pixel.y + 1); }
-
-void drawQuad(View v, uvec2 quad, uint owner) {
+void drawQuad(View v, uvec2 quad, Owner owner) {
     Rect r = decode(v, quad, owner);
     ivec4 bounds = pixelBounds(v, r);
     ivec2 size = bounds.zw - bounds.xy;
     if (size.x <= 0 || size.y <= 0 || facesAway(v, r)) return;
-    if (size.x * size.y > smallPixels && deferTiles(quad, owner, uvec2(bounds.xy), uvec2(size))) return;
+    if (size.x * size.y > smallPixels && deferTiles(quad, owner.id, bounds)) return;
 
     Rays rays = raysFor(v, r);
     uint mask = maskOf(r);
-    // As in large.comp, whole quads get a loop with no look at a mask.
+    // These loops take their shape for the reasons given in large.comp.
     ivec2 pixel = bounds.xy;
-    for (int end = mask == 0u ? bounds.w : 0; pixel.y < end; pixel = nextPixel(pixel, bounds)) drawPixel(v, r, rays, 0u, uvec2(pixel));
-    for (; pixel.y < bounds.w; pixel = nextPixel(pixel, bounds)) drawPixel(v, r, rays, mask, uvec2(pixel));
+    if (mask == 0u) {
+        do {
+            drawPixel(v, r, rays, 0u, uvec2(pixel));
+            pixel = nextIn(bounds, pixel, ivec2(1));
+        } while (pixel.y < bounds.w);
+    } else {
+        do {
+            drawPixel(v, r, rays, mask, uvec2(pixel));
+            pixel = nextIn(bounds, pixel, ivec2(1));
+        } while (pixel.y < bounds.w);
+    }
 }
 
 void main() {
     View v = view;
-    uint count = tallies[tally].count;
-    for (uint i = gl_WorkGroupID.x; i < count; i += MAX_GROUPS) {
-        Span span = spans[firstSpan + i];
-        if (gl_LocalInvocationIndex * 6u < span.indexCount)
-            drawQuad(v, quads[span.firstVertex / 4u + gl_LocalInvocationIndex], span.owner);
-    }
+    uint item = itemOf(gl_WorkGroupID), count = tallies[tally].count;
+    Span span = spans[firstSpan + min(item, count - 1u)];
+    Owner owner = ownerOf(span.owner);
+    uint n = gl_LocalInvocationIndex;
+    if (item >= count || n * 6u >= span.indexCount) return;
+    do drawQuad(v, quads[span.firstVertex / 4u + n], owner);
+    while ((n += gl_WorkGroupSize.x) * 6u < span.indexCount);
 }

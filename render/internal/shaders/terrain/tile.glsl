@@ -2,8 +2,8 @@
 #ifndef TILE_GLSL
 #define TILE_GLSL
 
-const uvec2 TILE = uvec2(64u, 32u);
-const uint MOST_TILES_ACROSS = 16u;
+const ivec2 TILE_BITS = ivec2(6, 5);
+const int MOST_TILES_ACROSS_BITS = 4;
 
 struct Tile {
     uvec2 quad;
