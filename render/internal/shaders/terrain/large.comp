@@ -39,17 +39,23 @@ void main() {
     Rays rays = raysFor(v, r);
     uint mask = maskOf(r);
     uvec2 corner = uvec2(tile.corner & 0xffffu, tile.corner >> 16), size = uvec2(tile.size & 0xffffu, tile.size >> 16);
-    uint p = gl_LocalInvocationIndex, pixels = size.x * size.y;
-    if (item >= count || p >= pixels || misses(v, r, rays, vec2(corner), vec2(corner + size))) return;
+    uint pixels = size.x * size.y;
+    if (item >= count || misses(v, r, rays, vec2(corner), vec2(corner + size))) return;
 
     // It also runs both sides of a branch, so whole quads get a loop with no look at a mask,
-    // and the rest of a body after a loop's test has failed, so the test comes last.
+    // and the rest of a body after a loop's test has failed, so the test is repeated at the end.
     float perRow = 1.0 / float(size.x);
     if (mask == 0u) {
-        do drawPixel(v, r, rays, 0u, corner + nthPixel(p, size.x, perRow));
-        while ((p += gl_WorkGroupSize.x) < pixels);
+        for (uint p = gl_LocalInvocationIndex; p < pixels;) {
+            drawPixel(v, r, rays, 0u, corner + nthPixel(p, size.x, perRow));
+            p += gl_WorkGroupSize.x;
+            if (p >= pixels) break;
+        }
     } else {
-        do drawPixel(v, r, rays, mask, corner + nthPixel(p, size.x, perRow));
-        while ((p += gl_WorkGroupSize.x) < pixels);
+        for (uint p = gl_LocalInvocationIndex; p < pixels;) {
+            drawPixel(v, r, rays, mask, corner + nthPixel(p, size.x, perRow));
+            p += gl_WorkGroupSize.x;
+            if (p >= pixels) break;
+        }
     }
 }

@@ -77,17 +77,18 @@ void drawQuad(View v, uvec2 quad, Owner owner) {
     Rays rays = raysFor(v, r);
     uint mask = maskOf(r);
     // These loops take their shape for the reasons given in large.comp.
-    ivec2 pixel = bounds.xy;
     if (mask == 0u) {
-        do {
+        for (ivec2 pixel = bounds.xy; pixel.y < bounds.w;) {
             drawPixel(v, r, rays, 0u, uvec2(pixel));
             pixel = nextIn(bounds, pixel, ivec2(1));
-        } while (pixel.y < bounds.w);
+            if (pixel.y >= bounds.w) break;
+        }
     } else {
-        do {
+        for (ivec2 pixel = bounds.xy; pixel.y < bounds.w;) {
             drawPixel(v, r, rays, mask, uvec2(pixel));
             pixel = nextIn(bounds, pixel, ivec2(1));
-        } while (pixel.y < bounds.w);
+            if (pixel.y >= bounds.w) break;
+        }
     }
 }
 
@@ -96,8 +97,10 @@ void main() {
     uint item = itemOf(gl_WorkGroupID), count = tallies[tally].count;
     Span span = spans[firstSpan + min(item, count - 1u)];
     Owner owner = ownerOf(span.owner);
-    uint n = gl_LocalInvocationIndex;
-    if (item >= count || n * 6u >= span.indexCount) return;
-    do drawQuad(v, quads[span.firstVertex / 4u + n], owner);
-    while ((n += gl_WorkGroupSize.x) * 6u < span.indexCount);
+    if (item >= count) return;
+    for (uint n = gl_LocalInvocationIndex; n * 6u < span.indexCount;) {
+        drawQuad(v, quads[span.firstVertex / 4u + n], owner);
+        n += gl_WorkGroupSize.x;
+        if (n * 6u >= span.indexCount) break;
+    }
 }
