@@ -28,7 +28,7 @@ type deviceState struct {
 
 	visibility *gpu.Buffer
 	picture    *gpu.Texture
-	pictured   bool
+	hasPicture bool
 
 	surfaceLosses int // Since the last present that worked.
 }
@@ -93,7 +93,7 @@ func (d *deviceState) replaceSurface(cause error) {
 // forgetPicture leaves no trace of a frame that nobody saw.
 func (d *deviceState) forgetPicture() {
 	d.shader.ForgetPicture()
-	d.pictured = false
+	d.hasPicture = false
 }
 
 func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
@@ -101,7 +101,7 @@ func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
 	d.scope.FitTexture(&d.picture, rhi.TextureDesc{
 		Label: "picture", Format: rhi.RGBA8, Width: c.Width, Height: c.Height, Usage: rhi.UsageStorage | rhi.UsageTarget,
 	})
-	d.pictured = true
+	d.hasPicture = true
 	camera := view.camera(c.Width, c.Height)
 	if c.LevelView {
 		d.drawTerrain(f, c, &camera)
@@ -120,7 +120,7 @@ func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
 }
 
 func (d *deviceState) capture() (*image.RGBA, error) {
-	if !d.pictured {
+	if !d.hasPicture {
 		return &image.RGBA{}, d.scope.Err()
 	}
 	pixels, err := d.scope.Frame().ReadTexture(d.picture)

@@ -89,7 +89,7 @@ func (r *Renderer) Recover() error {
 	l.running, l.lastJob = startAttempt(l.attempts, &candidate{
 		config: r.config, generation: r.generation + 1, faults: r.faults, pipelines: l.pipelines, view: r.lastView,
 		// A GPU that has gone may stay on the list, so one that twice fails to open is passed over.
-		skipAdapters: l.deviceFailures / 2, doomed: r.faults.failsAttempt(),
+		skipAdapters: l.deviceFailures / 2, injectFailure: r.faults.failsAttempt(),
 	}, l.lastJob)
 	return nil
 }

@@ -55,9 +55,9 @@ type candidate struct {
 	faults     *faultPlan
 	view       View // To verify with.
 	// These come from a loss, and are zero at start-up.
-	pipelines    []gpu.Declaration
-	skipAdapters int
-	doomed       bool // An injected fault is to fail it.
+	pipelines     []gpu.Declaration
+	skipAdapters  int
+	injectFailure bool // An injected fault is to fail it.
 
 	adapter rhi.Adapter
 	state   *deviceState
@@ -151,7 +151,7 @@ func (c *candidate) rebuildRoots() error {
 // verify sends the roots' data to the device and, after a loss, draws the last
 // view of the empty world, which also remakes the targets and the sky's lighting.
 func (c *candidate) verify() error {
-	if c.doomed {
+	if c.injectFailure {
 		c.state.device.Lose()
 	}
 	_, err := c.state.frame(&c.config, &c.view)

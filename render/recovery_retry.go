@@ -30,7 +30,7 @@ func (p RetryPolicy) withDefaults() RetryPolicy {
 }
 
 const (
-	stillbornFrames = 2
+	earlyLossFrames = 2
 	// retryPace is how long a frame with no device takes, so that the caller's loop neither spins nor stalls.
 	retryPace = 4 * time.Millisecond
 )
@@ -42,7 +42,7 @@ type Retrier struct {
 
 	seen        *loss
 	nextAttempt time.Time
-	stillborn   int
+	earlyLosses int
 	recent      []time.Time
 	gaveUp      error
 }
@@ -70,15 +70,15 @@ func (t *Retrier) Frame(r *Renderer, view View) error {
 // begin weighs a new loss, and makes the first attempt at once.
 func (t *Retrier) begin(r *Renderer) error {
 	policy, l := t.Policy.withDefaults(), r.loss
-	t.seen, t.stillborn = l, t.stillborn+1
-	if l.framesLived > stillbornFrames {
-		t.stillborn = 0
+	t.seen, t.earlyLosses = l, t.earlyLosses+1
+	if l.framesLived > earlyLossFrames {
+		t.earlyLosses = 0
 	}
 	t.recent = slices.DeleteFunc(t.recent, func(at time.Time) bool { return l.at.Sub(at) > policy.LossWindow })
 	if !l.injected {
 		t.recent = append(t.recent, l.at)
 	}
-	if t.stillborn > policy.StillbornDevices || len(t.recent) > policy.Losses {
+	if t.earlyLosses > policy.StillbornDevices || len(t.recent) > policy.Losses {
 		return r.recoveryError(CodeDeviceUnstable, RecoveryDetail{Guidance: GuidanceRebuildRenderer}, l.cause)
 	}
 	if l.running != nil {

@@ -28,7 +28,7 @@ func (s *Scope) BufferOf(label string, data []byte) *Buffer {
 }
 
 func (s *Scope) buffer(desc rhi.BufferDesc) (b *Buffer) {
-	s.insist(func() (err error) {
+	s.mustAllocate(func() (err error) {
 		b, err = s.TryBuffer(desc)
 		return err
 	})
@@ -93,7 +93,7 @@ type Texture struct {
 
 // Texture makes a texture. Its first contents are undefined.
 func (s *Scope) Texture(desc rhi.TextureDesc) (t *Texture) {
-	s.insist(func() (err error) {
+	s.mustAllocate(func() (err error) {
 		t, err = s.TryTexture(desc)
 		return err
 	})
@@ -149,7 +149,7 @@ func (t *Texture) Storage(mip int) Binding {
 
 // Sampler makes a sampler that lasts as long as the scope.
 func (s *Scope) Sampler(desc rhi.SamplerDesc) (sampler rhi.Sampler) {
-	s.insist(func() (err error) {
+	s.mustAllocate(func() (err error) {
 		if sampler, err = s.device.NewSampler(desc); err == nil {
 			s.adopt(sampler, 0)
 		}

@@ -20,7 +20,7 @@ type Scope struct {
 	err        error
 
 	live              map[rhi.Resource]int64 // To its size in bytes.
-	retired           []retiree              // The deletion queue, oldest first.
+	retired           []pendingDeletion      // The deletion queue, oldest first.
 	retiredBytes      int64
 	created, released int
 	reserve           *Buffer
@@ -29,8 +29,8 @@ type Scope struct {
 	frame     Frame
 }
 
-// retiree is a resource that is destroyed once a submission has finished.
-type retiree struct {
+// pendingDeletion is a resource that is destroyed once a submission has finished.
+type pendingDeletion struct {
 	resource rhi.Resource
 	after    rhi.Serial
 }
@@ -74,7 +74,7 @@ func (s *Scope) adopt(r rhi.Resource, sizeBytes int64) {
 // retire frees a resource after the frame being recorded has finished.
 func (s *Scope) retire(r rhi.Resource) {
 	if sizeBytes, ok := s.live[r]; ok {
-		s.retired = append(s.retired, retiree{r, s.frame.Serial()})
+		s.retired = append(s.retired, pendingDeletion{r, s.frame.Serial()})
 		s.retiredBytes += sizeBytes
 	}
 }
@@ -108,10 +108,10 @@ func (s *Scope) Reserve(sizeBytes int64) error {
 	return err
 }
 
-// insist tries an allocation that the picture cannot do without. If memory is
+// mustAllocate tries an allocation that the picture cannot do without. If memory is
 // short it frees the reserve and tries again. Its last resort is to wait for the
 // whole device, which is counted, and free what has been retired.
-func (s *Scope) insist(allocate func() error) {
+func (s *Scope) mustAllocate(allocate func() error) {
 	err := allocate()
 	if rhi.CodeOf(err) == rhi.CodeOutOfMemory {
 		if s.reserve != nil {

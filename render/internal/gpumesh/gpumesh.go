@@ -80,7 +80,7 @@ type frameCounts struct {
 
 func (m *Mesher) open(scope *gpu.Scope) {
 	const countsBytes = MaxCounts * int64(unsafe.Sizeof(chunkCount{}))
-	m.pipeline = scope.Compute("mesh/greedy.comp").Holds(0, wordBytes).Holds(2, wordBytes)
+	m.pipeline = scope.Compute("gpumesh/greedy.comp").Holds(0, wordBytes).Holds(2, wordBytes)
 	m.ring = scope.Buffer("mesh sources", ringWords*wordBytes)
 	m.counts = scope.Buffer("mesh counts", countsBytes)
 	m.readback = scope.Readback("mesh counts", countsBytes)

@@ -39,11 +39,11 @@ func (h *hdrPath) configure(k *kit, on Switches) {
 		return nil
 	}
 	h.lighting, h.compose = declare(HDR, "shade/lighting.comp", &h.lit), declare(HDR, "shade/compose.comp", &h.scene)
-	h.finish = declare(HDR, "shade/finish.comp")
-	declare(volumeClouds, "shade/cloud_shapes.comp", &h.cloudShapes)
-	h.marchClouds = declare(volumeClouds, "shade/clouds.comp", &h.clouds)
-	h.taa = declare(TAA, "shade/taa.comp", &h.history, &h.resolved)
-	h.blur = declare(Bloom, "shade/bloom.comp", &h.bloomDown, &h.bloomRising)
+	h.finish = declare(HDR, "post/finish.comp")
+	declare(volumeClouds, "sky/cloud_shapes.comp", &h.cloudShapes)
+	h.marchClouds = declare(volumeClouds, "sky/clouds.comp", &h.clouds)
+	h.taa = declare(TAA, "post/taa.comp", &h.history, &h.resolved)
+	h.blur = declare(Bloom, "post/bloom.comp", &h.bloomDown, &h.bloomRising)
 }
 
 // light draws the scene's light, anti-aliased if that is on.
@@ -81,7 +81,7 @@ func (h *hdrPath) drawClouds(width, height, pixels int) gpu.Binding {
 	if h.scope.FitTexture(&h.cloudShapes, rhi.TextureDesc{
 		Label: "cloud shapes", Kind: rhi.Texture3D, Format: rhi.RGBA8, Width: side, Height: side, Depth: side, Usage: drawnAndSampled,
 	}) {
-		h.run(h.scope.Compute("shade/cloud_shapes.comp"), over(side, side, side), nil, h.cloudShapes.Storage(0))
+		h.run(h.scope.Compute("sky/cloud_shapes.comp"), over(side, side, side), nil, h.cloudShapes.Storage(0))
 	}
 	width, height = (width+pixels-1)/pixels, (height+pixels-1)/pixels
 	h.scope.FitTexture(&h.clouds, hdrTarget("clouds", width, height))

@@ -48,7 +48,7 @@ func (l *lamps) configure(k *kit, lane Lane) {
 	k.slots[slotLamps], k.slots[slotClusters] = k.blankBuffer, k.blankBuffer
 	if lane == AutoLane || lane == ClusteredLane {
 		k.scope.FitBuffer(&l.clusters, "lamp clusters", clustersAcross*clustersHigh*clustersAcross*maxLamps/8)
-		l.mark, k.slots[slotClusters] = k.scope.Compute("shade/clusters.comp"), l.clusters.Whole()
+		l.mark, k.slots[slotClusters] = k.scope.Compute("light/clusters.comp"), l.clusters.Whole()
 	}
 }
 

@@ -36,7 +36,7 @@ type probe struct {
 func (p *probe) configure(s *surveyor, on bool) {
 	p.surveyor = s
 	if on {
-		p.shade = s.scope.Compute("shade/probe_face.comp")
+		p.shade = s.scope.Compute("water/probe_face.comp")
 		return
 	}
 	p.cubes.Release((*gpu.Texture).Retire)

@@ -73,9 +73,9 @@ func (r *relief) configure(s *surveyor, q Quality, baked bool) {
 	retire(&r.heights, &r.traced)
 	*r = relief{surveyor: s, plan: reliefPlans[q], baked: baked}
 	s.slots[slotRelief] = s.blankArray
-	format, shader := rhi.RGBA16F, "shade/relief.comp"
+	format, shader := rhi.RGBA16F, "shadow/heightmap.comp"
 	if baked {
-		format, shader = rhi.RGBA8, "shade/relief_baked.comp"
+		format, shader = rhi.RGBA8, "shadow/heightmap_baked.comp"
 	}
 	if q > 0 {
 		r.heights = s.scope.Texture(squareLayers("land heights", rhi.R32F, r.plan.side, reliefLevels))

@@ -71,7 +71,7 @@ func New(scope *gpu.Scope, land *terrain.Terrain) *Shader {
 	s := &Shader{
 		kit: k, hdrFormats: scope.Device().Adapter().Features.Has(rhi.FeatureHDR),
 		layers: layers{kit: k}, surveyor: surveyor{kit: k, terrain: land},
-		adapt: scope.Compute("shade/adapt.comp", uint32(lightVolume)), adapted: scope.Buffer("adaptation", adaptedBytes),
+		adapt: scope.Compute("post/adapt.comp", uint32(lightVolume)), adapted: scope.Buffer("adaptation", adaptedBytes),
 	}
 	s.families = [...]sideViews{&s.cascades, &s.relief, &s.probe}
 	s.sky.open(k, s.hdrFormats)
@@ -115,7 +115,7 @@ func (s *Shader) Configure(o Options) {
 	s.direct.configure(s.kit, o.allSwitches())
 	s.hdr.configure(s.kit, o.allSwitches())
 	if o.Switches.has(HDR) {
-		s.meter = s.scope.Compute("shade/adapt.comp")
+		s.meter = s.scope.Compute("post/adapt.comp")
 	}
 }
 

@@ -88,12 +88,12 @@ func (s *surveyor) fit(side int) {
 		return
 	}
 	s.scope.FitBuffer(&s.scratch, "side view", terrain.VisibilityBytes(side, side, false))
-	s.keep = s.scope.Compute("shade/side_depth.comp")
+	s.keep = s.scope.Compute("offscreen/depth.comp")
 }
 
 // rasterise leaves the view bound as the visibility buffer.
 func (s *surveyor) rasterise(camera *terrain.Camera, reachBlocks float64) {
-	s.terrain.Draw(s.frame(), camera, s.scratch, terrain.Sight{ReachBlocks: reachBlocks})
+	s.terrain.Draw(s.frame(), camera, s.scratch, terrain.DrawOptions{ReachBlocks: reachBlocks})
 	s.slots[slotVisibility] = s.scratch.Whole()
 }
 

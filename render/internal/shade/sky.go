@@ -50,9 +50,9 @@ type sky struct {
 func (s *sky) open(k *kit, hdrFormats bool) {
 	s.kit = k
 	if hdrFormats {
-		s.makeTable, s.sumLight = k.scope.Compute("shade/sky_table.comp"), k.scope.Compute("shade/environment.comp")
-		k.scope.Compute("shade/transmittance.comp")
-		k.scope.Compute("shade/scattering.comp")
+		s.makeTable, s.sumLight = k.scope.Compute("sky/table.comp"), k.scope.Compute("sky/environment.comp")
+		k.scope.Compute("sky/transmittance.comp")
+		k.scope.Compute("sky/scattering.comp")
 	}
 }
 
@@ -94,8 +94,8 @@ func (s *sky) build(e *environment, step sunStep) {
 	if s.transmittance == nil {
 		s.transmittance = s.scope.Texture(hdrTarget("transmittance", 128, 32))
 		s.scattering = s.scope.Texture(hdrTarget("multiple scattering", 48, 16))
-		s.run(s.scope.Compute("shade/transmittance.comp"), overTexture(s.transmittance, 0), nil, s.transmittance.Storage(0))
-		s.run(s.scope.Compute("shade/scattering.comp"), overTexture(s.scattering, 0), nil,
+		s.run(s.scope.Compute("sky/transmittance.comp"), overTexture(s.transmittance, 0), nil, s.transmittance.Storage(0))
+		s.run(s.scope.Compute("sky/scattering.comp"), overTexture(s.scattering, 0), nil,
 			s.transmittance.Sampled(s.smooth), s.scattering.Storage(0))
 	}
 	e.fit(s.scope, hdrTarget("sky table", 64, 64))

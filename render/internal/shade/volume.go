@@ -77,8 +77,8 @@ func (v *volume) configure(k *kit, q Quality) {
 	})
 	k.frame().Clear(v.light, [4]float32{0, 0, 0, 1})
 	k.slots[slotLightVolume] = v.light.Sampled(k.smooth)
-	v.seed, v.spread = k.scope.Compute("shade/volume_seed.comp"), k.scope.Compute("shade/volume_spread.comp")
-	v.resolve = k.scope.Compute("shade/volume_resolve.comp")
+	v.seed, v.spread = k.scope.Compute("light/volume_seed.comp"), k.scope.Compute("light/volume_spread.comp")
+	v.resolve = k.scope.Compute("light/volume_resolve.comp")
 }
 
 // follow brings the blocks up to date, decides this frame's work and describes

@@ -1,4 +1,4 @@
-// Package shaders holds all of Yonder's GLSL and embeds its compiled SPIR-V.
+// Package shaders embeds the SPIR-V of the GLSL that lies in its sibling packages.
 // After a change to the GLSL, run "make shaders".
 package shaders
 

@@ -13,6 +13,7 @@ import (
 )
 
 func TestEveryShaderIsCurrentAndValid(t *testing.T) {
+	t.Chdir("..")
 	tree := os.DirFS(".")
 	names, err := source.List(tree)
 	if err != nil || len(names) == 0 {
@@ -23,7 +24,7 @@ func TestEveryShaderIsCurrentAndValid(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !source.Current(compiled, name, stamp) {
+		if !source.Current(tree, name, stamp) {
 			t.Errorf("%s is out of date: run make shaders", name)
 			continue
 		}
@@ -53,7 +54,7 @@ func TestStampFollowsNestedIncludes(t *testing.T) {
 // A float that stops growing hangs a real GPU for good, and software Vulkan hides that by capping every loop.
 func TestEveryLoopCountsWithAnInteger(t *testing.T) {
 	uncounted := regexp.MustCompile(`\bwhile\s*\(|\bfor\s*\(\s*(float|vec\d|;\s*;)`)
-	files, err := filepath.Glob("*/*")
+	files, err := filepath.Glob("../*/*")
 	if err != nil {
 		t.Fatal(err)
 	}

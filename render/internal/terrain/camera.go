@@ -38,7 +38,7 @@ func Basis(yaw, pitch float64) (right, up, forward mgl64.Vec3) {
 	return right, right.Cross(forward), forward
 }
 
-// ViewData is a Camera as shaders read it: the twin of View in include/view.glsl.
+// ViewData is a Camera as shaders read it: the twin of View in terrain/view.glsl.
 type ViewData struct {
 	Corner             mgl32.Vec3
 	DepthScale         float32

@@ -43,7 +43,7 @@ func (t *Terrain) cullOnCPU(f *gpu.Frame, d *drawing) (counts [LevelCount]Counts
 		count.Visible++
 		count.Quads += lane.list(row, slot, groupsFacing(sides, row.flags, d.Water))
 	}
-	lane.hand(f, &t.lists)
+	lane.upload(f, &t.lists)
 	return counts
 }
 
@@ -79,15 +79,15 @@ func (c *cpuLane) list(row *record, slot int, groups uint64) (quads uint32) {
 	return quads
 }
 
-// hand uploads the spans for a rasteriser, and empties them.
-func (c *cpuLane) hand(f *gpu.Frame, l *lists) {
-	var tallies [maxPages]tally
+// upload gives the spans to the rasteriser, and empties them.
+func (c *cpuLane) upload(f *gpu.Frame, l *lists) {
+	var counters [maxPages]counter
 	for page, spans := range c.spans {
-		l.most[page], tallies[page] = len(spans), tallyOf(len(spans))
+		l.most[page], counters[page] = len(spans), counterOf(len(spans))
 		f.WriteApart(l.spans, int64(l.firstSpans[page])*spanBytes, rhi.SliceBytes(spans))
 		c.spans[page] = spans[:0]
 	}
-	f.Write(l.tallies, 0, rhi.Bytes(&tallies))
+	f.Write(l.counters, 0, rhi.Bytes(&counters))
 }
 
 // box is a chunk's bounds relative to the eye.

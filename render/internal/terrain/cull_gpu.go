@@ -39,7 +39,7 @@ func (g *gpuLane) open(scope *gpu.Scope) {
 	const countsBytes = int64(unsafe.Sizeof([LevelCount]Counts{}))
 	for p := range phaseCount {
 		g.cull[p] = scope.Compute("terrain/cull.comp", uint32(p))
-		g.cull[p].Holds(1, recordBytes).Holds(5, maxPages*tallyBytes).Holds(6, spanBytes).Holds(7, countsBytes/LevelCount)
+		g.cull[p].Holds(1, recordBytes).Holds(5, maxPages*counterBytes).Holds(6, spanBytes).Holds(7, countsBytes/LevelCount)
 	}
 	g.reduce = scope.Compute("terrain/pyramid.comp")
 	g.pyramid = scope.Buffer("depth pyramid", 4*pyramidWordsUnderTop)
@@ -59,7 +59,7 @@ func (t *Terrain) cullOnGPU(f *gpu.Frame, d *drawing, p phase) {
 		l.most[i] = t.pool.pages[i].spans
 	}
 	firstSpans := f.Constants(rhi.Bytes(&l.firstSpans))
-	f.Copy(l.tallies, 0, l.blank, 0, maxPages*tallyBytes)
+	f.Copy(l.counters, 0, l.blank, 0, maxPages*counterBytes)
 	push := struct {
 		slots uint32
 		water uint32
@@ -69,7 +69,7 @@ func (t *Terrain) cullOnGPU(f *gpu.Frame, d *drawing, p phase) {
 		push.water = 1
 	}
 	f.Dispatch(g.cull[p], gpu.Cover(max(len(t.table.rows), 1), 1, groupSize, 1), rhi.Bytes(&push),
-		d.view, t.table.buffer.Whole(), firstSpans, g.pyramid.Whole(), g.seen.Whole(), l.tallies.Whole(), l.spans.Whole(), g.counts.Whole())
+		d.view, t.table.buffer.Whole(), firstSpans, g.pyramid.Whole(), g.seen.Whole(), l.counters.Whole(), l.spans.Whole(), g.counts.Whole())
 }
 
 func (g *gpuLane) buildPyramid(f *gpu.Frame, d *drawing) {

@@ -73,7 +73,7 @@ func newPool(scope *gpu.Scope, budgetBytes int64) pool {
 	return pool{scope: scope, pageQuads: pageQuads, pages: make([]page, pages)}
 }
 
-// take prefers the lowest page, so that the highest drain and can go back to the device.
+// take prefers the lowest page, so that the highest empty and can go back to the device.
 func (p *pool) take(quads int) (place, error) {
 	if quads == 0 {
 		return place{}, nil

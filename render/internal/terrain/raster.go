@@ -41,7 +41,7 @@ func (r *raster) choose(scope *gpu.Scope, hardware bool) {
 			spanThreads, tileThreads = 8, 8
 		}
 		r.small, r.large = scope.Compute("terrain/small.comp", spanThreads), scope.Compute("terrain/large.comp", tileThreads)
-		r.small.Holds(1, recordBytes).Holds(5, quadBytes).Holds(6, spanBytes).Holds(7, tallyBytes).Holds(8, tileBytes)
+		r.small.Holds(1, recordBytes).Holds(5, quadBytes).Holds(6, spanBytes).Holds(7, counterBytes).Holds(8, tileBytes)
 		r.large.Holds(5, tileBytes)
 		return
 	}
@@ -67,18 +67,18 @@ func (t *Terrain) rasteriseInCompute(f *gpu.Frame, d *drawing) {
 	r, l := &t.raster, &t.lists
 	// A thread that finds the list full draws its quad alone, which is slow but right.
 	const leastTiles, pixelsPerTile = 1 << 16, 8
-	if want := tallyBytes + tileBytes*(leastTiles+int64(d.data.Width*d.data.Height/pixelsPerTile)); want > r.tiles.SizeBytes() {
+	if want := counterBytes + tileBytes*(leastTiles+int64(d.data.Width*d.data.Height/pixelsPerTile)); want > r.tiles.SizeBytes() {
 		f.Scope().FitBuffer(&r.tiles, "large quad tiles", want)
 	}
-	f.Copy(r.tiles, 0, l.blank, 0, tallyBytes)
+	f.Copy(r.tiles, 0, l.blank, 0, counterBytes)
 	chunks, boxes, masks, visibility := t.table.buffer.Whole(), r.boxes.Whole(), r.masks.Whole(), d.visibility.Whole().Shared()
 	for i := range t.pool.pages {
 		if l.most[i] == 0 {
 			continue
 		}
 		push := [3]uint32{uint32(i), l.firstSpans[i], r.smallPixels}
-		f.DispatchIndirect(r.small, l.tallies, int64(i)*tallyBytes, rhi.Bytes(&push), d.view, chunks, boxes, masks, visibility,
-			t.pool.pages[i].buffer.Whole(), l.spans.Whole(), l.tallies.Whole(), r.tiles.Whole().Shared())
+		f.DispatchIndirect(r.small, l.counters, int64(i)*counterBytes, rhi.Bytes(&push), d.view, chunks, boxes, masks, visibility,
+			t.pool.pages[i].buffer.Whole(), l.spans.Whole(), l.counters.Whole(), r.tiles.Whole().Shared())
 	}
 	f.DispatchIndirect(r.large, r.tiles, 0, nil, d.view, chunks, boxes, masks, visibility, r.tiles.Whole())
 }
@@ -87,7 +87,7 @@ func (t *Terrain) rasteriseInHardware(f *gpu.Frame, d *drawing) {
 	r, l := &t.raster, &t.lists
 	var count *gpu.Buffer
 	if t.lanes.Culling == CullOnGPU {
-		count = l.tallies
+		count = l.counters
 	}
 	pass := f.BeginDrawing(nil, int(d.data.Width), int(d.data.Height))
 	defer pass.End()
@@ -97,6 +97,6 @@ func (t *Terrain) rasteriseInHardware(f *gpu.Frame, d *drawing) {
 		}
 		pass.Bind(r.quads, nil, d.view, t.table.buffer.Whole(), r.boxes.Whole(), r.masks.Whole(), d.visibility.Whole(), t.pool.pages[i].buffer.Whole())
 		pass.Indices(r.indices)
-		pass.DrawList(l.spans, int64(l.firstSpans[i])*spanBytes, l.most[i], count, int64(i)*tallyBytes+tallyCountOffset)
+		pass.DrawList(l.spans, int64(l.firstSpans[i])*spanBytes, l.most[i], count, int64(i)*counterBytes+counterCountOffset)
 	}
 }

@@ -88,7 +88,7 @@ func shoot(tb testing.TB, t *Terrain, camera Camera) []pixel {
 	if camera.DepthBlocks == 0 {
 		t.DrawMain(f, &camera, visibility)
 	} else {
-		t.Draw(f, &camera, visibility, Sight{Water: true})
+		t.Draw(f, &camera, visibility, DrawOptions{Water: true})
 	}
 	data, err := f.ReadBuffer(visibility)
 	gputest.Must(tb, err)

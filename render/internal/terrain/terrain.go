@@ -37,9 +37,9 @@ type Terrain struct {
 	mesher gpumesh.Mesher
 	chunks map[world.ChunkKey]chunk
 
-	levelBytes [LevelCount]int64
-	revision   uint64
-	drainedTo  int // The row that drain last looked at.
+	levelBytes  [LevelCount]int64
+	revision    uint64
+	compactedTo int // The row that compact last looked at.
 
 	lanes   Lanes
 	lists   lists
@@ -83,7 +83,7 @@ func (t *Terrain) Revision() uint64 { return t.revision }
 func (t *Terrain) Sync(f *gpu.Frame) {
 	t.mesher.Flush(f)
 	t.pool.collect()
-	t.drain(f)
+	t.compact(f)
 	t.table.flush(f)
 	t.lists.fit(f.Scope(), t.pool.pages)
 }
@@ -96,8 +96,8 @@ func VisibilityBytes(width, height int, water bool) int64 {
 	return int64(width) * int64(height) * 8
 }
 
-// Sight says what a view takes in.
-type Sight struct {
+// DrawOptions says what a view takes in.
+type DrawOptions struct {
 	// Water draws the water layer into the visibility buffer's second plane.
 	Water bool
 	// ReachBlocks, if not zero, leaves out chunks that lie wholly farther along the view.
@@ -106,23 +106,23 @@ type Sight struct {
 
 // drawing is one view on its way to a visibility buffer.
 type drawing struct {
-	Sight
+	DrawOptions
 	data       ViewData
 	view       gpu.Binding
 	visibility *gpu.Buffer
 }
 
-func (t *Terrain) begin(f *gpu.Frame, camera *Camera, visibility *gpu.Buffer, sight Sight) drawing {
-	d := drawing{Sight: sight, data: camera.Data(), visibility: visibility}
+func (t *Terrain) begin(f *gpu.Frame, camera *Camera, visibility *gpu.Buffer, options DrawOptions) drawing {
+	d := drawing{DrawOptions: options, data: camera.Data(), visibility: visibility}
 	d.view = f.Constants(rhi.Bytes(&d.data))
-	f.Fill(visibility, 0, VisibilityBytes(camera.Width, camera.Height, sight.Water), 0)
+	f.Fill(visibility, 0, VisibilityBytes(camera.Width, camera.Height, options.Water), 0)
 	return d
 }
 
 // DrawMain draws the player's view, terrain and water from one visibility pass, and counts it.
 func (t *Terrain) DrawMain(f *gpu.Frame, camera *Camera, visibility *gpu.Buffer) {
 	f.Pass("terrain-cull")
-	d := t.begin(f, camera, visibility, Sight{Water: true})
+	d := t.begin(f, camera, visibility, DrawOptions{Water: true})
 	if t.lanes.Culling != CullOnGPU {
 		t.counts = t.cullOnCPU(f, &d)
 		f.Pass("terrain-raster")
@@ -142,8 +142,8 @@ func (t *Terrain) DrawMain(f *gpu.Frame, camera *Camera, visibility *gpu.Buffer)
 
 // Draw clears a visibility buffer and draws another view into it, such as a
 // shadow cascade. It may come many times a frame, and is timed in the caller's pass.
-func (t *Terrain) Draw(f *gpu.Frame, camera *Camera, visibility *gpu.Buffer, sight Sight) {
-	d := t.begin(f, camera, visibility, sight)
+func (t *Terrain) Draw(f *gpu.Frame, camera *Camera, visibility *gpu.Buffer, options DrawOptions) {
+	d := t.begin(f, camera, visibility, options)
 	if t.lanes.Culling == CullOnGPU {
 		t.cullOnGPU(f, &d, phaseOnly)
 	} else {

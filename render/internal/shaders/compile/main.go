@@ -1,4 +1,4 @@
-// Command compile brings the SPIR-V under the current folder up to date.
+// Command compile brings the SPIR-V up to date. It runs in the package shaders, and finds the GLSL in its siblings.
 package main
 
 import (
@@ -16,6 +16,9 @@ import (
 
 func main() {
 	log.SetFlags(0)
+	if err := os.Chdir(".."); err != nil {
+		log.Fatal(err)
+	}
 	tree := os.DirFS(".")
 	names, err := source.List(tree)
 	if err != nil {

@@ -30,7 +30,7 @@ func List(tree fs.FS) ([]string, error) {
 }
 
 // Output returns where a shader's SPIR-V is kept.
-func Output(name string) string { return "spv/" + name + ".spv" }
+func Output(name string) string { return "shaders/spv/" + name + ".spv" }
 
 // Stamp returns the hash of a shader and all that it includes. Includes are
 // named from the root of the tree.

@@ -1,0 +1,133 @@
+// From a pixel of the visibility buffer to the material that it shows.
+#ifndef SURFACE_GLSL
+#define SURFACE_GLSL
+#include "sky/weather.glsl"
+
+// The twin of textures.Material.
+struct Material {
+    uint layers[3];
+    uint bits;
+    vec3 emission;
+    uint mean;
+};
+const uint FOLIAGE = 1u << 24, LOOSE = 1u << 25;
+const uint TINT_GRASS = 1u, TINT_WATER = 3u;
+
+layout(binding = 6, std430) readonly buffer Materials { Material materials[]; };
+layout(binding = 7, std430) readonly buffer Tints { vec4 tints[]; };
+layout(binding = 8) uniform sampler2DArray colourLayers;
+layout(binding = 9) uniform sampler2DArray surfaceLayers;
+
+const float GLOW = 2.4;
+
+struct Surface {
+    vec3 position;
+    vec3 facing; // The face's own normal, on the eye's side.
+    vec3 normal; // With the texture's bumps.
+    vec3 albedo;
+    vec3 emission;
+    float roughness, metal;
+    float openness; // 1 less the ambient occlusion.
+    float smallness; // 0 where a block is large on the screen, and 1 where it is a few pixels.
+    bool foliage;
+};
+
+uint layerOf(uint block, uint face) {
+    face = face >= DIAGONAL ? EAST : face;
+    return materials[block].layers[face >> 1] >> 16u * (face & 1u) & 0xffffu;
+}
+
+// The ways that u and v run across a face, such that no side is mirrored.
+void faceAxes(uint face, out vec3 u, out vec3 v) {
+    bool level = face >> 1 == 1u;
+    u = face >> 1 == 0u ? vec3(0.0, 0.0, face == EAST ? -1.0 : 1.0) : vec3(face == NORTH ? -1.0 : 1.0, 0.0, 0.0);
+    v = level ? vec3(0.0, 0.0, 1.0) : vec3(0.0, -1.0, 0.0);
+}
+
+// How many blocks of a face one pixel covers. Long thin footprints count as
+// somewhat less than their length, which keeps the ground sharp.
+float footprint(View view, vec3 p, vec3 facing) {
+    float dist = length(p);
+    return dist * view.pixelSize * inversesqrt(max(abs(dot(p, facing)) / dist, 0.01));
+}
+
+// Patches of lighter and darker ground, about 0. They depend on place alone, so every level shows the same.
+// Unless it is fine, it costs one unfiltered texel.
+float mottle(ivec3 block, vec3 p, float size, bool fine) {
+    const int SIDE = 1024, LAST_MIP = 10;
+    if (!fine) {
+        int mip = clamp(int(log2(size)), 0, LAST_MIP);
+        return (texelFetch(weather, (block.xz + block.y >> 1 & SIDE - 1) >> mip, mip).a - 0.5) * 1.15;
+    }
+    const vec3 TEXEL_BLOCKS = vec3(0.25, 2.0, 16.0);
+    vec3 at = frame.place + p;
+    float sum = 0.0;
+    for (int i = 0; i < 3; i++) sum += textureLod(weather, (at.xz + at.y) / (TEXEL_BLOCKS[i] * SIDE), log2(size / TEXEL_BLOCKS[i])).a - 0.5;
+    return sum * 0.8;
+}
+
+Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
+    Surface s;
+    s.position = p;
+    s.facing = faceNormal(hit.face);
+    s.facing *= dot(s.facing, p) > 0.0 ? -1.0 : 1.0;
+    uint bits = materials[hit.block].bits, tintClass = bits & 255u;
+    float size = enabled(TEXTURES) ? footprint(view, p, s.facing) : 16.0;
+
+    vec3 local = p + view.eyeFrac, uAxis, vAxis;
+    faceAxes(hit.face, uAxis, vAxis);
+    ivec3 block = ivec3(floor(local - s.facing * 0.01)) + view.eyeBlock;
+    uint random = hash(uvec3(block) & 255u);
+    if (hit.face == UP && (bits & LOOSE) != 0u) {
+        uAxis = vec3((random & 1u) == 0u ? vec2(1.0, 0.0) : vec2(0.0, 1.0), 0.0).xzy * ((random & 2u) == 0u ? 1.0 : -1.0);
+        vAxis = vec3(-uAxis.z, 0.0, uAxis.x);
+    }
+    vec2 uv = vec2(dot(local, uAxis), dot(local, vAxis));
+
+    // From afar a slope of turf or snow shows its cover, not stripes of the soil beneath.
+    bool covered = (bits & LOOSE) != 0u && (hit.level > 0u || length(p) > 36.0 + float(random >> 8 & 255u) * 0.3);
+    float layer = float(layerOf(hit.block, covered ? UP : hit.face));
+    // The mips reach the mean colour by the time a block is three pixels wide, which is before level 1 starts.
+    float lod = log2(size * float(textureSize(colourLayers, 0).x) * (0.8 + size * 4.0));
+    vec3 colour;
+    vec4 detail;
+    if (fine) {
+        colour = textureLod(colourLayers, vec3(fract(uv), layer), lod).rgb;
+        detail = textureLod(surfaceLayers, vec3(fract(uv), layer), lod);
+    } else {
+        // One texel costs software less than a blend of two mips. Each block changes mip at its own distance, which hides the step.
+        int side = textureSize(colourLayers, 0).x, mip = clamp(int(lod + float(random >> 2 & 63u) / 64.0), 0, findMSB(side));
+        ivec3 texel = ivec3((ivec2(floor(uv * float(side))) & side - 1) >> mip, layer);
+        colour = texelFetch(colourLayers, texel, mip).rgb;
+        detail = texelFetch(surfaceLayers, texel, mip);
+    }
+
+    s.albedo = colour + detail.r * tints[tintClass * 256u + hit.tint].rgb;
+    s.emission = detail.g > 0.0 ? s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW : vec3(0.0);
+    s.albedo *= 1.0 - 0.97 * saturate(detail.g * 2.0);
+    if (enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) {
+        s.albedo *= 1.0 + (float(random >> 16) / 65536.0 - 0.5) * (tintClass != 0u ? 0.2 : 0.06) * saturate(1.0 - size * 1.5);
+        float patches = clamp(mottle(block, p, size, fine), -0.6, 0.6);
+        s.albedo = min(s.albedo * (tintClass != 0u ? 0.88 + patches * vec3(1.0, 0.52, 0.15) : 1.0 + patches * vec3(0.3, 0.28, 0.25)), 0.95);
+        // Lava glows less than a lamp, which keeps its colour, and has a darker crust in places.
+        s.emission *= max(vec3(0.27, 0.15, 0.1) + patches * vec3(0.6, 0.5, 0.4), vec3(0.04, 0.008, 0.005));
+    }
+    s.smallness = smoothstep(0.02, 0.22, length(p) * view.pixelSize);
+    vec2 bump = (detail.ba * 2.0 - 1.0) * saturate(1.0 - size * 8.0);
+    s.normal = normalize(s.facing + uAxis * bump.x + vAxis * bump.y);
+    // Steps in a far slope would show as stripes, so their risers lean back.
+    if ((bits & LOOSE) != 0u && hit.face != DOWN) s.normal = normalize(s.normal + vec3(0.0, 0.25 + 0.75 * s.smallness, 0.0));
+    s.roughness = float(bits >> 8 & 255u) / 255.0;
+    s.metal = float(bits >> 16 & 255u) / 255.0;
+    s.foliage = (bits & FOLIAGE) != 0u;
+    s.openness = enabled(OCCLUSION) ? 1.0 - 0.72 * hit.occlusion : 1.0;
+    if (hit.face >= DIAGONAL) {
+        // A plant is lit like the ground that it stands on, and darker at its foot.
+        s.normal = s.facing = vec3(0.0, 1.0, 0.0);
+        s.albedo = min(s.albedo * 1.2, 0.95);
+        s.openness = 0.7 + 0.3 * fract(local.y);
+    }
+    return s;
+}
+
+#endif

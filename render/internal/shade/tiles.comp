@@ -1,0 +1,38 @@
+#version 460
+// Sorts the tiles into lists. Their order there is arbitrary, and changes no pixel.
+#include "pass/frame.glsl"
+#include "shade/tiles.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = OWN, std430) buffer Tiles {
+    TileList lists[TILE_KINDS];
+    uint tiles[];
+};
+// The twin of sortingData.
+layout(push_constant) uniform Sorting {
+    float nearBlocks; // Beyond this no lamp, light volume or outline reaches.
+    uint allMixed;
+} sorting;
+
+void main() {
+    uvec2 tile = gl_GlobalInvocationID.xy, last = uvec2(frame.view.width, frame.view.height) - 1u;
+    if (any(greaterThanEqual(tile, tileGrid()))) return;
+    uint nearest = 0u, farthest = ~0u;
+    bool wet = false;
+    for (uint i = 0u; i < TILE_SIDE * TILE_SIDE; i++) {
+        uvec2 xy = min(tile * TILE_SIDE + uvec2(i % TILE_SIDE, i / TILE_SIDE), last);
+        uint index = xy.y * frame.view.width + xy.x;
+        uint solid = visibility[index].y, water = visibility[index + frame.view.width * frame.view.height].y;
+        wet = water > solid || wet;
+        nearest = max(nearest, solid);
+        farthest = min(farthest, max(solid, water));
+    }
+    bool near = uintBitsToFloat(nearest) * sorting.nearBlocks > NEAR;
+    uint kind = near ? (wet ? TILE_MIXED : TILE_NEAR) : wet ? TILE_FAR_WATER : TILE_FAR;
+    if (farthest == 0u) kind = nearest == 0u && !wet ? TILE_SKY : TILE_MIXED;
+    kind = max(kind, sorting.allMixed * TILE_MIXED);
+
+    uint at = atomicAdd(lists[kind].count, 1u);
+    if (at % (TILES_PER_GROUP * GROUPS_ACROSS) == 0u) atomicAdd(lists[kind].groupRows, 1u);
+    tiles[listStart(kind) + at] = tile.y << 16 | tile.x;
+}

@@ -1,0 +1,152 @@
+// Turns a quad into a rectangle in space, and finds what a pixel sees of it.
+// Every rasteriser decides a pixel with the same exact ray test, which leaves no
+// pinhole where quads of different sizes meet.
+#ifndef RECT_GLSL
+#define RECT_GLSL
+
+#include "terrain/visibility.glsl"
+#include "terrain/chunk.glsl"
+
+layout(std430, binding = 0) readonly buffer Views { View view; };
+
+// A rectangle in its own axes: x along its normal, y across and z up or along.
+struct Rect {
+    float plane;
+    vec2 low, high;
+    vec2 cellOrigin;
+    float perCell;  // 1 / the width of a cell.
+    uint hit;       // packHit's result, with the layer in its low bits.
+    uint occlusion;
+};
+
+uint rectFace(Rect r) { return (r.hit >> 29) ^ 5u; }
+uint rectLayer(Rect r) { return r.hit & 3u; }
+
+vec3 toRectAxes(uint face, vec3 p) {
+    uint axis = face >> 1;
+    float slant = face == DIAGONAL ? p.x - p.z : p.x + p.z;
+    return axis == 0u ? p.xzy : axis == 1u ? p.yxz : vec3(axis == 2u ? p.z : slant, p.xy);
+}
+
+vec3 fromRectAxes(uint face, vec3 q) {
+    uint axis = face >> 1;
+    float slant = face == DIAGONAL ? q.y - q.x : q.x - q.y;
+    return axis == 0u ? q.xzy : axis == 1u ? q.yxz : vec3(q.yz, axis == 2u ? q.x : slant);
+}
+
+#ifdef DECODES_QUADS
+layout(std430, binding = 1) readonly buffer Chunks { Chunk chunks[]; };
+layout(std430, binding = 2) readonly buffer Boxes { uint boxes[]; }; // Five bits a bound.
+
+// The heights of world.Fill's upper eight values, a byte each.
+const uvec2 FIXED_HEIGHTS = uvec2(63u | 64u << 8 | 69u << 16 | 83u << 24, 61u | 57u << 8 | 47u << 16 | 23u << 24);
+
+// What a quad needs to know of its chunk. id is Span.owner.
+struct Owner {
+    ivec3 origin;
+    uint level, id;
+};
+
+Owner ownerOf(uint id) { return Owner(chunks[id & SLOT_MASK].origin, chunks[id & SLOT_MASK].level, id); }
+
+Rect decode(View v, uvec2 quad, Owner owner) {
+    ivec3 origin = owner.origin;
+    uint level = owner.level;
+    uint face = quad.x >> 28 & 7u, axis = face >> 1, fill = quad.y >> 12 & 15u;
+    float cell = float(1u << level);
+
+    vec3 base = vec3(uvec3(quad.x) >> uvec3(0u, 6u, 12u) & 63u) - 1.0;
+    vec2 size = vec2(uvec2(quad.x) >> uvec2(18u, 23u) & 31u) + 1.0;
+    vec3 low = base;
+    vec3 high = base + (axis == 0u ? vec3(1.0, size.yx) : axis == 1u ? vec3(size.x, 1.0, size.y) : vec3(size, 1.0));
+    if (quad.x >> 31 != 0u) {
+        uint box = boxes[quad.x >> 18 & 1023u];
+        low = base + vec3(uvec3(box) >> uvec3(0u, 5u, 10u) & 31u) / 16.0;
+        high = base + vec3(uvec3(box) >> uvec3(15u, 20u, 25u) & 31u) / 16.0;
+    } else if (fill >= 8u) {
+        uint height = (fill < 12u ? FIXED_HEIGHTS.x : FIXED_HEIGHTS.y) >> (fill & 3u) * 8u & 255u;
+        high.y = float(int(height) - origin.y) / cell;
+    } else if (fill != 0u) {
+        high.y -= 1.0 - float(fill) / 8.0;
+    }
+
+    vec3 corner = fromEye(v, origin, base * cell);
+    vec3 a = toRectAxes(face, fromEye(v, origin, low * cell));
+    vec3 b = toRectAxes(face, fromEye(v, origin, high * cell));
+    Rect r;
+    r.plane = (face & 1u) == 0u ? b.x : a.x;
+    if (face >= DIAGONAL) r.plane = toRectAxes(face, corner).x + (face == DIAGONAL ? 0.0 : cell);
+    r.low = a.yz;
+    r.high = b.yz;
+    r.cellOrigin = toRectAxes(face, corner).yz;
+    r.perCell = 1.0 / cell;
+    r.hit = packHit(quad.y & 4095u, quad.y >> 16 & 255u, face, level) | owner.id >> LAYER_SHIFT;
+    r.occlusion = quad.y >> 24;
+    return r;
+}
+
+bool facesAway(View v, Rect r) {
+    uint face = rectFace(r);
+    float toward = isOrthographic(v) ? toRectAxes(face, v.forward).x : r.plane;
+    bool twoSided = face >= DIAGONAL || rectLayer(r) == WATER;
+    return toward == 0.0 || (!twoSided && (toward > 0.0) == ((face & 1u) == 0u));
+}
+#endif
+
+#ifdef WRITES_PIXELS
+// For each side of each block, where its mask starts, or 0 for none; then the masks, a bit a texel.
+layout(std430, binding = 3) readonly buffer Masks { uint masks[]; };
+layout(std430, binding = 4) buffer Visibility { uint64_t visibility[]; };
+
+const uint MASK_SIZE = 32u, MASK_IS_DENSE = 1u << 31;
+
+// A few units in the last place, for each block of distance.
+const float TOLERANCE = 2e-6;
+
+// The view's rays in a rectangle's axes.
+struct Rays {
+    vec3 corner, stepX, stepY, forward;
+};
+
+Rays raysFor(View v, Rect r) {
+    uint face = rectFace(r);
+    return Rays(toRectAxes(face, v.corner), toRectAxes(face, v.stepX), toRectAxes(face, v.stepY), toRectAxes(face, v.forward));
+}
+
+uint maskOf(Rect r) { return rectLayer(r) == CUTOUT ? masks[(r.hit >> 13 & 4095u) * 8u + rectFace(r)] : 0u; }
+
+bool isHole(uint mask, uint face, vec2 inCell, float blocksPerPixel) {
+    // Holes much smaller than a pixel only sparkle, so a leafy mask closes, as it does at coarser levels.
+    if (mask >= MASK_IS_DENSE && blocksPerPixel > 0.15) return false;
+    vec2 uv = mix(inCell, 1.0 - inCell, bvec2(face == EAST || face == NORTH, face >> 1 != 1u));
+    uvec2 texel = min(uvec2(uv * float(MASK_SIZE)), MASK_SIZE - 1u);
+    return (masks[(mask & ~MASK_IS_DENSE) + texel.y] >> texel.x & 1u) == 0u;
+}
+
+void drawPixel(View v, Rect r, Rays rays, uint mask, uvec2 pixel) {
+    bool ortho = isOrthographic(v);
+    vec2 centre = vec2(pixel) + 0.5;
+    precise vec3 varying_ = rays.corner + centre.x * rays.stepX + centre.y * rays.stepY;
+    vec3 from = ortho ? varying_ : vec3(0.0), along = ortho ? rays.forward : varying_;
+    precise float dist = (r.plane - from.x) / along.x;
+    precise vec2 at = from.yz + dist * along.yz;
+    precise float slack = TOLERANCE * (ortho ? abs(dist) + v.pixelSize * float(v.width) : dist);
+    // What lies before an orthographic view's near plane still casts a shadow.
+    precise float depth = ortho ? min(1.0 - dist * v.depthScale, 1.0) : NEAR / dist;
+    if (!(all(greaterThanEqual(at, r.low - slack)) && all(lessThanEqual(at, r.high + slack)) && depth > 0.0 && depth <= 1.0)) return;
+
+    // Clamped, a hit in the slack does not wrap round to the cell's far side.
+    precise vec2 cells = (at - r.cellOrigin) * r.perCell;
+    precise vec2 last = (r.high - r.cellOrigin) * r.perCell - 0.001;
+    vec2 inCell = fract(clamp(cells, vec2(0.0), last));
+    if (mask != 0u && isHole(mask, rectFace(r), inCell, ortho ? v.pixelSize : v.pixelSize * dist)) return;
+
+    vec4 corners = vec4(uvec4(r.occlusion) >> uvec4(0u, 2u, 4u, 6u) & 3u) * (OCCLUSION_STEPS / 3.0);
+    precise vec2 rows = corners.xz + (corners.yw - corners.xz) * inCell.x;
+    precise float occlusion = rows.x + (rows.y - rows.x) * inCell.y + 0.5;
+    uint index = (pixel.y + (rectLayer(r) == WATER ? v.height : 0u)) * v.width + pixel.x;
+    atomicMax(visibility[index], packUint2x32(uvec2(r.hit & ~31u | uint(occlusion), floatBitsToUint(depth))));
+}
+#endif
+
+#endif
