@@ -58,8 +58,6 @@ func unsupported(expected, got, hint string) error {
 	return &rhi.Error{Code: rhi.CodeUnsupported, Expected: expected, Got: got, Hint: hint}
 }
 
-const installDriver = "install your GPU's Vulkan driver; `sudo apt install mesa-vulkan-drivers` covers AMD, Intel and drawing in software"
-
 func errNoDriver() error {
 	return unsupported("a Vulkan driver with a device", "no Vulkan driver was found", installDriver)
 }
@@ -70,7 +68,7 @@ func instanceError(result C.VkResult) error {
 		return errNoDriver()
 	case C.VK_ERROR_LAYER_NOT_PRESENT:
 		return unsupported("Vulkan's validation layer", "the validation layer is not installed",
-			"install it with `sudo apt install vulkan-validationlayers`, or run without --validate")
+			installValidation+", or run without --validate")
 	case C.VK_ERROR_EXTENSION_NOT_PRESENT:
 		return unsupported("a Vulkan driver that can draw in a window", "Vulkan cannot reach the display", installDriver)
 	}

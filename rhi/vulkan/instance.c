@@ -1,22 +1,8 @@
-#include <dlfcn.h>
 #include <string.h>
 
 #include "_cgo_export.h"
 #include "backend.h"
-
-// Weak, so that a headless program links without GLFW. One that has a window has GLFW.
-extern const char **glfwGetRequiredInstanceExtensions(uint32_t *count) __attribute__((weak));
-extern VkResult glfwCreateWindowSurface(VkInstance, void *window, const VkAllocationCallbacks *, VkSurfaceKHR *)
-    __attribute__((weak));
-extern int glfwGetPhysicalDevicePresentationSupport(VkInstance, VkPhysicalDevice, uint32_t family) __attribute__((weak));
-
-static PFN_vkGetInstanceProcAddr get_function;
-
-bool yv_load(void) {
-    void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-    get_function = loader ? (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr") : NULL;
-    return get_function != NULL;
-}
+#include "loader.h"
 
 static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                                  VkDebugUtilsMessageTypeFlagsEXT type,
@@ -34,7 +20,7 @@ static VkResult create_instance(yv_instance *in, bool validate) {
     const char *extensions[8];
     uint32_t count = 0;
     if (in->window) {
-        const char **needed = glfwGetRequiredInstanceExtensions ? glfwGetRequiredInstanceExtensions(&count) : NULL;
+        const char **needed = yv_glfw.extensions ? yv_glfw.extensions(&count) : NULL;
         if (!needed || count > 6) return VK_ERROR_EXTENSION_NOT_PRESENT;
         memcpy(extensions, needed, count * sizeof *needed);
     }
@@ -68,12 +54,12 @@ static VkResult create_instance(yv_instance *in, bool validate) {
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
     };
-    return ((PFN_vkCreateInstance)get_function(NULL, "vkCreateInstance"))(&info, NULL, &in->handle);
+    return ((PFN_vkCreateInstance)yv_get_function(NULL, "vkCreateInstance"))(&info, NULL, &in->handle);
 }
 
 VkResult yv_new_instance(yv_instance *in, bool validate, uintptr_t reporter) {
     TRY(create_instance(in, validate));
-#define LOAD(name) in->name = (PFN_vk##name)get_function(in->handle, "vk" #name);
+#define LOAD(name) in->name = (PFN_vk##name)yv_get_function(in->handle, "vk" #name);
     YV_INSTANCE_FUNCTIONS(LOAD)
     if (!validate) return VK_SUCCESS;
 
@@ -95,7 +81,7 @@ void yv_destroy_instance(yv_instance *in) {
 }
 
 VkResult yv_window_surface(yv_instance *in, VkSurfaceKHR *surface) {
-    return glfwCreateWindowSurface(in->handle, in->window, NULL, surface);
+    return yv_glfw.surface(in->handle, in->window, NULL, surface);
 }
 
 static bool has_extension(yv_instance *in, VkPhysicalDevice adapter, const char *name) {
@@ -119,7 +105,7 @@ static void choose_queue(yv_instance *in, yv_adapter *a) {
     const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     for (uint32_t i = 0; i < count && !a->presents; i++) {
         if ((families[i].queueFlags & needed) != needed) continue;
-        a->presents = swapchains && glfwGetPhysicalDevicePresentationSupport(in->handle, a->handle, i);
+        a->presents = swapchains && yv_glfw.presents(in->handle, a->handle, i);
         if (!a->core || a->presents) {
             a->core = true;
             a->queue_family = i;

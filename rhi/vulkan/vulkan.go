@@ -4,8 +4,9 @@
 package vulkan
 
 /*
-#cgo CFLAGS: -Wall
-#cgo LDFLAGS: -ldl
+#cgo CFLAGS: -Wall -fstack-protector-strong
+#cgo linux LDFLAGS: -ldl
+#cgo windows LDFLAGS: -lssp
 #include "backend.h"
 */
 import "C"
@@ -36,8 +37,7 @@ var loaded = sync.OnceValue(func() bool { return bool(C.yv_load()) })
 // *rhi.Error with CodeUnsupported and the remedy.
 func Open(options Options) (*rhi.Instance, error) {
 	if !loaded() {
-		return nil, unsupported("the Vulkan loader", "libvulkan.so.1 was not found",
-			"install it with `sudo apt install libvulkan1 mesa-vulkan-drivers`")
+		return nil, unsupported("the Vulkan loader", loaderName+" was not found", installLoader)
 	}
 	return rhi.NewInstance(options.Options, options.Window != nil, func(report func(string)) (rhi.Driver, error) {
 		d := &driver{options: options, c: allocate[C.yv_instance](), reporter: cgo.NewHandle(report)}
