@@ -13,7 +13,7 @@ run: ## Open the client, or with no display render a picture.
 
 build: ## Write bin/yonder.
 	@scripts/setup build
-	go build $(GO_FLAGS) -o bin/yonder ./cmd/yonder
+	go build $(GO_FLAGS) -ldflags "$$(packaging/version ldflags)" -o bin/yonder ./cmd/yonder
 
 test: ## Run every test, the actors' under the race detector.
 	@scripts/setup test

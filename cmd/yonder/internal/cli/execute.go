@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -129,18 +128,4 @@ func Group(name, short string) *cobra.Command {
 			}
 		},
 	}
-}
-
-// Version names the release and the commit that the program was built from.
-func Version() string {
-	info, ok := debug.ReadBuildInfo()
-	if !ok {
-		return "unknown"
-	}
-	for _, setting := range info.Settings {
-		if setting.Key == "vcs.revision" {
-			return fmt.Sprintf("%s (commit %s)", info.Main.Version, setting.Value)
-		}
-	}
-	return info.Main.Version
 }
