@@ -1,19 +1,19 @@
 package textures
 
 import (
-	"archive/zip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"math/bits"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/archive"
 )
 
 // The limits on a pack's images. The sharpest packs are 1,024 texels wide.
@@ -48,16 +48,17 @@ func (e *PackError) Problem() (code, expected, hint string, badInput bool) {
 		return "texture-invalid", fmt.Sprintf("a square PNG, or a strip of squares, at most %d texels wide", MaxImageWidth),
 			"save the image again, or delete it to keep the built-in one", true
 	}
-	return "texture-pack-invalid", "a folder or a zip with PNG files in assets/minecraft/textures/block",
+	return "texture-pack-invalid", "a folder, zip or tarball with PNG files in assets/minecraft/textures/block",
 		"name a Java Edition resource pack in texture_pack, or clear that setting", true
 }
 
-// imageFolders are where the images may be, in a pack or in a zip of its
-// folder. Before 1.13 the last folder was called blocks.
-var imageFolders = []string{
-	"assets/minecraft/textures/block", "assets/minecraft/textures/blocks",
-	"*/assets/minecraft/textures/block", "*/assets/minecraft/textures/blocks",
-}
+// imageFolders are where a pack's images may be. Before 1.13 the last folder was called blocks.
+var imageFolders = []string{"assets/minecraft/textures/block", "assets/minecraft/textures/blocks"}
+
+// packDepth is how many folders down a pack may lie, as in a zip of .minecraft.
+const packDepth = 4
+
+var errChangesNothing = errors.New("it changes no texture, as none of its images is named after a block that Yonder draws")
 
 // otherNames are the files that serve for a texture that a pack does not have by its own name.
 var otherNames = map[string]string{
@@ -73,50 +74,55 @@ type pack struct {
 
 	mutex   sync.Mutex
 	skipped map[string]error
+	used    bool // One of its images is in the set.
 }
 
 // LoadPack returns the built-in textures with those of a Minecraft resource
 // pack laid over them. A texture that the pack lacks stays built in, and so does
-// one that cannot be read, which is listed in skipped. An animation shows its
-// first frame. Every error is a *PackError.
+// one that cannot be read, which is listed in skipped, as is a pack that changes
+// nothing. An animation shows its first frame. Every error is a *PackError.
 func LoadPack(packPath string) (set *Set, skipped []error, err error) {
-	p := &pack{path: packPath, images: map[string]string{}, skipped: map[string]error{}}
-	info, err := os.Stat(packPath)
-	switch {
-	case err != nil:
-		return nil, nil, &PackError{Pack: packPath, Cause: errors.Unwrap(err)}
-	case info.IsDir():
-		p.files = os.DirFS(packPath)
-	case !info.Mode().IsRegular():
-		return nil, nil, &PackError{Pack: packPath, Cause: errors.New("it is neither a folder nor a file")}
-	default:
-		archive, err := zip.OpenReader(packPath)
-		if err != nil {
-			return nil, nil, &PackError{Pack: packPath, Cause: err}
-		}
-		defer archive.Close()
-		p.files = archive
+	files, err := archive.Open(packPath)
+	if err != nil {
+		return nil, nil, &PackError{Pack: packPath, Cause: err}
 	}
-	if p.listImages(); len(p.images) == 0 {
-		return nil, nil, &PackError{Pack: packPath, Cause: errors.New("it holds no block textures")}
+	defer files.Close()
+	roots := archive.Find(files, ".", packDepth, func(dir string) bool { return len(imagesUnder(files, dir)) > 0 })
+	if len(roots) == 0 {
+		return nil, nil, &PackError{Pack: packPath, Cause: cmp.Or(files.Nested(), errors.New("it holds no block textures"))}
 	}
+	for _, other := range roots[1:] {
+		skipped = append(skipped, &PackError{Pack: packPath, Cause: fmt.Errorf("it holds several packs: %q is used, and %q is not", roots[0], other)})
+	}
+	p := &pack{path: packPath, files: files, skipped: map[string]error{}}
+	p.listImages(roots[0])
 	set = p.load()
 	for _, file := range slices.Sorted(maps.Keys(p.skipped)) {
 		skipped = append(skipped, &PackError{packPath, file, p.skipped[file]})
 	}
+	if !p.used && len(p.skipped) == 0 {
+		skipped = append(skipped, &PackError{Pack: packPath, Cause: errChangesNothing})
+	}
 	return set, skipped, nil
 }
 
-func (p *pack) listImages() {
-	for _, folder := range imageFolders {
-		files, _ := fs.Glob(p.files, folder+"/*") // The pattern is well formed.
-		for _, file := range files {
-			name, isPNG := strings.CutSuffix(strings.ToLower(path.Base(file)), ".png")
-			if _, seen := p.images[name]; isPNG && !seen && !strings.HasPrefix(name, ".") {
-				p.images[name] = file
+// imagesUnder returns the files of a pack's block textures, by their names in lower case.
+func imagesUnder(files fs.FS, root string) map[string]string {
+	images := map[string]string{}
+	for _, folder := range slices.Backward(imageFolders) {
+		// Capitals sort first, so that a name as the game spells it comes last, and wins.
+		entries, _ := fs.ReadDir(files, path.Join(root, folder)) // Most packs have only one of them.
+		for _, entry := range entries {
+			if name, isPNG := strings.CutSuffix(strings.ToLower(entry.Name()), ".png"); isPNG && !strings.HasPrefix(name, ".") {
+				images[name] = path.Join(root, folder, entry.Name())
 			}
 		}
 	}
+	return images
+}
+
+func (p *pack) listImages(root string) {
+	p.images = imagesUnder(p.files, root)
 	for name, other := range otherNames {
 		if p.images[name] == "" && p.images[other] != "" {
 			p.images[name] = p.images[other]
@@ -168,11 +174,18 @@ func (p *pack) read(name string, role imageRole, size int) *picture {
 		return nil
 	}
 	frame, err := readFirstFrame(p.files, file, size)
-	if err != nil {
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
-		p.skipped[file] = err
+	if p.note(file, err); err != nil {
 		return nil
 	}
 	return role.picture(frame)
+}
+
+func (p *pack) note(file string, err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if err != nil {
+		p.skipped[file] = err
+	} else {
+		p.used = true
+	}
 }

@@ -16,6 +16,7 @@ import (
 	"testing/fstest"
 
 	"github.com/yonder/yonder/world"
+	at "github.com/yonder/yonder/world/archive/testdata/archivetest"
 )
 
 const blockFolder = "assets/minecraft/textures/block/"
@@ -65,10 +66,18 @@ func meanOf(s *Set, name string) [3]uint8 { return s.Materials[world.MustBlock(n
 
 func TestPackReplacesOnlyWhatItHas(t *testing.T) {
 	stone := plainFile(16, magenta)
+	named := func(name string) at.File { return at.File{Name: name + "stone.png", Data: stone.Data} }
+	zipOf := func(files ...at.File) string { return at.Write(t, "pack.zip", at.Zip(t, files...)) }
 	for form, path := range map[string]string{
-		"folder":     asFolder(t, fstest.MapFS{blockFolder + "stone.png": stone}),
-		"zip":        asZip(t, fstest.MapFS{blockFolder + "stone.png": stone}),
-		"old layout": asZip(t, fstest.MapFS{"assets/minecraft/textures/blocks/Stone.PNG": stone}),
+		"backslashes": zipOf(named(strings.ReplaceAll(blockFolder, "/", `\`))),
+		"repeated":    zipOf(at.File{Name: blockFolder + "stone.png"}, named(blockFolder)),
+		"code page":   zipOf(named("Sch\x94nes/" + blockFolder)),
+		"capitals":    at.Folder(t, named(strings.ToUpper(blockFolder))),
+		".minecraft":  zipOf(named(".minecraft/resourcepacks/Pack/" + blockFolder)),
+		"tarball":     at.Write(t, "pack.tar.gz", at.TarGz(t, named("./"+blockFolder))),
+		"folder":      asFolder(t, fstest.MapFS{blockFolder + "stone.png": stone}),
+		"zip":         asZip(t, fstest.MapFS{blockFolder + "stone.png": stone}),
+		"old layout":  asZip(t, fstest.MapFS{"assets/minecraft/textures/blocks/Stone.PNG": stone}),
 		"zip of the folder": asZip(t, fstest.MapFS{
 			"Pack/" + blockFolder + "stone.png": stone, "__MACOSX/" + blockFolder + "._stone.png": {Data: []byte("fork")},
 		}),
@@ -141,10 +150,28 @@ func TestWhatIsNoPackIsRefused(t *testing.T) {
 	folder := asFolder(t, fstest.MapFS{"notes.txt": {Data: []byte("hello")}})
 	for path, want := range map[string]string{
 		folder: "no block textures", filepath.Join(folder, "notes.txt"): "not a valid zip", filepath.Join(folder, "gone"): "no such file",
+		at.Write(t, "a.zip", at.Zip(t, at.File{Name: "pack.zip"})):                          "another archive",
+		at.Write(t, "a.zip", at.Zip(t, at.File{Name: blockFolder + "stone.png", Flags: 1})): "password",
 	} {
 		var refusal *PackError
 		if _, _, err := LoadPack(path); !errors.As(err, &refusal) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", path, err, want)
 		}
+	}
+}
+
+func TestAPackThatChangesNothingSaysSo(t *testing.T) {
+	_, skipped := mustLoad(t, asZip(t, fstest.MapFS{blockFolder + "no_such_block.png": plainFile(16, magenta)}))
+	if len(skipped) != 1 || !errors.Is(skipped[0], errChangesNothing) {
+		t.Errorf("got %v", skipped)
+	}
+}
+
+func TestASecondPackInOneArchiveIsNamed(t *testing.T) {
+	set, skipped := mustLoad(t, asZip(t, fstest.MapFS{
+		"a/" + blockFolder + "stone.png": plainFile(16, magenta), "b/" + blockFolder + "stone.png": plainFile(16, grey),
+	}))
+	if len(skipped) != 1 || !strings.Contains(skipped[0].Error(), `"b" is not`) || meanOf(set, "stone") != [3]uint8{200, 0, 200} {
+		t.Errorf("stone is %v, and %v was skipped", meanOf(set, "stone"), skipped)
 	}
 }
