@@ -11,6 +11,9 @@ type Lanes struct {
 	CullingReason string  `json:"culling_reason"`
 	Raster        Raster  `json:"raster"`
 	RasterReason  string  `json:"raster_reason"`
+	// Visibility is "atomics64", or "two-pass" on a device without those.
+	Visibility       string `json:"visibility"`
+	VisibilityReason string `json:"visibility_reason"`
 }
 
 const reasonAsked = "set by the user"
@@ -18,7 +21,10 @@ const reasonAsked = "set by the user"
 // chooseLanes settles each automatic choice by what the adapter can do, and by
 // what measures faster on its kind: see docs/performance.md.
 func chooseLanes(s Settings, adapter rhi.Adapter) Lanes {
-	l := Lanes{s.Culling, reasonAsked, s.Raster, reasonAsked}
+	l := Lanes{s.Culling, reasonAsked, s.Raster, reasonAsked, "atomics64", "the device has 64-bit atomics"}
+	if terrain.NeedsTwoPasses(adapter) {
+		l.Visibility, l.VisibilityReason = "two-pass", "the device lacks 64-bit atomics"
+	}
 	switch {
 	case s.Culling > CullingGPU:
 	case !adapter.Features.Has(rhi.FeatureIndirectCount):

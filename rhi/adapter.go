@@ -21,7 +21,7 @@ const (
 	// AllFeatures is the set of every feature.
 	AllFeatures Feature = 1<<iota - 1
 	// RequiredFeatures are those without which no device is made.
-	RequiredFeatures = FeaturePresent - 1
+	RequiredFeatures = FeatureCore | FeatureInlineBindings | FeatureFragmentStores | FeatureMultiDraw
 )
 
 var featureNames = [...]string{

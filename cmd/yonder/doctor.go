@@ -41,6 +41,8 @@ type device struct {
 
 // fallbacks says what happens on a device without an optional feature.
 var fallbacks = map[string]string{
+	rhi.FeatureInt64.String():         "terrain is rasterised in two passes",
+	rhi.FeatureAtomics64.String():     "terrain is rasterised in two passes",
 	rhi.FeatureIndirectCount.String(): "culling runs on the CPU",
 	rhi.FeatureHDR.String():           "light is plainer, with no shadows or reflections",
 	rhi.FeatureTimestamps.String():    "GPU times are not measured",

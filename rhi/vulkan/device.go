@@ -38,6 +38,12 @@ func (d *driver) NewDevice(adapter rhi.Adapter) (rhi.DriverDevice, error) {
 	}
 	dev := &device{c: allocate[C.yv_device](), validate: d.options.Validate}
 	dev.c.instance, dev.c.adapter = d.c, d.adapters[adapter.ID]
+	// A feature that is hidden stays off, so that validation reports any use of it.
+	if !adapter.Features.Has(rhi.FeatureInt64 | rhi.FeatureAtomics64) {
+		enabled := &dev.c.adapter
+		enabled.features12.shaderBufferInt64Atomics, enabled.features12.shaderSharedInt64Atomics = 0, 0
+		enabled.features.features.shaderInt64 = 0
+	}
 	properties := &dev.c.adapter.properties
 	dev.cache = pipelineCache{dir: d.options.PipelineCacheDir, name: fmt.Sprintf("%04x-%04x", properties.vendorID, properties.deviceID)}
 	saved := dev.cache.load()

@@ -51,6 +51,14 @@ func (s *Scope) Graphics(vertexShader, fragmentShader string, desc rhi.PipelineD
 	return p
 }
 
+// IfPushed returns push, or nil if the compiler has dropped the pipeline's push constants as unused.
+func (p *Pipeline) IfPushed(push []byte) []byte {
+	if p.layout.PushBytes == 0 {
+		return nil
+	}
+	return push
+}
+
 // Declaration describes a pipeline without any device.
 type Declaration struct {
 	desc   rhi.PipelineDesc

@@ -6,7 +6,7 @@
 
 const uint GROUPS = 33u, GROUPS_PER_LAYER = 7u, FIRST_CAP = 21u, FIRST_PLUG = 27u;
 const uint OPAQUE = 0u, CUTOUT = 1u, WATER = 2u;
-const uint RESIDENT = 1u << 12, SHOWN = 1u << 13;
+const uint RESIDENT = 1u << 12, SHOWN = 1u << 13, CONTINUES = 1u << 14;
 const uint SPAN_QUADS = 64u;
 
 struct Chunk {
@@ -14,7 +14,7 @@ struct Chunk {
     uint level;
     uint page;
     uint firstQuad;
-    uint flags;  // Bits 0-5 the caps to draw, 6-11 the plugs, then RESIDENT and SHOWN.
+    uint flags;  // Bits 0-5 the caps to draw, 6-11 the plugs, then RESIDENT, SHOWN and CONTINUES.
     uint low;    // Bounds in cells, a byte an axis.
     uint high;
     uint ends[GROUPS];

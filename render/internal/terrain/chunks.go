@@ -1,57 +1,72 @@
 package terrain
 
 import (
+	"github.com/yonder/yonder/render/internal/gpumesh"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
 
+// partQuads is the most of a mesh that lies in one piece. A larger mesh has several parts,
+// each with its own row, so it needs no large gap and costs only its own bytes.
+// What the compute mesher writes is always one part.
+const partQuads = gpumesh.MaxQuads
+
 // chunk is what the terrain knows of one key.
 type chunk struct {
-	slot      int
-	published place
+	slots []int // A row for each part. There is always one.
 	// pending is the mesh that is being uploaded, which nothing draws yet.
 	pending   *world.Mesh
-	pendingAt place
+	pendingAt []place
 }
 
 func (t *Terrain) chunk(key world.ChunkKey) chunk {
 	c, ok := t.chunks[key]
 	if !ok {
-		c.slot = t.table.add()
+		c.slots = []int{t.table.add()}
 		t.chunks[key] = c
 	}
 	return c
 }
 
 // reserve finds room for a mesh, in place of any that is still unpublished.
-func (t *Terrain) reserve(key world.ChunkKey, mesh *world.Mesh) (place, error) {
-	at, err := t.pool.take(int(mesh.Ends[world.GroupCount-1]))
-	if err != nil {
-		return at, err
+func (t *Terrain) reserve(key world.ChunkKey, mesh *world.Mesh) ([]place, error) {
+	quads := int(mesh.Ends[world.GroupCount-1])
+	places := make([]place, max((quads+partQuads-1)/partQuads, 1))
+	for part := range places {
+		var err error
+		if places[part], err = t.pool.take(min(quads-part*partQuads, partQuads)); err != nil {
+			t.pool.giveUnused(places[:part])
+			return nil, err
+		}
 	}
 	c := t.chunk(key)
-	t.pool.give(c.pendingAt)
-	c.pending, c.pendingAt = mesh, at
+	t.pool.give(c.pendingAt...)
+	c.pending, c.pendingAt = mesh, places
 	t.chunks[key] = c
-	return at, nil
+	return places, nil
 }
 
-// Upload copies part of a mesh to the pool. The first part takes the room for all of it.
+// Upload copies some of a mesh's quads to the pool. The first call takes the room for all of it.
 func (t *Terrain) Upload(key world.ChunkKey, mesh *world.Mesh, firstQuad, quadCount int) error {
+	if mesh.Uncounted() {
+		return t.uploadSource(mesh, firstQuad, quadCount, place{})
+	}
 	c := t.chunks[key]
-	at := c.pendingAt
-	if c.pending != mesh && !mesh.Uncounted() {
+	places := c.pendingAt
+	if c.pending != mesh {
 		var err error
-		if at, err = t.reserve(key, mesh); err != nil {
+		if places, err = t.reserve(key, mesh); err != nil {
 			return err
 		}
 	}
 	if mesh.Source != nil {
-		return t.uploadSource(mesh, firstQuad, quadCount, at)
+		return t.uploadSource(mesh, firstQuad, quadCount, places[0])
 	}
-	if quadCount > 0 {
-		part := rhi.SliceBytes(mesh.Quads[firstQuad : firstQuad+quadCount])
-		t.scope.Frame().WriteApart(t.pool.pages[at.page].buffer, int64(at.first+firstQuad)*quadBytes, part)
+	for from, end := firstQuad, firstQuad+quadCount; from < end; {
+		at, into := places[from/partQuads], from%partQuads
+		to := min(end, from-into+partQuads)
+		t.scope.Frame().WriteApart(t.pool.pages[at.page].buffer, int64(at.first+into)*quadBytes, rhi.SliceBytes(mesh.Quads[from:to]))
+		from = to
 	}
 	return t.scope.Err()
 }
@@ -62,26 +77,37 @@ func (t *Terrain) Publish(key world.ChunkKey) {
 	if c.pending == nil {
 		return
 	}
+	flags, slots := t.table.rows[c.slots[0]].flags|flagResident, c.slots[:1]
 	t.unpublish(c)
-	row, mesh := t.table.edit(c.slot), c.pending
-	*row = record{
-		origin: key.Origin(), level: uint32(key.Level), page: uint32(c.pendingAt.page), firstQuad: uint32(c.pendingAt.first),
-		flags: row.flags | flagResident, ends: mesh.Ends,
+	for part, at := range c.pendingAt {
+		if part > 0 {
+			flags, slots = flags|flagContinues, append(slots, t.table.add())
+		}
+		row := t.table.edit(slots[part])
+		*row = record{origin: key.Origin(), level: uint32(key.Level), page: uint32(at.page), firstQuad: uint32(at.first), flags: flags}
+		for g, end := range c.pending.Ends {
+			row.ends[g] = uint32(min(max(int(end)-part*partQuads, 0), partQuads))
+		}
+		copy(row.low[:], c.pending.Min[:])
+		copy(row.high[:], c.pending.Max[:])
+		t.pool.pages[row.page].spans += row.mostSpans()
+		t.levelBytes[row.level] += row.quads() * quadBytes
+		t.touch(row)
 	}
-	copy(row.low[:], mesh.Min[:])
-	copy(row.high[:], mesh.Max[:])
-	t.pool.pages[row.page].spans += row.mostSpans()
-	t.levelBytes[row.level] += row.quads() * quadBytes
-	t.chunks[key] = chunk{slot: c.slot, published: c.pendingAt}
-	t.touch(row)
+	t.chunks[key] = chunk{slots: slots}
 }
 
+// unpublish frees a chunk's published quads, and all its rows but the first.
 func (t *Terrain) unpublish(c chunk) {
-	row := &t.table.rows[c.slot]
-	t.pool.pages[row.page].spans -= row.mostSpans()
-	t.levelBytes[row.level] -= row.quads() * quadBytes
-	t.pool.give(c.published)
-	t.touch(row)
+	for part, slot := range c.slots {
+		row := &t.table.rows[slot]
+		t.pool.pages[row.page].spans -= row.mostSpans()
+		t.levelBytes[row.level] -= row.quads() * quadBytes
+		t.pool.give(row.place())
+		if t.touch(row); part > 0 {
+			t.table.remove(slot)
+		}
+	}
 }
 
 // touch notes a change to a row, if it is in the picture.
@@ -93,17 +119,19 @@ func (t *Terrain) touch(row *record) {
 
 // Show draws a chunk, with the caps and plugs of the given sides.
 func (t *Terrain) Show(key world.ChunkKey, caps, plugs world.Sides) {
-	row := t.table.edit(t.chunk(key).slot)
-	row.flags = row.flags&flagResident | flagShown | uint32(caps) | uint32(plugs)<<plugShift
-	t.touch(row)
+	for _, slot := range t.chunk(key).slots {
+		row := t.table.edit(slot)
+		row.flags = row.flags&^wallFlags | flagShown | uint32(caps) | uint32(plugs)<<plugShift
+		t.touch(row)
+	}
 }
 
 // Hide stops drawing a chunk, and keeps it resident.
 func (t *Terrain) Hide(key world.ChunkKey) {
-	if c, ok := t.chunks[key]; ok {
-		row := t.table.edit(c.slot)
+	for _, slot := range t.chunks[key].slots {
+		row := t.table.edit(slot)
 		t.touch(row)
-		row.flags &= flagResident
+		row.flags &^= wallFlags | flagShown
 	}
 }
 
@@ -111,8 +139,8 @@ func (t *Terrain) Hide(key world.ChunkKey) {
 func (t *Terrain) Release(key world.ChunkKey) {
 	if c, ok := t.chunks[key]; ok {
 		t.unpublish(c)
-		t.pool.give(c.pendingAt)
-		t.table.remove(c.slot)
+		t.pool.give(c.pendingAt...)
+		t.table.remove(c.slots[0])
 		delete(t.chunks, key)
 	}
 }

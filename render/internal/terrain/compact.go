@@ -28,9 +28,7 @@ func (t *Terrain) compact(f *gpu.Frame) {
 
 // moveDown copies a row's quads to a lower page, and returns how many that was.
 func (t *Terrain) moveDown(f *gpu.Frame, slot int) int {
-	key := t.table.rows[slot].origin.Chunk(int(t.table.rows[slot].level))
-	c := t.chunks[key]
-	from := c.published
+	from := t.table.rows[slot].place()
 	to, ok := t.pool.takeBelow(from.page, from.count)
 	if !ok {
 		return 0
@@ -43,7 +41,5 @@ func (t *Terrain) moveDown(f *gpu.Frame, slot int) int {
 	row.page, row.firstQuad = uint32(to.page), uint32(to.first)
 	source.spans -= row.mostSpans()
 	target.spans += row.mostSpans()
-	c.published = to
-	t.chunks[key] = c
 	return from.count
 }

@@ -106,11 +106,12 @@ void main() {
     if (slot >= slots) return;
     uint flags = chunks[slot].flags, level = chunks[slot].level;
     bool counted = phase == LATE;
+    uint one = uint((flags & CONTINUES) == 0u);
     bool drawnEarly = phase != ONLY && seen[slot] != 0u;
     if ((flags & RESIDENT) == 0u || (phase == EARLY && !drawnEarly)) return;
-    if (counted) atomicAdd(counts[level].resident, 1u);
+    if (counted) atomicAdd(counts[level].resident, one);
     if ((flags & SHOWN) == 0u) {
-        if (counted) atomicAdd(counts[level].covered, 1u);
+        if (counted) atomicAdd(counts[level].covered, one);
         return;
     }
 
@@ -132,10 +133,10 @@ void main() {
     }
     if (!counted) return;
     if (visible && (drawnEarly || !hidden)) {
-        atomicAdd(counts[level].visible, 1u);
+        atomicAdd(counts[level].visible, one);
         atomicAdd(counts[level].quads, quads);
     } else {
-        atomicAdd(counts[level].rejected, 1u);
+        atomicAdd(counts[level].rejected, one);
         atomicAdd(counts[level].occludedQuads, quads);
     }
 }

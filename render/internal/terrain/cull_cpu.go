@@ -23,10 +23,13 @@ func (t *Terrain) cullOnCPU(f *gpu.Frame, d *drawing) (counts [LevelCount]Counts
 		if row.flags&flagResident == 0 {
 			continue
 		}
-		count := &counts[row.level]
-		count.Resident++
+		count, chunks := &counts[row.level], uint32(1)
+		if row.flags&flagContinues != 0 {
+			chunks = 0
+		}
+		count.Resident += chunks
 		if row.flags&flagShown == 0 {
-			count.Covered++
+			count.Covered += chunks
 			continue
 		}
 		b, sides := boundsOf(row, &d.data), uint64(everySide)
@@ -37,10 +40,10 @@ func (t *Terrain) cullOnCPU(f *gpu.Frame, d *drawing) (counts [LevelCount]Counts
 			sides = b.facing(&d.data)
 		}
 		if !b.within(tested) {
-			count.Rejected++
+			count.Rejected += chunks
 			continue
 		}
-		count.Visible++
+		count.Visible += chunks
 		count.Quads += lane.list(row, slot, groupsFacing(sides, row.flags, d.Water))
 	}
 	lane.upload(f, &t.lists)

@@ -73,15 +73,14 @@ func newPool(scope *gpu.Scope, budgetBytes int64) pool {
 	return pool{scope: scope, pageQuads: pageQuads, pages: make([]page, pages)}
 }
 
+func wholeGranules(quads int) int { return (quads + granuleQuads - 1) / granuleQuads * granuleQuads }
+
 // take prefers the lowest page, so that the highest empty and can go back to the device.
 func (p *pool) take(quads int) (place, error) {
 	if quads == 0 {
 		return place{}, nil
 	}
-	quads = (quads + granuleQuads - 1) / granuleQuads * granuleQuads
-	if quads > p.pageQuads {
-		return place{}, ErrNoRoom
-	}
+	quads = wholeGranules(quads)
 	if at, ok := p.takeBelow(len(p.pages), quads); ok {
 		return at, nil
 	}
@@ -160,12 +159,23 @@ func (p *pool) heldBytes() (total int64) {
 	return total
 }
 
-// give makes a place free once the frames that may draw from it have finished.
-func (p *pool) give(at place) {
-	if at.count > 0 {
+// give makes places free once the frames that may draw from them have finished.
+func (p *pool) give(places ...place) {
+	for _, at := range places {
+		if at.count > 0 {
+			p.usedQuads -= at.count
+			p.retiredQuads += at.count
+			p.retired = append(p.retired, retiredPlace{at, p.scope.Frame().Serial()})
+		}
+	}
+}
+
+// giveUnused frees places that no frame has touched, at once.
+func (p *pool) giveUnused(places []place) {
+	for _, at := range places {
 		p.usedQuads -= at.count
-		p.retiredQuads += at.count
-		p.retired = append(p.retired, retiredPlace{at, p.scope.Frame().Serial()})
+		p.pages[at.page].arena.give(at.extent)
+		p.pages[at.page].emptyAt = p.scope.Frame().Serial()
 	}
 }
 

@@ -96,7 +96,32 @@ bool facesAway(View v, Rect r) {
 #ifdef WRITES_PIXELS
 // For each side of each block, where its mask starts, or 0 for none; then the masks, a bit a texel.
 layout(std430, binding = 3) readonly buffer Masks { uint masks[]; };
+
+// The twin of terrain.rasterPush.
+layout(push_constant) uniform Push {
+    uint counter;
+    uint firstSpan;
+    uint smallPixels;
+    uint hitPass;
+};
+
+#ifdef TWO_PASSES
+layout(std430, binding = 4) buffer Visibility { uint visibility[]; };
+
+// Without 64-bit atomics everything is drawn twice by one pipeline, which therefore finds the same depths.
+// The first pass keeps the nearest depth, and the second the greatest hit at that depth.
+void keepNearest(uint index, uint hit, uint depth) {
+    if (hitPass != 0u) {
+        if (visibility[2u * index + 1u] == depth) atomicMax(visibility[2u * index], hit);
+    } else if (atomicMax(visibility[2u * index + 1u], depth) < depth) {
+        visibility[2u * index] = 0u; // An earlier phase of culling may have left a hit that is now hidden.
+    }
+}
+#else
 layout(std430, binding = 4) buffer Visibility { uint64_t visibility[]; };
+
+void keepNearest(uint index, uint hit, uint depth) { atomicMax(visibility[index], packUint2x32(uvec2(hit, depth))); }
+#endif
 
 const uint MASK_SIZE = 32u, MASK_IS_DENSE = 1u << 31;
 
@@ -145,7 +170,7 @@ void drawPixel(View v, Rect r, Rays rays, uint mask, uvec2 pixel) {
     precise vec2 rows = corners.xz + (corners.yw - corners.xz) * inCell.x;
     precise float occlusion = rows.x + (rows.y - rows.x) * inCell.y + 0.5;
     uint index = (pixel.y + (rectLayer(r) == WATER ? v.height : 0u)) * v.width + pixel.x;
-    atomicMax(visibility[index], packUint2x32(uvec2(r.hit & ~31u | uint(occlusion), floatBitsToUint(depth))));
+    keepNearest(index, r.hit & ~31u | uint(occlusion), floatBitsToUint(depth));
 }
 #endif
 

@@ -27,6 +27,8 @@ const (
 	wallFlags    = 1<<12 - 1
 	flagResident = 1 << 12
 	flagShown    = 1 << 13
+	// flagContinues marks the later parts of a mesh, which are not counted as chunks.
+	flagContinues = 1 << 14
 
 	firstTableRows = 1024
 )
@@ -39,6 +41,11 @@ func (r *record) group(g int) (start, end uint32) {
 }
 
 func (r *record) quads() int64 { return int64(r.ends[world.GroupCount-1]) }
+
+// place returns where the row's quads lie.
+func (r *record) place() place {
+	return place{int(r.page), extent{int(r.firstQuad), wholeGranules(int(r.quads()))}}
+}
 
 // mostSpans returns how many spans the chunk can put in one list.
 func (r *record) mostSpans() (spans int) {

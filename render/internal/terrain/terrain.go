@@ -86,6 +86,7 @@ func (t *Terrain) Sync(f *gpu.Frame) {
 	t.compact(f)
 	t.table.flush(f)
 	t.lists.fit(f.Scope(), t.pool.pages)
+	t.raster.tiles.follow(f)
 }
 
 // VisibilityBytes returns the size of a visibility buffer, with or without its plane for water.

@@ -17,8 +17,13 @@ func strict(tb testing.TB) rhi.Options {
 }
 
 // Vulkan returns a scope on the best Vulkan device, with validation.
-func Vulkan(tb testing.TB) *gpu.Scope {
-	instance, err := vulkan.Open(vulkan.Options{Options: strict(tb), Validate: true})
+func Vulkan(tb testing.TB) *gpu.Scope { return VulkanWithout(tb, 0) }
+
+// VulkanWithout is Vulkan with some features hidden.
+func VulkanWithout(tb testing.TB, hidden rhi.Feature) *gpu.Scope {
+	options := strict(tb)
+	options.Mask = hidden
+	instance, err := vulkan.Open(vulkan.Options{Options: options, Validate: true})
 	return scopeOn(tb, instance, err)
 }
 

@@ -1,0 +1,3 @@
+#version 460
+#define TWO_PASSES
+#include "terrain/small.glsl"
