@@ -1,5 +1,7 @@
 # The "vulkan" tag keeps GLFW from linking OpenGL.
 GO_FLAGS := -trimpath -tags=vulkan
+# GCC warns, wrongly, of an overflow in ImGui.
+export CGO_CXXFLAGS ?= -O2 -g -Wno-stringop-overflow
 # scripts/setup puts Go and golangci-lint here when the machine has none.
 export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/local/go/bin
 

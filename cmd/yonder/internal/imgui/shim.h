@@ -1,58 +1,29 @@
-// The part of Dear ImGui that the client uses, as plain C. All lengths are in pixels.
+// The calls into Dear ImGui that every frame makes. All lengths are in pixels.
+//
+// The Go binding allocates for each vector and string that it is given. These take them
+// by value and go to the binding's own C functions, so that a frame allocates nothing.
 #pragma once
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 typedef struct { float x, y; } UiPoint;
 typedef struct { UiPoint min, max; } UiBox;
-typedef struct { const char *bytes; size_t length; } UiText;
-typedef struct { bool hovered, active, clicked; } UiItem;
-typedef struct { uint32_t text, hint, selection, scrollbar; } UiColours;
-typedef struct { unsigned char *pixels; int width, height; } UiAtlas;
-typedef struct { void *vertices; uint16_t *indices; int vertex_count, index_count, draw_count; } UiList;
-typedef struct { UiBox clip; uintptr_t image; uint32_t first_index, index_count, first_vertex; } UiDraw;
+typedef struct { void *vertices, *indices; int vertex_bytes, index_bytes, draw_count; } UiList;
+typedef struct { UiBox clip; uintptr_t image; unsigned first_index, index_count, first_vertex; } UiDraw;
 
-typedef struct {
-    UiPoint size, pointer;
-    float seconds, scale, wheel;
-    bool button, ctrl, shift;
-    bool keys[512]; // By GLFW's numbers.
-} UiInput;
-
-void ui_create(UiColours colours);
-void ui_destroy(void);
-void ui_clear_fonts(void);
-void ui_add_font(UiText ttf, float height);
-UiAtlas ui_build_fonts(void);
-
-void ui_type(unsigned codepoint);
-void ui_set_clipboard(UiText text);
-void ui_begin(const UiInput *input);
-int ui_end(void);
+void ui_set_screen(UiPoint size, UiPoint pointer);
+void ui_begin_screen(UiPoint size, int flags);
+int ui_list_count(void);
 UiList ui_list(int list);
 UiDraw ui_draw(int list, int draw);
 
-UiItem ui_item(UiText id, UiBox box);
-UiItem ui_text_field(UiText id, UiBox box, int font, UiText hint, char *buffer, size_t capacity, bool focus);
-float ui_begin_scroll(UiText id, UiBox box, float content_height);
-void ui_end_scroll(void);
+bool ui_button(const char *id, UiPoint at, UiPoint size);
 
-void ui_on_top(bool on_top);
-void ui_push_clip(UiBox box);
-void ui_pop_clip(void);
-void ui_fill(UiBox box, uint32_t colour, float radius);
-void ui_stroke(UiBox box, uint32_t colour, float radius, float width);
-void ui_gradient(UiBox box, uint32_t top_left, uint32_t top_right, uint32_t bottom_right, uint32_t bottom_left);
-void ui_triangle(UiPoint a, UiPoint b, UiPoint c, uint32_t colour);
-void ui_image(uintptr_t image, UiBox box, UiBox uv, uint32_t colour);
-void ui_text(int font, UiPoint at, uint32_t colour, UiText text, float wrap_width);
-UiPoint ui_measure(int font, UiText text, float wrap_width);
-
-#ifdef __cplusplus
-}
-#endif
+// A canvas is one of ImGui's draw lists.
+void ui_push_clip(uintptr_t canvas, UiBox box);
+void ui_fill(uintptr_t canvas, UiBox box, uint32_t colour, float radius);
+void ui_stroke(uintptr_t canvas, UiBox box, uint32_t colour, float radius, float width);
+void ui_gradient(uintptr_t canvas, UiBox box, uint32_t top_left, uint32_t top_right, uint32_t bottom_right, uint32_t bottom_left);
+void ui_triangle(uintptr_t canvas, UiPoint a, UiPoint b, UiPoint c, uint32_t colour);
+void ui_image(uintptr_t canvas, uintptr_t image, UiBox box, UiBox uv);
+void ui_text(uintptr_t canvas, UiPoint at, uint32_t colour, const char *text, int length);
