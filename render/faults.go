@@ -64,6 +64,9 @@ func (p *faultPlan) failsAttempt() bool {
 // an injected loss of the device or the surface.
 func (r *Renderer) FaultsPending() bool {
 	p := r.faults
+	if p == nil {
+		return false
+	}
 	beyond := func(count int) func(int) bool { return func(n int) bool { return n > count } }
 	return r.Lost() || slices.ContainsFunc(p.DeviceLost, beyond(p.frames)) ||
 		r.config.Instance.Windowed() && slices.ContainsFunc(p.SurfaceLost, beyond(p.presents))

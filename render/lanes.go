@@ -21,6 +21,7 @@ const reasonAsked = "set by the user"
 // chooseLanes settles each automatic choice by what the adapter can do, and by
 // what measures faster on its kind: see docs/performance.md.
 func chooseLanes(s Settings, adapter rhi.Adapter) Lanes {
+	s.Culling, s.Raster = known(s.Culling, cullingNames, CullingAuto), known(s.Raster, rasterNames, RasterAuto)
 	l := Lanes{s.Culling, reasonAsked, s.Raster, reasonAsked, "atomics64", "the device has 64-bit atomics"}
 	if terrain.NeedsTwoPasses(adapter) {
 		l.Visibility, l.VisibilityReason = "two-pass", "the device lacks 64-bit atomics"

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// RetryPolicy says how hard a Retrier tries. Zero fields take the defaults.
+// RetryPolicy says how hard a Retrier tries. Zero and negative fields take the defaults.
 type RetryPolicy struct {
 	// Attempts is how many are made after each loss. The default is 6.
 	Attempts int
@@ -24,8 +24,8 @@ type RetryPolicy struct {
 
 func (p RetryPolicy) withDefaults() RetryPolicy {
 	return RetryPolicy{
-		cmp.Or(p.Attempts, 6), cmp.Or(p.FirstDelay, 250*time.Millisecond), cmp.Or(p.StillbornDevices, 10),
-		cmp.Or(p.Losses, 10), cmp.Or(p.LossWindow, 5*time.Minute),
+		cmp.Or(max(p.Attempts, 0), 6), cmp.Or(max(p.FirstDelay, 0), 250*time.Millisecond), cmp.Or(max(p.StillbornDevices, 0), 10),
+		cmp.Or(max(p.Losses, 0), 10), cmp.Or(max(p.LossWindow, 0), 5*time.Minute),
 	}
 }
 

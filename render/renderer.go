@@ -7,7 +7,6 @@ package render
 
 import (
 	"cmp"
-	"errors"
 	"image"
 
 	"github.com/yonder/yonder/render/internal/shade"
@@ -36,12 +35,9 @@ type Renderer struct {
 // New opens the best device of the instance and prepares it to draw.
 func New(config Config) (*Renderer, error) {
 	config.GeometryBudgetBytes = cmp.Or(config.GeometryBudgetBytes, DefaultGeometryBudgetBytes)
-	config.UploadBudgetBytes = cmp.Or(config.UploadBudgetBytes, defaultUploadBudgetBytes)
-	if err := checkLimit("the geometry budget in bytes", config.GeometryBudgetBytes, MinGeometryBudgetBytes, MaxGeometryBudgetBytes); err != nil {
+	config.UploadBudgetBytes = cmp.Or(max(config.UploadBudgetBytes, 0), defaultUploadBudgetBytes)
+	if err := config.check(); err != nil {
 		return nil, err
-	}
-	if config.Instance == nil {
-		return nil, errors.New("render: Config.Instance is nil; open a backend from rhi/vulkan or rhi/null")
 	}
 	r := &Renderer{
 		config: config, faults: &faultPlan{Faults: config.Faults}, lastView: View{SkipDraw: true},
@@ -115,7 +111,7 @@ func (r *Renderer) ResetHistory() { r.onDevice(func(d *deviceState) { d.shader.R
 // room and is not published: Counted answers it.
 func (r *Renderer) Upload(key world.ChunkKey, mesh *world.Mesh, firstQuad, quadCount int) error {
 	err := r.tryOnDevice(func(d *deviceState) error {
-		if err := checkPart(mesh, firstQuad, quadCount); err != nil {
+		if err := checkUpload(key, mesh, firstQuad, quadCount); err != nil {
 			return err
 		}
 		return d.terrain.Upload(key, mesh, firstQuad, quadCount)
@@ -125,13 +121,6 @@ func (r *Renderer) Upload(key world.ChunkKey, mesh *world.Mesh, firstQuad, quadC
 		r.maxFrameUploadBytes = max(r.maxFrameUploadBytes, r.frameUploadBytes)
 	}
 	return err
-}
-
-func checkPart(mesh *world.Mesh, firstQuad, quadCount int) error {
-	return cmp.Or(
-		checkLimit("an upload's first quad", int64(firstQuad), 0, int64(mesh.Words())),
-		checkLimit("an upload's number of quads", int64(quadCount), 0, int64(mesh.Words()-firstQuad)),
-	)
 }
 
 // Publish makes the key's wholly uploaded mesh resident, in place of any earlier one.
@@ -157,8 +146,12 @@ func (r *Renderer) Release(key world.ChunkKey) {
 
 // Frame submits the uploads since the last frame, draws the view and presents
 // it. It waits only if two earlier frames are still unfinished, or for vsync.
-// See Lost and Retrier for what follows the loss of the device.
+// See Lost and Retrier for what follows the loss of the device. A view with a value
+// that cannot be drawn is refused, and the renderer goes on as before.
 func (r *Renderer) Frame(view View) error {
+	if err := view.check(r.adapter); err != nil {
+		return err
+	}
 	r.frameUploadBytes = 0
 	r.lastView = view
 	r.lastView.Nearby, r.lastView.Overlay = nil, nil // A candidate may not read what the caller goes on changing.

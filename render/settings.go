@@ -29,7 +29,7 @@ type Config struct {
 	// GeometryBudgetBytes bounds the pages that hold quads. Zero means 256 MiB.
 	GeometryBudgetBytes int64
 	// UploadBudgetBytes is the most geometry that the caller uploads in one frame.
-	// It sizes the staging ring. Zero means 4 MiB.
+	// It sizes the staging ring. Zero or less means 4 MiB.
 	UploadBudgetBytes int64
 	Settings
 

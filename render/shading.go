@@ -1,6 +1,13 @@
 package render
 
-import "github.com/yonder/yonder/render/internal/shade"
+import (
+	"math"
+
+	"github.com/yonder/yonder/render/internal/light"
+	"github.com/yonder/yonder/render/internal/pass"
+	"github.com/yonder/yonder/render/internal/post"
+	"github.com/yonder/yonder/render/internal/shade"
+)
 
 // ShadingReport describes how the last frame was shaded: its Notices, whether
 // ScreenReflections were admitted and else the ReflectionRefusal, the
@@ -16,22 +23,27 @@ type Notice = shade.Notice
 // StillFrames returns how many frames to draw after ResetHistory for a finished still picture.
 func (e Effects) StillFrames() int {
 	if e.HDR && e.TAA {
-		return shade.TAAFrames
+		return post.TAAFrames
 	}
 	return 1
 }
 
 func (s *Settings) shading() shade.Options {
 	e := &s.Effects
-	quality := func(q Quality) shade.Quality { return shade.Quality(min(q, High)) }
+	quality := func(q Quality) pass.Quality { return pass.Quality(min(q, High)) }
+	const mostStops = 24
+	stops := 0.0
+	if !math.IsNaN(e.Brightness) {
+		stops = min(max(e.Brightness, -mostStops), mostStops)
+	}
 	return shade.Options{
-		Switches: shade.Textures.When(e.Textures) | shade.Occlusion.When(e.AmbientOcclusion) | shade.Haze.When(e.Haze) |
-			shade.Waves.When(e.Waves) | shade.HDR.When(e.HDR) | shade.Refraction.When(e.Refraction) |
-			shade.Reflections.When(e.Reflections) | shade.Probe.When(e.Probe) | shade.TAA.When(e.TAA) |
-			shade.Bloom.When(e.Bloom) | shade.AutoExposure.When(e.AutoExposure) | shade.MotionBlur.When(e.MotionBlur) |
-			shade.LightShafts.When(e.LightShafts),
+		Switches: pass.Textures.When(e.Textures) | pass.Occlusion.When(e.AmbientOcclusion) | pass.Haze.When(e.Haze) |
+			pass.Waves.When(e.Waves) | pass.HDR.When(e.HDR) | pass.Refraction.When(e.Refraction) |
+			pass.Reflections.When(e.Reflections) | pass.Probe.When(e.Probe) | pass.TAA.When(e.TAA) |
+			pass.Bloom.When(e.Bloom) | pass.AutoExposure.When(e.AutoExposure) | pass.MotionBlur.When(e.MotionBlur) |
+			pass.LightShafts.When(e.LightShafts),
 		Clouds: quality(e.Clouds), LightVolume: quality(e.LightVolume), Shadows: quality(e.Shadows), FarShadows: quality(e.FarShadows),
-		Lamps: shade.Lane(e.PointLights), CookiePath: e.LampCookie, BrightnessStops: e.Brightness,
+		Lamps: light.Lane(known(e.PointLights, lightLaneNames, LightsAuto)), CookiePath: e.LampCookie, BrightnessStops: stops,
 		Textures: s.Textures.set(),
 	}
 }

@@ -72,6 +72,9 @@ type Memory struct {
 
 // Stats returns the counters. It allocates nothing.
 func (r *Renderer) Stats() Stats {
+	if r.config.Instance == nil {
+		return Stats{}
+	}
 	instance := r.config.Instance.Stats()
 	s := Stats{
 		Adapter: r.adapter, Generation: r.generation, Frames: r.frames, MaxFrameUploadBytes: r.maxFrameUploadBytes,

@@ -2,7 +2,8 @@ package render
 
 import "github.com/yonder/yonder/render/internal/textures"
 
-// TexturePack is a look for every block. It is immutable, and nil stands for the built-in one.
+// TexturePack is a look for every block. It is immutable, and nil, like the zero value,
+// stands for the built-in one.
 type TexturePack struct{ loaded *textures.Set }
 
 // LoadTexturePack reads a Minecraft Java resource pack from a folder or a zip,
@@ -18,7 +19,7 @@ func LoadTexturePack(path string) (pack *TexturePack, skipped []error, err error
 }
 
 func (p *TexturePack) set() *textures.Set {
-	if p == nil {
+	if p == nil || p.loaded == nil {
 		return textures.Builtin()
 	}
 	return p.loaded

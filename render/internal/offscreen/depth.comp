@@ -4,7 +4,7 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = OWN, r32f) writeonly uniform image2DArray map;
-// The twin of sideDepthData.
+// The twin of offscreen.DepthData.
 layout(push_constant) uniform Side {
     int layer;
     float atZero, atOne; // What is stored for a depth of 0 and of 1.

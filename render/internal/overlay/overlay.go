@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/pass"
 	"github.com/yonder/yonder/rhi"
 )
 
@@ -20,7 +21,7 @@ type Vertex struct {
 // Draw is a run of indices that share a picture and a clip rectangle.
 type Draw struct {
 	// Image is uploaded when it is first drawn, and known by its address from
-	// then on. It must not change, and must not be a part of a larger image.
+	// then on, so it must not change. A nil or empty one is plain white.
 	Image                               *image.NRGBA
 	Clip                                image.Rectangle
 	FirstIndex, IndexCount, FirstVertex int
@@ -76,7 +77,7 @@ func New(scope *gpu.Scope) *Pass {
 func (p *Pass) Draw(target *gpu.Texture, list *List) {
 	frame := p.scope.Frame()
 	p.retireIdle(frame.Serial())
-	if list == nil || len(list.Indices) == 0 {
+	if list == nil || len(list.Indices) == 0 || len(list.Vertices) == 0 {
 		return
 	}
 	frame.Pass("overlay")
@@ -90,13 +91,14 @@ func (p *Pass) Draw(target *gpu.Texture, list *List) {
 	p.pixelsToClip = [2]float32{2 / float32(size.Width), 2 / float32(size.Height)}
 	drawing := frame.BeginDrawing(target, size.Width, size.Height)
 	for _, draw := range list.Draws {
-		if draw.IndexCount == 0 || draw.Clip.Empty() {
+		clip := draw.Clip.Intersect(image.Rect(0, 0, size.Width, size.Height))
+		if draw.IndexCount == 0 || clip.Empty() {
 			continue
 		}
 		drawing.Bind(p.pipeline, rhi.Bytes(&p.pixelsToClip), p.textures[draw.Image].Sampled(p.sampler))
 		drawing.Vertices(p.vertices)
 		drawing.Indices(p.indices)
-		drawing.Scissor(draw.Clip.Min.X, draw.Clip.Min.Y, draw.Clip.Dx(), draw.Clip.Dy())
+		drawing.Scissor(clip.Min.X, clip.Min.Y, clip.Dx(), clip.Dy())
 		drawing.Draw(rhi.DrawIndexedArgs{Indices: uint32(draw.IndexCount), FirstIndex: uint32(draw.FirstIndex), VertexOffset: int32(draw.FirstVertex)})
 	}
 	drawing.End()
@@ -112,10 +114,12 @@ func (p *Pass) keepResident(picture *image.NRGBA) {
 	frame := p.scope.Frame()
 	resident, found := p.textures[picture]
 	if !found {
-		resident.Texture = p.scope.Texture(rhi.TextureDesc{
-			Label: "overlay picture", Format: rhi.RGBA8, Width: picture.Rect.Dx(), Height: picture.Rect.Dy(),
-		})
-		frame.WriteTexture(resident.Texture, rhi.Region{}, picture.Pix)
+		size, texels := image.Pt(1, 1), []byte{255, 255, 255, 255}
+		if picture != nil && !picture.Rect.Empty() {
+			size, texels = picture.Rect.Size(), pass.Texels(picture)
+		}
+		resident.Texture = p.scope.Texture(rhi.TextureDesc{Label: "overlay picture", Format: rhi.RGBA8, Width: size.X, Height: size.Y})
+		frame.WriteTexture(resident.Texture, rhi.Region{}, texels)
 	}
 	resident.lastUse = frame.Serial()
 	p.textures[picture] = resident

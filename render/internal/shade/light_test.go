@@ -74,7 +74,7 @@ func TestAnEditRelightsWithinAFewFramesAndAsIfFromScratch(t *testing.T) {
 func TestShadowsFallAwayFromTheSun(t *testing.T) {
 	s := drawingStage(t).withIsland()
 	east, west := mgl64.Vec3{22, 66, 0}, mgl64.Vec3{10.5, 66, 0} // Of the pillar.
-	for name, effects := range map[string]render.Effects{"relief": render.LowEffects(), "cascades": quick(render.MediumEffects())} {
+	for name, effects := range map[string]render.Effects{"heightmap": render.LowEffects(), "cascades": quick(render.MediumEffects())} {
 		effects.Clouds = render.Off
 		// At these hours the sun stands due east and due west.
 		for hour, places := range map[float64][2]mgl64.Vec3{7.25: {west, east}, 16.75: {east, west}} {

@@ -1,6 +1,10 @@
 package shade
 
-import "github.com/yonder/yonder/render/internal/derived"
+import (
+	"github.com/yonder/yonder/render/internal/derived"
+	"github.com/yonder/yonder/render/internal/light"
+	"github.com/yonder/yonder/render/internal/pass"
+)
 
 // Code says what a notice is about.
 type Code string
@@ -68,12 +72,21 @@ var (
 	}
 )
 
+func cookieNotice(e *light.CookieError) *Notice {
+	if e == nil {
+		return nil
+	}
+	reasons := [...]Reason{light.CookieUnreadable: ReasonAsset, light.CookieMalformed: ReasonFormat, light.CookieTooLarge: ReasonCapacity}
+	const hint = "correct effects.lamp_cookie; the lamp projects its built-in pattern meanwhile"
+	return &Notice{LightResourceUnavailable, reasons[e.Fault], e.Message, e.Expected, hint}
+}
+
 // admitReflections returns why screen-space reflections cannot be traced in this frame, or nil.
-func admitReflections(switches Switches, age uint32, sky derived.Standing) *Notice {
+func admitReflections(switches pass.Switches, age uint32, sky derived.Standing) *Notice {
 	switch {
-	case !switches.has(HDR):
+	case !switches.Has(pass.HDR):
 		return &noReflectionFormat
-	case !switches.has(TAA):
+	case !switches.Has(pass.TAA):
 		return &noHistoryKept
 	case age == 0:
 		return &noHistoryYet

@@ -1,5 +1,5 @@
-// Package shade turns a visibility buffer into the picture: materials, sky, light,
-// shadows, water and post-processing, all in compute.
+// Package shade turns a visibility buffer into the picture. It runs the passes of material,
+// sky, light, shadow, water and post in order, and reports what it could not do.
 //
 // A Shader holds nothing that its constructor cannot make again from CPU data, so
 // after a device loss a new one takes its place.
@@ -13,71 +13,73 @@ import (
 
 	"github.com/yonder/yonder/render/internal/derived"
 	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/light"
+	"github.com/yonder/yonder/render/internal/material"
+	"github.com/yonder/yonder/render/internal/offscreen"
+	"github.com/yonder/yonder/render/internal/pass"
+	"github.com/yonder/yonder/render/internal/post"
+	"github.com/yonder/yonder/render/internal/receipt"
+	"github.com/yonder/yonder/render/internal/shadow"
+	"github.com/yonder/yonder/render/internal/sky"
 	"github.com/yonder/yonder/render/internal/terrain"
-	"github.com/yonder/yonder/render/internal/textures"
+	"github.com/yonder/yonder/render/internal/water"
 	"github.com/yonder/yonder/rhi"
 )
 
 // teleportBlocks is a move in one frame that no flight makes.
 const teleportBlocks = 512
 
-// adaptedBytes is the size of Adapted in frame.glsl, which only shaders fill.
-const adaptedBytes = 32
-
-// jitters is Halton's sequence in bases 2 and 3, moved so that its mean is the pixel's centre.
-var jitters = [...]mgl64.Vec2{
-	{0.055, -0.167}, {-0.195, 0.167}, {0.305, -0.389}, {-0.32, -0.056}, {0.18, 0.278}, {-0.07, -0.278}, {0.43, 0.056}, {-0.383, 0.389},
-}
-
-// TAAFrames is how many frames temporal anti-aliasing needs to cover a pixel evenly.
-const TAAFrames = len(jitters)
-
 // Shader shades the frames of one device scope.
 type Shader struct {
-	*kit
+	*pass.Context
 	hdrFormats bool
 	asked      Options // As given.
 	options    Options // As the device allows.
 
-	layers   layers
-	sky      sky
-	volume   volume
-	lamps    lamps
-	cookie   *gpu.Texture
-	surveyor surveyor
-	cascades cascades
-	relief   relief
-	probe    probe
-	families [3]sideViews
-	direct   directPath
-	hdr      hdrPath
+	layers    *material.Layers
+	sky       sky.Sky
+	clouds    sky.Clouds
+	volume    light.Volume
+	lamps     light.Lamps
+	cookie    light.Cookie
+	cascades  shadow.Cascades
+	heightmap shadow.Heightmap
+	probe     water.Probe
+	direct    directPath
+	hdr       hdrPath
+	exposure  post.Exposure
+	post      post.Chain
 
-	adapt, meter *gpu.Pipeline
-	adapted      *gpu.Buffer
+	terrain   *terrain.Terrain
+	offscreen *offscreen.Rasteriser
+	views     [3]offscreen.Group
 
-	data      frameData
-	previous  terrain.Camera
-	lastClock time.Duration
-	age       uint32 // Frames of history.
-	afresh    bool   // The next frame keeps nothing from earlier ones.
+	data        pass.FrameData
+	previous    terrain.Camera
+	lastClock   time.Duration
+	age         uint32 // Frames of history.
+	fromScratch bool   // The next frame keeps nothing from earlier ones.
 
 	notices, reported noticeSet
 	report            Report
 }
 
+// PaintPatterns starts on the weather and the waves, which New would otherwise wait for.
+func PaintPatterns() {
+	go sky.WeatherPattern()
+	go water.WavePattern()
+}
+
 // New returns a shader that draws shadows and the probe from land. Configure comes before anything else.
 func New(scope *gpu.Scope, land *terrain.Terrain) *Shader {
-	k := newKit(scope)
+	ctx := pass.NewContext(scope)
 	s := &Shader{
-		kit: k, hdrFormats: scope.Device().Adapter().Features.Has(rhi.FeatureHDR),
-		layers: layers{kit: k}, surveyor: surveyor{kit: k, terrain: land},
-		adapt: scope.Compute("post/adapt.comp", uint32(lightVolume)), adapted: scope.Buffer("adaptation", adaptedBytes),
+		Context: ctx, hdrFormats: scope.Device().Adapter().Features.Has(rhi.FeatureHDR),
+		layers: material.NewLayers(ctx), terrain: land, offscreen: offscreen.NewRasteriser(ctx, land),
 	}
-	s.families = [...]sideViews{&s.cascades, &s.relief, &s.probe}
-	s.sky.open(k, s.hdrFormats)
-	k.uploadPattern(slotWeather, "weather", weatherPattern())
-	k.uploadPattern(slotWaves, "waves", wavePattern())
-	k.slots[slotTints], k.slots[slotAdapted] = scope.BufferOf("tints", textures.TintBytes()).Whole(), s.adapted.Whole()
+	s.views = [...]offscreen.Group{&s.cascades, &s.heightmap, &s.probe}
+	s.sky.Open(ctx, s.hdrFormats)
+	ctx.UploadPattern(pass.SlotWaves, "waves", water.WavePattern())
 	return s
 }
 
@@ -86,18 +88,16 @@ func (s *Shader) Configure(o Options) {
 	if o == s.asked {
 		return
 	}
-	if s.cookie == nil || o.CookiePath != s.asked.CookiePath {
-		s.notices.cookie = s.loadCookie(o.CookiePath)
-	}
+	s.notices.cookie = cookieNotice(s.cookie.Load(s.Context, o.CookiePath))
 	if o.Textures != s.asked.Textures {
-		s.volume.store.revision++ // Walls give light back in their textures' colours.
+		s.volume.Invalidate()
 	}
 	s.asked = o
-	if !s.hdrFormats || !o.Switches.has(HDR) {
+	if !s.hdrFormats || !o.Switches.Has(pass.HDR) {
 		o = o.withoutHDR()
 	}
 	if o.LightVolume == 0 {
-		o.Lamps = NoLamps
+		o.Lamps = light.NoLamps
 	}
 	if o.Switches != s.options.Switches {
 		s.age = 0
@@ -105,39 +105,43 @@ func (s *Shader) Configure(o Options) {
 	s.options = o
 	s.notices.hdr = noticeIf(!s.hdrFormats, &noHDR)
 
-	s.layers.stage(o.Textures)
-	s.volume.configure(s.kit, o.LightVolume)
-	s.lamps.configure(s.kit, o.Lamps)
-	s.cascades.configure(&s.surveyor, o.Shadows)
-	s.relief.configure(&s.surveyor, o.FarShadows, !o.Switches.has(HDR))
-	s.probe.configure(&s.surveyor, o.Switches.has(Probe))
-	s.surveyor.fit(max(s.cascades.plan.side, s.relief.plan.side, probeSide*s.probe.count()))
-	s.direct.configure(s.kit, o.allSwitches())
-	s.hdr.configure(s.kit, o.allSwitches())
-	if o.Switches.has(HDR) {
-		s.meter = s.scope.Compute("post/adapt.comp")
-	}
+	hdr := o.Switches.Has(pass.HDR)
+	s.layers.Stage(o.Textures)
+	s.clouds.Configure(s.Context, o.Clouds)
+	s.volume.Configure(s.Context, o.LightVolume)
+	s.lamps.Configure(s.Context, o.Lamps)
+	s.cascades.Configure(s.offscreen, o.Shadows)
+	s.heightmap.Configure(s.offscreen, o.FarShadows, !hdr)
+	s.probe.Configure(s.offscreen, o.Switches.Has(pass.Probe))
+	s.offscreen.Fit(max(s.cascades.Side(), s.heightmap.Side(), s.probe.Side()))
+	s.direct.configure(s.Context, o.allSwitches())
+	s.hdr.configure(s.Context, hdr)
+	s.exposure.Configure(s.Context, hdr)
+	s.post.Configure(s.Context, o.Switches)
 }
 
 // Reset makes the next frame independent of all before it. That frame builds at
 // once everything that is otherwise spread over several.
-func (s *Shader) Reset() { s.afresh, s.age = true, 0 }
+func (s *Shader) Reset() { s.fromScratch, s.age = true, 0 }
 
 // ForgetPicture drops the history, and keeps what is cached.
 func (s *Shader) ForgetPicture() { s.age = 0 }
 
 // FlushTextures uploads every staged texture layer. It comes at the top of every frame, drawn or not.
-func (s *Shader) FlushTextures() { s.layers.flush() }
+func (s *Shader) FlushTextures() { s.layers.Flush() }
 
 // TexturesPending counts the layers that are staged and not yet flushed.
-func (s *Shader) TexturesPending() int { return len(s.layers.staged) }
+func (s *Shader) TexturesPending() int { return s.layers.Pending() }
+
+// Layers describes the block textures, for their receipt.
+func (s *Shader) Layers() receipt.Layers { return s.layers.Receipt() }
 
 // Jitter returns the offset that the next frame's camera must have.
 func (s *Shader) Jitter() mgl64.Vec2 {
-	if !s.options.Switches.has(TAA) {
+	if !s.options.Switches.Has(pass.TAA) {
 		return mgl64.Vec2{}
 	}
-	return jitters[s.age%uint32(len(jitters))]
+	return post.Jitter(s.age)
 }
 
 // Report describes the last frame.
@@ -146,33 +150,34 @@ func (s *Shader) Report() Report { return s.report }
 // Draw shades what the camera's visibility buffer holds into an RGBA8 picture of the same size.
 func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buffer, picture *gpu.Texture) {
 	s.dropStaleHistory(camera)
-	day := daylightAt(scene.TimeOfDay)
+	day := sky.DaylightAt(scene.TimeOfDay)
 	s.describeFrame(scene, camera, &day)
 	s.prepareLight(scene, camera, &day)
 
-	f := s.frame()
-	s.slots[slotFrame] = f.Constants(rhi.Bytes(&s.data))
-	s.volume.record(s.afresh)
-	s.relief.traceShadows(day.key, s.cascades.plan.radiiBlocks[cascadeCount-1]/2)
-	if s.data.switches.has(clustered) {
-		s.lamps.markClusters()
+	f := s.Frame()
+	s.Slots[pass.SlotFrame] = f.Constants(rhi.Bytes(&s.data))
+	s.volume.Record(s.fromScratch)
+	s.heightmap.TraceShadows(day.Key, s.cascades.RadiusBlocks()/2)
+	if s.data.Switches.Has(pass.Clustered) {
+		s.lamps.MarkClusters()
 	}
-	hdr := s.options.Switches.has(HDR)
+	hdr := s.options.Switches.Has(pass.HDR)
 	if !hdr || s.age == 0 {
-		s.adaptEye(s.adapt, s.blank2D)
+		s.exposure.Estimate()
 	}
-	s.probe.takeFaces(camera.Eye, s.afresh)
+	s.probe.TakeFaces(camera.Eye, s.fromScratch)
 
-	s.slots[slotVisibility] = visibility.Whole()
+	s.Slots[pass.SlotVisibility] = visibility.Whole()
 	if hdr {
-		light := s.hdr.light(camera.Width, camera.Height, cloudPlans[s.options.Clouds])
-		s.adaptEye(s.meter, light.Sampled(s.smooth))
-		s.hdr.display(light, picture)
+		s.post.BindHistory(camera.Width, camera.Height)
+		lit := s.post.AntiAlias(s.hdr.draw(camera.Width, camera.Height, &s.clouds))
+		s.exposure.Meter(lit)
+		s.post.Display(lit, picture)
 	} else {
 		s.direct.draw(&s.data, picture)
 	}
 
-	s.previous, s.lastClock, s.afresh = *camera, scene.Clock, false
+	s.previous, s.lastClock, s.fromScratch = *camera, scene.Clock, false
 	s.previous.Jitter = mgl64.Vec2{}
 	s.age++
 	s.publishNotices()
@@ -183,55 +188,50 @@ func (s *Shader) dropStaleHistory(camera *terrain.Camera) {
 	if teleported || camera.Width != s.previous.Width || camera.Height != s.previous.Height {
 		s.age = 0
 	}
-	if teleported || s.afresh {
-		s.probe.forget()
-		clear(s.cascades.layers[:])
+	if teleported || s.fromScratch {
+		s.probe.Forget()
+		s.cascades.Forget()
 	}
 }
 
-func (s *Shader) describeFrame(scene *Scene, camera *terrain.Camera, day *daylight) {
-	s.data = frameData{
-		switches: s.options.allSwitches(), age: s.age, cloudSteps: uint32(cloudPlans[s.options.Clouds].steps),
-		brightness: float32(math.Exp2(s.options.BrightnessStops)),
+func (s *Shader) describeFrame(scene *Scene, camera *terrain.Camera, day *sky.Daylight) {
+	s.data = pass.FrameData{
+		Switches: s.options.allSwitches(), Age: s.age, CloudSteps: s.clouds.Steps(),
+		Brightness: float32(math.Exp2(s.options.BrightnessStops)),
 	}
-	s.data.setCameras(camera, &s.previous)
-	s.data.setTime(day, scene.Clock, scene.Clock-s.lastClock)
-	s.data.setScene(scene, camera.Eye)
+	describeCameras(&s.data, camera, &s.previous)
+	describeTime(&s.data, day, scene.Clock, scene.Clock-s.lastClock)
+	describeScene(&s.data, scene, camera.Eye)
 }
 
 // prepareLight brings everything that is cached between frames up to date, and describes it to the shaders.
-func (s *Shader) prepareLight(scene *Scene, camera *terrain.Camera, day *daylight) {
+func (s *Shader) prepareLight(scene *Scene, camera *terrain.Camera, day *sky.Daylight) {
 	d, eye := &s.data, camera.Eye
-	sky := s.sky.update(day.sunDegrees, s.afresh)
-	d.switches |= skylight.When(sky != derived.Missing)
+	skyStanding := s.sky.Update(day.SunDegrees, s.fromScratch)
+	d.Switches |= pass.Skylight.When(skyStanding != derived.Missing)
 
-	s.volume.follow(d, scene.Nearby, eye, s.afresh)
-	s.notices.lamps = noticeIf(s.lamps.choose(d, &s.volume.store, eye), &tooManyLamps)
+	s.volume.Follow(d, scene.Nearby, eye, s.fromScratch)
+	s.notices.lamps = noticeIf(s.lamps.Choose(d, &s.volume, eye), &tooManyLamps)
 
-	s.relief.reach(float64(d.horizonBlocks))
-	refresh(s.families[:], outlook{eye, day.key, s.surveyor.terrain.Revision()}, s.afresh)
-	s.cascades.describe(d, eye)
-	s.relief.describe(d, eye)
+	s.heightmap.Reach(float64(d.HorizonBlocks))
+	offscreen.Refresh(s.views[:], offscreen.Inputs{Eye: eye, Key: day.Key, Revision: s.terrain.Revision()}, s.fromScratch)
+	s.cascades.Describe(d, eye)
+	s.heightmap.Describe(d, eye)
 
-	s.report.ReflectionFallback, s.report.ReflectionRefusal = chooseFallback(s.probe.lease(d, eye), sky), nil
-	if s.asked.Switches.has(HDR | Reflections) {
-		s.report.ReflectionRefusal = admitReflections(s.options.Switches, s.age, sky)
+	s.report.ReflectionFallback, s.report.ReflectionRefusal = chooseFallback(s.probe.Lease(d, eye), skyStanding), nil
+	if s.asked.Switches.Has(pass.HDR | pass.Reflections) {
+		s.report.ReflectionRefusal = admitReflections(s.options.Switches, s.age, skyStanding)
 	}
-	d.switches &^= Reflections.When(s.report.ReflectionRefusal != nil)
-	s.report.ScreenReflections = d.switches.has(Reflections)
-	s.report.PointLights, s.report.ClusteredLights = int(d.lampCount), d.switches.has(clustered)
-}
-
-func (s *Shader) adaptEye(p *gpu.Pipeline, scene gpu.Binding) {
-	s.frame().Pass("exposure")
-	s.run(p, gpu.Grid{1, 1, 1}, nil, scene, s.adapted.Whole())
+	d.Switches &^= pass.Reflections.When(s.report.ReflectionRefusal != nil)
+	s.report.ScreenReflections = d.Switches.Has(pass.Reflections)
+	s.report.PointLights, s.report.ClusteredLights = int(d.LampCount), d.Switches.Has(pass.Clustered)
 }
 
 // publishNotices lists what stands. A refusal that passes by itself is no news to the player.
 func (s *Shader) publishNotices() {
 	refusal := s.report.ReflectionRefusal
 	s.notices.reflections = noticeIf(refusal == &noReflectionFormat || refusal == &noHistoryKept, refusal)
-	if !s.hdrFormats && s.asked.Switches.has(HDR) && s.asked.Lamps != NoLamps {
+	if !s.hdrFormats && s.asked.Switches.Has(pass.HDR) && s.asked.Lamps != light.NoLamps {
 		s.notices.lamps = &noLampsOnDevice
 	}
 	if s.TexturesPending() > 0 {

@@ -1,10 +1,11 @@
-package shade
+package light
 
 import (
 	"slices"
 	"sync"
 
 	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/pass"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
@@ -74,7 +75,7 @@ type storedChunk struct {
 
 // voxelStore mirrors a box of chunks round the eye on the device.
 type voxelStore struct {
-	*kit
+	*pass.Context
 	chunks, low world.Pos // Both count chunks.
 	buffer      *gpu.Buffer
 	ring        []storedChunk
@@ -85,10 +86,10 @@ type voxelStore struct {
 func (v *voxelStore) resize(chunks world.Pos) {
 	v.chunks, v.ring = chunks, make([]storedChunk, chunks.X*chunks.Y*chunks.Z)
 	v.buffer.Retire()
-	v.buffer, v.slots[slotVoxels] = nil, v.blankBuffer
+	v.buffer, v.Slots[pass.SlotVoxels] = nil, v.BlankBuffer
 	if len(v.ring) > 0 {
-		v.buffer = v.scope.Buffer("voxels", int64(len(v.ring))*chunkBytes)
-		v.slots[slotVoxels] = v.buffer.Whole()
+		v.buffer = v.Scope.Buffer("voxels", int64(len(v.ring))*chunkBytes)
+		v.Slots[pass.SlotVoxels] = v.buffer.Whole()
 	}
 }
 
@@ -141,7 +142,7 @@ func (v *voxelStore) upload(stored *storedChunk, offsetBytes int64) bool {
 	}
 	if uniform {
 		stored.air = only.Block() == world.Air
-		v.frame().Fill(v.buffer, offsetBytes, chunkBytes, uint32(voxels[only.Block()])*0x10001)
+		v.Frame().Fill(v.buffer, offsetBytes, chunkBytes, uint32(voxels[only.Block()])*0x10001)
 		return false
 	}
 	for column := range world.ChunkSize * world.ChunkSize {
@@ -156,7 +157,7 @@ func (v *voxelStore) upload(stored *storedChunk, offsetBytes int64) bool {
 			}
 		}
 	}
-	v.frame().WriteApart(v.buffer, offsetBytes, rhi.SliceBytes(v.scratch[:]))
+	v.Frame().WriteApart(v.buffer, offsetBytes, rhi.SliceBytes(v.scratch[:]))
 	return true
 }
 

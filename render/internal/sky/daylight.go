@@ -1,4 +1,4 @@
-package shade
+package sky
 
 import (
 	"math"
@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/yonder/yonder/render/internal/pass"
 )
 
 // It is early summer at 40 degrees north: the sun rises at 05:08 and sets at 18:52.
@@ -24,37 +26,33 @@ const (
 
 var moonlightAboveAir = mgl32.Vec3{0.36, 0.48, 0.7}
 
-// daylight is the state of the heavens at a time of day.
-type daylight struct {
-	sun, key              mgl64.Vec3
-	sunDegrees, hourAngle float64
-	night                 float64
+// Daylight is where the sun and the moon stand at a time of day.
+type Daylight struct {
+	// Key points to whichever of the sun and the moon casts shadows.
+	Sun, Key              mgl64.Vec3
+	SunDegrees, HourAngle float64
+	Night                 float64
 }
 
-func daylightAt(timeOfDay time.Duration) daylight {
+// DaylightAt takes a time that counts from midnight.
+func DaylightAt(timeOfDay time.Duration) Daylight {
 	hourAngle := (math.Mod(timeOfDay.Hours(), 24) - 12) * math.Pi / 12
 	sinHour, cosHour := math.Sincos(hourAngle)
 	sinLat, cosLat := math.Sincos(latitude)
 	sinDec, cosDec := math.Sincos(declination)
-	d := daylight{
-		sun:       mgl64.Vec3{-cosDec * sinHour, sinLat*sinDec + cosLat*cosDec*cosHour, sinLat*cosDec*cosHour - cosLat*sinDec},
-		hourAngle: hourAngle,
+	d := Daylight{
+		Sun:       mgl64.Vec3{-cosDec * sinHour, sinLat*sinDec + cosLat*cosDec*cosHour, sinLat*cosDec*cosHour - cosLat*sinDec},
+		HourAngle: hourAngle,
 	}
-	d.sunDegrees = mgl64.RadToDeg(math.Asin(d.sun[1]))
-	d.night = ramp(d.sunDegrees, -2, -11)
-	d.key = d.sun
-	if d.sunDegrees < handoverDegrees {
-		d.key = d.sun.Mul(-1)
+	d.SunDegrees = mgl64.RadToDeg(math.Asin(d.Sun[1]))
+	d.Night = pass.Ramp(d.SunDegrees, -2, -11)
+	d.Key = d.Sun
+	if d.SunDegrees < handoverDegrees {
+		d.Key = d.Sun.Mul(-1)
 	}
-	d.key[1] = max(d.key[1], math.Sin(mgl64.DegToRad(lowestKeyDegrees)))
-	d.key = d.key.Normalize()
+	d.Key[1] = max(d.Key[1], math.Sin(mgl64.DegToRad(lowestKeyDegrees)))
+	d.Key = d.Key.Normalize()
 	return d
-}
-
-// ramp rises smoothly from 0 where x is from to 1 where x is to.
-func ramp(x, from, to float64) float64 {
-	t := mgl64.Clamp((x-from)/(to-from), 0, 1)
-	return t * t * (3 - 2*t)
 }
 
 // daylightData is the twin of Daylight in daylight.glsl: the whole description of a lighting environment.
@@ -104,9 +102,9 @@ func describeDaylight(sunDegrees float64) daylightData {
 	d := daylightData{
 		sunSine: sine, keySine: sine,
 		sunlight:  float32(sunlightAboveAir * math.Exp2(twilightAt(sunDegrees).stops)),
-		moonlight: moonlightAboveAir.Mul(float32(ramp(sunDegrees, handoverDegrees, -8))),
+		moonlight: moonlightAboveAir.Mul(float32(pass.Ramp(sunDegrees, handoverDegrees, -8))),
 	}
-	d.keyLight = mgl32.Vec3{1, 1, 1}.Mul(d.sunlight * float32(ramp(sunDegrees, handoverDegrees, 1.5)))
+	d.keyLight = mgl32.Vec3{1, 1, 1}.Mul(d.sunlight * float32(pass.Ramp(sunDegrees, handoverDegrees, 1.5)))
 	if sunDegrees < handoverDegrees {
 		d.keyLight, d.keySine = d.moonlight, -sine
 	}

@@ -1,4 +1,4 @@
-package shade
+package light
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/pass"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
@@ -23,6 +24,17 @@ const (
 	clustersAcross, clustersHigh = 16, 8
 )
 
+// Lane is how a pixel finds its point lights.
+type Lane uint8
+
+// The lanes.
+const (
+	NoLamps Lane = iota
+	AutoLane
+	DirectLane
+	ClusteredLane
+)
+
 // lampData is the twin of Lamp in lamps.glsl.
 type lampData struct{ position, colour mgl32.Vec4 }
 
@@ -31,9 +43,9 @@ type rankedLamp struct {
 	rangeSquared int32
 }
 
-// lamps picks the point lights.
-type lamps struct {
-	*kit
+// Lamps picks the point lights.
+type Lamps struct {
+	*pass.Context
 	lane     Lane
 	clusters *gpu.Buffer
 	mark     *gpu.Pipeline
@@ -43,20 +55,21 @@ type lamps struct {
 	data     [maxLamps]lampData
 }
 
-func (l *lamps) configure(k *kit, lane Lane) {
-	l.kit, l.lane, l.inRange, l.rankedAt = k, lane, l.inRange[:0], volumeSource{}
-	k.slots[slotLamps], k.slots[slotClusters] = k.blankBuffer, k.blankBuffer
+// Configure sets the lane.
+func (l *Lamps) Configure(ctx *pass.Context, lane Lane) {
+	l.Context, l.lane, l.inRange, l.rankedAt = ctx, lane, l.inRange[:0], volumeSource{}
+	ctx.Slots[pass.SlotLamps], ctx.Slots[pass.SlotClusters] = ctx.BlankBuffer, ctx.BlankBuffer
 	if lane == AutoLane || lane == ClusteredLane {
-		k.scope.FitBuffer(&l.clusters, "lamp clusters", clustersAcross*clustersHigh*clustersAcross*maxLamps/8)
-		l.mark, k.slots[slotClusters] = k.scope.Compute("light/clusters.comp"), l.clusters.Whole()
+		ctx.Scope.FitBuffer(&l.clusters, "lamp clusters", clustersAcross*clustersHigh*clustersAcross*maxLamps/8)
+		l.mark, ctx.Slots[pass.SlotClusters] = ctx.Scope.Compute("light/clusters.comp"), l.clusters.Whole()
 	}
 }
 
-func (l *lamps) rank(store *voxelStore, eye world.Pos) {
+func (l *Lamps) rank(store *voxelStore, eye world.Pos) {
 	l.inRange, l.rankedAt = l.inRange[:0], volumeSource{eye, store.revision}
 	for i := range store.ring {
 		for _, candidate := range store.ring[i].lamps {
-			off := fromEye(candidate.at, world.Point{Block: eye})
+			off := pass.FromEye(candidate.at, world.Point{Block: eye})
 			if r := lampRange(off); r < lampRangeBlocks {
 				l.inRange = append(l.inRange, rankedLamp{candidate, int32(r*r + 0.5)})
 			}
@@ -69,11 +82,12 @@ func (l *lamps) rank(store *voxelStore, eye world.Pos) {
 
 func lampRange(off mgl32.Vec3) float32 { return mgl32.Vec3{off[0], 2 * off[1], off[2]}.Len() }
 
-// choose uploads the nearest lamps, and reports whether there were too many.
-func (l *lamps) choose(d *frameData, store *voxelStore, eye world.Point) (crowded bool) {
+// Choose uploads the nearest lamps, and reports whether there were too many.
+func (l *Lamps) Choose(d *pass.FrameData, volume *Volume, eye world.Point) (crowded bool) {
 	if l.lane == NoLamps {
 		return false
 	}
+	store := &volume.store
 	if l.rankedAt != (volumeSource{eye.Block, store.revision}) {
 		l.rank(store, eye.Block)
 	}
@@ -83,19 +97,20 @@ func (l *lamps) choose(d *frameData, store *voxelStore, eye world.Point) (crowde
 		limit = math.Sqrt(float64(l.inRange[maxLamps].rangeSquared))
 	}
 	for i, chosen := range l.inRange[:count] {
-		position := fromEye(chosen.at, eye).Add(mgl32.Vec3{0.5, 0.6, 0.5})
-		fade := ramp(float64(lampRange(position)), limit-1, limit*0.7-1)
+		position := pass.FromEye(chosen.at, eye).Add(mgl32.Vec3{0.5, 0.6, 0.5})
+		fade := pass.Ramp(float64(lampRange(position)), limit-1, limit*0.7-1)
 		l.data[i] = lampData{position.Vec4(0), mgl32.Vec3(chosen.block.Info().Emission).Mul(float32(fade)).Vec4(0)}
 	}
-	d.lampCount, l.slots[slotLamps] = uint32(count), l.blankBuffer
+	d.LampCount, l.Slots[pass.SlotLamps] = uint32(count), l.BlankBuffer
 	if count > 0 {
-		l.slots[slotLamps] = l.frame().Constants(rhi.SliceBytes(l.data[:count]))
-		d.switches |= clustered.When(l.lane == ClusteredLane || l.lane == AutoLane && count > mostDirectLamps)
+		l.Slots[pass.SlotLamps] = l.Frame().Constants(rhi.SliceBytes(l.data[:count]))
+		d.Switches |= pass.Clustered.When(l.lane == ClusteredLane || l.lane == AutoLane && count > mostDirectLamps)
 	}
 	return crowded
 }
 
-func (l *lamps) markClusters() {
-	l.frame().Pass("light-clusters")
-	l.run(l.mark, over(clustersAcross, clustersHigh, clustersAcross), nil, l.clusters.Whole())
+// MarkClusters notes which lamps reach each cluster.
+func (l *Lamps) MarkClusters() {
+	l.Frame().Pass("light-clusters")
+	l.Run(l.mark, pass.Over(clustersAcross, clustersHigh, clustersAcross), nil, l.clusters.Whole())
 }

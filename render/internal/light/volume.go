@@ -1,4 +1,5 @@
-package shade
+// Package light is the light of lamps and of the sky where blocks stand in its way.
+package light
 
 import (
 	"math"
@@ -6,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/pass"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
@@ -16,7 +18,7 @@ type volumePlan struct {
 	steps, stepsPerFrame int
 }
 
-var volumePlans = [qualityCount]volumePlan{{}, {64, 48, 14, 4}, {96, 64, 18, 9}, {128, 64, 20, 10}}
+var volumePlans = [pass.QualityCount]volumePlan{{}, {64, 48, 14, 4}, {96, 64, 18, 9}, {128, 64, 20, 10}}
 
 const (
 	// volumeSnapBlocks is the step by which the volume follows the eye.
@@ -38,10 +40,10 @@ type volumeSource struct {
 	revision uint64
 }
 
-// volume spreads light through the blocks round the eye. Every change starts it
+// Volume spreads light through the blocks round the eye. Every change starts it
 // again from darkness, so the result never depends on what came before.
-type volume struct {
-	*kit
+type Volume struct {
+	*pass.Context
 	plan                  volumePlan
 	store                 voxelStore
 	cells                 [2]*gpu.Buffer
@@ -53,15 +55,16 @@ type volume struct {
 	seeded, lit     bool
 }
 
-func (v *volume) configure(k *kit, q Quality) {
-	if v.kit != nil && v.plan == volumePlans[q] {
+// Configure sets the quality. What it does not change is kept.
+func (v *Volume) Configure(ctx *pass.Context, q pass.Quality) {
+	if v.Context != nil && v.plan == volumePlans[q] {
 		return
 	}
-	v.kit, v.store.kit, v.plan, v.stepsLeft, v.lit = k, k, volumePlans[q], 0, false
-	retire(&v.light)
+	v.Context, v.store.Context, v.plan, v.stepsLeft, v.lit = ctx, ctx, volumePlans[q], 0, false
+	pass.Retire(&v.light)
 	v.cells[0].Retire()
 	v.cells[1].Retire()
-	v.cells, k.slots[slotLightVolume] = [2]*gpu.Buffer{}, k.blank3D
+	v.cells, ctx.Slots[pass.SlotLightVolume] = [2]*gpu.Buffer{}, ctx.Blank3D
 	if q == 0 {
 		v.store.resize(world.Pos{})
 		return
@@ -70,20 +73,20 @@ func (v *volume) configure(k *kit, q Quality) {
 	span := func(blocks int32) int32 { return (blocks-volumeSnapBlocks+world.ChunkSize-1)/world.ChunkSize + 1 }
 	v.store.resize(world.Pos{X: span(width), Y: span(height) + roofChunks, Z: span(width)})
 	for i := range v.cells {
-		v.cells[i] = k.scope.Buffer("light cells", 4*int64(width*width*height))
+		v.cells[i] = ctx.Scope.Buffer("light cells", 4*int64(width*width*height))
 	}
-	v.light = k.scope.Texture(rhi.TextureDesc{
-		Label: "light volume", Kind: rhi.Texture3D, Format: rhi.RGBA8, Width: int(width), Height: int(height), Depth: int(width), Usage: drawnAndSampled,
+	v.light = ctx.Scope.Texture(rhi.TextureDesc{
+		Label: "light volume", Kind: rhi.Texture3D, Format: rhi.RGBA8, Width: int(width), Height: int(height), Depth: int(width), Usage: pass.DrawnAndSampled,
 	})
-	k.frame().Clear(v.light, [4]float32{0, 0, 0, 1})
-	k.slots[slotLightVolume] = v.light.Sampled(k.smooth)
-	v.seed, v.spread = k.scope.Compute("light/volume_seed.comp"), k.scope.Compute("light/volume_spread.comp")
-	v.resolve = k.scope.Compute("light/volume_resolve.comp")
+	ctx.Frame().Clear(v.light, [4]float32{0, 0, 0, 1})
+	ctx.Slots[pass.SlotLightVolume] = v.light.Sampled(ctx.Smooth)
+	v.seed, v.spread = ctx.Scope.Compute("light/volume_seed.comp"), ctx.Scope.Compute("light/volume_spread.comp")
+	v.resolve = ctx.Scope.Compute("light/volume_resolve.comp")
 }
 
-// follow brings the blocks up to date, decides this frame's work and describes
+// Follow brings the blocks up to date, decides this frame's work and describes
 // the volume as that work will leave it. With atOnce it will be wholly relit.
-func (v *volume) follow(d *frameData, nearby *world.Nearby, eye world.Point, atOnce bool) {
+func (v *Volume) Follow(d *pass.FrameData, nearby *world.Nearby, eye world.Point, atOnce bool) {
 	if v.light == nil {
 		return
 	}
@@ -93,7 +96,7 @@ func (v *volume) follow(d *frameData, nearby *world.Nearby, eye world.Point, atO
 	if atOnce {
 		budget = math.MaxInt
 	}
-	v.frame().Pass("light-volume")
+	v.Frame().Pass("light-volume")
 	caughtUp := v.store.sync(nearby, origin.Chunk(0), budget)
 	source := volumeSource{origin, v.store.revision}
 	switch {
@@ -106,42 +109,45 @@ func (v *volume) follow(d *frameData, nearby *world.Nearby, eye world.Point, atO
 		v.shown, v.lit = v.building, true
 	}
 	width, height := float32(v.plan.width), float32(v.plan.height)
-	d.volumeOrigin, d.volumeSize = fromEye(v.shown.origin, eye), mgl32.Vec3{width, height, width}
-	d.storeOrigin, d.storeChunks, d.storeTurn = fromEye(v.store.origin(), eye), v.store.chunks, v.store.turn(v.store.low)
+	d.VolumeOrigin, d.VolumeSize = pass.FromEye(v.shown.origin, eye), mgl32.Vec3{width, height, width}
+	d.StoreOrigin, d.StoreChunks, d.StoreTurn = pass.FromEye(v.store.origin(), eye), v.store.chunks, v.store.turn(v.store.low)
 	// A volume that has been left behind says nothing of the light at the eye.
-	if offCentre := d.volumeOrigin.Add(d.volumeSize.Mul(0.5)); !v.lit || offCentre.Len() > width {
-		d.switches &^= lightVolume
+	if offCentre := d.VolumeOrigin.Add(d.VolumeSize.Mul(0.5)); !v.lit || offCentre.Len() > width {
+		d.Switches &^= pass.LightVolume
 	}
 }
 
-func (v *volume) stepsNow(atOnce bool) int {
+func (v *Volume) stepsNow(atOnce bool) int {
 	if atOnce {
 		return v.stepsLeft
 	}
 	return min(v.stepsLeft, v.plan.stepsPerFrame)
 }
 
-// record does the work that follow decided on.
-func (v *volume) record(atOnce bool) {
+// Record does the work that follow decided on.
+func (v *Volume) Record(atOnce bool) {
 	if v.stepsLeft == 0 {
 		return
 	}
-	v.frame().Pass("light-volume")
+	v.Frame().Pass("light-volume")
 	width, height, low := int(v.plan.width), int(v.plan.height), v.store.origin()
 	data := volumeData{
 		size:    world.Pos{X: v.plan.width, Y: v.plan.height, Z: v.plan.width},
 		inStore: v.building.origin.Add(world.Pos{X: -low.X, Y: -low.Y, Z: -low.Z}),
 	}
 	if !v.seeded {
-		v.run(v.seed, over(width, width, 1), rhi.Bytes(&data), v.cells[0].Whole())
+		v.Run(v.seed, pass.Over(width, width, 1), rhi.Bytes(&data), v.cells[0].Whole())
 		v.seeded = true
 	}
 	for range v.stepsNow(atOnce) {
-		v.run(v.spread, over(width, width, height), rhi.Bytes(&data), v.cells[0].Whole(), v.cells[1].Whole())
+		v.Run(v.spread, pass.Over(width, width, height), rhi.Bytes(&data), v.cells[0].Whole(), v.cells[1].Whole())
 		v.cells[0], v.cells[1] = v.cells[1], v.cells[0]
 		v.stepsLeft--
 	}
 	if v.stepsLeft == 0 {
-		v.run(v.resolve, over(width, width, height), rhi.Bytes(&data), v.cells[0].Whole(), v.light.Storage(0))
+		v.Run(v.resolve, pass.Over(width, width, height), rhi.Bytes(&data), v.cells[0].Whole(), v.light.Storage(0))
 	}
 }
+
+// Invalidate makes the light spread again, when the colours that walls give back have changed.
+func (v *Volume) Invalidate() { v.store.revision++ }

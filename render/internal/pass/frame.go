@@ -1,0 +1,62 @@
+package pass
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/yonder/yonder/render/internal/terrain"
+	"github.com/yonder/yonder/world"
+)
+
+// FrameData is the twin of Frame in frame.glsl, which describes the fields.
+type FrameData struct {
+	View, Previous terrain.ViewData
+	Moved          mgl32.Vec3
+	Seconds        float32
+	Sun            mgl32.Vec3
+	HorizonBlocks  float32
+	Key            mgl32.Vec3
+	Night          float32
+	Place          mgl32.Vec3
+	Switches       Switches
+	Wind, Jitter   mgl32.Vec2
+	SunBearing     mgl32.Vec2
+	StarAngle      float32
+	Age            uint32
+	VolumeOrigin   mgl32.Vec3
+	EyeTint        uint32
+	VolumeSize     mgl32.Vec3
+	LampCount      uint32
+	OutlineMin     mgl32.Vec3
+	Brightness     float32
+	OutlineMax     mgl32.Vec3
+	Adaptation     float32
+	ProbeCentre    mgl32.Vec3
+	CloudSteps     uint32
+	StoreOrigin    mgl32.Vec3
+	_              uint32
+	StoreChunks    world.Pos
+	_              uint32
+	StoreTurn      world.Pos
+	_              uint32
+	Cascades       [CascadeCount]CascadeData
+	Heightmap      [HeightmapLevels]HeightmapLevelData
+}
+
+// The sizes of FrameData's arrays.
+const (
+	CascadeCount    = 3
+	HeightmapLevels = 8
+)
+
+// CascadeData is the twin of Cascade in frame.glsl.
+type CascadeData struct {
+	ToU, ToV, ToDepth mgl32.Vec4
+	TexelBlocks       float32
+	_                 [3]uint32
+}
+
+// HeightmapLevelData is the twin of HeightmapLevel in frame.glsl.
+type HeightmapLevelData struct {
+	Centre      mgl32.Vec3
+	WidthBlocks float32
+}

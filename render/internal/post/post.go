@@ -1,0 +1,94 @@
+// Package post turns the scene's light into the picture: temporal anti-aliasing, exposure, bloom and tone mapping.
+package post
+
+import (
+	"math/bits"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/pass"
+	"github.com/yonder/yonder/rhi"
+)
+
+const mostBloomLevels = 6
+
+// jitters is Halton's sequence in bases 2 and 3, moved so that its mean is the pixel's centre.
+var jitters = [...]mgl64.Vec2{
+	{0.055, -0.167}, {-0.195, 0.167}, {0.305, -0.389}, {-0.32, -0.056}, {0.18, 0.278}, {-0.07, -0.278}, {0.43, 0.056}, {-0.383, 0.389},
+}
+
+// TAAFrames is how many frames temporal anti-aliasing needs to cover a pixel evenly.
+const TAAFrames = len(jitters)
+
+// Jitter returns the camera's offset for a frame that has age frames of history.
+func Jitter(age uint32) mgl64.Vec2 { return jitters[age%uint32(len(jitters))] }
+
+// Chain is the passes that follow the lighting, with their floating-point targets.
+type Chain struct {
+	*pass.Context
+	taa, blur, finish *gpu.Pipeline
+
+	history, resolved      *gpu.Texture
+	bloomDown, bloomRising *gpu.Texture
+}
+
+// Configure declares the pipelines of the effects that are on, and frees the targets of the rest.
+func (p *Chain) Configure(ctx *pass.Context, on pass.Switches) {
+	p.Context = ctx
+	p.finish = ctx.ComputeIf(on.Has(pass.HDR), "post/finish.comp")
+	p.taa = ctx.ComputeIf(on.Has(pass.TAA), "post/taa.comp", &p.history, &p.resolved)
+	p.blur = ctx.ComputeIf(on.Has(pass.Bloom), "post/bloom.comp", &p.bloomDown, &p.bloomRising)
+}
+
+// BindHistory starts a frame of the given size, and binds the previous one's light.
+func (p *Chain) BindHistory(width, height int) {
+	p.Slots[pass.SlotHistory] = p.Blank2D
+	if p.taa != nil {
+		p.history, p.resolved = p.resolved, p.history
+		p.Scope.FitTexture(&p.history, pass.HDRTarget("history", width, height))
+		p.Scope.FitTexture(&p.resolved, pass.HDRTarget("history", width, height))
+		p.Slots[pass.SlotHistory] = p.history.Sampled(p.Smooth)
+	}
+}
+
+// AntiAlias returns the scene blended with its history, or as it is if TAA is off.
+func (p *Chain) AntiAlias(scene *gpu.Texture) *gpu.Texture {
+	if p.taa == nil {
+		return scene
+	}
+	p.Frame().Pass("taa")
+	p.Run(p.taa, pass.OverTexture(p.resolved, 0), nil, scene.Sampled(p.Exact), p.resolved.Storage(0))
+	return p.resolved
+}
+
+// drawBloom blurs the scene down a pyramid and back up it.
+func (p *Chain) drawBloom(scene *gpu.Texture) gpu.Binding {
+	if p.blur == nil {
+		return p.Blank2D
+	}
+	p.Frame().Pass("bloom")
+	desc := pass.HDRTarget("bloom", (scene.Desc().Width+1)/2, (scene.Desc().Height+1)/2)
+	desc.Mips = min(bits.Len(uint(min(desc.Width, desc.Height))), mostBloomLevels)
+	p.Scope.FitTexture(&p.bloomDown, desc)
+	p.Scope.FitTexture(&p.bloomRising, desc)
+	source := scene.Sampled(p.Smooth)
+	step := func(into *gpu.Texture, mip int, beside gpu.Binding, besideShare float32) {
+		p.Run(p.blur, pass.OverTexture(into, mip), rhi.Bytes(&besideShare), source, beside, into.Storage(mip))
+		source = into.SampledMip(p.Smooth, mip)
+	}
+	for mip := range desc.Mips {
+		step(p.bloomDown, mip, p.Blank2D, 0)
+	}
+	for mip := desc.Mips - 2; mip >= 0; mip-- {
+		step(p.bloomRising, mip, p.bloomDown.SampledMip(p.Smooth, mip), 0.25)
+	}
+	return source
+}
+
+// Display turns the scene's light into the RGBA8 picture.
+func (p *Chain) Display(scene, picture *gpu.Texture) {
+	bloom := p.drawBloom(scene)
+	p.Frame().Pass("tone-map")
+	p.Run(p.finish, pass.OverTexture(picture, 0), nil, scene.Sampled(p.Smooth), bloom, picture.Storage(0))
+}

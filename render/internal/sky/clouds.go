@@ -1,0 +1,54 @@
+package sky
+
+import (
+	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/pass"
+	"github.com/yonder/yonder/rhi"
+)
+
+const cloudShapesSide = 64
+
+// cloudPlan is how many steps a ray takes through the clouds, and how many pixels across share one ray.
+type cloudPlan struct{ steps, pixels int }
+
+var cloudPlans = [pass.QualityCount]cloudPlan{2: {28, 2}, 3: {64, 1}}
+
+// Clouds marches rays through the volumetric clouds.
+type Clouds struct {
+	*pass.Context
+	plan           cloudPlan
+	march          *gpu.Pipeline // Nil while clouds are flat or off.
+	shapes, target *gpu.Texture
+}
+
+// Configure sets the quality, and frees what that does not need.
+func (c *Clouds) Configure(ctx *pass.Context, q pass.Quality) {
+	c.Context, c.plan, c.march = ctx, cloudPlans[q], nil
+	if c.plan.steps == 0 {
+		pass.Retire(&c.shapes, &c.target)
+		return
+	}
+	ctx.Scope.Compute("sky/cloud_shapes.comp")
+	c.march = ctx.Scope.Compute("sky/clouds.comp")
+}
+
+// Steps returns how many steps a ray takes.
+func (c *Clouds) Steps() uint32 { return uint32(c.plan.steps) }
+
+// Draw returns the clouds over a picture of the given size.
+func (c *Clouds) Draw(width, height int) gpu.Binding {
+	if c.march == nil {
+		return c.Blank2D
+	}
+	c.Frame().Pass("clouds")
+	const side = cloudShapesSide
+	if c.Scope.FitTexture(&c.shapes, rhi.TextureDesc{
+		Label: "cloud shapes", Kind: rhi.Texture3D, Format: rhi.RGBA8, Width: side, Height: side, Depth: side, Usage: pass.DrawnAndSampled,
+	}) {
+		c.Run(c.Scope.Compute("sky/cloud_shapes.comp"), pass.Over(side, side, side), nil, c.shapes.Storage(0))
+	}
+	width, height = (width+c.plan.pixels-1)/c.plan.pixels, (height+c.plan.pixels-1)/c.plan.pixels
+	c.Scope.FitTexture(&c.target, pass.HDRTarget("clouds", width, height))
+	c.Run(c.march, pass.Over(width, height, 1), nil, c.shapes.Sampled(c.Tiled), c.target.Storage(0))
+	return c.target.Sampled(c.Smooth)
+}
