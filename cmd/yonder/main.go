@@ -13,6 +13,9 @@ import (
 func init() { runtime.LockOSThread() }
 
 func main() {
+	ended := leaveOwnConsole(os.Args[1:])
 	app := cli.NewApp(os.Stdout, os.Stderr)
-	os.Exit(app.Execute(newRootCommand(app), os.Args[1:]))
+	status := app.Execute(newRootCommand(app), os.Args[1:])
+	ended(status)
+	os.Exit(status)
 }

@@ -1,21 +1,13 @@
 package main
 
 import (
-	"cmp"
-	"image"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/headless"
-	"github.com/yonder/yonder/cmd/yonder/internal/session"
-	"github.com/yonder/yonder/cmd/yonder/internal/ui"
-	"github.com/yonder/yonder/render"
 )
-
-const overlayFrames = 8
 
 func newShotCommand(app *cli.App) *cobra.Command {
 	var shot headless.Shot
@@ -30,10 +22,11 @@ func newShotCommand(app *cli.App) *cobra.Command {
 				return cli.MissingFlag("--out", "the PNG file to write", "add --out view.png")
 			}
 			if overlay {
-				menus := ui.New(&ui.Model{Settings: app.Settings(), Timings: new(ui.Timings)})
-				defer menus.Close()
-				// The overlay shows earlier frames' times, and the very first frame does extra work.
-				shot.Overlay, shot.Frames = timingOverlay(menus), cmp.Or(shot.Frames, overlayFrames)
+				done, err := addTimingOverlay(app, &shot)
+				if err != nil {
+					return err
+				}
+				defer done()
 			}
 			report, err := shot.Take(cmd.Context(), app)
 			if err != nil {
@@ -51,16 +44,4 @@ func newShotCommand(app *cli.App) *cobra.Command {
 	cmd.Flags().BoolVar(&overlay, "overlay", false, "draw the timing overlay")
 	cli.CountVar(cmd.Flags(), &shot.Frames, "frames", 1, 10_000, "draw `N` frames once settled (default as many as the effects need)")
 	return cmd
-}
-
-func timingOverlay(menus *ui.UI) func(*session.Session, image.Point) *render.Overlay {
-	var last time.Time
-	return func(s *session.Session, size image.Point) *render.Overlay {
-		// Without this wait the few frames of a shot would all be in flight, with no times yet.
-		if !last.IsZero() && s.Renderer().Finish() == nil {
-			menus.Timings.Update(s.Engine, time.Since(last))
-		}
-		last = time.Now()
-		return menus.Draw(size, 1, 0)
-	}
 }

@@ -33,7 +33,7 @@ func (w *Window) listen() {
 			// Letting go at once means that no motion made elsewhere can turn the view.
 			w.Capture(false, false)
 		}
-		w.lostFocus = !focused
+		w.lostFocus, w.hadFocus = !focused, true
 	})
 }
 
@@ -52,7 +52,9 @@ func (w *Window) addKey(key input.Key, action glfw.Action) {
 func (w *Window) addMotion(x, y float64) {
 	switch {
 	case !w.captured:
-		// On X11 the pointer is in pixels already, whatever the desktop's scale.
+		if wayland { // Elsewhere the pointer is in pixels already, whatever the desktop's scale.
+			x, y = x*w.Scale(), y*w.Scale()
+		}
 		w.add(input.Event{Kind: input.Point, X: x, Y: y})
 	case x < anchor/2:
 		w.dropAnchor()
@@ -97,7 +99,8 @@ func (w *Window) Capture(capture, raw bool) {
 
 // KeyLabel returns what a physical key bears in the user's layout.
 func (w *Window) KeyLabel(key input.Key) string {
-	if key > ' ' && key < input.Escape {
+	// GLFW panics at a key that this keyboard lacks. On Wayland it crashes until a keyboard has sent its layout.
+	if key > ' ' && key < input.Escape && glfw.GetKeyScancode(glfw.Key(key)) >= 0 && (w.hadFocus || !wayland) {
 		name := glfw.GetKeyName(glfw.Key(key), 0)
 		if first, _ := utf8.DecodeRuneInString(name); name != "" && unicode.IsPrint(first) {
 			return strings.ToUpper(name)

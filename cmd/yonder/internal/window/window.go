@@ -24,7 +24,9 @@ type Window struct {
 	captured  bool
 	lostFocus bool
 	cursor    [2]float64      // Where the captured mouse last was.
+	full      bool
 	windowed  image.Rectangle // Where to go back to from full screen.
+	hadFocus  bool            // Ever.
 
 	size      image.Point
 	scale     float32
@@ -39,7 +41,12 @@ func Open(title string, size image.Point) (*Window, error) {
 	if size == (image.Point{}) {
 		size = defaultSize()
 	}
+	if monitor := glfw.GetPrimaryMonitor(); wayland && monitor != nil {
+		scale, _ := monitor.GetContentScale()
+		size = image.Pt(max(size.X/int(scale), 1), max(size.Y/int(scale), 1))
+	}
 	glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
+	glfw.WindowHint(glfw.AutoIconify, glfw.False) // A full screen stays up while the player types on another.
 	glfw.WindowHintString(glfw.X11ClassName, "yonder")
 	glfw.WindowHintString(glfw.X11InstanceName, "yonder")
 	native, err := glfw.CreateWindow(size.X, size.Y, title, nil, nil)
@@ -49,7 +56,7 @@ func Open(title string, size image.Point) (*Window, error) {
 		failure.Cause = err
 		return nil, failure
 	}
-	w := &Window{glfw: native}
+	w := &Window{glfw: native, hadFocus: native.GetAttrib(glfw.Focused) == glfw.True}
 	w.listen()
 	w.followShape()
 	w.watchForDestruction()
@@ -84,8 +91,8 @@ func connect() (reason string, ok bool) {
 
 func noDisplay(reason string) *problem.Error {
 	return &problem.Error{
-		Code: "no-display", Message: "cannot open a window (" + reason + ")", Got: os.Getenv("DISPLAY"),
-		Expected: "an X11 or XWayland display, named by DISPLAY",
+		Code: "no-display", Message: "cannot open a window (" + reason + ")", Got: os.Getenv(displayVariable),
+		Expected: displayExpected,
 		Hint:     "run it from a desktop session, or take a picture with no display: yonder shot --out view.png",
 	}
 }
@@ -105,6 +112,7 @@ func defaultSize() image.Point {
 
 // Close closes the window. Whatever draws in it must be closed first.
 func (w *Window) Close() {
+	forgetFrame()
 	w.glfw.Destroy()
 	glfw.Terminate()
 }
@@ -129,8 +137,12 @@ func (w *Window) Scale() float64 { return float64(w.scale) }
 // SetTitle names the window.
 func (w *Window) SetTitle(title string) { w.glfw.SetTitle(title) }
 
-// SetIcon gives the window an icon.
-func (w *Window) SetIcon(icon image.Image) { w.glfw.SetIcon([]image.Image{icon}) }
+// SetIcon gives the window an icon, except on Wayland, where a program cannot.
+func (w *Window) SetIcon(icon image.Image) {
+	if !wayland {
+		w.glfw.SetIcon([]image.Image{icon})
+	}
+}
 
 // Poll returns the events since the last call, in order, waiting up to wait for
 // the first. The slice is good until the next call.
@@ -148,30 +160,4 @@ func (w *Window) Poll(wait time.Duration) []input.Event {
 	events := w.events
 	w.events = w.events[:0]
 	return events
-}
-
-// SetFullScreen fills the screen that holds the window's middle, in that screen's own mode, or leaves it.
-func (w *Window) SetFullScreen(full bool) {
-	if full == (w.glfw.GetMonitor() != nil) {
-		return
-	}
-	if !full {
-		w.glfw.SetMonitor(nil, w.windowed.Min.X, w.windowed.Min.Y, w.windowed.Dx(), w.windowed.Dy(), glfw.DontCare)
-		return
-	}
-	w.windowed = image.Rectangle{Max: image.Pt(w.glfw.GetSize())}.Add(image.Pt(w.glfw.GetPos()))
-	if monitor := monitorAt(w.windowed.Min.Add(w.windowed.Max).Div(2)); monitor != nil {
-		mode := monitor.GetVideoMode()
-		w.glfw.SetMonitor(monitor, 0, 0, mode.Width, mode.Height, mode.RefreshRate)
-	}
-}
-
-func monitorAt(point image.Point) *glfw.Monitor {
-	for _, monitor := range glfw.GetMonitors() {
-		mode := monitor.GetVideoMode()
-		if mode != nil && point.Sub(image.Pt(monitor.GetPos())).In(image.Rect(0, 0, mode.Width, mode.Height)) {
-			return monitor
-		}
-	}
-	return glfw.GetPrimaryMonitor()
 }

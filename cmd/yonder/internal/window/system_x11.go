@@ -1,6 +1,9 @@
+//go:build linux && !wayland
+
 package window
 
 /*
+#cgo CFLAGS: -Wall -fstack-protector-strong
 #cgo LDFLAGS: -lX11
 #include <X11/Xlib.h>
 
@@ -21,6 +24,11 @@ static void watch(Window window) {
 static int was_destroyed(void) { return destroyed; }
 */
 import "C"
+
+const (
+	displayVariable = "DISPLAY"
+	displayExpected = "an X11 or XWayland display, named by DISPLAY"
+)
 
 // watchForDestruction keeps Xlib from ending the process, with edits unsaved,
 // when another program destroys the window and does not ask for it to close.

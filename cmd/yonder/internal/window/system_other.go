@@ -2,6 +2,11 @@
 
 package window
 
+const (
+	displayVariable = ""
+	displayExpected = "a desktop"
+)
+
 func (w *Window) watchForDestruction() {}
 
 func destroyed() bool { return false }
