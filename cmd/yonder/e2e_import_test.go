@@ -32,7 +32,7 @@ func TestRealWorldsComeBackBlockForBlock(t *testing.T) {
 	if len(summaries) == 0 {
 		t.Skip("there are no real worlds in " + realWorlds)
 	}
-	for _, path := range summaries {
+	for _, path := range append(summaries, realWorlds+"/../inputs/upgraded-1.16.2/summary.json") {
 		u := newUser(t)
 		source, _ := filepath.Abs(filepath.Dir(path))
 		text, _ := os.ReadFile(path)

@@ -22,7 +22,7 @@ func newImportCommand(app *cli.App) *cobra.Command {
 		Use:   "import SOURCE --world DIR",
 		Short: "Import a Minecraft Java world",
 		Long: "Import a Minecraft Java world, from 1.2 onwards.\n" +
-			"SOURCE is a save folder, its region folder, one .mca file or a zip. It is only read.\n" +
+			"SOURCE is a save folder, its region folder, one .mca file, a zip or a tarball. It is only read.\n" +
 			"Run it again to resume, or to bring in what has changed; your edits are kept.",
 		Example: "  yonder import ~/.minecraft/saves/Survival --world survival\n  yonder play --world survival",
 		Args:    cobra.ExactArgs(1),

@@ -2,12 +2,15 @@ package land
 
 import (
 	"cmp"
+	"encoding/binary"
 	"maps"
 	"math"
 	"reflect"
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/lod/patch"
@@ -142,6 +145,19 @@ func TestImportingAgainBringsOnlyWhatChanged(t *testing.T) {
 	}
 	fresh.bringIn(hills(), false)
 	w.wantSameAs(fresh) // The tower is gone from every level, and the damaged chunk's land is kept.
+}
+
+func TestImportingAgainFillsWhatAnEarlierRuleSkipped(t *testing.T) {
+	w, chunks, upgraded := newWorld(t), mc.World{}, mc.Padded.Chunk(0, 0, 0, 5, mc.Hills)
+	upgraded["Level"].(mc.Compound)["Status"] = "spawn"
+	chunks.Put(0, 0, upgraded)
+	// The first release took this status for unfinished, and noted the chunk so.
+	fingerprints := make([]byte, 8*anvil.TileSlots)
+	binary.LittleEndian.PutUint64(fingerprints, (xxhash.Sum64(chunks[[2]int{}].Data)|1<<63)&^finishedBit)
+	must(t, w.Commit(&save.Batch{Tiles: []save.Tile{{Fingerprints: fingerprints}}}))
+	if got := w.bringIn(chunks, false); got.Chunks != 1 || w.grid(world.ChunkKey{}, save.Land).Empty() {
+		t.Fatalf("got %+v", got)
+	}
 }
 
 func TestEditsAreKeptUnlessAskedOtherwise(t *testing.T) {

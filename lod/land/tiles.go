@@ -16,6 +16,9 @@ const (
 	tileLevel = 3
 	// finishedBit replaces the lowest bit of a stored fingerprint.
 	finishedBit = 1
+	// unfinishedSalt marks the fingerprint of a chunk that was found unfinished. It
+	// changes with the rule for that, so that the next import looks at such chunks again.
+	unfinishedSalt = 1 << 1
 	// Ground is the top of this many blocks in a row that hide what is beneath, which a roof is not.
 	groundBlocks = 6
 )
@@ -129,7 +132,7 @@ func (b *TileBuilder) importChunk(slot, quarter int) (imported bool, err error) 
 		return false, err
 	}
 	known := &b.fingerprints[slot]
-	if fingerprint &^= finishedBit; fingerprint != *known&^finishedBit {
+	if fingerprint &^= finishedBit; *known != fingerprint|finishedBit && *known != fingerprint^unfinishedSalt {
 		chunk, err := b.reader.Decode(slot)
 		if chunk == nil {
 			return false, err
@@ -138,9 +141,10 @@ func (b *TileBuilder) importChunk(slot, quarter int) (imported bool, err error) 
 			if err := b.place(chunk, quarter); err != nil {
 				return false, err
 			}
-			fingerprint, imported = fingerprint|finishedBit, true
+			*known, imported = fingerprint|finishedBit, true
+		} else {
+			*known = fingerprint ^ unfinishedSalt
 		}
-		*known = fingerprint
 	}
 	b.built.Finished[slot] = *known&finishedBit != 0
 	switch report := &b.built.Report; {

@@ -79,7 +79,7 @@ func (d *decoder) decode(plain []byte) (*Chunk, error) {
 	if !d.hasStatus && !d.hasSections {
 		return nil, errNoTerrain
 	}
-	d.chunk.Finished = !d.hasStatus || isOneOf(d.status, "full", "fullchunk", "postprocessed") || isOneOf(d.retrogen, "heightmaps", "spawn")
+	d.chunk.Finished = !d.hasStatus || isFinished(d.status) || isFinished(d.retrogen)
 	if !d.chunk.Finished {
 		return &d.chunk, nil
 	}
@@ -94,8 +94,15 @@ func (d *decoder) decode(plain []byte) (*Chunk, error) {
 	return &d.chunk, nil
 }
 
-func isOneOf(status []byte, names ...string) bool {
-	return slices.Contains(names, string(bytes.TrimPrefix(status, []byte("minecraft:"))))
+// isFinished is true from the status at which every block is in place. An upgrade
+// of the game leaves old, lived-in land short of full until a player comes by.
+// A change here needs a new value of land's unfinishedSalt.
+func isFinished(status []byte) bool {
+	switch string(bytes.TrimPrefix(status, []byte("minecraft:"))) {
+	case "spawn", "heightmaps", "full", "mobs_spawned", "finalized", "fullchunk", "postprocessed": //nolint:misspell // The game's spelling.
+		return true
+	}
+	return false
 }
 
 // readFields reads the root, and the Level compound that wraps it before 1.18.

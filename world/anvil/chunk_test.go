@@ -79,8 +79,9 @@ func TestStatus(t *testing.T) {
 		finished         bool
 	}{
 		{"full", "", true}, {"minecraft:full", "", true}, {"fullchunk", "", true}, {"postprocessed", "", true}, {"", "", true},
+		{"minecraft:spawn", "", true}, {"heightmaps", "", true}, {"mobs_spawned", "", true}, {"finalized", "", true}, //nolint:misspell // The game's spelling.
 		{"empty", "heightmaps", true}, {"minecraft:biomes", "minecraft:spawn", true},
-		{"features", "", false}, {"minecraft:spawn", "", false}, {"empty", "features", false},
+		{"features", "", false}, {"light", "", false}, {"lighted", "", false}, {"empty", "features", false},
 	} {
 		chunk := mc.Flat.Chunk(0, 0, 0, 0, mc.Hills)
 		if chunk["Status"] = c.status; c.status == "" {

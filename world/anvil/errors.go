@@ -1,6 +1,11 @@
 package anvil
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+
+	"github.com/yonder/yonder/world/archive"
+)
 
 // Code is the kind of an Error.
 type Code string
@@ -42,7 +47,7 @@ func (e *Error) Problem() (code, expected, hint string, badInput bool) {
 	return string(e.Code), e.Expected, e.Hint, true
 }
 
-const expectedSource = "a Minecraft Java Edition save folder, its region folder, one .mca file, or a zip of a save"
+const expectedSource = "a Minecraft Java Edition save folder, its region folder, one .mca file, or a zip or tarball of a save"
 
 func refusal(code Code, cause, hint string) *Error {
 	return &Error{Code: code, Cause: cause, Expected: expectedSource, Hint: hint}
@@ -50,6 +55,14 @@ func refusal(code Code, cause, hint string) *Error {
 
 func unreadable(err error) *Error {
 	return refusal(CodeUnreadable, fmt.Sprintf("cannot be read: %v", err), "check the path and its permissions; the game keeps worlds in .minecraft/saves")
+}
+
+func badArchive(err error) *Error {
+	hint := "unpack it, and import the folder; if that fails too, fetch it again"
+	if errors.Is(err, archive.ErrNotArchive) {
+		hint = "name the folder that holds level.dat; the game keeps worlds in .minecraft/saves"
+	}
+	return refusal(CodeUnreadable, err.Error(), hint)
 }
 
 func bedrock() *Error {
@@ -67,8 +80,21 @@ type Damage struct {
 	ChunkX int32  `json:"chunk_x"`
 	ChunkZ int32  `json:"chunk_z"`
 	Reason string `json:"reason"`
+	// WholeFile is set if the fault is the file's. It counts as one chunk, as how many are lost is unknown.
+	WholeFile bool `json:"whole_file,omitempty"`
 }
 
+// SkippedFile names a file of the save that is not used.
+type SkippedFile struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+func (f SkippedFile) String() string { return fmt.Sprintf("%q was skipped: %s", f.File, f.Reason) }
+
 func (d Damage) String() string {
+	if d.WholeFile {
+		return d.File + ": " + d.Reason
+	}
 	return fmt.Sprintf("%s: chunk %d,%d is damaged and was skipped: %s", d.File, d.ChunkX, d.ChunkZ, d.Reason)
 }

@@ -2,31 +2,38 @@ package anvil
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/yonder/yonder/world/archive"
 )
 
 const (
-	// A zip, or a folder of saves, is searched this deep for a world.
-	searchDepth = 3
+	// A folder is searched this deep for a world. An archive, which has no more than was put in it, is searched deeper.
+	folderDepth, archiveDepth = 3, 12
+	levelName                 = "level.dat"
 	// A data pack's dimension may have slashes in its name.
 	dimensionDepth = 6
 )
 
 var (
 	regionPattern    = regexp.MustCompile(`(?i)^r\.(-?\d{1,7})\.(-?\d{1,7})\.mca$`)
-	numberedPattern  = regexp.MustCompile(`^DIM-?\d+$`)
-	dimensionPattern = regexp.MustCompile(`^(.*/)?dimensions/([a-z0-9_.-]+)/([a-z0-9_./-]+)$`)
+	numberedPattern  = regexp.MustCompile(`(?i)^DIM-?\d+$`)
+	dimensionPattern = regexp.MustCompile(`(?is)^(.*/)?dimensions/([a-z0-9_.-]+)/([a-z0-9_./-]+)$`)
 
 	dimensionAliases = map[string]string{
 		"0": Overworld, "dim0": Overworld,
 		"nether": "the_nether", "dim-1": "the_nether", "-1": "the_nether",
 		"end": "the_end", "dim1": "the_end", "1": "the_end",
 	}
+	// A Bukkit server keeps these dimensions beside the world, in folders that add them to its name.
+	serverSuffixes = map[string]string{"the_nether": "_nether", "the_end": "_the_end"}
 )
 
 func regionNamed(name string, size int64) (file regionFile, named bool) {
@@ -46,16 +53,51 @@ func entriesOf(files fs.FS, dir string) []fs.DirEntry {
 	return entries
 }
 
-func regionFiles(files fs.FS, dir string) (found []regionFile) {
-	for _, entry := range entriesOf(files, dir) {
-		if file, named := regionNamed(path.Join(dir, entry.Name()), 0); named {
-			if stat, err := fs.Stat(files, file.name); err == nil && stat.Mode().IsRegular() {
-				file.size = stat.Size()
-				found = append(found, file)
+func isNamed(name, base string) bool { return strings.EqualFold(path.Base(name), base) }
+
+// regionFiles lists a region folder. A region file that cannot be read is listed
+// with its fault, and so is counted as damage.
+func regionFiles(files fs.FS, dir string) (found []regionFile, skipped []SkippedFile, err error) {
+	entries, err := fs.ReadDir(files, dir)
+	places := map[[2]int32]int{}
+	for _, entry := range entries {
+		file, named := regionNamed(path.Join(dir, entry.Name()), 0)
+		if !named {
+			if resemblesRegion(entry.Name()) {
+				skipped = append(skipped, SkippedFile{entry.Name(), "the game reads only files named r.X.Z.mca"})
 			}
+			continue
 		}
+		if stat, err := fs.Stat(files, file.name); err != nil {
+			file.fault = causeOf(err).Error()
+		} else if file.size = stat.Size(); !stat.Mode().IsRegular() {
+			file.fault = "it is not a file"
+		}
+		place, taken := places[[2]int32{file.x, file.z}]
+		if !taken {
+			places[[2]int32{file.x, file.z}], found = len(found), append(found, file)
+			continue
+		}
+		if entry.Name() == fmt.Sprintf("r.%d.%d.mca", file.x, file.z) {
+			found[place], file = file, found[place]
+		}
+		skipped = append(skipped, SkippedFile{path.Base(file.name), path.Base(found[place].name) + " holds the same region"})
 	}
-	return found
+	return found, skipped, err
+}
+
+// resemblesRegion is true of copies, such as "r.0.0 (1).mca", and of other servers' formats, such as r.0.0.linear.
+func resemblesRegion(name string) bool {
+	name = strings.ToLower(name)
+	return name[0] != '.' && !isMcRegion(name) && (strings.HasPrefix(name, "r.") || strings.Contains(name, ".mca"))
+}
+
+// causeOf drops the path from an error, for a message that names the file already.
+func causeOf(err error) error {
+	if withPath, is := errors.AsType[*fs.PathError](err); is {
+		return withPath.Err
+	}
+	return err
 }
 
 func holds(files fs.FS, dir string, match func(name string) bool) bool {
@@ -69,42 +111,49 @@ func holds(files fs.FS, dir string, match func(name string) bool) bool {
 
 func isMcRegion(name string) bool { return strings.EqualFold(path.Ext(name), ".mcr") }
 
-func marksASave(name string) bool {
-	return name == "level.dat" || name == "region" || name == "dimensions" || name == "db" ||
-		numberedPattern.MatchString(name) || regionPattern.MatchString(name) || isMcRegion(name)
+func has(files fs.FS, dir, name string) bool {
+	return holds(files, dir, func(other string) bool { return strings.EqualFold(name, other) })
+}
+
+// isSave reports whether a folder is a save or a part of one. A folder that is
+// only called region or dimensions is not: mods and plugins have those.
+func isSave(files fs.FS, dir string) bool {
+	return has(files, dir, levelName) || refuseNonTerrain(dir) == nil && slices.ContainsFunc(regionDirs(files, dir), func(dir string) bool {
+		return holds(files, dir, func(name string) bool { return regionPattern.MatchString(name) || isMcRegion(name) })
+	})
+}
+
+// serverWorld returns the overworld's folder and a dimension, if dir is named as a server names that dimension.
+func serverWorld(dir string) (overworldDir, dimension string) {
+	for dimension, suffix := range serverSuffixes {
+		if cut := len(dir) - len(suffix); cut > 0 && strings.EqualFold(dir[cut:], suffix) {
+			return dir[:cut], dimension
+		}
+	}
+	return dir, ""
 }
 
 // findSave returns dir if it is a save or a part of one, and else the only save beneath it.
-func findSave(files fs.FS, dir string) (string, *Error) {
-	if _, err := fs.ReadDir(files, dir); err != nil {
-		return "", unreadable(err)
+func (s *Source) findSave(dir string, depth int) (string, *Error) {
+	if _, err := fs.ReadDir(s.files, dir); err != nil {
+		return "", unreadable(causeOf(err))
 	}
-	candidates := []string{dir}
-	for range searchDepth + 1 {
-		var saves, names, deeper []string
-		for _, candidate := range candidates {
-			if holds(files, candidate, marksASave) {
-				saves, names = append(saves, candidate), append(names, strconv.Quote(strings.TrimPrefix(candidate, dir+"/")))
-			}
-			for _, entry := range entriesOf(files, candidate) {
-				if name := entry.Name(); entry.IsDir() && name[0] != '.' && name != "__MACOSX" {
-					deeper = append(deeper, path.Join(candidate, name))
-				}
-			}
+	all := archive.Find(s.files, dir, depth, func(dir string) bool { return isSave(s.files, dir) })
+	var saves, names []string
+	for _, save := range all {
+		if overworldDir, dimension := serverWorld(save); dimension == "" || !slices.Contains(all, overworldDir) {
+			saves, names = append(saves, save), append(names, strconv.Quote(strings.TrimPrefix(save, dir+"/")))
 		}
-		if len(saves) == 1 {
-			return saves[0], nil
-		} else if len(saves) > 1 {
-			return "", refusal(CodeSeveralWorlds, fmt.Sprintf("it holds %d worlds: %s", len(saves), strings.Join(names[:min(len(names), 8)], ", ")),
-				"name the folder of one of them; unpack a zip first")
-		}
-		candidates = deeper
 	}
-	return dir, nil
+	if len(saves) > 1 {
+		return "", refusal(CodeSeveralWorlds, fmt.Sprintf("it holds %d worlds: %s", len(saves), strings.Join(names[:min(len(names), 8)], ", ")),
+			fmt.Sprintf("name one of them, as in %q", path.Join(s.name, strings.TrimPrefix(saves[0], dir+"/"))))
+	}
+	return append(saves, dir)[0], nil
 }
 
 func refuseNonTerrain(dir string) *Error {
-	if name := path.Base(dir); name == "entities" || name == "poi" {
+	if name := strings.ToLower(path.Base(dir)); name == "entities" || name == "poi" {
 		return refusal(CodeNoRegions, fmt.Sprintf("the files in %s/ hold no terrain", name), "name the save folder, or the region folder beside this one")
 	}
 	return nil
@@ -114,7 +163,7 @@ func refuseNonTerrain(dir string) *Error {
 // going by its path, and the folder of its save.
 func dimensionAt(regionDir string) (dimension, saveDir string) {
 	dir := regionDir
-	if path.Base(dir) == "region" {
+	if isNamed(dir, "region") {
 		dir = path.Dir(dir)
 	}
 	if name := path.Base(dir); numberedPattern.MatchString(name) {
@@ -151,32 +200,57 @@ func (f foundDimensions) resolve(wanted string) string {
 	return name
 }
 
+// regionDirs returns the folders of a save that may hold region files. The newer layout comes last.
+func regionDirs(files fs.FS, dir string) []string {
+	dirs := []string{dir}
+	var modern string
+	for _, entry := range entriesOf(files, dir) {
+		switch child := path.Join(dir, entry.Name()); {
+		case isNamed(child, "region"):
+			dirs = append(dirs, child)
+		case isNamed(child, "dimensions"):
+			modern = child
+		case numberedPattern.MatchString(entry.Name()):
+			dirs = appendRegionDirs(dirs, files, child, 0)
+		}
+	}
+	if modern != "" {
+		dirs = appendRegionDirs(dirs, files, modern, dimensionDepth)
+	}
+	return dirs
+}
+
 func findDimensions(files fs.FS, dir string) (found foundDimensions, refused *Error) {
 	if refused = refuseNonTerrain(dir); refused != nil {
 		return found, refused
 	}
-	candidates := []string{dir, path.Join(dir, "region")}
-	for _, entry := range entriesOf(files, dir) {
-		if numberedPattern.MatchString(entry.Name()) {
-			candidates = append(candidates, path.Join(dir, entry.Name(), "region"))
+	candidates := regionDirs(files, dir)
+	// A server's own folders come last, and so win over any that the world had before it was moved there.
+	for dimension, suffix := range serverSuffixes {
+		for _, candidate := range regionDirs(files, dir+suffix) {
+			if its, _ := dimensionAt(candidate); its == dimension {
+				candidates = append(candidates, candidate)
+			}
 		}
 	}
-	// The newer layout comes last, and so wins.
-	candidates = appendRegionDirs(candidates, files, path.Join(dir, "dimensions"), dimensionDepth)
 	found.regionDirs = map[string]string{}
-	found.named, _ = dimensionAt(dir)
 	old := false
 	for _, candidate := range candidates {
-		if holds(files, candidate, regionPattern.MatchString) {
+		// A folder that cannot be listed is kept, so that asking for it gives the cause.
+		if _, err := fs.ReadDir(files, candidate); err != nil || holds(files, candidate, regionPattern.MatchString) {
 			dimension, _ := dimensionAt(candidate)
 			found.regionDirs[dimension] = candidate
 		}
 		old = old || holds(files, candidate, isMcRegion)
 	}
+	found.named, _ = dimensionAt(dir)
+	if _, dimension := serverWorld(dir); found.regionDirs[found.named] == "" && dimension != "" {
+		found.named = dimension
+	}
 	switch {
 	case len(found.regionDirs) > 0:
 		return found, nil
-	case holds(files, dir, func(name string) bool { return name == "db" }):
+	case has(files, dir, "db"):
 		return found, bedrock()
 	case old:
 		return found, mcRegion()
@@ -188,7 +262,7 @@ func appendRegionDirs(dirs []string, files fs.FS, dir string, depth int) []strin
 	for _, entry := range entriesOf(files, dir) {
 		switch child := path.Join(dir, entry.Name()); {
 		case entry.Type().IsRegular():
-		case entry.Name() == "region":
+		case isNamed(child, "region"):
 			dirs = append(dirs, child)
 		case depth > 0:
 			dirs = appendRegionDirs(dirs, files, child, depth-1)

@@ -87,11 +87,19 @@ func joinState(name string, properties []string) string {
 
 // numericDecoder gives sections of ids and data a palette.
 type numericDecoder struct {
-	states map[uint16]*save.State
+	states    map[uint16]*save.State
+	modBlocks map[int]string
 	// places holds one more than the palette index of each id<<4|data in the section in hand.
 	places *[numericIDs * dataValues]uint16
 	codes  []uint16
 	used   bool // The chunk in hand has such a section.
+}
+
+func (n *numericDecoder) text(id, data int) string {
+	if name, ofAMod := n.modBlocks[id]; ofAMod {
+		return fmt.Sprintf("%s[data=%d]", name, data)
+	}
+	return numericState(id, data)
 }
 
 func nibble(array []byte, cell int) uint16 { return uint16(array[cell>>1] >> (cell & 1 * 4) & 15) }
@@ -121,7 +129,7 @@ func (n *numericDecoder) decode(raw *rawSection, cells *[sectionCells]uint16, pa
 	for _, code := range n.codes {
 		state, known := n.states[code]
 		if !known {
-			state = stateOf(numericState(int(code>>4), int(code&15)))
+			state = stateOf(n.text(int(code>>4), int(code&15)))
 			n.states[code] = state
 		}
 		n.places[code], palette = 0, append(palette, state)

@@ -39,7 +39,12 @@ type regionFile struct {
 	name string
 	x, z int32
 	size int64
+	// fault says why it cannot be read, if listing it has shown that.
+	fault string
 }
+
+// fileError is a fault of a whole region file.
+type fileError struct{ error }
 
 // Tile is a quarter of a region file: the unit of work.
 type Tile struct {
@@ -51,8 +56,8 @@ type Tile struct {
 }
 
 func (f regionFile) tiles() (tiles []Tile) {
-	for quarter := int32(0); quarter < 4 && f.size > 0; quarter++ {
-		tiles = append(tiles, Tile{X: 2*f.x + quarter%2, Z: 2*f.z + quarter/2, SizeBytes: (f.size + 3) / 4, file: f})
+	for quarter := int32(0); quarter < 4 && (f.size > 0 || f.fault != ""); quarter++ {
+		tiles = append(tiles, Tile{X: 2*f.x + quarter%2, Z: 2*f.z + quarter/2, SizeBytes: f.size/4 + 1, file: f})
 	}
 	return tiles
 }
@@ -75,23 +80,55 @@ type slot struct {
 }
 
 // NewReader returns a reader with no tile loaded.
-func (s *Source) NewReader() *Reader { return &Reader{source: s} }
+func (s *Source) NewReader() *Reader {
+	r := &Reader{source: s}
+	r.decoder.numeric.modBlocks = s.modBlocks.names
+	return r
+}
 
 // Load reads a tile's chunks, still compressed. A fault of the file becomes a
 // fault of the chunks that it hides.
 func (r *Reader) Load(tile Tile) {
 	r.tile, r.slots = tile, [TileSlots]slot{}
 	r.sectors.Reset()
-	file, err := r.source.files.Open(tile.file.name)
-	if err == nil {
-		defer file.Close()
-		err = r.readHeader(file)
+	// A fault of the whole file is reported once, by its first tile.
+	if err := r.load(tile.X&1 == 0 && tile.Z&1 == 0); err != nil {
+		r.slots[max(slices.Index(r.slots[:], slot{}), 0)].err = fileError{err}
 	}
-	if err == nil {
-		r.readSectors(file)
-	} else if tile.X%2 == 0 && tile.Z%2 == 0 { // How many chunks are lost is unknown; count one.
-		r.slots[0].err = fmt.Errorf("its region file cannot be read: %w", err)
+}
+
+func (r *Reader) load(first bool) error {
+	file, err := r.openFile()
+	if err != nil && first {
+		return fmt.Errorf("the whole region was skipped, as it cannot be read: %w", causeOf(err))
+	} else if err != nil {
+		return nil //nolint:nilerr // The first tile has reported it.
 	}
+	defer file.Close()
+	r.readSectors(file)
+	// Chunks have checksums of their own, but the header that places them has only the zip's.
+	if _, seeks := file.(io.Seeker); first && !seeks {
+		if _, err := io.Copy(io.Discard, file); err != nil {
+			return fmt.Errorf("chunks may be missing, as the archive is damaged: %w", err)
+		}
+	}
+	return nil
+}
+
+// openFile reads the header, and leaves the file just after it.
+func (r *Reader) openFile() (fs.File, error) {
+	if r.tile.file.fault != "" {
+		return nil, errors.New(r.tile.file.fault)
+	}
+	file, err := r.source.files.Open(r.tile.file.name)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.readHeader(file); err != nil {
+		_ = file.Close() // It was only read.
+		return nil, err
+	}
+	return file, nil
 }
 
 func (r *Reader) readHeader(file io.Reader) error {
@@ -171,7 +208,8 @@ func (r *Reader) position(slot int) (x, z int32) {
 // Damage names the chunk in a slot.
 func (r *Reader) Damage(slot int, reason error) Damage {
 	x, z := r.position(slot)
-	return Damage{File: path.Base(r.tile.file.name), ChunkX: x, ChunkZ: z, Reason: reason.Error()}
+	_, wholeFile := errors.AsType[fileError](reason)
+	return Damage{File: path.Base(r.tile.file.name), ChunkX: x, ChunkZ: z, Reason: reason.Error(), WholeFile: wholeFile}
 }
 
 // packed returns a chunk's compression and bytes, which are nil if the slot is empty.
@@ -197,7 +235,7 @@ func (r *Reader) packed(slot int) (compression byte, data []byte, err error) {
 	x, z := r.position(slot)
 	name := fmt.Sprintf("c.%d.%d.mcc", x, z)
 	if data, err = readLimited(r.source.files, path.Join(path.Dir(r.tile.file.name), name), &r.external); err != nil {
-		return 0, nil, fmt.Errorf("its file %s cannot be read: %w", name, cmp.Or(errors.Unwrap(err), err))
+		return 0, nil, fmt.Errorf("its file %s cannot be read: %w", name, causeOf(err))
 	}
 	return compression - externalFlag, data, nil
 }
@@ -223,13 +261,13 @@ func readLimited(files fs.FS, name string, into *bytes.Buffer) ([]byte, error) {
 }
 
 // Fingerprint returns a hash of a chunk as it is stored, without decoding it.
-// It is zero only if the slot is empty.
+// It is zero only if the slot is empty. It covers the names of a mod's ids too.
 func (r *Reader) Fingerprint(slot int) (uint64, error) {
 	_, data, err := r.packed(slot)
 	if data == nil {
 		return 0, err
 	}
-	return xxhash.Sum64(data) | 1<<63, nil
+	return xxhash.Sum64(data) ^ r.source.modBlocks.hash | 1<<63, nil
 }
 
 // Decode returns the chunk in a slot, or nil if there is none. An error means

@@ -3,11 +3,9 @@
 package anvil
 
 import (
-	"archive/zip"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -17,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/archive"
 )
 
 // Overworld is the default dimension.
@@ -30,17 +29,22 @@ type Source struct {
 	Tiles []Tile
 	// Spawn is from level.dat, and nil if that does not put it in this dimension.
 	Spawn *world.Pos
-	// Seed is from level.dat too, and nil if that has none. It tells worlds apart.
+	// Seed tells worlds apart. It is nil if the save does not say.
 	Seed *int64
+	// Skipped names the files that may have held something, and are not used.
+	Skipped []SkippedFile
 
 	name    string // As the user gave it.
 	files   fs.FS
-	archive io.Closer
-	saveDir string // In files.
+	archive *archive.Archive // Nil unless the source is a zip or a tarball.
+	// These are in files.
+	given, saveDir, regionDir string
+	modBlocks                 modBlocks
 }
 
 // Open finds the region files of a dimension under a path. An empty dimension
-// means the one that the path names, or else the overworld.
+// means the one that the path names, or else the overworld. The path may go on
+// into an archive, as in backup.zip/saves/Survival.
 func Open(name, dimension string) (*Source, error) {
 	s := &Source{name: name}
 	if err := s.open(dimension); err != nil {
@@ -58,26 +62,41 @@ func (s *Source) Close() {
 	}
 }
 
-// fromRoot splits a path into its file system and its name there. The whole
-// path is kept, as the folders above a source name its dimension.
-func fromRoot(name string) (fs.FS, string, error) {
-	absolute, err := filepath.Abs(name)
-	volume := filepath.VolumeName(absolute) + string(filepath.Separator)
-	return os.DirFS(volume), path.Clean(filepath.ToSlash(strings.TrimPrefix(absolute, volume))), err
+// fromRoot splits an absolute path into its volume and its name there.
+func fromRoot(absolute string) (volume, name string) {
+	volume = filepath.VolumeName(absolute) + string(filepath.Separator)
+	return volume, path.Clean(filepath.ToSlash(strings.TrimPrefix(absolute, volume)))
+}
+
+// splitAtFile returns the file that a path runs through, if there is one, and the rest of the path.
+func splitAtFile(absolute string) (file, within string) {
+	for file, within = absolute, "."; file != filepath.Dir(file); file, within = filepath.Dir(file), path.Join(filepath.Base(file), within) {
+		if stat, err := os.Stat(file); err == nil && stat.Mode().IsRegular() {
+			return file, within
+		}
+	}
+	return absolute, "."
 }
 
 func (s *Source) open(dimension string) *Error {
-	stat, err := os.Stat(s.name)
+	absolute, err := filepath.Abs(s.name)
+	if err != nil {
+		return unreadable(err)
+	}
+	absolute, within := splitAtFile(absolute)
+	stat, err := os.Stat(absolute)
 	if err != nil {
 		return unreadable(errors.Unwrap(err))
 	}
-	var at string
-	if s.files, at, err = fromRoot(s.name); err != nil {
+	// The whole path is kept, as the folders above a source name its dimension.
+	volume, at := fromRoot(absolute)
+	if s.files, err = archive.Open(volume); err != nil {
 		return unreadable(err)
 	}
+	s.given = at
 	switch extension := strings.ToLower(path.Ext(at)); {
 	case stat.IsDir():
-		return s.openFolder(at, dimension)
+		return s.openFolder(at, folderDepth, dimension)
 	case !stat.Mode().IsRegular():
 		return unreadable(errors.New("it is neither a file nor a folder"))
 	case extension == ".mcworld":
@@ -86,19 +105,29 @@ func (s *Source) open(dimension string) *Error {
 		return mcRegion()
 	case extension == ".mca":
 		return s.openRegion(at, stat.Size(), dimension)
-	case path.Base(at) == "level.dat":
-		return s.openFolder(path.Dir(at), dimension)
+	case isNamed(at, levelName):
+		return s.openFolder(path.Dir(at), 0, dimension)
 	}
-	archive, err := zip.OpenReader(s.name)
-	if err != nil {
-		return unreadable(fmt.Errorf("it is not a region file, and as a zip: %w", err))
-	}
-	s.files, s.archive = archive, archive
-	return s.openFolder(".", dimension)
+	return s.openArchive(absolute, within, dimension)
 }
 
-func (s *Source) openFolder(dir, dimension string) *Error {
-	dir, err := findSave(s.files, dir)
+func (s *Source) openArchive(file, dir, dimension string) *Error {
+	var err error
+	if s.archive, err = archive.Open(file); err != nil {
+		return badArchive(err)
+	}
+	s.files, s.given = s.archive, dir
+	refused := s.openFolder(dir, archiveDepth, dimension)
+	if refused != nil && refused.Code == CodeNoRegions {
+		if err := s.archive.Nested(); err != nil {
+			return badArchive(err)
+		}
+	}
+	return refused
+}
+
+func (s *Source) openFolder(dir string, depth int, dimension string) *Error {
+	dir, err := s.findSave(dir, depth)
 	if err != nil {
 		return err
 	}
@@ -106,13 +135,17 @@ func (s *Source) openFolder(dir, dimension string) *Error {
 	if err != nil {
 		return err
 	}
-	regionDir, err := s.choose(found, dimension)
-	if err != nil {
+	if err := s.choose(found, dimension); err != nil {
 		return err
 	}
-	for _, file := range regionFiles(s.files, regionDir) {
+	files, skipped, listErr := regionFiles(s.files, s.regionDir)
+	if listErr != nil {
+		return unreadable(listErr)
+	}
+	for _, file := range files {
 		s.Tiles = append(s.Tiles, file.tiles()...)
 	}
+	s.Skipped = append(s.Skipped, skipped...)
 	return nil
 }
 
@@ -122,7 +155,7 @@ func (s *Source) openRegion(name string, size int64, dimension string) *Error {
 		return err
 	}
 	own, _ := dimensionAt(dir)
-	if _, err := s.choose(foundDimensions{map[string]string{own: dir}, own}, dimension); err != nil {
+	if err := s.choose(foundDimensions{map[string]string{own: dir}, own}, dimension); err != nil {
 		return err
 	}
 	file, named := regionNamed(name, size)
@@ -133,18 +166,19 @@ func (s *Source) openRegion(name string, size int64, dimension string) *Error {
 	return nil
 }
 
-// choose picks one of the dimensions found, and returns its region folder.
-func (s *Source) choose(found foundDimensions, wanted string) (string, *Error) {
+// choose picks one of the dimensions found.
+func (s *Source) choose(found foundDimensions, wanted string) *Error {
 	s.Dimension = found.resolve(wanted)
 	dir, present := found.regionDirs[s.Dimension]
 	if !present {
 		names := slices.Sorted(maps.Keys(found.regionDirs))
-		return "", &Error{Code: CodeNoDimension, Cause: fmt.Sprintf("it has no region files for the dimension %q", s.Dimension),
+		return &Error{Code: CodeNoDimension, Cause: fmt.Sprintf("it has no region files for the dimension %q", s.Dimension),
 			Expected: "one of: " + strings.Join(names, ", "), Hint: "add --dimension " + names[0]}
 	}
 	_, s.saveDir = dimensionAt(dir)
+	s.regionDir = dir
 	s.readLevel()
-	return dir, nil
+	return nil
 }
 
 // regionFromChunks places a renamed region file by what its first sound chunk says.
@@ -159,22 +193,6 @@ func (s *Source) regionFromChunks(file regionFile) (x, z int32) {
 		}
 	}
 	return 0, 0
-}
-
-// RefuseInside refuses a folder to write to that lies within the part of the Minecraft save that was named.
-func (s *Source) RefuseInside(dir string) error {
-	_, target, err := fromRoot(dir)
-	if err != nil {
-		return err
-	}
-	_, given, _ := fromRoot(s.name) // It worked in Open.
-	within := func(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
-	// Both must hold it: a folder of saves, or the one above a loose region folder, may be anybody's.
-	if s.archive != nil || !within(target, given) || !within(target, s.saveDir) {
-		return nil
-	}
-	return &Error{Code: CodeInsideSource, Source: s.name, Cause: "the new world would lie inside the Minecraft save, which is never written to",
-		Expected: "a folder outside the source", Hint: "name another folder with --world"}
 }
 
 // RefuseEmpty refuses a source with no finished chunk, and counts what it does have.

@@ -257,24 +257,3 @@ func FuzzRegion(f *testing.F) {
 		}
 	})
 }
-
-func TestNoWorldIsMadeInsideTheSource(t *testing.T) {
-	home := t.TempDir()
-	mc.Square(0, 0, mc.Hills).Write(t, filepath.Join(home, "saves/mine/region"))
-	for _, c := range []struct {
-		source, world string
-		refused       bool
-	}{
-		{"saves/mine", "saves/mine/w", true}, {"saves", "saves/mine/w", true}, {"saves/mine/region", "saves/mine/region/w", true},
-		{"saves/mine", "saves/mine 2", false}, {"saves", "saves/w", false}, {"saves/mine/region", "saves/mine/w", false},
-	} {
-		source, err := Open(filepath.Join(home, c.source), "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		if err := source.RefuseInside(filepath.Join(home, c.world)); (err != nil) != c.refused {
-			t.Errorf("%+v gives %v", c, err)
-		}
-		source.Close()
-	}
-}

@@ -11,25 +11,13 @@ import (
 	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
+	"github.com/yonder/yonder/world/archive"
 	"github.com/yonder/yonder/world/save"
 )
 
 type importJob struct {
 	*actors.Import
 	dir string
-}
-
-// minecraftSaves lists the worlds of the usual launcher.
-func minecraftSaves() []string {
-	folder := settings.ExpandHome("~/.minecraft/saves")
-	entries, _ := os.ReadDir(folder) // Most people have none.
-	var saves []string
-	for _, entry := range entries {
-		if entry.IsDir() {
-			saves = append(saves, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return saves
 }
 
 // sourceNote returns the file that says where an imported world came from.
@@ -40,8 +28,8 @@ func sourceNote(dir string) string {
 // importDir names the world after its source. Importing that source again
 // resumes or updates it, and another of the same name gets a world of its own.
 func importDir(source, dimension string) string {
-	name := strings.TrimSuffix(filepath.Base(source), ".zip")
-	if name == "region" {
+	name := archive.TrimEnding(filepath.Base(source))
+	if strings.EqualFold(name, "region") || strings.EqualFold(name, "level.dat") {
 		name = filepath.Base(filepath.Dir(source))
 	}
 	if dimension != "" {

@@ -4,8 +4,29 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 )
+
+func TestWorldsAreFoundInEveryLauncher(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("XDG_CONFIG_HOME", filepath.Join(home, "AppData")) // What os.UserConfigDir gives.
+	t.Setenv("XDG_DATA_HOME", "")
+	var want []string
+	for _, game := range []string{
+		"AppData/.minecraft", ".minecraft", ".var/app/com.mojang.Minecraft/.minecraft", "AppData/PrismLauncher/instances/a/minecraft",
+		".local/share/PrismLauncher/instances/Pack [1.12]/.minecraft", ".var/app/org.prismlauncher.PrismLauncher/data/PrismLauncher/instances/b/minecraft",
+	} {
+		want = append(want, filepath.Join(home, game, "saves/World"))
+		if err := os.MkdirAll(want[len(want)-1], 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := minecraftSaves(); !slices.Equal(got, want) {
+		t.Errorf("found %q", got)
+	}
+}
 
 func TestSourcesOfOneNameNeverShareAWorld(t *testing.T) {
 	t.Setenv("XDG_DATA_HOME", t.TempDir())
