@@ -1,8 +1,6 @@
 package render
 
 import (
-	"image"
-
 	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/render/internal/overlay"
 	"github.com/yonder/yonder/render/internal/receipt"
@@ -80,13 +78,15 @@ func (d *deviceState) frame(c *Config, view *View) (drawn bool, err error) {
 	return drawn && err == nil, err
 }
 
+// mostSurfaceLosses is how many presents in a row may fail before the GPU is held unable to present.
+const mostSurfaceLosses = 100
+
 // replaceSurface is the cheap path, which keeps the device. If it does not help, the device goes too.
 func (d *deviceState) replaceSurface(cause error) {
-	const mostInARow = 100
-	if d.surfaceLosses++; d.surfaceLosses > mostInARow {
+	if d.surfaceLosses++; d.surfaceLosses > mostSurfaceLosses {
 		d.scope.Fail(cause)
-	} else {
-		d.scope.Fail(d.device.OpenSurface())
+	} else if err := d.device.OpenSurface(); err != nil {
+		d.scope.Fail(rhi.NewError(rhi.CodeSurfaceLost, err.Error()))
 	}
 }
 
@@ -117,19 +117,4 @@ func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
 	if d.windowed {
 		f.Present(d.picture)
 	}
-}
-
-func (d *deviceState) capture() (*image.RGBA, error) {
-	if !d.hasPicture {
-		return &image.RGBA{}, d.scope.Err()
-	}
-	pixels, err := d.scope.Frame().ReadTexture(d.picture)
-	if err != nil {
-		return nil, err
-	}
-	for alpha := 3; alpha < len(pixels); alpha += 4 {
-		pixels[alpha] = 255 // The overlay's blending leaves it lower.
-	}
-	desc := d.picture.Desc()
-	return &image.RGBA{Pix: pixels, Stride: 4 * desc.Width, Rect: image.Rect(0, 0, desc.Width, desc.Height)}, nil
 }

@@ -1,8 +1,10 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/yonder/yonder/rhi"
 )
@@ -12,10 +14,13 @@ type Faults struct {
 	DeviceLost  []int // Frames submitted on a published device.
 	OutOfMemory []int // Allocations of buffers and textures.
 	SurfaceLost []int // Presents.
+	Hang        []int // Frames, as for DeviceLost. That one and all after it never finish.
 	Recover     []int // Attempts, whose candidate is lost while it is verified.
 
 	// anyCall is asked first, at every call of every device.
 	anyCall func(rhi.Call) rhi.Code
+	// ofAdapter is anyCall for faults that depend on the GPU's name.
+	ofAdapter func(string, rhi.Call) rhi.Code
 }
 
 // faultPlan injects Faults at the boundary of the RHI.
@@ -25,7 +30,16 @@ type faultPlan struct {
 	allocations                atomic.Int64
 	frames, presents, attempts int
 	inFrame                    atomic.Bool
-	injectedLoss               bool
+	injectedLoss               bool // The device is lost, or will be, by an injected fault.
+}
+
+// deviceDesc describes a device that suffers the faults.
+func (p *faultPlan) deviceDesc(adapter rhi.Adapter, hangBound time.Duration) rhi.DeviceDesc {
+	desc := rhi.DeviceDesc{Adapter: adapter, Fault: p.inject, HangBound: hangBound}
+	if p.ofAdapter != nil {
+		desc.Fault = func(call rhi.Call) rhi.Code { return cmp.Or(p.ofAdapter(adapter.Name, call), p.inject(call)) }
+	}
+	return desc
 }
 
 func (p *faultPlan) inject(call rhi.Call) rhi.Code {
@@ -55,6 +69,12 @@ func (p *faultPlan) inject(call rhi.Call) rhi.Code {
 	return ""
 }
 
+func (p *faultPlan) hangsNextFrame() bool {
+	hangs := slices.Contains(p.Hang, p.frames+1)
+	p.injectedLoss = p.injectedLoss || hangs
+	return hangs
+}
+
 func (p *faultPlan) failsAttempt() bool {
 	p.attempts++
 	return slices.Contains(p.Recover, p.attempts)
@@ -68,6 +88,6 @@ func (r *Renderer) FaultsPending() bool {
 		return false
 	}
 	beyond := func(count int) func(int) bool { return func(n int) bool { return n > count } }
-	return r.Lost() || slices.ContainsFunc(p.DeviceLost, beyond(p.frames)) ||
+	return r.Lost() || p.injectedLoss || slices.ContainsFunc(p.Hang, beyond(p.frames)) || slices.ContainsFunc(p.DeviceLost, beyond(p.frames)) ||
 		r.config.Instance.Windowed() && slices.ContainsFunc(p.SurfaceLost, beyond(p.presents))
 }

@@ -17,10 +17,14 @@ type loss struct {
 	// framesLived is how many frames the lost device had taken.
 	framesLived int64
 	injected    bool
+	// returnTo is set if the device was given up for a better GPU.
+	returnTo gpuKey
 
-	attempts, deviceFailures int
-	running                  *attempt
-	lastJob                  *job
+	attempts int
+	// A driver takes seconds to reset, and software is too slow to settle for before that.
+	attemptsBeforeSoftware int
+	running                *attempt
+	lastJob                *job
 }
 
 // Lost reports whether the renderer is without a device. Its chunks are then
@@ -46,16 +50,39 @@ func (r *Renderer) watch(err error) error {
 	if !endsDevice(rhi.CodeOf(cause)) {
 		return err
 	}
+	r.lose(cause, gpuKey{})
+	return r.errNoDevice()
+}
+
+func (r *Renderer) lose(cause error, returnTo gpuKey) {
 	old := r.active
 	r.peakGeometryBytes = r.Stats().Memory.GeometryPeakBytes
 	r.loss = &loss{
 		at: time.Now(), cause: cause, pipelines: old.scope.Declarations(),
-		framesLived: r.deviceFrames, injected: r.faults.injectedLoss,
+		framesLived: r.deviceFrames, injected: r.faults.injectedLoss, returnTo: returnTo,
+	}
+	clear(r.gpus.failedAttempts)
+	if r.gpus.lastFailure = cause; old.surfaceLosses > mostSurfaceLosses {
+		r.gpus.failedToPresent[r.gpus.current]++
+	} else if r.adapter.Kind != rhi.AdapterSoftware {
+		r.loss.attemptsBeforeSoftware = 4
 	}
 	r.active, r.deviceFrames, r.faults.injectedLoss = nil, 0, false
-	r.loss.lastJob = startJob(old.close)
-	r.note(RecoveryEvent{Kind: EventLost, Generation: r.generation, Cause: cause.Error()})
-	return r.errNoDevice()
+	r.loss.lastJob = r.releaseDevice(old)
+	r.note(RecoveryEvent{Kind: EventLost, Generation: r.generation, Cause: cause.Error(), Adapter: returnTo.name})
+	r.deliverCaptures(true)
+}
+
+// releaseDevice closes a device on a job, after any probe.
+func (r *Renderer) releaseDevice(d *deviceState) *job {
+	probe := r.probe
+	r.probe = nil
+	return startJob(func() error {
+		if probe != nil {
+			<-probe.done
+		}
+		return d.close()
+	})
 }
 
 func (r *Renderer) errNoDevice() error {
@@ -88,8 +115,8 @@ func (r *Renderer) Recover() error {
 	l.attempts++
 	l.running, l.lastJob = startAttempt(l.attempts, &candidate{
 		config: r.config, generation: r.generation + 1, faults: r.faults, pipelines: l.pipelines, view: r.lastView,
-		// A GPU that has gone may stay on the list, so one that twice fails to open is passed over.
-		skipAdapters: l.deviceFailures / 2, injectFailure: r.faults.failsAttempt(),
+		gpus: r.gpus.clone(), lost: r.adapter, returnTo: l.returnTo, refuseSoftware: l.attempts <= l.attemptsBeforeSoftware,
+		renew: l.attempts > 1 || l.framesLived <= earlyLossFrames, injectFailure: r.faults.failsAttempt(),
 	}, l.lastJob)
 	return nil
 }
@@ -148,15 +175,16 @@ func (r *Renderer) conclude(a *attempt, result built) error {
 	l.running = nil
 	if result.err == nil {
 		r.loss = nil
+		defer r.noteMove(r.gpus.current)
 		r.publish(result.candidate)
 		r.note(RecoveryEvent{
-			Kind: EventRecovered, Generation: r.generation, ElapsedMS: millisecondsSince(l.at), Adapter: result.adapter.Name,
+			Kind: EventRecovered, Generation: r.generation, ElapsedMS: millisecondsSince(l.at), Adapter: result.gpu.Name,
 			Phases: result.times, CleanupFailures: result.cleanupFailures,
 		})
 		return nil
 	}
-	if result.phase == PhaseDevice {
-		l.deviceFailures++
+	if r.gpus.lastFailure = result.err; !result.injectFailure {
+		r.gpus.failedAttempts[result.gpu.key]++
 	}
 	detail := a.detail(&result.progress, guidanceFor(result.phase, result.err), OutcomeDiscarded)
 	detail.ResourceKind, detail.CleanupFailures = resourceKind(result.phase, result.err), result.cleanupFailures
@@ -172,8 +200,15 @@ func (r *Renderer) abandon(a *attempt, p *progress) error {
 
 // publish is the one step in which a candidate becomes the renderer's device.
 func (r *Renderer) publish(c *candidate) {
-	r.active, r.adapter, r.generation = c.state, c.adapter, c.generation
+	r.active, r.adapter, r.gpus.current, r.generation = c.state, c.gpu.Adapter, c.gpu.key, c.generation
 	r.active.configure(&r.config) // The settings may have changed meanwhile.
+}
+
+// noteMove records that a GPU other than the preferred one has taken over.
+func (r *Renderer) noteMove(from gpuKey) {
+	if g := &r.gpus; g.current != from && g.current != g.preferred {
+		r.note(RecoveryEvent{Kind: EventMoved, Generation: r.generation, Adapter: g.current.name, Cause: fmt.Sprintf("%s cannot draw (%v)", g.preferred.name, g.lastFailure)})
+	}
 }
 
 // closeLost abandons any attempt, and waits for the driver to be left alone.
@@ -183,10 +218,15 @@ func (r *Renderer) closeLost() error {
 	if l.running != nil {
 		close(l.running.abandoned)
 	}
+	return r.awaitJob(l.lastJob)
+}
+
+// awaitJob waits for a device to be closed, which a driver that hangs may never do.
+func (r *Renderer) awaitJob(j *job) error {
 	bound := r.phaseBound(PhaseRelease)
 	select {
-	case <-l.lastJob.done:
-		return l.lastJob.err
+	case <-j.done:
+		return j.err
 	case <-time.After(bound):
 		return r.recoveryError(CodeRecoverTimedOut, RecoveryDetail{Guidance: GuidanceRebuildRenderer, Outcome: OutcomeAbandoned},
 			fmt.Errorf("no answer in %v while closing", bound))

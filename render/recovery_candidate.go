@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/yonder/yonder/render/internal/gpu"
@@ -54,13 +53,17 @@ type candidate struct {
 	generation uint64
 	faults     *faultPlan
 	view       View // To verify with.
+	gpus       gpuRecord
 	// These come from a loss, and are zero at start-up.
-	pipelines     []gpu.Declaration
-	skipAdapters  int
-	injectFailure bool // An injected fault is to fail it.
+	pipelines      []gpu.Declaration
+	lost           rhi.Adapter
+	returnTo       gpuKey
+	refuseSoftware bool
+	renew          bool // The instance is opened afresh, in case the GPU itself was lost.
+	injectFailure  bool // An injected fault is to fail it.
 
-	adapter rhi.Adapter
-	state   *deviceState
+	gpu   listedGPU
+	state *deviceState
 	progress
 	times []PhaseTime
 }
@@ -102,21 +105,22 @@ func (c *candidate) run(steps []step, proceed func(progress) error) error {
 	return nil
 }
 
-func (c *candidate) chooseAdapter() error {
-	adapters, err := c.config.Instance.Adapters()
-	if err != nil {
+func (c *candidate) chooseAdapter() (err error) {
+	if c.renew {
+		c.config.Instance.Renew()
+	}
+	if c.gpu, err = c.gpus.choose(c.config.Instance, c.returnTo, c.refuseSoftware); err != nil {
 		return err
 	}
-	if err := adapters[0].Check(); err != nil {
-		return err
+	if c.gpu.software() && c.lost.Kind != rhi.AdapterSoftware {
+		// A GPU's effects would take minutes, and the program is about to lower them.
+		c.pipelines, c.view.SkipDraw = nil, true
 	}
-	usable := slices.DeleteFunc(adapters, func(a rhi.Adapter) bool { return a.Missing != 0 })
-	c.adapter = usable[min(c.skipAdapters, len(usable)-1)]
-	return checkPicture(c.config.Width, c.config.Height, c.adapter)
+	return checkPicture(c.config.Width, c.config.Height, c.gpu.Adapter)
 }
 
 func (c *candidate) openDevice() error {
-	device, err := c.config.Instance.NewDevice(rhi.DeviceDesc{Adapter: c.adapter, Fault: c.faults.inject})
+	device, err := c.config.Instance.NewDevice(c.faults.deviceDesc(c.gpu.Adapter, c.config.HangBound))
 	if err == nil {
 		c.state = &deviceState{device: device}
 	}
@@ -157,7 +161,9 @@ func (c *candidate) verify() error {
 	_, err := c.state.frame(&c.config, &c.view)
 	if err = cmp.Or(err, c.state.scope.Frame().Finish()); err == nil {
 		c.state.forgetPicture()
-		c.state.windowed = c.config.Instance.Windowed()
+		if c.state.windowed = c.config.Instance.Windowed(); c.state.windowed {
+			c.state.scope.Frame().SetPatience(windowPatience)
+		}
 	}
 	return err
 }

@@ -148,7 +148,8 @@ func guidanceFor(phase Phase, cause error) Guidance {
 		return GuidanceRebuildRenderer
 	}
 	switch code := rhi.CodeOf(cause); {
-	case endsDevice(code), phase == PhaseAdapter: // A driver that is resetting may list no GPU.
+	case endsDevice(code), phase == PhaseAdapter, phase == PhaseSurface && code == rhi.CodeUnsupported:
+		// A driver that is resetting may list no GPU, and another GPU may reach the window.
 		return GuidanceRetry
 	case code == rhi.CodeUnsupported:
 		return GuidanceRebuildRenderer

@@ -54,7 +54,11 @@ func newSurvivor(t *testing.T, config Config) *survivor {
 
 func expectNothingLeft(t *testing.T, instance *rhi.Instance) {
 	t.Helper()
-	if stats := instance.Stats(); stats != (rhi.InstanceStats{}) {
+	stats := instance.Stats()
+	if instance.Windowed() {
+		stats.IdleWaits = 0 // A lost surface makes one.
+	}
+	if stats != (rhi.InstanceStats{}) {
 		t.Errorf("want no leak, idle wait or validation error, got %+v", stats)
 	}
 }

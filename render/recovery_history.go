@@ -16,6 +16,7 @@ const (
 	EventRecovered EventKind = "recovered"
 	EventStale     EventKind = "stale"   // A loss was reported of a device that had already gone.
 	EventSurface   EventKind = "surface" // The window's surface was lost and replaced, on the same device.
+	EventMoved     EventKind = "moved"   // Another GPU draws in place of the preferred one.
 )
 
 // RecoveryEvent is one entry of a renderer's history.
@@ -34,7 +35,12 @@ type RecoveryEvent struct {
 // String is a line for a log.
 func (e RecoveryEvent) String() string {
 	switch e.Kind {
+	case EventMoved:
+		return fmt.Sprintf("%s, so %s does", e.Cause, e.Adapter)
 	case EventLost:
+		if e.Adapter != "" {
+			return e.Cause + ", so drawing moves back to it"
+		}
 		return "the GPU was lost, and is being recovered: " + e.Cause
 	case EventFailed:
 		return e.Cause

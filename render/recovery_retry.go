@@ -36,7 +36,7 @@ const (
 )
 
 // Retrier draws through a renderer, and recovers it by a policy whenever it is
-// lost. The zero value has the default policy.
+// lost. While a lesser GPU stands in, it keeps trying the better. The zero value has the default policy.
 type Retrier struct {
 	Policy RetryPolicy
 
@@ -45,6 +45,8 @@ type Retrier struct {
 	earlyLosses int
 	recent      []time.Time
 	gaveUp      error
+	nextProbe   time.Time
+	probes      int
 }
 
 // Frame is Renderer.Frame, but for a loss it returns nil and mends the renderer
@@ -55,7 +57,11 @@ func (t *Retrier) Frame(r *Renderer, view View) error {
 		return t.gaveUp
 	}
 	if !r.Lost() {
-		if err := r.Frame(view); !r.Lost() {
+		err := r.Frame(view)
+		if r.active != nil && err == nil {
+			t.seekPreferred(r)
+		}
+		if !r.Lost() {
 			return err
 		}
 	}
@@ -75,7 +81,8 @@ func (t *Retrier) begin(r *Renderer) error {
 		t.earlyLosses = 0
 	}
 	t.recent = slices.DeleteFunc(t.recent, func(at time.Time) bool { return l.at.Sub(at) > policy.LossWindow })
-	if !l.injected {
+	l.attemptsBeforeSoftware = min(l.attemptsBeforeSoftware, policy.Attempts-1)
+	if !l.injected && l.returnTo == (gpuKey{}) {
 		t.recent = append(t.recent, l.at)
 	}
 	if t.earlyLosses > policy.StillbornDevices || len(t.recent) > policy.Losses {

@@ -245,6 +245,9 @@ func TestALostSurfaceKeepsTheDeviceUnlessItStaysLost(t *testing.T) {
 	if report := s.Recovery(); report.SurfaceLosses != 2 || report.Losses != 0 || report.Generation != 1 {
 		t.Errorf("the report is %+v", report)
 	}
+	if waits := s.Stats().IdleWaits; waits != 1 { // The second surface had shown nothing.
+		t.Errorf("%d waits for the whole device were counted", waits)
+	}
 	faults.failing(rhi.CallPresent, rhi.CodeSurfaceLost)
 	gputest.Must(t, s.stepUntil(s.Lost))
 }

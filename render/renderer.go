@@ -7,7 +7,7 @@ package render
 
 import (
 	"cmp"
-	"image"
+	"time"
 
 	"github.com/yonder/yonder/render/internal/shade"
 	"github.com/yonder/yonder/rhi"
@@ -24,6 +24,9 @@ type Renderer struct {
 	loss       *loss
 	recovery   RecoveryReport
 	faults     *faultPlan
+	gpus       gpuRecord
+	probe      *probe
+	captures   []capture
 
 	frames, deviceFrames int64
 	lastView             View
@@ -32,7 +35,7 @@ type Renderer struct {
 	peakGeometryBytes                     int64
 }
 
-// New opens the best device of the instance and prepares it to draw.
+// New opens the device that Config.GPU names, or else the best that works, and prepares it to draw.
 func New(config Config) (*Renderer, error) {
 	config.GeometryBudgetBytes = cmp.Or(config.GeometryBudgetBytes, DefaultGeometryBudgetBytes)
 	config.UploadBudgetBytes = cmp.Or(max(config.UploadBudgetBytes, 0), defaultUploadBudgetBytes)
@@ -46,22 +49,23 @@ func New(config Config) (*Renderer, error) {
 	// These are painted while the device opens.
 	go config.Textures.set()
 	shade.PaintPatterns()
-	c := &candidate{config: config, generation: 1, faults: r.faults, view: r.lastView}
-	if err := c.run(c.steps(), func(progress) error { return nil }); err != nil {
-		_ = c.discard() // The failure to build is the one to report.
+	if err := r.start(); err != nil {
 		return nil, err
 	}
-	r.publish(c)
 	return r, nil
 }
 
 // Close waits for the frames in flight, abandons any recovery, and frees the device.
 func (r *Renderer) Close() error {
+	r.deliverCaptures(true)
+	if r.active != nil {
+		_ = r.Finish() // A GPU that hangs is lost by this, and is then closed with a bound.
+	}
 	if r.loss != nil {
 		return r.closeLost()
 	}
 	var err error
-	r.onDevice(func(d *deviceState) { r.active, err = nil, d.close() })
+	r.onDevice(func(d *deviceState) { r.active, err = nil, r.awaitJob(r.releaseDevice(d)) })
 	return err
 }
 
@@ -83,6 +87,9 @@ func (r *Renderer) tryOnDevice(work func(*deviceState) error) error {
 // Generation counts the devices that the renderer has had, from 1. Chunks
 // belong to the generation that they were uploaded in.
 func (r *Renderer) Generation() uint64 { return r.generation }
+
+// Adapter describes the GPU that draws, or that last did.
+func (r *Renderer) Adapter() rhi.Adapter { return r.adapter }
 
 // Configure changes the settings from the next frame on.
 func (r *Renderer) Configure(s Settings) {
@@ -144,8 +151,13 @@ func (r *Renderer) Release(key world.ChunkKey) {
 	r.onDevice(func(d *deviceState) { d.terrain.Release(key) })
 }
 
+// A window's frame waits this long for an earlier one, and after that in slices.
+const windowPatience, windowWaitSlice = 500 * time.Millisecond, 15 * time.Millisecond
+
 // Frame submits the uploads since the last frame, draws the view and presents
 // it. It waits only if two earlier frames are still unfinished, or for vsync.
+// With a window, a GPU that falls half a second behind makes it return without
+// drawing until that has caught up, so that the caller can answer events.
 // See Lost and Retrier for what follows the loss of the device. A view with a value
 // that cannot be drawn is refused, and the renderer goes on as before.
 func (r *Renderer) Frame(view View) error {
@@ -155,7 +167,14 @@ func (r *Renderer) Frame(view View) error {
 	r.frameUploadBytes = 0
 	r.lastView = view
 	r.lastView.Nearby, r.lastView.Overlay = nil, nil // A candidate may not read what the caller goes on changing.
+	defer r.deliverCaptures(false)
 	return r.tryOnDevice(func(d *deviceState) error {
+		if f := d.scope.Frame(); f.Behind() {
+			return f.CatchUp(windowWaitSlice)
+		}
+		if r.faults.hangsNextFrame() {
+			d.device.Hang()
+		}
 		r.deviceFrames++
 		r.faults.inFrame.Store(true)
 		drawn, err := d.frame(&r.config, &view)
@@ -176,14 +195,4 @@ func (r *Renderer) Frame(view View) error {
 // Finish waits on the last frame's fence, so that Stats and Timings describe it.
 func (r *Renderer) Finish() error {
 	return r.tryOnDevice(func(d *deviceState) error { return d.scope.Frame().Finish() })
-}
-
-// Capture waits for the last picture that was drawn, and returns it. It is
-// empty if there has been none.
-func (r *Renderer) Capture() (picture *image.RGBA, err error) {
-	err = r.tryOnDevice(func(d *deviceState) (err error) {
-		picture, err = d.capture()
-		return err
-	})
-	return picture, err
 }

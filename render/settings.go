@@ -24,6 +24,8 @@ const defaultUploadBudgetBytes = 4 << 20
 type Config struct {
 	// Instance is the backend. The renderer presents to its window, if it has one.
 	Instance *rhi.Instance
+	// GPU names the device to prefer: its index in Instance.Adapters, or part of its name. Empty means the best.
+	GPU string
 	// Width and Height are the picture's size in pixels. While either is 0 nothing is drawn.
 	Width, Height int
 	// GeometryBudgetBytes bounds the pages that hold quads. Zero means 256 MiB.
@@ -38,7 +40,9 @@ type Config struct {
 	// PhaseBound, if set, is the longest that any phase of recovery may take.
 	// Otherwise each has a bound of its own, from 10 to 60 s, or ten times that in software.
 	PhaseBound time.Duration
-	Faults     Faults
+	// HangBound, if set, replaces the 8 s after which a GPU that finishes nothing is declared lost.
+	HangBound time.Duration
+	Faults    Faults
 }
 
 // Settings are what may change between two frames.

@@ -89,7 +89,7 @@ const (
 
 // Adapter describes a GPU.
 type Adapter struct {
-	ID          int // Names it to its instance, until Adapters is next called.
+	ID          int // Names it to its instance, until Adapters or Renew is next called.
 	Name        string
 	Driver      string
 	Kind        AdapterKind

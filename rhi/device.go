@@ -1,7 +1,6 @@
 package rhi
 
 import (
-	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,6 +17,7 @@ type Serial uint64
 type Device struct {
 	instance *Instance
 	adapter  Adapter
+	backend  *backend
 	driver   DriverDevice
 	fault    func(Call) Code
 	lost     atomic.Pointer[Error]
@@ -29,9 +29,11 @@ type Device struct {
 	doomed []resource
 
 	submitted, completed Serial
+	watchdog             watchdog
 	stampCounts          [op.MaxInFlight]int
 	checker              checker
 	surface              surfaceState
+	presented            bool // To the current surface.
 	closed               bool
 }
 
@@ -79,6 +81,7 @@ func (d *Device) Submit(commands *Commands) (Serial, error) {
 		return 0, err
 	}
 	d.submitted = serial
+	d.presented = d.presented || d.checker.presents && d.surface == surfaceOpen
 	d.stampCounts[serial%op.MaxInFlight] = list.Timestamps
 	for _, used := range d.checker.used {
 		used.lastUse = serial
@@ -88,52 +91,6 @@ func (d *Device) Submit(commands *Commands) (Serial, error) {
 
 // Submitted returns the serial of the last submission, or 0.
 func (d *Device) Submitted() Serial { return d.submitted }
-
-// Completed returns the last serial that has finished, without waiting. On a
-// lost device everything counts as finished.
-func (d *Device) Completed() Serial {
-	if d.completed < d.submitted && d.enter(CallPoll) == nil {
-		if serial, err := d.driver.Completed(); d.leave(err) == nil {
-			d.advance(serial)
-		}
-	}
-	if d.Err() != nil {
-		return d.submitted
-	}
-	return d.completed
-}
-
-// Wait blocks until a submission has finished, or the device is lost.
-func (d *Device) Wait(serial Serial) error {
-	if serial > d.submitted {
-		return d.misuse(invalid("", fmt.Sprintf("a serial up to %d", d.submitted), fmt.Sprint(serial)))
-	}
-	if serial <= d.completed {
-		return d.Err()
-	}
-	if err := d.enter(CallWait); err != nil {
-		return err
-	}
-	if err := d.leave(d.driver.Wait(serial)); err != nil {
-		return err
-	}
-	d.advance(serial)
-	return nil
-}
-
-// WaitIdle waits for all submitted work, and is counted in InstanceStats.IdleWaits.
-func (d *Device) WaitIdle() error {
-	d.instance.idleWaits.Add(1)
-	return d.Wait(d.submitted)
-}
-
-func (d *Device) advance(serial Serial) {
-	d.completed = max(d.completed, serial)
-	for len(d.doomed) > 0 && d.doomed[0].lastUse <= d.completed {
-		d.driver.Destroy(d.doomed[0].object)
-		d.doomed = d.doomed[1:]
-	}
-}
 
 // Timestamps appends a submission's timestamps, on the GPU's own clock, to
 // into. It never waits: it appends nothing unless the submission is among the
@@ -153,16 +110,14 @@ func (d *Device) Timestamps(serial Serial, into []time.Duration) []time.Duration
 
 // Close waits for the GPU and frees everything. Resources that were still
 // alive are a leak: they are freed too, and named in the error. A closed device
-// behaves as a lost one.
+// behaves as a lost one. On a GPU that hangs, Close lasts until its driver gives up.
 func (d *Device) Close() error {
 	if d.closed {
 		return nil
 	}
 	d.closed = true
 	d.lost.CompareAndSwap(nil, NewError(CodeDeviceLost, "a closed device"))
-	// A wait on a truly lost device returns, and either way nothing is running afterwards.
-	_ = d.driver.Wait(d.submitted)
-	d.advance(d.submitted)
+	d.outlastWork()
 	var leaked []string
 	for _, r := range d.resources.slots {
 		if r.self != 0 {
@@ -172,7 +127,7 @@ func (d *Device) Close() error {
 	}
 	d.CloseSurface()
 	d.driver.Close()
-	d.instance.devices.Add(-1)
+	d.instance.forget(d.backend)
 	if leaked != nil {
 		return d.misuse(invalid("", "every resource destroyed before its device", "a leak of "+strings.Join(leaked, ", ")))
 	}

@@ -28,6 +28,7 @@ type DriverDevice interface {
 	// The work has been submitted if the error is nil or CodeSurfaceLost.
 	Submit(Serial, *op.List) error
 	Completed() (Serial, error)
+	// Wait may return early, after op.WaitSlice. Completed says which it was.
 	Wait(Serial) error
 	// Timestamps fills into from a completed submission among the last op.MaxInFlight.
 	Timestamps(serial Serial, into []time.Duration) error

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Options are what every backend is opened with.
@@ -20,21 +21,66 @@ type Instance struct {
 	options  Options
 	windowed bool
 
-	mu     sync.Mutex // A recovery may look for an adapter while another is abandoned.
-	driver Driver
+	mu      sync.Mutex             // A recovery may look for an adapter while another is abandoned.
+	open    func() (Driver, error) // Nil once the instance is closed.
+	current *backend               // Nil from Renew until it is next needed.
 
 	validationErrors, idleWaits, devices, resources atomic.Int64
+}
+
+// backend is one opening of a Driver, which lasts as long as its devices.
+type backend struct {
+	Driver
+	devices int
 }
 
 // NewInstance is for backends. open is given the function that counts a validation error.
 func NewInstance(options Options, windowed bool, open func(report func(string)) (Driver, error)) (*Instance, error) {
 	instance := &Instance{options: options, windowed: windowed}
-	driver, err := open(instance.report)
-	if err != nil {
+	instance.open = func() (Driver, error) { return open(instance.report) }
+	if err := instance.connect(); err != nil {
 		return nil, err
 	}
-	instance.driver = driver
 	return instance, nil
+}
+
+func (i *Instance) connect() error {
+	if i.open == nil {
+		return invalid("", "an open instance", "a closed one")
+	}
+	if i.current != nil {
+		return nil
+	}
+	driver, err := i.open()
+	if err == nil {
+		i.current = &backend{Driver: driver}
+	}
+	return err
+}
+
+// Renew makes the next call of Adapters open the backend afresh. A GPU that was
+// itself lost, and not only its device, comes back no other way. Open devices go on working.
+func (i *Instance) Renew() {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.disconnect()
+}
+
+func (i *Instance) disconnect() {
+	if i.current != nil && i.current.devices == 0 {
+		i.current.Close()
+	}
+	i.current = nil
+}
+
+// forget notes that a device has been closed.
+func (i *Instance) forget(b *backend) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if b.devices--; b.devices == 0 && b != i.current {
+		b.Close()
+	}
+	i.devices.Add(-1)
 }
 
 func (i *Instance) report(message string) {
@@ -52,10 +98,10 @@ func (i *Instance) Windowed() bool { return i.windowed }
 func (i *Instance) Adapters() ([]Adapter, error) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if i.driver == nil {
-		return nil, errInstanceClosed()
+	if err := i.connect(); err != nil {
+		return nil, err
 	}
-	adapters, err := i.driver.Adapters()
+	adapters, err := i.current.Adapters()
 	if err != nil {
 		return nil, err
 	}
@@ -88,6 +134,9 @@ type DeviceDesc struct {
 	// Fault, if set, is asked before each call that reaches the backend, on the
 	// caller's goroutine. Returning a code makes the call fail as a driver's would.
 	Fault func(Call) Code
+	// HangBound is how long the device may be waited for without finishing anything.
+	// Zero means 8 s, or 20 minutes for a software device.
+	HangBound time.Duration
 }
 
 // NewDevice opens a device. It may take a driver hundreds of milliseconds.
@@ -101,29 +150,29 @@ func (i *Instance) NewDevice(desc DeviceDesc) (*Device, error) {
 	if err := desc.Adapter.Check(); err != nil {
 		return nil, err
 	}
-	d := &Device{instance: i, adapter: desc.Adapter, fault: desc.Fault}
+	d := &Device{instance: i, adapter: desc.Adapter, fault: desc.Fault, watchdog: watchdog{bound: desc.HangBound}}
 	err := d.enter(CallNewDevice)
 	if err != nil {
 		return nil, err
 	}
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if i.driver == nil {
-		return nil, errInstanceClosed()
-	}
-	if d.driver, err = i.driver.NewDevice(desc.Adapter); err != nil {
+	if err := i.connect(); err != nil {
 		return nil, err
 	}
+	if d.driver, err = i.current.NewDevice(desc.Adapter); err != nil {
+		return nil, err
+	}
+	d.backend = i.current
+	d.backend.devices++
 	i.devices.Add(1)
 	return d, nil
 }
 
-func errInstanceClosed() error { return invalid("", "an open instance", "a closed one") }
-
 // InstanceStats are counts over all of an instance's devices, past and present.
 type InstanceStats struct {
 	ValidationErrors int64 // From this package's checks, the null backend and Vulkan's layer.
-	IdleWaits        int64 // Calls of WaitIdle.
+	IdleWaits        int64 // Calls of WaitIdle, and surfaces replaced after a present.
 	Devices          int64 // Still open.
 	Resources        int64 // Still alive.
 }
@@ -142,8 +191,6 @@ func (i *Instance) Close() {
 	}
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if i.driver != nil {
-		i.driver.Close()
-		i.driver = nil
-	}
+	i.disconnect()
+	i.open = nil
 }

@@ -20,6 +20,9 @@ func (d *Device) OpenSurface() error {
 	if !d.instance.windowed {
 		return d.misuse(invalid("", "an instance with a window", "a headless one"))
 	}
+	if err := d.finishPresents(); err != nil {
+		return err
+	}
 	d.CloseSurface()
 	if err := d.enter(CallOpenSurface); err != nil {
 		return err
@@ -31,10 +34,22 @@ func (d *Device) OpenSurface() error {
 	return nil
 }
 
-// CloseSurface lets go of the window, once the last Present has finished. It
-// works on a lost device too.
+// finishPresents waits for the whole device if it has presented to its surface, which is about to go.
+func (d *Device) finishPresents() error {
+	if !d.presented || d.Err() != nil {
+		return d.Err()
+	}
+	d.presented = false
+	return d.WaitIdle()
+}
+
+// CloseSurface lets go of the window, once the last Present has finished, which
+// counts as a wait for the whole device. It works on a lost device too.
 func (d *Device) CloseSurface() {
 	if d.surface != surfaceClosed {
+		if d.finishPresents() != nil {
+			d.outlastWork()
+		}
 		d.driver.CloseSurface()
 		d.surface = surfaceClosed
 	}

@@ -20,6 +20,10 @@ type Options struct {
 	MemoryBytes int64 // A device runs out of memory past this. Zero means 8 GiB.
 	// Adapters, if set, is asked for the names of the GPUs that are present.
 	Adapters func() []string
+	// Describe, if set, may change each adapter's kind, memory and the like.
+	Describe func(*rhi.Adapter)
+	// Opened, if set, is called each time that the backend is opened or renewed.
+	Opened func()
 }
 
 // Open opens the backend.
@@ -30,15 +34,19 @@ func Open(options Options) (*rhi.Instance, error) {
 	if options.Adapters == nil {
 		options.Adapters = func() []string { return []string{"null"} }
 	}
+	windowTaken := new(atomic.Bool)
 	return rhi.NewInstance(options.Options, options.Windowed, func(report func(string)) (rhi.Driver, error) {
-		return &driver{options: options, report: report}, nil
+		if options.Opened != nil {
+			options.Opened()
+		}
+		return &driver{options: options, report: report, windowTaken: windowTaken}, nil
 	})
 }
 
 type driver struct {
 	options     Options
 	report      func(string)
-	windowTaken atomic.Bool
+	windowTaken *atomic.Bool
 }
 
 // limits are lavapipe's, the tightest among the real drivers.
@@ -58,6 +66,9 @@ func (d *driver) Adapters() ([]rhi.Adapter, error) {
 			ID: id, Name: name, Driver: "draws nothing", Kind: rhi.AdapterSoftware,
 			MemoryBytes: d.options.MemoryBytes, Features: rhi.AllFeatures, Limits: limits,
 		})
+		if d.options.Describe != nil {
+			d.options.Describe(&adapters[id])
+		}
 	}
 	if adapters == nil {
 		return nil, &rhi.Error{Code: rhi.CodeUnsupported, Expected: "a GPU", Got: "no GPU was found", Hint: "name one in Options.Adapters"}

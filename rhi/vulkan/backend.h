@@ -14,6 +14,9 @@
         if (tried < 0) return tried;       \
     } while (0)
 
+// Its name is in the headers only among the provisional extensions.
+#define YV_PORTABILITY_SUBSET "VK_KHR_portability_subset"
+
 // The bounds are package rhi's; device.go holds the two together.
 enum { YV_IN_FLIGHT = 8, YV_BINDINGS = 32, YV_TIMESTAMPS = 256, YV_VERTEX_INPUTS = 16, YV_MIPS = 20 };
 
@@ -67,7 +70,7 @@ typedef struct {
     VkPhysicalDeviceVulkan12Features features12;
     VkPhysicalDeviceVulkan13Features features13;
     uint32_t queue_family, timestamp_bits;
-    bool core, push_descriptors, presents;
+    bool core, push_descriptors, portability_subset, presents;
 } yv_adapter;
 
 typedef struct yv_swapchain {
@@ -77,8 +80,11 @@ typedef struct yv_swapchain {
     struct yv_image {
         VkImage handle;
         VkSemaphore drawn;  // One an image: only its next acquire shows that a present is done with it.
+        bool presented;
     } *images;
-    uint64_t destroy_after;      // A serial, once retired.
+    uint32_t optimal_presents;
+    uint64_t retired_at;         // The serial that followed its last present.
+    uint64_t destroy_after;      // A serial, or UINT64_MAX until its presents are known to be ending.
     struct yv_swapchain *older;  // The next retired one.
 } yv_swapchain;
 
@@ -87,7 +93,7 @@ typedef struct {
     yv_swapchain *current, *retired;
     VkExtent2D source_extent;  // Of the texture last presented.
     uint32_t image;
-    bool outdated, no_vsync;
+    bool outdated, suboptimal, no_vsync;
 } yv_surface;
 
 // A slot holds what one unfinished submission needs.
@@ -108,6 +114,8 @@ typedef struct {
     yv_slot slots[YV_IN_FLIGHT];
     uint64_t submitted, completed;
     yv_surface surface;
+    VkFence presents_done;
+    bool presents_overdue;  // presents_done is still in the queue.
     YV_DEVICE_FUNCTIONS(YV_FUNCTION_FIELD)
 } yv_device;
 
@@ -187,7 +195,7 @@ VkResult yv_new_device(yv_device *d, const void *cache, size_t cache_bytes);
 void yv_destroy_device(yv_device *d);
 VkResult yv_cache_data(yv_device *d, void *data, size_t *bytes);
 VkResult yv_poll(yv_device *d);
-VkResult yv_wait(yv_device *d, uint64_t serial);
+VkResult yv_wait(yv_device *d, uint64_t serial, uint64_t timeout_ns);
 VkResult yv_timestamps(yv_device *d, uint64_t serial, uint64_t *ticks, uint32_t count);
 
 // objects.c

@@ -18,13 +18,16 @@ static VkResult create_device(yv_device *d) {
         .queueCount = 1,
         .pQueuePriorities = &priority,
     };
-    const char *extensions[] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, VK_KHR_SWAPCHAIN_EXTENSION_NAME};
+    const char *extensions[3] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
+    uint32_t extension_count = 1;
+    if (a.presents) extensions[extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    if (a.portability_subset) extensions[extension_count++] = YV_PORTABILITY_SUBSET;  // A device that has it requires it.
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &a.features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = a.presents ? 2 : 1,
+        .enabledExtensionCount = extension_count,
         .ppEnabledExtensionNames = extensions,
     };
     return d->instance->CreateDevice(a.handle, &info, NULL, &d->handle);
@@ -65,6 +68,7 @@ VkResult yv_new_device(yv_device *d, const void *cache, size_t cache_bytes) {
         .pInitialData = cache,
     };
     VkResult result = d->CreatePipelineCache(d->handle, &info, NULL, &d->cache);
+    if (result >= 0) result = d->CreateFence(d->handle, &(VkFenceCreateInfo){VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, NULL, &d->presents_done);
     for (int i = 0; i < YV_IN_FLIGHT && result >= 0; i++) result = create_slot(d, &d->slots[i]);
     if (result < 0) yv_destroy_device(d);
     return result;
@@ -78,6 +82,7 @@ void yv_destroy_device(yv_device *d) {
         d->DestroyFence(d->handle, slot->fence, NULL);
         d->DestroyCommandPool(d->handle, slot->pool, NULL);
     }
+    d->DestroyFence(d->handle, d->presents_done, NULL);
     d->DestroyPipelineCache(d->handle, d->cache, NULL);
     d->DestroyDevice(d->handle, NULL);
 }
@@ -96,10 +101,11 @@ VkResult yv_poll(yv_device *d) {
     return VK_SUCCESS;
 }
 
-VkResult yv_wait(yv_device *d, uint64_t serial) {
+VkResult yv_wait(yv_device *d, uint64_t serial, uint64_t timeout_ns) {
     for (; d->completed < serial; d->completed++) {
         VkFence fence = next_fence(d);
-        TRY(d->WaitForFences(d->handle, 1, &fence, VK_TRUE, UINT64_MAX));
+        VkResult status = d->WaitForFences(d->handle, 1, &fence, VK_TRUE, timeout_ns);
+        if (status != VK_SUCCESS) return status;
     }
     return VK_SUCCESS;
 }

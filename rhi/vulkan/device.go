@@ -72,7 +72,7 @@ func (d *device) Completed() (rhi.Serial, error) {
 }
 
 func (d *device) Wait(serial rhi.Serial) error {
-	return check(C.yv_wait(d.c, C.uint64_t(serial)), "waiting for a fence")
+	return check(C.yv_wait(d.c, C.uint64_t(serial), C.uint64_t(op.WaitSlice)), "waiting for a fence")
 }
 
 func (d *device) Timestamps(serial rhi.Serial, into []time.Duration) error {

@@ -16,14 +16,35 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     return VK_FALSE;
 }
 
+static bool lists(const VkExtensionProperties *extensions, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(extensions[i].extensionName, name) == 0) return true;
+    }
+    return false;
+}
+
+static bool has_instance_extension(const char *name) {
+    PFN_vkEnumerateInstanceExtensionProperties enumerate =
+        (PFN_vkEnumerateInstanceExtensionProperties)yv_get_function(NULL, "vkEnumerateInstanceExtensionProperties");
+    uint32_t count = 0;
+    enumerate(NULL, &count, NULL);
+    VkExtensionProperties *extensions = calloc(count, sizeof *extensions);
+    bool found = extensions && enumerate(NULL, &count, extensions) >= 0 && lists(extensions, count, name);
+    free(extensions);
+    return found;
+}
+
 static VkResult create_instance(yv_instance *in, bool validate) {
-    const char *extensions[8];
+    const char *extensions[9];
     uint32_t count = 0;
     if (in->window) {
         const char **needed = yv_glfw.extensions ? yv_glfw.extensions(&count) : NULL;
         if (!needed || count > 6) return VK_ERROR_EXTENSION_NOT_PRESENT;
         memcpy(extensions, needed, count * sizeof *needed);
     }
+    // The loader hides a driver that is not fully conformant, such as MoltenVK, unless it is asked for.
+    bool portable = has_instance_extension(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    if (portable) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     if (validate) {
         extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
         extensions[count++] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
@@ -48,6 +69,7 @@ static VkResult create_instance(yv_instance *in, bool validate) {
     VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &checks : NULL,
+        .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
         .pApplicationInfo = &application,
         .enabledLayerCount = validate,
         .ppEnabledLayerNames = &layer,
@@ -88,10 +110,7 @@ static bool has_extension(yv_instance *in, VkPhysicalDevice adapter, const char 
     uint32_t count = 0;
     in->EnumerateDeviceExtensionProperties(adapter, NULL, &count, NULL);
     VkExtensionProperties *extensions = calloc(count, sizeof *extensions);
-    bool found = false;
-    if (extensions && in->EnumerateDeviceExtensionProperties(adapter, NULL, &count, extensions) >= 0) {
-        for (uint32_t i = 0; i < count; i++) found |= strcmp(extensions[i].extensionName, name) == 0;
-    }
+    bool found = extensions && in->EnumerateDeviceExtensionProperties(adapter, NULL, &count, extensions) >= 0 && lists(extensions, count, name);
     free(extensions);
     return found;
 }
@@ -131,6 +150,7 @@ static void describe(yv_instance *in, yv_adapter *a) {
     a->features.pNext = a->features11.pNext = a->features12.pNext = NULL;  // The adapter is copied by value.
 
     a->push_descriptors = has_extension(in, a->handle, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
+    a->portability_subset = has_extension(in, a->handle, YV_PORTABILITY_SUBSET);
     choose_queue(in, a);
 }
 

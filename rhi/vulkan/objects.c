@@ -1,22 +1,32 @@
 #include "backend.h"
 
-// Drivers list memory types best first, so the first with the wanted
-// properties is taken, and failing that the first with the needed ones. Each
-// object has its own allocation: the renderer makes few, and large ones.
+// Drivers list memory types best first. Those with the wanted properties are
+// tried in turn, and then those with only the needed ones, since a small heap
+// may be full while another has room. Each object has its own allocation: the
+// renderer makes few, and large ones.
 static VkResult allocate(yv_device *d, yv_object *o, VkMemoryRequirements requirements, VkMemoryPropertyFlags needed,
                          VkMemoryPropertyFlags wanted) {
     const VkPhysicalDeviceMemoryProperties *memory = &d->adapter.memory;
     const VkMemoryPropertyFlags choices[] = {needed | wanted, needed};
+    // Any other property needs a feature that is not enabled.
+    const VkMemoryPropertyFlags ordinary = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                           VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    uint32_t untried = requirements.memoryTypeBits;
+    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
     for (int choice = 0; choice < 2; choice++) {
         for (uint32_t i = 0; i < memory->memoryTypeCount; i++) {
             VkMemoryType type = memory->memoryTypes[i];
-            if (!(requirements.memoryTypeBits >> i & 1) || (type.propertyFlags & choices[choice]) != choices[choice]) continue;
-            if (requirements.size > memory->memoryHeaps[type.heapIndex].size) continue;
+            if (!(untried >> i & 1) || (type.propertyFlags & choices[choice]) != choices[choice]) continue;
+            if (type.propertyFlags & ~ordinary || requirements.size > memory->memoryHeaps[type.heapIndex].size) continue;
+            untried &= ~(1u << i);
             VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, requirements.size, i};
-            return d->AllocateMemory(d->handle, &info, NULL, &o->memory);
+            result = d->AllocateMemory(d->handle, &info, NULL, &o->memory);
+            if (result >= 0) return result;
+            o->memory = VK_NULL_HANDLE;  // A failed call leaves it undefined.
+            if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY && result != VK_ERROR_OUT_OF_HOST_MEMORY) return result;
         }
     }
-    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    return result;
 }
 
 yv_made yv_finish_object(yv_device *d, yv_object *o, VkResult result) {

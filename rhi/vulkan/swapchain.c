@@ -2,6 +2,11 @@
 
 // A hidden window may never give an image back, and the caller has input to poll.
 static const uint64_t acquire_timeout_ns = 100 * 1000 * 1000;
+static const uint64_t last_present_timeout_ns = 2000 * 1000 * 1000;
+// A window that is resized in every frame never shows that a present has ended.
+static const uint32_t most_retired = 8;
+// A swapchain that was optimal for this long is worth making again when it stops being so.
+static const uint32_t settled_presents = 120;
 
 VkResult yv_open_surface(yv_device *d) {
     yv_instance *in = d->instance;
@@ -15,8 +20,9 @@ VkResult yv_open_surface(yv_device *d) {
 
 // Destroys the retired swapchains that the queue has left behind by the given serial.
 static void sweep(yv_device *d, uint64_t serial) {
+    uint32_t newer = 0;
     for (yv_swapchain **link = &d->surface.retired, *old; (old = *link);) {
-        if (old->destroy_after > serial) {
+        if ((newer++ < most_retired ? old->destroy_after : old->retired_at + most_retired) > serial) {
             link = &old->older;
             continue;
         }
@@ -28,25 +34,32 @@ static void sweep(yv_device *d, uint64_t serial) {
     }
 }
 
-// Core Vulkan gives no fence for a present. The fence of a submission queued
-// after it stands in, so that a resize waits for nothing.
 static void retire(yv_device *d) {
     yv_surface *s = &d->surface;
     if (!s->current) return;
-    s->current->destroy_after = d->submitted + 1;
+    s->current->retired_at = d->submitted + 1;
+    s->current->destroy_after = UINT64_MAX;
     s->current->older = s->retired;
     s->retired = s->current;
     s->current = NULL;
 }
 
-// A window allows one surface, so this one cannot be left to retire.
-static void await_last_present(yv_device *d) {
-    VkFence fence;
-    if (d->CreateFence(d->handle, &(VkFenceCreateInfo){VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, NULL, &fence) < 0) return;
-    if (d->QueueSubmit(d->queue, 1, &(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO}, fence) >= 0) {
-        d->WaitForFences(d->handle, 1, &fence, VK_TRUE, UINT64_MAX);
+// Core Vulkan gives no fence for a present. But presents end in order, so once an image of the
+// current swapchain has come back from the screen, those of the retired ones are over. The next
+// submission waits for that image, and its fence therefore stands in.
+static void schedule_retired(yv_device *d) {
+    for (yv_swapchain *old = d->surface.retired; old; old = old->older) {
+        if (old->destroy_after == UINT64_MAX) old->destroy_after = d->submitted + 1;
     }
-    d->DestroyFence(d->handle, fence, NULL);
+}
+
+// A window allows one surface, so this one cannot be left to retire. Every submission has finished by now.
+static void await_last_present(yv_device *d) {
+    if (!d->presents_overdue) {
+        if (d->ResetFences(d->handle, 1, &d->presents_done) < 0) return;
+        if (d->QueueSubmit(d->queue, 1, &(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO}, d->presents_done) < 0) return;
+    }
+    d->presents_overdue = d->WaitForFences(d->handle, 1, &d->presents_done, VK_TRUE, last_present_timeout_ns) == VK_TIMEOUT;
 }
 
 void yv_close_surface(yv_device *d) {
@@ -116,6 +129,9 @@ static VkResult refresh(yv_device *d) {
     }
     s->outdated |= !s->current || extent.width != s->current->extent.width || extent.height != s->current->extent.height;
     if (extent.width == 0 || extent.height == 0) return VK_NOT_READY;
+    // Some compositors call every swapchain suboptimal, and a new one would be no better.
+    s->outdated |= s->suboptimal && s->current && s->current->optimal_presents >= settled_presents;
+    s->suboptimal = false;
     if (!s->outdated) return VK_SUCCESS;
 
     VkSwapchainCreateInfoKHR info = {
@@ -148,11 +164,15 @@ VkResult yv_acquire(yv_device *d, VkExtent2D source_extent, VkSemaphore acquired
     bool resized = source_extent.width != s->source_extent.width || source_extent.height != s->source_extent.height;
     s->source_extent = source_extent;
     for (int attempt = 0; attempt < 2; attempt++) {
-        VkResult result = resized || s->outdated ? refresh(d) : VK_SUCCESS;
+        VkResult result = resized || s->outdated || s->suboptimal ? refresh(d) : VK_SUCCESS;
         if (result != VK_SUCCESS) return result;
         result = d->AcquireNextImageKHR(d->handle, s->current->handle, acquire_timeout_ns, acquired, VK_NULL_HANDLE, &s->image);
-        s->outdated = result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR;
-        if (result != VK_ERROR_OUT_OF_DATE_KHR) return result == VK_SUBOPTIMAL_KHR ? VK_SUCCESS : result;
+        s->suboptimal = result == VK_SUBOPTIMAL_KHR;
+        s->outdated = result == VK_ERROR_OUT_OF_DATE_KHR;
+        if (s->outdated) continue;
+        if (result != VK_SUCCESS && !s->suboptimal) return result;
+        if (s->current->images[s->image].presented) schedule_retired(d);
+        return VK_SUCCESS;
     }
     return VK_NOT_READY;
 }
@@ -200,7 +220,9 @@ VkResult yv_present(yv_device *d) {
         .pImageIndices = &s->image,
     };
     VkResult result = d->QueuePresentKHR(d->queue, &info);
-    if (result != VK_SUBOPTIMAL_KHR && result != VK_ERROR_OUT_OF_DATE_KHR) return result;
-    s->outdated = true;
-    return VK_SUCCESS;
+    s->current->images[s->image].presented = true;
+    s->suboptimal |= result == VK_SUBOPTIMAL_KHR;
+    s->outdated |= result == VK_ERROR_OUT_OF_DATE_KHR;
+    if (result == VK_SUCCESS && !s->suboptimal && s->current->optimal_presents < settled_presents) s->current->optimal_presents++;
+    return result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR ? VK_SUCCESS : result;
 }

@@ -87,6 +87,7 @@ func TestAWindowSurvivesResizesAndLosses(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 2 { // The second device takes the window over from a lost one.
+		instance.Renew()
 		presents := 0
 		dev, err := instance.NewDevice(rhi.DeviceDesc{Fault: func(call rhi.Call) rhi.Code {
 			if call == rhi.CallPresent {
@@ -122,8 +123,8 @@ func TestAWindowSurvivesResizesAndLosses(t *testing.T) {
 		expectLastPixel(t, 255, 153, 51)
 		p.close()
 	}
-	if stats := instance.Stats(); stats != (rhi.InstanceStats{}) {
-		t.Errorf("want no errors, idle waits or leaks, got %+v", stats)
+	if stats := instance.Stats(); stats != (rhi.InstanceStats{IdleWaits: 4}) {
+		t.Errorf("want no errors or leaks, and a wait for each lost surface, got %+v", stats)
 	}
 }
 

@@ -1,6 +1,8 @@
 package gpu
 
 import (
+	"cmp"
+	"math"
 	"time"
 
 	"github.com/yonder/yonder/render/internal/receipt"
@@ -28,6 +30,7 @@ type Frame struct {
 
 	completed rhi.Serial
 	waited    time.Duration
+	patience  time.Duration
 	timer     timer
 }
 
@@ -64,6 +67,9 @@ func (f *Frame) Waited() time.Duration { return f.waited }
 func (f *Frame) Submit() error {
 	defer f.begin()
 	s := f.scope
+	if f.Behind() {
+		_ = f.waitFor(f.due(), forever) // A failure is sticky.
+	}
 	if s.err != nil {
 		return s.err
 	}
@@ -74,23 +80,39 @@ func (f *Frame) Submit() error {
 		return err
 	}
 	f.ring.submitted(serial)
+	return cmp.Or(f.CatchUp(cmp.Or(f.patience, forever)), err)
+}
+
+const forever = time.Duration(math.MaxInt64)
+
+// SetPatience bounds how long Submit waits for an earlier frame. The frame is then Behind.
+func (f *Frame) SetPatience(patience time.Duration) { f.patience = patience }
+
+// due returns the submission that must have finished before another picture is recorded.
+func (f *Frame) due() rhi.Serial {
+	return max(f.scope.device.Submitted(), FramesInFlight) - FramesInFlight
+}
+
+// Behind reports whether too many frames are in flight. Until CatchUp has succeeded only uploads may be recorded.
+func (f *Frame) Behind() bool { return f.completed < f.due() }
+
+// CatchUp waits, for about patience at most, until the frame is not Behind.
+func (f *Frame) CatchUp(patience time.Duration) error {
 	f.timer.finished = f.timer.finished[:0]
 	start := time.Now()
-	waitErr := f.waitFor(max(serial, FramesInFlight) - FramesInFlight)
+	err := f.waitFor(f.due(), patience)
 	f.waited = time.Since(start)
-	if waitErr != nil {
-		return waitErr
-	}
 	return err
 }
 
 // Finish waits on the fence of the last submission.
-func (f *Frame) Finish() error { return f.waitFor(f.scope.device.Submitted()) }
+func (f *Frame) Finish() error { return f.waitFor(f.scope.device.Submitted(), forever) }
 
-func (f *Frame) waitFor(serial rhi.Serial) error {
+func (f *Frame) waitFor(serial rhi.Serial, patience time.Duration) error {
 	s := f.scope
 	if serial > f.completed {
-		s.Fail(s.device.Wait(serial))
+		_, err := s.device.WaitFor(serial, patience)
+		s.Fail(err)
 	}
 	completed := s.device.Completed()
 	if s.Fail(s.device.Err()); s.err != nil {

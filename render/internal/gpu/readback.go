@@ -53,29 +53,50 @@ func (r *Readback) At(serial rhi.Serial) []byte {
 	return nil
 }
 
+// Download is one copy on its way to the CPU.
+type Download struct {
+	buffer *Buffer
+	serial rhi.Serial
+}
+
+func (f *Frame) download(sizeBytes int64) Download {
+	return Download{f.scope.buffer(rhi.BufferDesc{Label: "capture", SizeBytes: sizeBytes, Memory: rhi.MemoryReadback}), f.Serial()}
+}
+
+// DownloadTexture starts to copy a texture's first mip level, as it is at this point of the frame.
+func (f *Frame) DownloadTexture(src *Texture) Download {
+	d := f.download(int64(src.desc.Width * src.desc.Height * max(src.desc.Depth, 1) * src.desc.Format.TexelBytes()))
+	f.order(use{&src.usage, reads})
+	f.commands.CopyFromTexture(d.buffer.handle, 0, src.handle, rhi.Region{})
+	return d
+}
+
+// Arrived reports whether the frame that makes the copy has finished.
+func (d Download) Arrived() bool { return d.serial <= d.buffer.scope.frame.completed }
+
+// Take returns the bytes, once. Unless they have Arrived it submits the frame and waits.
+func (d Download) Take() ([]byte, error) {
+	defer d.buffer.Retire()
+	f := d.buffer.scope.Frame()
+	if d.serial == f.Serial() {
+		if err := f.Submit(); err != nil {
+			return nil, err
+		}
+	}
+	if !d.Arrived() {
+		if err := f.waitFor(d.serial, forever); err != nil {
+			return nil, err
+		}
+	}
+	return slices.Clone(d.buffer.mapped()), nil
+}
+
 // ReadBuffer submits the frame, waits on its fence and returns a buffer's contents.
 func (f *Frame) ReadBuffer(src *Buffer) ([]byte, error) {
-	return f.readNow(src.sizeBytes, func(dst *Buffer) { f.Copy(dst, 0, src, 0, src.sizeBytes) })
+	d := f.download(src.sizeBytes)
+	f.Copy(d.buffer, 0, src, 0, src.sizeBytes)
+	return d.Take()
 }
 
 // ReadTexture submits the frame, waits on its fence and returns a texture's first mip level.
-func (f *Frame) ReadTexture(src *Texture) ([]byte, error) {
-	sizeBytes := src.desc.Width * src.desc.Height * max(src.desc.Depth, 1) * src.desc.Format.TexelBytes()
-	return f.readNow(int64(sizeBytes), func(dst *Buffer) {
-		f.order(use{&src.usage, reads})
-		f.commands.CopyFromTexture(dst.handle, 0, src.handle, rhi.Region{})
-	})
-}
-
-func (f *Frame) readNow(sizeBytes int64, copyTo func(*Buffer)) ([]byte, error) {
-	dst := f.scope.buffer(rhi.BufferDesc{Label: "capture", SizeBytes: sizeBytes, Memory: rhi.MemoryReadback})
-	defer dst.Retire()
-	copyTo(dst)
-	if err := f.Submit(); err != nil {
-		return nil, err
-	}
-	if err := f.Finish(); err != nil {
-		return nil, err
-	}
-	return slices.Clone(dst.mapped()), nil
-}
+func (f *Frame) ReadTexture(src *Texture) ([]byte, error) { return f.DownloadTexture(src).Take() }

@@ -2,6 +2,8 @@
 // The structs hold no Go pointers, so a whole list crosses into C in one call.
 package op
 
+import "time"
+
 // Object names a resource. It holds a handle while a list is recorded, and the
 // backend's own name for the resource by the time a backend sees it.
 type Object uint64
@@ -62,3 +64,6 @@ type List struct {
 
 // MaxInFlight is the number of submissions that may be unfinished at once.
 const MaxInFlight = 8
+
+// WaitSlice is about the longest that a backend waits for a submission in one call.
+const WaitSlice = 10 * time.Millisecond

@@ -18,7 +18,7 @@ const (
 )
 
 var faultKinds = []string{
-	"device-lost", "out-of-memory", "surface-lost", "recover", "disk-full",
+	"device-lost", "out-of-memory", "surface-lost", "recover", "hang", "disk-full",
 	"panic-generate", "panic-mesh", "panic-cache", "panic-upload",
 	"slow-generate", "slow-mesh", "slow-cache", "slow-upload",
 }
@@ -63,7 +63,7 @@ func (f Faults) OfActors() (faults []actors.Fault) {
 
 // OfRenderer returns the faults that the renderer injects.
 func (f Faults) OfRenderer() render.Faults {
-	return render.Faults{DeviceLost: f["device-lost"], OutOfMemory: f["out-of-memory"], SurfaceLost: f["surface-lost"], Recover: f["recover"]}
+	return render.Faults{DeviceLost: f["device-lost"], OutOfMemory: f["out-of-memory"], SurfaceLost: f["surface-lost"], Recover: f["recover"], Hang: f["hang"]}
 }
 
 // OfDisk returns the commits that find the disk full.
