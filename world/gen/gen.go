@@ -50,6 +50,9 @@ func New(options Options) (*Generator, error) {
 // Seed returns the world's seed.
 func (g *Generator) Seed() int64 { return g.options.Seed }
 
+// Version returns the version of the terrain.
+func (g *Generator) Version() int { return g.options.Version }
+
 // SIMD names the instructions that noise is made with: "avx2" or "off".
 func (g *Generator) SIMD() string {
 	if g.simd {

@@ -2,6 +2,7 @@ package save
 
 import (
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"slices"
 	"syscall"
@@ -21,6 +22,9 @@ type Batch struct {
 	Tiles   []Tile
 	Player  *Player
 	Spawn   *Spawn
+	Steps   []Step
+	// Notes are small records of the caller's own, by name, for Save.Note.
+	Notes map[string]json.RawMessage
 }
 
 // ReadOnly reports whether the save was opened without the right to commit.
@@ -77,6 +81,10 @@ func (b *Batch) write(tx *sql.Tx) error {
 	if b.Spawn != nil {
 		w.note(spawnNote, b.Spawn)
 	}
+	for name, data := range b.Notes {
+		w.note(callersNote+name, data)
+	}
+	w.steps(b.Steps)
 	return w.err
 }
 

@@ -1,6 +1,8 @@
 package save
 
 import (
+	"cmp"
+	"crypto/rand"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -16,6 +18,8 @@ const (
 	originNote = "origin"
 	playerNote = "player"
 	spawnNote  = "spawn"
+	// callersNote keeps the names in Batch.Notes apart from these.
+	callersNote = "note "
 )
 
 // origin is what a world was made from. It never changes.
@@ -25,6 +29,23 @@ type origin struct {
 	GeneratorVersion int    `json:"generator_version"`
 	Dimension        string `json:"dimension,omitempty"`
 	MinecraftSeed    *int64 `json:"minecraft_seed,omitempty"`
+	// Terrain is nil for the natural one, which Seed and GeneratorVersion describe.
+	Terrain *world.TerrainID `json:"terrain,omitempty"`
+}
+
+func originOf(opts Options) origin {
+	o := origin{ID: rand.Text(), Dimension: opts.Dimension, MinecraftSeed: opts.MinecraftSeed}
+	switch {
+	case opts.Dimension != "":
+	case opts.Terrain.Name != "" && opts.Terrain.Name != world.NaturalTerrain:
+		o.Terrain, o.Seed = &opts.Terrain, opts.Terrain.Seed
+	default:
+		o.Seed, o.GeneratorVersion = cmp.Or(opts.Terrain.Seed, opts.DefaultSeed), cmp.Or(opts.Terrain.Version, opts.GeneratorVersion, 1)
+		if opts.Seed != nil {
+			o.Seed = *opts.Seed
+		}
+	}
+	return o
 }
 
 // Info describes a world.
@@ -37,6 +58,8 @@ type Info struct {
 	// Seed and GeneratorVersion give the terrain, unless it is Imported.
 	Seed             int64
 	GeneratorVersion int
+	// Terrain is what lies beneath the edits. It is zero for an imported world.
+	Terrain world.TerrainID
 	// Imported is set for land from one Dimension of a Minecraft world.
 	Imported  bool
 	Dimension string
@@ -78,6 +101,11 @@ func (s *Save) Player() (Player, bool) {
 	return player, found && err == nil
 }
 
+// Note reads into value what Batch.Notes stored under a name.
+func (s *Save) Note(name string, value any) (found bool, err error) {
+	return s.note(callersNote+name, value)
+}
+
 func (s *Save) loadInfo() error {
 	var o origin
 	found, err := s.note(originNote, &o)
@@ -90,6 +118,13 @@ func (s *Save) loadInfo() error {
 	i := &s.info
 	i.ID, i.Seed, i.GeneratorVersion, i.Dimension, i.Imported = o.ID, o.Seed, o.GeneratorVersion, o.Dimension, o.Dimension != ""
 	i.minecraftSeed = o.MinecraftSeed
+	if o.Terrain != nil {
+		i.Terrain = *o.Terrain
+	} else if !i.Imported {
+		// A save that names no version was made by the first, and must not follow the latest.
+		i.GeneratorVersion = max(o.GeneratorVersion, 1)
+		i.Terrain = world.TerrainID{Name: world.NaturalTerrain, Version: i.GeneratorVersion, Seed: i.Seed}
+	}
 	if i.Imported {
 		i.Spawn = new(Spawn)
 		if found, err := s.note(spawnNote, i.Spawn); !found || err != nil { // A world plays without it.
@@ -119,9 +154,14 @@ func (i *Info) agreeWith(opts Options) error {
 	case opts.MinecraftSeed != nil && i.minecraftSeed != nil && *opts.MinecraftSeed != *i.minecraftSeed:
 		return mismatch("the world was imported from a Minecraft world with another seed",
 			"the same source as before", "import into a new folder; to join the two, import a copy of the region folder alone")
+	case opts.Terrain.Name != "" && opts.Dimension == "" && i.Imported:
+		return mismatch("the world was imported, and its terrain cannot be chosen", "no terrain", "leave out --terrain")
+	case opts.Terrain.Name != "" && !i.Imported && opts.Terrain.Name != i.Terrain.Name:
+		return mismatch(fmt.Sprintf("the world has the terrain %q, not %q", i.Terrain.Name, opts.Terrain.Name),
+			fmt.Sprintf("the terrain %q", i.Terrain.Name), "leave out --terrain, or name a new folder")
 	case opts.Seed != nil && i.Imported:
 		return mismatch("the world was imported, and has no seed", "no seed", "leave out --seed")
-	case opts.Seed != nil && *opts.Seed != i.Seed:
+	case opts.Seed != nil && *opts.Seed != i.Seed && (i.Terrain.Name == world.NaturalTerrain || i.Seed != 0): // Some terrains have no seed.
 		return mismatch(fmt.Sprintf("the world has seed %d, not %d", i.Seed, *opts.Seed),
 			fmt.Sprintf("seed %d", i.Seed), "leave out --seed, or name a new folder")
 	case opts.GeneratorVersion != 0 && i.GeneratorVersion > opts.GeneratorVersion:

@@ -4,7 +4,6 @@
 package save
 
 import (
-	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -16,11 +15,13 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"github.com/yonder/yonder/world"
 )
 
 const (
 	// FormatVersion is the newest format that this release reads, and the one it writes.
-	FormatVersion = 1
+	FormatVersion = 2
 
 	applicationID = 0x596f6e64 // "Yond"
 	databaseName  = "world.db"
@@ -37,7 +38,7 @@ CREATE TABLE notes (name TEXT PRIMARY KEY, data BLOB NOT NULL, checksum INTEGER 
 CREATE TABLE chunks (layer INTEGER, level INTEGER, x INTEGER, z INTEGER, y INTEGER,
 	checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (layer, level, x, z, y));
 CREATE TABLE columns (level INTEGER, x INTEGER, z INTEGER, bottom INTEGER NOT NULL, ground INTEGER NOT NULL,
-	top INTEGER NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (level, x, z)) WITHOUT ROWID;`
+	top INTEGER NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (level, x, z)) WITHOUT ROWID;` + historySchema
 
 // Options says how to open a save. The zero value opens an existing one for writing.
 type Options struct {
@@ -48,8 +49,12 @@ type Options struct {
 	// Seed is the seed that the user asked for, if any. An existing world must have it.
 	Seed *int64
 	// DefaultSeed and GeneratorVersion are for a new world.
+	// A version of zero makes version 1.
 	DefaultSeed      int64
 	GeneratorVersion int
+	// Terrain, if it has a name, is the terrain of a new world, and an existing
+	// one must have that name. The natural one goes by the three fields above.
+	Terrain world.TerrainID
 	// Dimension, if set, asks for an imported world of that Minecraft dimension.
 	Dimension string
 	// MinecraftSeed, if it is known, keeps one Minecraft world from being imported into another.
@@ -168,17 +173,10 @@ func (s *Save) create(opts Options) error {
 	if err := os.RemoveAll(draft); err != nil {
 		return err
 	}
-	origin := origin{ID: rand.Text(), Dimension: opts.Dimension, MinecraftSeed: opts.MinecraftSeed}
-	if opts.Dimension == "" {
-		origin.Seed, origin.GeneratorVersion = opts.DefaultSeed, opts.GeneratorVersion
-		if opts.Seed != nil {
-			origin.Seed = *opts.Seed
-		}
-	}
 	db := connect(draft, "mode=rwc&_journal_mode=OFF&_synchronous=OFF", 1)
 	_, err := db.Exec(fmt.Sprintf(schema, applicationID, FormatVersion))
 	if err == nil {
-		err = putNote(db, originNote, origin)
+		err = putNote(db, originNote, originOf(opts))
 	}
 	if err = errors.Join(err, db.Close()); err != nil {
 		return err
@@ -256,7 +254,33 @@ func (s *Save) openWriter() error {
 	if journal != "wal" || synchronous != full {
 		return fmt.Errorf("cannot make writes durable here: journal mode %s, synchronous %d", journal, synchronous)
 	}
-	return nil
+	return s.migrate()
+}
+
+// migrate brings an older save up to FormatVersion in one transaction.
+func (s *Save) migrate() error {
+	if s.info.FormatVersion == FormatVersion {
+		return nil
+	}
+	tx, err := s.writer.Begin()
+	if err != nil {
+		return err
+	}
+	if _, err := tx.Exec(historySchema + `PRAGMA user_version = 2`); err != nil {
+		return errors.Join(err, tx.Rollback())
+	}
+	s.info.FormatVersion = FormatVersion
+	return tx.Commit()
+}
+
+// Claim makes the caller the only one to edit the open save, until it calls
+// release. Two editors would each store their own idea of a chunk.
+func (s *Save) Claim() (release func(), err error) {
+	if !s.ReadOnly() && s.claimed.Swap(true) {
+		return nil, &Error{Code: CodeInUse, Dir: s.info.Dir, Cause: "the save is in use by another world of this program",
+			Expected: "one running world for each save", Hint: "open it once with actors.OpenWorld, and start several viewers on that"}
+	}
+	return func() { s.claimed.Store(false) }, nil
 }
 
 // Close releases the save. No read or commit may be in flight.

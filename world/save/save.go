@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 
@@ -19,6 +20,7 @@ type Save struct {
 	lock            *flock.Flock
 	immutable       string // The parameter that a folder needs if nothing can be made in it.
 
+	claimed    atomic.Bool
 	commits    int
 	diskFullAt []int
 }

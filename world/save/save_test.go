@@ -144,7 +144,7 @@ func TestARefusedWorldIsUntouched(t *testing.T) {
 		opts Options
 		want Code
 	}{
-		{closedWorld(t, "PRAGMA user_version = 2"), Options{Create: true}, CodeNewerVersion},
+		{closedWorld(t, "PRAGMA user_version = 1000"), Options{Create: true}, CodeNewerVersion},
 		{closedWorld(t, ""), Options{GeneratorVersion: 1}, CodeNewerVersion},
 		{closedWorld(t, ""), Options{Seed: &otherSeed}, CodeMismatch},
 		{closedWorld(t, ""), Options{Dimension: "overworld"}, CodeMismatch},
