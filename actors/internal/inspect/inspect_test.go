@@ -21,7 +21,11 @@ const token = "a token; long enough"
 type oneActor struct{}
 
 func (oneActor) Snapshot() Snapshot {
-	return Snapshot{Actors: []Actor{{Name: "mesh-0", Depth: 3}}, Levels: []Level{{2, [messages.StateCount]int{messages.Meshing: 5}}}}
+	return Snapshot{
+		Actors: []Actor{{Name: "mesh-0", Depth: 3}}, Levels: []Level{{2, [messages.StateCount]int{messages.Meshing: 5}}},
+		Players: []Player{{Name: "Al\xff", Role: "owner", Edits: 7}, {Name: "Al?", Role: "owner", Link: Link{BytesSent: 9}}},
+		Workers: []Worker{{Address: "127.0.0.1:7000", Retried: 4}},
+	}
 }
 
 func (oneActor) Chunks(context.Context) ([]messages.ChunkState, error) { return nil, ErrNoWorld }
@@ -143,6 +147,8 @@ func TestTailAndMetricsShowWhatWasRecorded(t *testing.T) {
 		`yonder_message_handling_seconds_count{from="coordinator",to="mesh",type="Mesh"} 2`,
 		`yonder_message_handling_seconds_bucket{from="coordinator",to="mesh",type="Mesh",le="0.000524288"} 0`,
 		`yonder_mailbox_depth{actor="mesh-0"} 3`, `yonder_chunks{level="2",state="meshing"} 5`, "go_goroutines",
+		`yonder_player_edits_total{player="Al?",role="owner"} 7`, `yonder_player_sent_bytes_total{player="Al? (2)",role="owner"} 9`,
+		`yonder_worker_retried_total{worker="127.0.0.1:7000"} 4`,
 	} {
 		if !strings.Contains(metrics, want) {
 			t.Errorf("the metrics lack %s", want)

@@ -3,6 +3,7 @@ package inspect
 import (
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -51,6 +52,7 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 			out.gauge("memory_limit_bytes", "The budget for that memory.", float64(m.LimitBytes), use)
 		}
 	}
+	out.peers(&now.Snapshot)
 	out.gauge("bottleneck", "What has held the pipeline back in the last few seconds.", 1, prometheus.Labels{"stage": now.Report.Bottleneck.Stage})
 	out.gauge("device_generation", "Rises with each recovered device.", float64(now.Recovery.Generation), nil)
 	out.counter("device_losses_total", "Devices lost.", float64(now.Recovery.Losses), nil)
@@ -72,6 +74,41 @@ func (out sink) traffic(total *trace.Tally) {
 	}
 	out.histogram("frame_seconds", "The main thread's time in a frame.", &total.Frames, nil)
 	out.histogram("gpu_frame_seconds", "GPU time of a frame.", &total.GPUFrames, nil)
+}
+
+func (out sink) peers(now *Snapshot) {
+	players, workers := labeller{}, labeller{}
+	for _, p := range now.Players {
+		labels := prometheus.Labels{"player": players.label(p.Name), "role": strings.ToValidUTF8(p.Role, "?")}
+		out.link("player", p.Link, labels)
+		out.counter("player_edits_total", "Edits that a player has made.", float64(p.Edits), labels)
+	}
+	for _, w := range now.Workers {
+		labels := prometheus.Labels{"worker": workers.label(w.Address)}
+		out.link("worker", w.Link, labels)
+		out.gauge("worker_chunks_per_second", "The measured rate of a remote worker.", w.ChunksPerSecond, labels)
+		out.counter("worker_chunks_total", "Chunks that a remote worker has made.", float64(w.Chunks), labels)
+		out.counter("worker_retried_total", "Chunks that were taken back from a remote worker.", float64(w.Retried), labels)
+	}
+}
+
+// labeller makes labels of names that others chose. One that is repeated or is not UTF-8 would fail the whole scrape.
+type labeller map[string]bool
+
+func (used labeller) label(name string) string {
+	name = strings.ToValidUTF8(name, "?")
+	label := name
+	for n := 2; used[label]; n++ {
+		label = name + " (" + strconv.Itoa(n) + ")"
+	}
+	used[label] = true
+	return label
+}
+
+func (out sink) link(peer string, l Link, labels prometheus.Labels) {
+	out.gauge(peer+"_round_trip_seconds", "The time to the other machine and back.", l.RoundTripMS/1000, labels)
+	out.counter(peer+"_sent_bytes_total", "Bytes sent to the other machine.", float64(l.BytesSent), labels)
+	out.counter(peer+"_received_bytes_total", "Bytes received from the other machine.", float64(l.BytesReceived), labels)
 }
 
 func describe(name, help string, labels prometheus.Labels) *prometheus.Desc {

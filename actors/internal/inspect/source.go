@@ -36,6 +36,33 @@ type Snapshot struct {
 	Generated   int64                 `json:"generated"`
 	Device      string                `json:"device"`
 	Recovery    render.RecoveryReport `json:"recovery"`
+	// Players and Workers are shown only if there are any. Their text comes from other machines.
+	Players []Player `json:"players,omitempty"`
+	Workers []Worker `json:"workers,omitempty"`
+}
+
+// Link is a connection to another machine, as this one sees it.
+type Link struct {
+	RoundTripMS   float64 `json:"round_trip_ms"`
+	BytesSent     int64   `json:"bytes_sent"`
+	BytesReceived int64   `json:"bytes_received"`
+}
+
+// Player is one who has joined a served world.
+type Player struct {
+	Name string `json:"name"`
+	Role string `json:"role"`
+	Link
+	Edits int64 `json:"edits"`
+}
+
+// Worker is another machine that makes chunks for this one.
+type Worker struct {
+	Address         string  `json:"address"`
+	ChunksPerSecond float64 `json:"chunks_per_s"`
+	Link
+	Chunks  int64 `json:"chunks"`
+	Retried int64 `json:"retried"`
 }
 
 // Actor is one actor's mailbox.

@@ -1,5 +1,5 @@
 // Fills in the page's tables, bars and logs.
-/** @import {State, Report, Story, TailLine} from "./types.js" */
+/** @import {Link, State, Report, Story, TailLine} from "./types.js" */
 import { bar, byId, bytes, count, duration, element, freshContext, link, states } from "./dom.js";
 
 /** @param {...(Node|string)} cells */
@@ -107,7 +107,16 @@ function showDevice({ device, recovery, notes }) {
 }
 
 /** @param {State} state */
+function showPeers({ players = [], workers = [] }) {
+  const linkCells = (/** @type {Link} */ l) => [duration(l.round_trip_ms), bytes(l.bytes_sent), bytes(l.bytes_received)];
+  byId("players").replaceChildren(...players.map((p) => row(p.name, p.role, ...linkCells(p), count(p.edits))));
+  byId("workers").replaceChildren(...workers.map((w) => row(w.address, count(w.chunks_per_s), ...linkCells(w), count(w.chunks), count(w.retried))));
+  for (const id of ["players", "workers"]) byId(id).closest("section")?.toggleAttribute("hidden", !byId(id).children.length);
+}
+
+/** @param {State} state */
 export function showPanels(state) {
+  showPeers(state);
   showHeader(state);
   showMessages(state.report);
   showChunks(state);

@@ -12,8 +12,11 @@
  */
 /** @typedef {{name: string, depth: number, max_depth: number, bound: number, restarts: number}} Actor */
 /** @typedef {{state: string, phase?: string, generation: number, losses: number, recovered: number, max_ms: number}} Recovery */
+/** @typedef {{round_trip_ms: number, bytes_sent: number, bytes_received: number}} Link */
 /**
  * @typedef {object} State
+ * @property {(Link & {name: string, role: string, edits: number})[]} [players]
+ * @property {(Link & {address: string, chunks_per_s: number, chunks: number, retried: number})[]} [workers]
  * @property {string} world
  * @property {string} phase
  * @property {string} device
