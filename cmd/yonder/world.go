@@ -16,7 +16,8 @@ import (
 )
 
 func newWorldCommand(app *cli.App) *cobra.Command {
-	group := cli.Group("world", "Describe, verify or copy a save")
+	group := cli.Group("world", "List, describe, verify or copy saves")
+	group.AddCommand(newWorldListCommand(app))
 	reading := func(cmd *cobra.Command, use func(s *save.Save, args []string) error) {
 		cmd.RunE = func(_ *cobra.Command, args []string) error {
 			return withSave(app, save.Options{ReadOnly: true}, func(s *save.Save) error { return use(s, args) })

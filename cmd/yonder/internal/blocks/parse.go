@@ -4,17 +4,15 @@ package blocks
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/blockstate"
 	"github.com/yonder/yonder/world/save"
 )
-
-var statePattern = regexp.MustCompile(`^[^\[\]]+(\[(\w+=\w+(,\w+=\w+)*)?\])?$`)
 
 func badInput(code, message, got, expected, hint string) *problem.Error {
 	return &problem.Error{Code: code, Message: message, Got: problem.Clip(got), Expected: expected, Hint: hint, BadInput: true}
@@ -63,25 +61,11 @@ func ParsePos(text string) (world.Pos, error) {
 }
 
 func parseState(text string) (*save.State, *problem.Error) {
-	const expected = "a Minecraft block name such as stone, or a state such as oak_log[axis=x]"
-	plain := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "minecraft:")
-	if name, properties, has := strings.Cut(plain, "["); has {
-		plain = strings.TrimSuffix(strings.TrimSpace(name)+"["+strings.Join(strings.Fields(properties), ""), "[]")
+	state, err := blockstate.Parse(text)
+	if refusal, refused := errors.AsType[*blockstate.Error](err); refused {
+		return nil, badInput(refusal.Code, refusal.Message, text, refusal.Expected, refusal.Hint)
 	}
-	if plain == "" {
-		return nil, badInput("bad-line", "the block's name is missing", text, expected, "write X Y Z NAME")
-	}
-	if len(plain) > save.MaxStateBytes || !statePattern.MatchString(plain) {
-		return nil, badInput("bad-line", fmt.Sprintf("%q is malformed", problem.Clip(text)), text, expected, "write NAME or NAME[key=value,key=value]")
-	}
-	if state := save.StateOf(plain); state.Known {
-		return state, nil
-	}
-	message, hint := fmt.Sprintf("no block is called %q", problem.Clip(text)), "names are Minecraft's, such as gold_block or oak_planks"
-	if suggestion := world.SuggestBlock(plain); suggestion != "" {
-		hint = fmt.Sprintf("did you mean %s?", suggestion)
-	}
-	return nil, badInput("unknown-block", message, text, expected, hint)
+	return save.StateOf(state), nil
 }
 
 // ParseState reads a block's name, which may have properties.

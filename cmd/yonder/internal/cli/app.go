@@ -25,7 +25,7 @@ type App struct {
 	Stdout, Stderr io.Writer
 
 	JSON       bool
-	WorldDir   string
+	WorldDir   string // From --world or --saved.
 	Seed       int64
 	ConfigFile string
 	Backend    string // "vulkan" or "null"; empty leaves it to the command.
@@ -40,16 +40,22 @@ type App struct {
 	overrides []string
 	printed   bool
 	observing observing
+	output    *output
+	world     worldChoice
 }
 
 // NewApp returns an App that prints results to stdout and all else to stderr.
-func NewApp(stdout, stderr io.Writer) *App { return &App{Stdout: stdout, Stderr: stderr} }
+func NewApp(stdout, stderr io.Writer) *App {
+	out := &output{Writer: stdout}
+	return &App{Stdout: out, Stderr: stderr, output: out}
+}
 
 // AddFlags declares the flags that all commands share.
 func (a *App) AddFlags(flags *pflag.FlagSet) {
 	a.flags = flags
 	flags.BoolVar(&a.JSON, "json", false, "print one JSON object on standard output")
 	flags.StringVar(&a.WorldDir, "world", "", "the world's folder, `DIR`")
+	flags.StringVar(&a.world.saved, "saved", "", "in place of --world, the `NAME` of a world on the start screen")
 	Var(flags, &a.Seed, "seed", parseSeed, "the seed `N` of a new world (12345 for a throwaway one)")
 	a.Seed = DefaultSeed
 	ChoiceVar(flags, &a.preset, "preset", "distances, memory and effects; the default follows the device", settings.Presets...)
@@ -74,12 +80,12 @@ func (a *App) SeedGiven() bool { return a.flags.Changed("seed") }
 // Settings returns the settings of a command that opens no device.
 func (a *App) Settings() settings.Settings { return a.Choices.Resolve(settings.Medium) }
 
-// RequireWorld fails unless --world was given.
+// RequireWorld fails unless --world or --saved was given.
 func (a *App) RequireWorld() error {
 	if a.WorldDir != "" {
 		return nil
 	}
-	return MissingFlag("--world", "the world's folder", "add --world DIR")
+	return MissingFlag("--world", "the world's folder", "add --world DIR, or --saved NAME for a world of the start screen")
 }
 
 // MissingFlag reports that a command cannot run without a flag.

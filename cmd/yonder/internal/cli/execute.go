@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
+	"github.com/yonder/yonder/world/save"
 )
 
 const (
@@ -29,21 +31,26 @@ func (a *App) Execute(root *cobra.Command, args []string) int {
 
 	started := false
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
 		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 			return err
 		}
-		started = true
+		started, a.world.typed = true, a.WorldDir
+		if err := cmp.Or(expandHomes(cmd.Flags(), args), a.chooseWorld()); err != nil {
+			return err
+		}
 		return a.loadChoices()
 	}
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
+	a.SayIfCreated()
 	if err = errors.Join(err, a.observing.close()); err == nil {
-		return 0
-	}
-	if !started {
+		if err = a.output.failure(); err == nil {
+			return 0
+		}
+	} else if !started && a.output.failure() == nil {
 		// Parsing stops at the first bad flag, which may come before --json.
 		a.JSON = a.JSON || slices.Contains(args, "--json")
 		err = usageError(cmd, err)
@@ -63,6 +70,9 @@ func usageError(cmd *cobra.Command, err error) error {
 
 func (a *App) fail(err error) int {
 	report := problem.Describe(err)
+	if a.world.missing && save.HasCode(err, save.CodeNotAWorld) {
+		report.Hint = a.hintForMissingWorld(report.Hint)
+	}
 	a.Logf("yonder: %s", report.Message)
 	if report.Expected != "" {
 		a.Logf("  expected: %s", report.Expected)
@@ -71,7 +81,7 @@ func (a *App) fail(err error) int {
 		a.Logf("  hint: %s", report.Hint)
 	}
 	// A command that printed its result before failing has used the one JSON object.
-	if !a.printed {
+	if !a.printed && a.output.failure() == nil {
 		if err := a.Print(map[string]problem.Report{"error": report}, func(io.Writer) {}); err != nil {
 			a.Logf("yonder: cannot print the error as JSON: %v", err)
 		}
@@ -88,6 +98,8 @@ func (a *App) watchSignals() (ctx context.Context, stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 3)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// Once this is asked for, a closed pipe fails the write and does not end the process.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		count := 0
 		for range signals {
