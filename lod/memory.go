@@ -21,6 +21,8 @@ const (
 	ceilingBlocks = 4096
 	// The planner gives up once the driver has refused the bare cover this often.
 	mostCoverRefusals = 8
+	// A chunk that is not meshed yet is guessed at this size.
+	typicalMeshBytes = 8 << 10
 )
 
 // memoryLimit trades detail for memory, in steps. A step is taken only once
@@ -88,8 +90,6 @@ func (p *Planner) relaxMemory() bool {
 	if p.odometer-m.refusedAt > ceilingBlocks {
 		m.liftCeiling()
 	}
-	// A chunk that is not meshed yet is guessed at a typical size.
-	const typicalMeshBytes = 8 << 10
 	expected := float64(m.wantedBytes + int64(p.unmeshed)*typicalMeshBytes)
 	if m.step == 0 || p.odometer-m.tightenedAt <= relaxAfterBlocks || expected >= relaxBelowShare*float64(m.ceilingBytes) {
 		return false

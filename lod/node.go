@@ -19,6 +19,7 @@ type node struct {
 	survey    Survey
 	ticket    Ticket // Zero if the chunk is not wanted.
 	sizeBytes int32
+	seenAt    uint32 // The last view in which it was known to be seen.
 	open      world.Sides
 
 	meshed   bool // The outcome of its ticket is known.
@@ -32,6 +33,10 @@ type node struct {
 	active bool // Every ancestor is opened.
 	dirty  bool // There is news in this subtree.
 	freed  bool
+
+	refined     bool // It has children only for being seen.
+	awaitsSight bool // It would have, if it were seen.
+	visible     bool // It is drawn, and Sightings have said that it is seen.
 
 	touched      bool // It waits in Planner.touched.
 	shown        bool // The last Scene left it drawn, with these sides.

@@ -6,12 +6,13 @@ import (
 	"github.com/yonder/yonder/world"
 )
 
-// Camera is what a plan follows. Eye alone decides what is wanted; the rest
+// Camera is what a plan follows. Eye and Sight decide what is wanted; the rest
 // decides only the order.
 type Camera struct {
 	Eye      world.Point
 	Forward  mgl64.Vec3 // A unit vector.
 	Velocity mgl64.Vec3 // Blocks a second.
+	Sight    Sight
 }
 
 // Ticket names one request for a chunk. A chunk may be given up and wanted

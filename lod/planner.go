@@ -23,7 +23,8 @@ const (
 // A chunk's children are wanted once it is known to hold surface, so detail
 // grows from coarse to fine. Every ancestor of a drawn chunk stays resident, up
 // to the cover level, and detail can therefore be dropped at once. From a cold
-// start the settled set depends on the eye and the settings alone.
+// start the settled set depends on the camera and the settings alone,
+// unless its Sight goes by Sightings.
 //
 // A Planner belongs to one goroutine.
 type Planner struct {
@@ -43,6 +44,7 @@ type Planner struct {
 
 	surroundings surroundings
 	ranking      ranking
+	refinement   refinement
 
 	lastTicket        Ticket
 	pending, unmeshed int
@@ -120,6 +122,7 @@ func (p *Planner) DeviceLost() {
 	for _, root := range p.roots {
 		root.each(func(n *node) {
 			n.resident, n.opened, n.shown, n.active, n.dirty = false, false, false, n.parent == nil, true
+			n.visible = false
 			if n.ticket != 0 && !n.failed {
 				p.setPending(n, true)
 			}
@@ -136,9 +139,10 @@ func (p *Planner) Plan() Plan {
 	if !p.placed {
 		return Plan{}
 	}
+	p.followSight()
 	p.rerank()
 	p.refreshAll()
-	for p.tightenMemory() || p.relaxMemory() {
+	for p.tightenRefinement() || p.tightenMemory() || p.relaxMemory() || p.relaxRefinement() {
 		p.refreshAll()
 	}
 	plan := p.plan
@@ -165,7 +169,7 @@ func (p *Planner) refreshAll() {
 		p.refresh(root)
 	}
 	p.followSurroundings()
-	p.strict = false
+	p.strict, p.refinement.revisit = false, false
 }
 
 // plantRoots keeps a root wherever cover may be wanted.
@@ -194,11 +198,13 @@ func (p *Planner) plantRoots() {
 
 // refresh decides whether n is wanted, split and opened, and likewise beneath it.
 func (p *Planner) refresh(n *node) {
-	if !n.dirty && !p.strict && p.odometer <= n.due {
+	if !n.dirty && !p.strict && !p.refinement.revisit && p.odometer <= n.due {
 		return
 	}
 	n.dirty = false
-	wanted, split, slack := p.judge(n)
+	n.awaitsSight = false
+	wanted, split, refined, slack := p.judge(n)
+	p.setRefined(n, refined)
 	n.due = p.odometer + slack
 	if wanted && n.ticket == 0 {
 		p.want(n)
@@ -235,9 +241,9 @@ func (p *Planner) refreshChildren(n *node) {
 	}
 }
 
-// judge says whether n's own mesh and its children are wanted, and how far the
-// eye can move before either answer can change.
-func (p *Planner) judge(n *node) (wanted, split bool, slack float64) {
+// judge says whether n's own mesh and its children are wanted, whether those only for
+// being seen, and how far the eye can move before any answer can change.
+func (p *Planner) judge(n *node) (wanted, split, refined bool, slack float64) {
 	t := thresholds{strict: p.strict, slack: math.Inf(1)}
 	gap, horizon := gapTo(p.eye, n.key), float64(p.distances.HorizonBlocks)
 	across, wasSplit := levelLength(gap), n.children != nil
@@ -249,9 +255,15 @@ func (p *Planner) judge(n *node) (wanted, split bool, slack float64) {
 		// Below the cover level a node has all eight children or none, so the world
 		// ends beyond the horizon and never in the middle of a drawn parent.
 		wanted = n.key.Level < p.coverLevel || t.within(across, horizon*coverAheadRatio, n.ticket != 0)
-		split = wanted && n.key.Level > 0 && t.within(gap.Len(), p.splitReach(n), wasSplit) && t.within(across, horizon, wasSplit)
+		if !wanted || n.key.Level == 0 {
+			break
+		}
+		distance := gap.Len()
+		near := t.within(distance, p.splitReach(n), wasSplit && !n.refined)
+		split = (near || p.refines(n, distance, &t)) && t.within(across, horizon, wasSplit)
+		refined = split && !near
 	}
-	return wanted, split, t.slack
+	return wanted, split, refined, t.slack
 }
 
 // thresholds compares distances with hysteresis, and keeps the least that any
@@ -296,6 +308,7 @@ func (p *Planner) merge(n *node) {
 		p.free(&n.children[i])
 	}
 	n.children = nil
+	p.setRefined(n, false)
 	if n.opened {
 		n.opened = false
 		p.touch(n)
@@ -307,6 +320,7 @@ func (p *Planner) free(root *node) {
 		if n.ticket != 0 {
 			p.unwant(n)
 		}
+		p.setRefined(n, false)
 		n.freed = true
 	})
 }
@@ -336,7 +350,7 @@ func (p *Planner) unwant(n *node) {
 	p.setMeshed(n, true)
 	p.setSize(n, 0)
 	n.ticket, n.survey = 0, Survey{}
-	n.meshed, n.resident, n.failed, n.shown = false, false, false, false
+	n.meshed, n.resident, n.failed, n.shown, n.visible = false, false, false, false, false
 }
 
 func (p *Planner) setPending(n *node, pending bool) {

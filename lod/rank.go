@@ -43,6 +43,9 @@ func (p *Planner) priority(n *node) float32 {
 	if distance > span {
 		inView = max(0, gap.Dot(p.camera.Forward)/distance)
 	}
+	if parent.refined {
+		return p.refinedPriority(span/(distance+span/8), inView)
+	}
 	// The level breaks the tie between the chunks that hold the eye.
 	return float32((1+inView)*span/(distance+span/8) + float64(n.key.Level)/1024)
 }

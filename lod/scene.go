@@ -90,6 +90,7 @@ func (p *Planner) restage(n *node, scene *Scene) {
 	// appears without a word from the planner.
 	if !n.inCut() || !n.resident || !n.hollow {
 		if n.shown {
+			p.setVisible(n, false)
 			n.shown = false
 			scene.Hides = append(scene.Hides, n.key)
 		}
@@ -180,7 +181,10 @@ func (p *Planner) explainUnsplit(ancestor *node) string {
 		return "its ancestor " + name + " has not been made yet"
 	case !ancestor.survey.Finer:
 		return "its ancestor " + name + " is all " + ancestor.survey.Kind.String()
-	case p.memory.step > 0 && gapTo(p.eye, ancestor.key).Len() < fullReach:
+	case ancestor.awaitsSight:
+		return "it is out of sight, so " + name + " is drawn in its place"
+	case p.refinement.step > 0 && gapTo(p.eye, ancestor.key).Len()*p.refinement.sight.CellWidth < float64(ancestor.key.CellBlocks()),
+		p.memory.step > 0 && gapTo(p.eye, ancestor.key).Len() < fullReach:
 		return "gpu_memory is full, so " + name + " is drawn in its place"
 	}
 	return "it is too far off for its level, so " + name + " is drawn in its place"

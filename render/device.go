@@ -1,8 +1,12 @@
 package render
 
 import (
+	"image"
+
 	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/render/internal/overlay"
+	"github.com/yonder/yonder/render/internal/pass"
+	"github.com/yonder/yonder/render/internal/post"
 	"github.com/yonder/yonder/render/internal/receipt"
 	"github.com/yonder/yonder/render/internal/shade"
 	"github.com/yonder/yonder/render/internal/terrain"
@@ -26,6 +30,8 @@ type deviceState struct {
 
 	visibility *gpu.Buffer
 	picture    *gpu.Texture
+	small      *gpu.Texture   // What is enlarged into the picture, where TAA does not upsample.
+	camera     terrain.Camera // Of the last picture.
 	hasPicture bool
 
 	surfaceLosses int // Since the last present that worked.
@@ -97,21 +103,37 @@ func (d *deviceState) forgetPicture() {
 }
 
 func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
-	d.scope.FitBuffer(&d.visibility, "visibility", terrain.VisibilityBytes(c.Width, c.Height, true))
+	size := c.drawnSize(d.device.Adapter())
+	d.scope.FitBuffer(&d.visibility, "visibility", terrain.VisibilityBytes(size.X, size.Y, true))
 	d.scope.FitTexture(&d.picture, rhi.TextureDesc{
 		Label: "picture", Format: rhi.RGBA8, Width: c.Width, Height: c.Height, Usage: rhi.UsageStorage | rhi.UsageTarget,
 	})
 	d.hasPicture = true
-	camera := view.camera(c.Width, c.Height)
+	scaled, target := size != image.Pt(c.Width, c.Height), d.picture
+	if scaled && (c.LevelView || !d.shader.Upsamples()) {
+		d.scope.FitTexture(&d.small, rhi.TextureDesc{Label: "small picture", Format: rhi.RGBA8, Width: size.X, Height: size.Y, Usage: rhi.UsageStorage})
+		target = d.small
+	} else {
+		pass.Retire(&d.small)
+	}
+	camera := view.camera(size.X, size.Y)
 	if c.LevelView {
 		d.drawTerrain(f, c, &camera)
 		f.Pass("levels")
-		f.Dispatch(d.scope.Compute("terrain/levels.comp"), gpu.Cover(c.Width, c.Height, 16, 8), nil, d.visibility.Whole(), d.picture.Storage(0))
+		f.Dispatch(d.scope.Compute("terrain/levels.comp"), gpu.Cover(size.X, size.Y, 16, 8), nil, d.visibility.Whole(), target.Storage(0))
 	} else {
-		camera.Jitter = d.shader.Jitter()
+		camera.Jitter = d.shader.Jitter(scaled)
 		d.drawTerrain(f, c, &camera)
 		scene := view.scene()
-		d.shader.Draw(&scene, &camera, d.visibility, d.picture)
+		d.shader.Draw(&scene, &camera, d.visibility, target)
+	}
+	if d.camera = camera; d.lanes.Culling == CullingGPU && c.cellPixels(view) > 0 {
+		d.terrain.RequestSightings(f, camera)
+	}
+	if target != d.picture {
+		post.Enlarge(d.scope, target, d.picture, c.LevelView)
+	}
+	if !c.LevelView {
 		d.overlay.Draw(d.picture, view.Overlay)
 	}
 	if d.windowed {

@@ -33,3 +33,16 @@ func FitPicture(size image.Point, adapter rhi.Adapter) image.Point {
 	}
 	return image.Pt(max(int(width*scale), 1), max(int(height*scale), 1))
 }
+
+func (s *Settings) scale() float64 {
+	if s.RenderScale > 0 {
+		return min(max(s.RenderScale, MinRenderScale), 1)
+	}
+	return 1
+}
+
+// drawnSize returns the size of the visibility buffer. A GPU that takes over may allow less than the first did.
+func (c *Config) drawnSize(adapter rhi.Adapter) image.Point {
+	side := func(pixels int) int { return int(math.Ceil(float64(pixels)*c.scale() - 1e-6)) }
+	return FitPicture(image.Pt(side(c.Width), side(c.Height)), adapter)
+}

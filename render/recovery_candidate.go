@@ -116,6 +116,9 @@ func (c *candidate) chooseAdapter() (err error) {
 		// A GPU's effects would take minutes, and the program is about to lower them.
 		c.pipelines, c.view.SkipDraw = nil, true
 	}
+	if c.generation > 1 {
+		return nil
+	}
 	return checkPicture(c.config.Width, c.config.Height, c.gpu.Adapter)
 }
 

@@ -1,5 +1,5 @@
 // Package render draws the world on an rhi.Device: it owns the passes, the
-// pools of quads, staging, deletion queues and recovery. It imports rhi and world.
+// pools of quads, staging, deletion queues and recovery. It imports rhi, world and lod.
 //
 // A Renderer belongs to one goroutine, which must be the main thread if there
 // is a window. All calls between two frames take effect in the same picture.
@@ -30,6 +30,7 @@ type Renderer struct {
 
 	frames, deviceFrames int64
 	lastView             View
+	culledOnGPU          bool
 
 	frameUploadBytes, maxFrameUploadBytes int64
 	peakGeometryBytes                     int64

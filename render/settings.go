@@ -13,6 +13,8 @@ const (
 	MaxGeometryBudgetBytes = terrain.MaxBudgetBytes
 	// MaxPictureSide bounds the picture's width and height, in pixels.
 	MaxPictureSide = 8192
+	// MinRenderScale is the least Settings.RenderScale. A smaller one is raised to it.
+	MinRenderScale = 0.25
 )
 
 // DefaultGeometryBudgetBytes is the budget of a Config that names none.
@@ -50,6 +52,11 @@ type Settings struct {
 	Effects Effects
 	Culling Culling
 	Raster  Raster
+	// RenderScale is the share of the picture's width and height that the world is drawn at, from
+	// MinRenderScale to 1. Zero means 1. TAA makes up the rest, and the overlay is drawn at full size.
+	RenderScale float64
+	// CellPixels is the widest that a seen cell may be, in drawn pixels. Zero leaves detail to lod.Distances alone.
+	CellPixels float64
 	// LevelView paints each level one flat colour and all else black, with no effects or overlay.
 	LevelView bool
 	VSync     bool

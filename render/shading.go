@@ -28,6 +28,14 @@ func (e Effects) StillFrames() int {
 	return 1
 }
 
+// StillFrames is that of its Effects, and more where they upsample.
+func (s Settings) StillFrames() int {
+	if s.Effects.StillFrames() > 1 && s.scale() < 1 {
+		return post.UpsamplingFrames
+	}
+	return s.Effects.StillFrames()
+}
+
 func (s *Settings) shading() shade.Options {
 	e := &s.Effects
 	quality := func(q Quality) pass.Quality { return pass.Quality(min(q, High)) }

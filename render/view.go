@@ -19,6 +19,9 @@ type View struct {
 	Yaw, Pitch float64
 	// FieldOfViewDegrees is measured from top to bottom. Zero means 70.
 	FieldOfViewDegrees float64
+	// Magnification, if above 1, says that a spyglass has narrowed the field of view by so much.
+	// What it shows is then refined to cells of 2 pixels, even if Settings.CellPixels is zero.
+	Magnification float64
 	// HorizonBlocks is how far the world reaches. It has faded into haze by there.
 	HorizonBlocks float64
 	// TimeOfDay counts from midnight.

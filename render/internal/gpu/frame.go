@@ -37,7 +37,7 @@ type Frame struct {
 func (f *Frame) open(s *Scope, stagingBytes int64) {
 	f.scope, f.ring.capacity = s, alignUp(stagingBytes, stagingAlignBytes)
 	f.staging = s.buffer(rhi.BufferDesc{Label: "staging ring", SizeBytes: f.ring.capacity, Memory: rhi.MemoryUpload})
-	f.stagingMemory = f.staging.mapped()
+	f.stagingMemory = f.staging.Mapped()
 	f.constants = s.Buffer("frame constants", constantsBytes)
 	f.begin()
 }

@@ -15,11 +15,16 @@ type Readback struct {
 	next int
 }
 
+// ReadbackBuffer makes a buffer that the CPU can read, through Mapped, once a copy into it has finished.
+func (s *Scope) ReadbackBuffer(label string, sizeBytes int64) *Buffer {
+	return s.buffer(rhi.BufferDesc{Label: label, SizeBytes: sizeBytes, Memory: rhi.MemoryReadback})
+}
+
 // Readback makes a readback of the given size.
 func (s *Scope) Readback(label string, sizeBytes int64) *Readback {
 	r := &Readback{}
 	for i := range r.slots {
-		r.slots[i].buffer = s.buffer(rhi.BufferDesc{Label: label, SizeBytes: sizeBytes, Memory: rhi.MemoryReadback})
+		r.slots[i].buffer = s.ReadbackBuffer(label, sizeBytes)
 	}
 	return r
 }
@@ -37,7 +42,7 @@ func (r *Readback) Request(f *Frame, src *Buffer) {
 func (r *Readback) Latest(f *Frame) (data []byte, serial rhi.Serial) {
 	for _, slot := range r.slots {
 		if slot.serial > serial && slot.serial <= f.completed {
-			data, serial = slot.buffer.mapped(), slot.serial
+			data, serial = slot.buffer.Mapped(), slot.serial
 		}
 	}
 	return data, serial
@@ -47,7 +52,7 @@ func (r *Readback) Latest(f *Frame) (data []byte, serial rhi.Serial) {
 func (r *Readback) At(serial rhi.Serial) []byte {
 	for _, slot := range r.slots {
 		if slot.serial == serial {
-			return slot.buffer.mapped()
+			return slot.buffer.Mapped()
 		}
 	}
 	return nil
@@ -60,7 +65,7 @@ type Download struct {
 }
 
 func (f *Frame) download(sizeBytes int64) Download {
-	return Download{f.scope.buffer(rhi.BufferDesc{Label: "capture", SizeBytes: sizeBytes, Memory: rhi.MemoryReadback}), f.Serial()}
+	return Download{f.scope.ReadbackBuffer("capture", sizeBytes), f.Serial()}
 }
 
 // DownloadTexture starts to copy a texture's first mip level, as it is at this point of the frame.
@@ -88,7 +93,7 @@ func (d Download) Take() ([]byte, error) {
 			return nil, err
 		}
 	}
-	return slices.Clone(d.buffer.mapped()), nil
+	return slices.Clone(d.buffer.Mapped()), nil
 }
 
 // ReadBuffer submits the frame, waits on its fence and returns a buffer's contents.

@@ -81,7 +81,8 @@ func (b *Buffer) Range(offsetBytes, sizeBytes int64) Binding {
 	}
 }
 
-func (b *Buffer) mapped() []byte { return b.scope.device.Mapped(b.handle) }
+// Mapped returns the memory of an upload or readback buffer.
+func (b *Buffer) Mapped() []byte { return b.scope.device.Mapped(b.handle) }
 
 // Texture is a texture that a scope owns.
 type Texture struct {

@@ -56,7 +56,7 @@ func (f *Frame) stage(data []byte) (rhi.Buffer, int64) {
 	}
 	overflow := f.scope.buffer(rhi.BufferDesc{Label: "staging overflow", SizeBytes: int64(len(data)), Memory: rhi.MemoryUpload})
 	defer overflow.Retire()
-	copy(overflow.mapped(), data)
+	copy(overflow.Mapped(), data)
 	return overflow.handle, 0
 }
 

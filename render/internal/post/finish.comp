@@ -12,7 +12,7 @@ vec3 sharpened(vec3 centre, ivec2 xy) {
     vec3 sum = vec3(0.0), least = centre, most = centre;
     for (int i = 0; i < 4; i++) {
         ivec2 offset = ivec2(i & 1, ~i & 1) * ((i & 2) - 1);
-        vec3 c = texelFetch(scene, clamp(xy + offset, ivec2(0), ivec2(screenSize()) - 1), 0).rgb;
+        vec3 c = texelFetch(scene, clamp(xy + offset, ivec2(0), textureSize(scene, 0) - 1), 0).rgb;
         sum += c;
         least = min(least, c);
         most = max(most, c);
@@ -20,10 +20,10 @@ vec3 sharpened(vec3 centre, ivec2 xy) {
     return clamp(centre + (centre - sum * 0.25) * 0.55, least, most);
 }
 
-vec3 smeared(vec3 centre, vec2 pixel, float dist) {
+vec3 smeared(vec3 centre, vec2 pixel, vec2 uv, float dist) {
     const int TAPS = 8;
     const float SHUTTER = 0.5, LONGEST = 0.03;
-    vec2 uv = pixel / screenSize(), past = previousUV(rayAt(frame.view, pixel - frame.jitter) * dist);
+    vec2 past = previousUV(rayAt(frame.view, uv * screenSize() - frame.jitter) * dist);
     vec2 path = (past - uv) * SHUTTER;
     if (nonConstant(frame.age) == 0u || past.x == -1.0 || length(path * screenSize()) < 0.5) return centre;
     path *= min(1.0, LONGEST / length(path));
@@ -34,11 +34,11 @@ vec3 smeared(vec3 centre, vec2 pixel, float dist) {
 
 void main() {
     ivec2 xy = ivec2(gl_GlobalInvocationID.xy);
-    if (offScreen(uvec2(xy))) return;
-    vec2 pixel = vec2(xy) + 0.5, uv = pixel / screenSize();
+    if (any(greaterThanEqual(xy, imageSize(picture)))) return;
+    vec2 pixel = vec2(xy) + 0.5, uv = pixel / vec2(imageSize(picture));
     vec4 centre = texelFetch(scene, xy, 0);
     vec3 light = enabled(TAA) ? sharpened(centre.rgb, xy) : centre.rgb;
-    if (enabled(MOTION_BLUR)) light = smeared(light, pixel, exp2(centre.a));
+    if (enabled(MOTION_BLUR)) light = smeared(light, pixel, uv, exp2(centre.a));
     if (enabled(BLOOM)) light = mix(light, textureLod(bloom, uv, 0.0).rgb, 0.06);
     imageStore(picture, xy, displayed(light, pixel));
 }

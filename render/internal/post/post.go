@@ -21,8 +21,35 @@ var jitters = [...]mgl64.Vec2{
 // TAAFrames is how many frames temporal anti-aliasing needs to cover a pixel evenly.
 const TAAFrames = len(jitters)
 
+// UpsamplingFrames is TAAFrames for a picture that is larger than what is drawn.
+const UpsamplingFrames = 32
+
 // Jitter returns the camera's offset for a frame that has age frames of history.
-func Jitter(age uint32) mgl64.Vec2 { return jitters[age%uint32(len(jitters))] }
+func Jitter(age uint32, upsampling bool) mgl64.Vec2 {
+	if !upsampling {
+		return jitters[age%uint32(len(jitters))]
+	}
+	n := age%UpsamplingFrames + 1
+	return mgl64.Vec2{halton(n, 2) - 0.5, halton(n, 3) - 0.5}
+}
+
+func halton(n, base uint32) (x float64) {
+	for digit := 1 / float64(base); n > 0; n, digit = n/base, digit/float64(base) {
+		x += float64(n%base) * digit
+	}
+	return x
+}
+
+// Enlarge fills a picture from a smaller one, where no history can. Blocky keeps every colour as it is.
+func Enlarge(scope *gpu.Scope, small, picture *gpu.Texture, blocky bool) {
+	var push uint32
+	if blocky {
+		push = 1
+	}
+	f := scope.Frame()
+	f.Pass("enlarge")
+	f.Dispatch(scope.Compute("post/enlarge.comp"), pass.OverTexture(picture, 0), rhi.Bytes(&push), small.Storage(0), picture.Storage(0))
+}
 
 // Chain is the passes that follow the lighting, with their floating-point targets.
 type Chain struct {
@@ -41,7 +68,7 @@ func (p *Chain) Configure(ctx *pass.Context, on pass.Switches) {
 	p.blur = ctx.ComputeIf(on.Has(pass.Bloom), "post/bloom.comp", &p.bloomDown, &p.bloomRising)
 }
 
-// BindHistory starts a frame of the given size, and binds the previous one's light.
+// BindHistory starts a picture of the given size, and binds the previous one's light.
 func (p *Chain) BindHistory(width, height int) {
 	p.Slots[pass.SlotHistory] = p.Blank2D
 	if p.taa != nil {
@@ -52,7 +79,7 @@ func (p *Chain) BindHistory(width, height int) {
 	}
 }
 
-// AntiAlias returns the scene blended with its history, or as it is if TAA is off.
+// AntiAlias returns the scene blended with its history, at the picture's size, or as it is if TAA is off.
 func (p *Chain) AntiAlias(scene *gpu.Texture) *gpu.Texture {
 	if p.taa == nil {
 		return scene

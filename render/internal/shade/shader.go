@@ -56,6 +56,7 @@ type Shader struct {
 
 	data        pass.FrameData
 	previous    terrain.Camera
+	picture     rhi.TextureDesc // The last.
 	lastClock   time.Duration
 	age         uint32 // Frames of history.
 	fromScratch bool   // The next frame keeps nothing from earlier ones.
@@ -136,22 +137,26 @@ func (s *Shader) TexturesPending() int { return s.layers.Pending() }
 // Layers describes the block textures, for their receipt.
 func (s *Shader) Layers() receipt.Layers { return s.layers.Receipt() }
 
+// Upsamples reports whether Draw can fill a picture that is larger than the camera's.
+func (s *Shader) Upsamples() bool { return s.options.Switches.Has(pass.TAA) }
+
 // Jitter returns the offset that the next frame's camera must have.
-func (s *Shader) Jitter() mgl64.Vec2 {
+func (s *Shader) Jitter(upsampling bool) mgl64.Vec2 {
 	if !s.options.Switches.Has(pass.TAA) {
 		return mgl64.Vec2{}
 	}
-	return post.Jitter(s.age)
+	return post.Jitter(s.age, upsampling)
 }
 
 // Report describes the last frame.
 func (s *Shader) Report() Report { return s.report }
 
-// Draw shades what the camera's visibility buffer holds into an RGBA8 picture of the same size.
+// Draw shades what the camera's visibility buffer holds into an RGBA8 picture of the same size, unless it Upsamples.
 func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buffer, picture *gpu.Texture) {
-	s.dropStaleHistory(camera)
+	s.dropStaleHistory(camera, picture.Desc())
 	day := sky.DaylightAt(scene.TimeOfDay)
 	s.describeFrame(scene, camera, &day)
+	s.data.View.PixelSize *= float32(camera.Height) / float32(picture.Desc().Height) // Textures are filtered for the picture's pixels.
 	s.prepareLight(scene, camera, &day)
 
 	f := s.Frame()
@@ -169,7 +174,7 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 
 	s.Slots[pass.SlotVisibility] = visibility.Whole()
 	if hdr {
-		s.post.BindHistory(camera.Width, camera.Height)
+		s.post.BindHistory(picture.Desc().Width, picture.Desc().Height)
 		lit := s.post.AntiAlias(s.hdr.draw(camera.Width, camera.Height, &s.clouds))
 		s.exposure.Meter(lit)
 		s.post.Display(lit, picture)
@@ -183,10 +188,10 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 	s.publishNotices()
 }
 
-func (s *Shader) dropStaleHistory(camera *terrain.Camera) {
+func (s *Shader) dropStaleHistory(camera *terrain.Camera, picture rhi.TextureDesc) {
 	teleported := camera.Eye.Sub(s.previous.Eye).Len() > teleportBlocks
-	if teleported || camera.Width != s.previous.Width || camera.Height != s.previous.Height {
-		s.age = 0
+	if teleported || camera.Width != s.previous.Width || camera.Height != s.previous.Height || picture != s.picture {
+		s.age, s.picture = 0, picture
 	}
 	if teleported || s.fromScratch {
 		s.probe.Forget()

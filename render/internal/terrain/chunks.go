@@ -119,7 +119,9 @@ func (t *Terrain) touch(row *record) {
 
 // Show draws a chunk, with the caps and plugs of the given sides.
 func (t *Terrain) Show(key world.ChunkKey, caps, plugs world.Sides) {
-	for _, slot := range t.chunk(key).slots {
+	c := t.chunk(key)
+	t.sightings.show(c.slots[0], t.scope.Frame().Serial())
+	for _, slot := range c.slots {
 		row := t.table.edit(slot)
 		row.flags = row.flags&^wallFlags | flagShown | uint32(caps) | uint32(plugs)<<plugShift
 		t.touch(row)
@@ -132,6 +134,7 @@ func (t *Terrain) Hide(key world.ChunkKey) {
 		row := t.table.edit(slot)
 		t.touch(row)
 		row.flags &^= wallFlags | flagShown
+		t.sightings.hide(slot)
 	}
 }
 
@@ -141,6 +144,7 @@ func (t *Terrain) Release(key world.ChunkKey) {
 		t.unpublish(c)
 		t.pool.give(c.pendingAt...)
 		t.table.remove(c.slots[0])
+		t.sightings.hide(c.slots[0])
 		delete(t.chunks, key)
 	}
 }

@@ -112,6 +112,8 @@ void main() {
     if (counted) atomicAdd(counts[level].resident, one);
     if ((flags & SHOWN) == 0u) {
         if (counted) atomicAdd(counts[level].covered, one);
+        // It is drawn early when it first replaces another level, so that the depth has no hole there.
+        if (counted) seen[slot] = 1u;
         return;
     }
 

@@ -92,3 +92,47 @@ func TestAFullTileListChangesNoPixelAndGrows(t *testing.T) {
 		t.Error("the list has not grown")
 	}
 }
+
+func TestSightingsNameWhatIsNotOccludedAndThenFallQuiet(t *testing.T) {
+	terrain := newTerrain(gputest.Vulkan(t), sceneBudgetBytes, Lanes{})
+	addHills(t, terrain, hillMeshes(), world.ChunkKey{})
+	addHills(t, terrain, hillMeshes(), world.ChunkKey{X: 6})
+	visible := map[world.ChunkKey]bool{}
+	look := func(yaw float64) (reports int) {
+		camera := lookingFrom(valley, yaw, 0, 160, 90)
+		shoot(t, terrain, camera)
+		for range 3 {
+			shoot(t, terrain, camera)
+			terrain.RequestSightings(terrain.scope.Frame(), camera)
+			seen, unseen, _ := terrain.Sightings()
+			reports += len(seen) + len(unseen)
+			for _, key := range seen {
+				visible[key] = true
+			}
+			for _, key := range unseen {
+				delete(visible, key)
+			}
+		}
+		if _, _, current := terrain.Sightings(); !current || len(visible) != int(terrain.Counts()[0].Visible) {
+			t.Errorf("%d chunks were sighted, of %+v", len(visible), terrain.Counts()[0])
+		}
+		return reports
+	}
+	if look(math.Pi/2) == 0 || visible[world.ChunkKey{X: 8}] || look(-math.Pi/2) == 0 || look(-math.Pi/2) != 0 {
+		t.Errorf("sighted %v", visible)
+	}
+}
+
+func TestCellsAreMeasuredInPixels(t *testing.T) {
+	terrain := newTerrain(gputest.Vulkan(t), sceneBudgetBytes, Lanes{})
+	gputest.Must(t, terrain.put(world.ChunkKey{Level: 3}, hillMeshes()[world.ChunkKey{}]))
+	camera := lookingFrom(world.PointAt(mgl64.Vec3{128, 10_128, 128}), 0, -math.Pi/2, 64, 64)
+	camera.HalfHeight = 0.0128 // A pixel is 4 blocks wide there.
+	f, visibility := terrain.scope.Frame(), terrain.scope.Buffer("visibility", VisibilityBytes(64, 64, true))
+	terrain.Sync(f)
+	terrain.DrawMain(f, &camera, visibility)
+	sizes, err := MeasureCells(f, &camera, visibility)
+	if gputest.Must(t, err); math.Abs(sizes.Quantile(0.5)-2) > 0.05 {
+		t.Errorf("cells of 8 blocks measure %v pixels", sizes.Quantile(0.5))
+	}
+}

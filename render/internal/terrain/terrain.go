@@ -41,12 +41,13 @@ type Terrain struct {
 	revision    uint64
 	compactedTo int // The row that compact last looked at.
 
-	lanes   Lanes
-	lists   lists
-	cpuLane cpuLane
-	gpuLane gpuLane
-	raster  raster
-	counts  [LevelCount]Counts
+	lanes     Lanes
+	lists     lists
+	cpuLane   cpuLane
+	gpuLane   gpuLane
+	raster    raster
+	sightings sightings
+	counts    [LevelCount]Counts
 }
 
 // Counts is one level's part in the last counted frame: the twin of Counts in
