@@ -22,5 +22,13 @@ func (p *TexturePack) set() *textures.Set {
 	if p == nil || p.loaded == nil {
 		return textures.Builtin()
 	}
-	return p.loaded
+	return p.loaded.Current()
+}
+
+// followRegisteredBlocks takes in any blocks that have been registered since the last frame.
+func (d *deviceState) followRegisteredBlocks(c *Config) {
+	if c.Textures.set() != d.shader.Layers().Set {
+		d.configure(c)
+		d.shader.FlushTextures()
+	}
 }

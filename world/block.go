@@ -15,10 +15,25 @@ const (
 	ShapeBoxes              // The parts listed in BlockInfo.Boxes.
 )
 
+// Motion is the way that a block's picture moves.
+type Motion uint8
+
+// The motions.
+const (
+	Still   Motion = iota
+	Sway           // A plant bends in the wind.
+	Rustle         // Leaves stir.
+	Flicker        // Flames.
+	Flow           // Lava.
+	Swirl          // A portal.
+)
+
+var motionNames = []string{"still", "sway", "rustle", "flicker", "flow", "swirl"}
+
 // RGB is a colour or a light in linear units, where 1 is white or a torch-bright lamp.
 type RGB [3]float32
 
-// BlockInfo describes one row of the block table. It is shared: do not change it.
+// BlockInfo describes one look of a block. It is shared: do not change it.
 type BlockInfo struct {
 	Layer Layer
 	Shape Shape
@@ -50,56 +65,90 @@ type BlockInfo struct {
 	// clockwise, once for each time that the suffix is repeated.
 	Textures [SideCount]string
 
+	// Model, if the look has one, is drawn in place of its Boxes, which it still collides by.
+	Model []ModelFace
+	// Pictures names the textures of the Model's faces.
+	Pictures []string
+	// Translucent blocks are blended over what lies behind them. They are in the
+	// Cutout layer, and pass the share of each colour of light that Filter gives.
+	Translucent bool
+	Filter      RGB
+	Motion      Motion
+
 	name, state string
+	cell        Cell
 }
 
 // TurnedSuffix marks a texture that lies on its side, like a fallen log's bark.
 const TurnedSuffix = "@turned"
 
 // Info describes the block. A value beyond the table is described as air.
-func (b Block) Info() *BlockInfo { return &blockTable.rows[b&(MaxBlocks-1)] }
+func (b Block) Info() *BlockInfo {
+	if info := blockTable.looks[b].Load(); info != nil {
+		return info
+	}
+	return &noBlock
+}
 
-// Name returns the block's Minecraft name, without a namespace or a state.
+var noBlock BlockInfo
+
+// Variants returns the other looks that share a row. Do not change it.
+func (b Block) Variants() []Block {
+	if list := blockTable.variants[b&(MaxBlocks-1)].Load(); list != nil && b < MaxBlocks {
+		return *list
+	}
+	return nil
+}
+
+// variant returns a row's variant by its number from 1, or the row if it has no such.
+func (b Block) variant(number int) Block {
+	if list := b.Variants(); uint(number-1) < uint(len(list)) {
+		return list[number-1]
+	}
+	return b
+}
+
+// Name returns the block's name without a state. Only a registered block's has a namespace.
 func (b Block) Name() string { return b.Info().name }
 
-// State returns the name with the properties that pick this row, such as
+// State returns the name with the properties that pick this look, such as
 // "oak_log[axis=x]". CellForState turns it back into the same block.
 func (b Block) State() string { return b.Name() + b.Info().state }
 
 func (b Block) String() string { return b.State() }
 
 // Cell returns the level-0 cell that holds b, with its own fill and flooding.
-func (b Block) Cell() Cell {
-	info := b.Info()
-	cell := CellOf(b).WithFill(info.Fill)
-	if info.Flooded {
-		return cell.WithFlood()
-	}
-	return cell
-}
+func (b Block) Cell() Cell { return b.Info().cell }
 
 // BlockCount returns the number of rows in the block table.
-func BlockCount() int { return blockTable.count }
+func BlockCount() int { return blockTable.rowCount }
+
+// LookCount returns the number of looks: every Block below it is one. It grows as blocks are registered.
+func LookCount() int { return int(blockTable.lookCount.Load()) }
 
 // Boxes returns the table that a BoxID indexes. Do not change it.
 func Boxes() []Box { return blockTable.boxes }
 
-// Palette returns the blocks offered for building, in the order to show them. Do not change it.
-func Palette() []Block { return blockTable.palette }
+// Palette returns the blocks offered for building, in the order to show them,
+// with the registered ones last. Do not change it.
+func Palette() []Block { return *blockTable.palette.Load() }
 
 // BlockByName returns the named block in its default state. The name may have
 // upper case and "minecraft:". For an unknown name it returns the stand-in and false.
 func BlockByName(name string) (Block, bool) {
 	kind, known := blockTable.kind(name)
-	return kind.first, known
+	return kind.first(), known
 }
 
 // MustBlock returns the block for a name or state written in the program, and
-// panics if there is none.
+// panics if there is none. For a built-in block it is the nearest row.
 func MustBlock(state string) Block {
 	cell, known := CellForState(state)
 	if !known {
 		panic("world: no block is called " + state)
+	}
+	if exact := cell.Exact(); exact >= blockTable.firstRegistered {
+		return exact
 	}
 	return cell.Block()
 }
@@ -111,7 +160,7 @@ func CellForState(state string) (cell Cell, known bool) {
 	name, list, _ := strings.Cut(strings.ToLower(state), "[")
 	kind, known := blockTable.kind(name)
 	given := parseProperties(strings.TrimSuffix(strings.TrimSpace(list), "]"))
-	cell = (kind.first + kind.form.variantFor(given)).Cell()
+	cell = kind.looks[kind.form.stateFor(given)].Cell()
 	if given["waterlogged"] == "true" {
 		cell = cell.WithFlood()
 	}
@@ -126,7 +175,7 @@ func SuggestBlock(name string) string {
 	if name == "" || len(name) > longestName {
 		return ""
 	}
-	if _, ok := blockTable.kinds[name+"_block"]; ok {
+	if _, ok := blockTable.kind(name + "_block"); ok {
 		return name + "_block"
 	}
 	best, bestCost := "", len(name)/3+2

@@ -1,7 +1,6 @@
 package world
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -29,20 +28,25 @@ const (
 	topSlot
 	bottomSlot
 	frontSlot
+	slotCount
 	// turned is added to a slot once for each quarter turn, clockwise.
 	turned slot = 0x10
 )
 
-// texture returns the slot's name. A missing bottom is the top, and anything else the side.
-func (s slot) texture(listed []string) string {
-	i := int(s % turned)
-	if i == int(bottomSlot) && i >= len(listed) {
-		i = int(topSlot)
+// everySlot completes a list of textures. A missing bottom is the top, and anything else the side.
+func everySlot(listed []string) []string {
+	for len(listed) < int(slotCount) {
+		from := sideSlot
+		if len(listed) == int(bottomSlot) {
+			from = topSlot
+		}
+		listed = append(slices.Clip(listed), listed[from])
 	}
-	if i >= len(listed) {
-		i = 0
-	}
-	return listed[i] + strings.Repeat(TurnedSuffix, int(s/turned))
+	return listed
+}
+
+func (s slot) texture(pictures []string) string {
+	return pictures[s%turned] + strings.Repeat(TurnedSuffix, int(s/turned))
 }
 
 var upright = [SideCount]slot{Up: topSlot, Down: bottomSlot}
@@ -52,18 +56,27 @@ type look struct {
 	shape Shape
 	fill  Fill
 	boxes []Box
+	model model // Drawn in place of the boxes, if there is one.
 	slots [SideCount]slot
 	dark  bool // Switched off: it gives no light.
 }
 
 // formSpec describes a family of shapes, such as stairs.
 type formSpec struct {
-	// states lists the properties that change the look, as "key=default|other ...".
-	states   string
-	look     func(p properties) look
+	// states lists the properties that pick a row, as "key=default|other ...".
+	states string
+	// finer lists those that only pick a variant of the row.
+	finer string
+	// plainer, if set, changes a state into the one whose row it shares.
+	plainer func(p properties)
+	// implied, if set, gives the default of the last property from the others.
+	implied func(p properties) string
+	look    func(p properties) look
+
 	passable bool
 	cutout   bool
 	bulky    bool // Big enough to be seen as a cube from far away.
+	motion   Motion
 }
 
 type property struct {
@@ -71,88 +84,135 @@ type property struct {
 	values []string
 }
 
-type variant struct {
-	look
-	boxIDs []BoxID
-	state  string
+func parseStates(states string) (list []property) {
+	for field := range strings.FieldsSeq(states) {
+		key, values, _ := strings.Cut(field, "=")
+		list = append(list, property{key, strings.Split(values, "|")})
+	}
+	return list
 }
 
-// form is a formSpec worked out for every state. States that look alike share a variant.
+// synonyms let fences read a wall's values, and walls those that they had before Minecraft 1.16.
+var synonyms = map[string]string{"low": "true", "tall": "true", "true": "tall"}
+
+// index returns the place of a value, or -1.
+func (p property) index(value string) int {
+	if at := slices.Index(p.values, value); at >= 0 {
+		return at
+	}
+	return slices.Index(p.values, synonyms[value])
+}
+
+// formState is one combination of a form's values.
+type formState struct {
+	look
+	boxIDs []BoxID
+	text   string
+	row    int // Which of the form's rows it is, or is a variant of.
+}
+
+// form is a formSpec worked out for every state.
 type form struct {
 	formSpec
 	properties []property
-	variants   []variant
-	byState    []Block // For each combination of values, its variant.
+	all        []formState
+	rows       []int // The state that each row is.
 }
 
 func newForm(spec formSpec, boxID func(Box) BoxID) *form {
-	f := &form{formSpec: spec}
-	combinations := 1
-	for field := range strings.FieldsSeq(f.states) {
-		key, values, _ := strings.Cut(field, "=")
-		p := property{key, strings.Split(values, "|")}
-		f.properties, combinations = append(f.properties, p), combinations*len(p.values)
+	f := &form{formSpec: spec, properties: parseStates(spec.states + " " + spec.finer)}
+	count := 1
+	for _, p := range f.properties {
+		count *= len(p.values)
 	}
-	for combination := range combinations {
-		values, state := f.stateAt(combination)
-		v := variant{look: f.look(values), state: state}
-		for _, box := range v.boxes {
-			v.boxIDs = append(v.boxIDs, boxID(box))
+	for i := range count {
+		values := f.valuesOf(i)
+		s := formState{look: f.look(values), text: f.spell(values)}
+		for _, box := range s.boxes {
+			s.boxIDs = append(s.boxIDs, boxID(box))
 		}
-		slices.Sort(v.boxIDs)
-		at := slices.IndexFunc(f.variants, v.looksLike)
-		if at < 0 {
-			at, f.variants = len(f.variants), append(f.variants, v)
-		}
-		f.byState = append(f.byState, Block(at))
+		slices.Sort(s.boxIDs)
+		f.all = append(f.all, s)
 	}
+	f.shareRows()
 	return f
 }
 
-func (v variant) looksLike(o variant) bool {
-	return v.shape == o.shape && v.fill == o.fill && v.slots == o.slots && v.dark == o.dark && slices.Equal(v.boxIDs, o.boxIDs)
+// shareRows gives one row to all the states whose plainer forms have the same boxes and textures.
+func (f *form) shareRows() {
+	finer := parseStates(f.finer)
+	for i := range f.all {
+		values := f.valuesOf(i)
+		for _, p := range finer {
+			delete(values, p.key)
+		}
+		if f.plainer != nil {
+			f.plainer(values)
+		}
+		plain := f.stateFor(values)
+		row := slices.IndexFunc(f.rows, func(own int) bool { return f.all[own].resembles(&f.all[plain]) })
+		if row < 0 {
+			row, f.rows = len(f.rows), append(f.rows, plain)
+		}
+		f.all[i].row = row
+	}
 }
 
-// stateAt spells out a combination, leaving default values out of the text.
-func (f *form) stateAt(combination int) (properties, string) {
-	values, changed := properties{}, []string(nil)
+func (s *formState) resembles(o *formState) bool {
+	return s.shape == o.shape && s.fill == o.fill && s.slots == o.slots && s.dark == o.dark && slices.Equal(s.boxIDs, o.boxIDs)
+}
+
+func (f *form) valuesOf(state int) properties {
+	values := properties{}
 	for _, p := range f.properties {
-		i := combination % len(p.values)
-		combination /= len(p.values)
-		if values[p.key] = p.values[i]; i > 0 {
-			changed = append(changed, p.key+"="+p.values[i])
+		values[p.key] = p.values[state%len(p.values)]
+		state /= len(p.values)
+	}
+	return values
+}
+
+// spell writes out the values that are not defaults.
+func (f *form) spell(values properties) string {
+	var changed []string
+	for i, p := range f.properties {
+		usual := p.values[0]
+		if f.implied != nil && i == len(f.properties)-1 {
+			usual = f.implied(values)
+		}
+		if values[p.key] != usual {
+			changed = append(changed, p.key+"="+values[p.key])
 		}
 	}
 	if changed == nil {
-		return values, ""
+		return ""
 	}
-	return values, fmt.Sprintf("[%s]", strings.Join(changed, ","))
+	return "[" + strings.Join(changed, ",") + "]"
 }
 
-// variantFor returns how far after a kind's first row the given state lies.
-func (f *form) variantFor(given properties) Block {
-	combination, stride := 0, 1
-	for _, p := range f.properties {
-		value := given[p.key]
-		if value == "low" || value == "tall" { // Walls have said so, in place of true, since 1.16.
-			value = "true"
+// stateFor returns the state with the given values. One that is missing or unknown takes its default.
+func (f *form) stateFor(given properties) int {
+	state, stride := 0, 1
+	for i, p := range f.properties {
+		at := p.index(given[p.key])
+		if at < 0 && f.implied != nil && i == len(f.properties)-1 {
+			at = p.index(f.implied(f.valuesOf(state)))
 		}
-		combination += stride * max(0, slices.Index(p.values, value))
+		state += stride * max(at, 0)
 		stride *= len(p.values)
 	}
-	return f.byState[combination]
+	return state
 }
 
-// describe completes a row from what all the rows of its kind share.
-func (v variant) describe(info BlockInfo, textures []string) BlockInfo {
-	info.Shape, info.Fill, info.Boxes, info.state = v.shape, v.fill, v.boxIDs, v.state
-	info.Occludes = v.shape == ShapeCube && info.Layer == Opaque
-	if v.dark {
+// describe completes a look from what all the looks of its kind share.
+func (s *formState) describe(info BlockInfo) BlockInfo {
+	info.Shape, info.Fill, info.Boxes, info.Model, info.state = s.shape, s.fill, s.boxIDs, s.model, s.text
+	info.Occludes = s.shape == ShapeCube && info.Layer == Opaque
+	if s.dark {
 		info.Emission = RGB{}
 	}
-	if v.shape != ShapeNone {
-		for side, s := range v.slots {
-			info.Textures[side] = s.texture(textures)
+	if s.shape != ShapeNone {
+		for side, slot := range s.slots {
+			info.Textures[side] = slot.texture(info.Pictures)
 		}
 	}
 	return info

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	facings    = "facing=north|east|south|west"
-	neighbours = "north=false|true east=false|true south=false|true west=false|true"
+	facings = "facing=north|east|south|west"
+	corners = "shape=straight|inner_left|inner_right|outer_left|outer_right"
+	powered = "powered=false|true"
 )
 
 // compass lists the level directions clockwise, seen from above.
@@ -23,23 +24,29 @@ var codedForms = map[string]formSpec{
 	"trodden":       {bulky: true, look: func(properties) look { return filled(7) }},
 	"switch":        {states: "lit=false|true", look: switchLook},
 	"slab":          {bulky: true, states: "type=bottom|top|double", look: slabLook},
-	"stairs":        {bulky: true, states: facings + " half=bottom|top", look: stairsLook},
-	"cornered":      {bulky: true, states: facings + " half=bottom|top shape=straight|inner_left|inner_right|outer_left|outer_right", look: stairsLook},
+	"stairs":        {bulky: true, states: facings + " half=bottom|top", finer: corners, look: stairsLook},
+	"cornered":      {bulky: true, states: facings + " half=bottom|top " + corners, look: stairsLook},
 	"fence":         {states: neighbours, look: fenceLook},
-	"wall":          {bulky: true, states: neighbours, look: wallLook},
-	"plain_wall":    {bulky: true, states: neighbours, look: simplified(wallLook)},
+	"wall":          wall(tallArms),
+	"plain_wall":    wall(throughRuns),
 	"pane":          {cutout: true, states: neighbours, look: paneLook},
-	"plain_pane":    {cutout: true, states: neighbours, look: simplified(paneLook)},
-	"fence_gate":    {states: facings + " open=false|true", look: gateLook},
+	"plain_pane":    {cutout: true, states: neighbours, plainer: throughRuns, look: paneLook},
+	"fence_gate":    {states: facings + " open=false|true", finer: "in_wall=false|true", plainer: northOrEast, look: gateLook},
 	"door":          {cutout: true, states: facings + " half=lower|upper open=false|true hinge=left|right", look: doorLook},
 	"trapdoor":      {cutout: true, states: facings + " half=bottom|top open=false|true", look: trapdoorLook},
-	"rail":          {cutout: true, passable: true, states: railStates, look: railLook},
-	"vine":          {cutout: true, passable: true, states: neighbours, look: vineLook},
-	"crust":         {cutout: true, passable: true, states: neighbours + " up=false|true down=false|true", look: crustLook},
-	"cross":         plant("", func(properties) slot { return 0 }),
-	"tall":          plant("half=lower|upper", func(p properties) slot { return p.pick("half", "upper", 1) }),
-	"crop":          plant("age=0|1|2|3|4|5|6|7", func(p properties) slot { return slot(p.number("age") / 2) }),
-	"short_crop":    plant("age=0|1|2|3", func(p properties) slot { return slot(p.number("age")) }),
+	"bed":           {finer: facings + " part=foot|head", look: bedLook},
+	"rail":          {cutout: true, passable: true, states: railStates, finer: powered, look: railLook},
+	"wire":          {cutout: true, passable: true, finer: wireArms, look: wireLook},
+	"wall_torch":    {passable: true, states: facings, look: wallTorchLook},
+	"button":        {passable: true, states: mounts, finer: powered, plainer: turnsOnlyOnWalls, look: buttonLook},
+	"lever":         {passable: true, states: mounts, finer: powered, plainer: turnsOnlyOnWalls, look: leverLook},
+	"gateway":       {passable: true, finer: "axis=x|z", look: portalLook},
+	"vine":          {cutout: true, passable: true, states: neighbours, finer: "up=false|true", look: vineLook},
+	"crust":         {cutout: true, passable: true, states: neighbours + " up=false|true down=false|true", plainer: firstSideOnly, look: crustLook},
+	"cross":         swaying(plant("", func(properties) slot { return 0 })),
+	"tall":          swaying(plant("half=lower|upper", func(p properties) slot { return p.pick("half", "upper", 1) })),
+	"crop":          swaying(plant("age=0|1|2|3|4|5|6|7", func(p properties) slot { return slot(p.number("age") / 2) })),
+	"short_crop":    swaying(plant("age=0|1|2|3", func(p properties) slot { return slot(p.number("age")) })),
 	"bud":           plant("facing=up|down", func(p properties) slot { return p.pick("facing", "down", 2*turned) }),
 	"spike":         plant("vertical_direction=up|down thickness=tip|frustum|middle|base", spikeSlot),
 	"berried_plant": {cutout: true, passable: true, states: "berries=true|false", look: berriedLook},
@@ -69,6 +76,11 @@ func plant(states string, texture func(properties) slot) formSpec {
 	return formSpec{cutout: true, passable: true, states: states, look: func(p properties) look {
 		return look{shape: ShapeCross, slots: everySide(texture(p))}
 	}}
+}
+
+func swaying(spec formSpec) formSpec {
+	spec.motion = Sway
+	return spec
 }
 
 func spikeSlot(p properties) slot {
@@ -112,132 +124,4 @@ func stairsLook(p properties) look {
 		l = l.upsideDown()
 	}
 	return l.turnedBy(turns)
-}
-
-// joined adds a copy of the northward arm towards each connected neighbour.
-func joined(p properties, centre []Box, arm ...Box) look {
-	l := parts(centre...)
-	for turns, direction := range compass {
-		if p[direction] == "true" {
-			l.boxes = append(l.boxes, parts(arm...).turnedBy(turns).boxes...)
-		}
-	}
-	return l
-}
-
-// straightRun reports whether exactly two opposite neighbours are connected, and how far to turn for them.
-func straightRun(p properties) (turns int, ok bool) {
-	ok = p["north"] == p["south"] && p["east"] == p["west"] && p["north"] != p["east"]
-	return int(p.pick("east", "true", 1)), ok
-}
-
-// simplified draws an end as a run and a junction as a crossing, which halves
-// the rows that a rarely built connecting block takes.
-func simplified(full func(properties) look) func(properties) look {
-	return func(p properties) look {
-		count := 0
-		for _, direction := range compass {
-			count += int(p.pick(direction, "true", 1))
-		}
-		if count%2 == 0 {
-			return full(p)
-		}
-		mirrored := properties{}
-		for i, direction := range compass {
-			mirrored[direction] = strconv.FormatBool(p[direction] == "true" || p[compass[i^2]] == "true")
-		}
-		return full(mirrored)
-	}
-}
-
-func fenceLook(p properties) look {
-	return joined(p, []Box{box(6, 0, 6, 10, 16, 10)}, box(7, 6, 0, 9, 9, 6), box(7, 12, 0, 9, 15, 6))
-}
-
-func wallLook(p properties) look {
-	if turns, ok := straightRun(p); ok {
-		return parts(box(5, 0, 0, 11, 16, 16)).turnedBy(turns)
-	}
-	return joined(p, []Box{box(4, 0, 4, 12, 16, 12)}, box(5, 0, 0, 11, 16, 4))
-}
-
-func paneLook(p properties) look {
-	if turns, ok := straightRun(p); ok {
-		return parts(box(7, 0, 0, 9, 16, 16)).turnedBy(turns)
-	}
-	return joined(p, []Box{box(7, 0, 7, 9, 16, 9)}, box(7, 0, 0, 9, 16, 7))
-}
-
-func gateLook(p properties) look {
-	l := parts(box(0, 5, 7, 2, 16, 9), box(14, 5, 7, 16, 16, 9))
-	if p["open"] != "true" {
-		l.boxes = append(l.boxes, box(2, 6, 7, 14, 9, 9), box(2, 12, 7, 14, 15, 9), box(6, 9, 7, 10, 12, 9))
-	}
-	return l.turnedBy(p.quarterTurns())
-}
-
-// panel is a door's leaf against the south side, where one that faces north stands.
-func panel() look { return parts(box(0, 0, 13, 16, 16, 16)) }
-
-func doorLook(p properties) look {
-	turns := p.quarterTurns()
-	if p["open"] == "true" {
-		turns += 1 + int(p.pick("hinge", "right", 2))
-	}
-	l := panel().turnedBy(turns)
-	l.slots = everySide(p.pick("half", "upper", 1))
-	return l
-}
-
-func trapdoorLook(p properties) look {
-	switch {
-	case p["open"] == "true":
-		return panel().turnedBy(p.quarterTurns())
-	case p["half"] == "top":
-		return parts(box(0, 13, 0, 16, 16, 16))
-	}
-	return parts(box(0, 0, 0, 16, 3, 16))
-}
-
-const railStates = "shape=north_south|east_west|ascending_north|ascending_east|ascending_south|ascending_west|" +
-	"south_east|south_west|north_west|north_east"
-
-func railLook(p properties) look {
-	l := parts(box(0, 1, 0, 16, 1, 16))
-	texture := p.pick("shape", "east_west", turned)
-	if direction, climbs := strings.CutPrefix(p["shape"], "ascending_"); climbs {
-		l.boxes = nil
-		for z := uint8(0); z < 16; z += 2 { // Boxes cannot slope, so the track climbs in strips.
-			l.boxes = append(l.boxes, box(0, 16-z, z, 16, 16-z, z+2))
-		}
-		turns := slices.Index(compass, direction)
-		l, texture = l.turnedBy(turns), slot(turns&1)*turned
-	}
-	if turns := slices.Index([]string{"south_east", "south_west", "north_west", "north_east"}, p["shape"]); turns >= 0 {
-		texture = topSlot + slot(turns)*turned
-	}
-	l.slots = everySide(texture)
-	return l
-}
-
-func vineLook(p properties) look {
-	if l := joined(p, nil, box(0, 0, 1, 16, 16, 1)); len(l.boxes) > 0 {
-		return l
-	}
-	return look{shape: ShapeCross}
-}
-
-// crustLook draws the first of the sides that a lichen covers, and the floor if none is named.
-func crustLook(p properties) look {
-	floor := parts(box(0, 1, 0, 16, 1, 16))
-	if p["down"] == "true" {
-		return floor
-	}
-	if l := vineLook(p); len(l.boxes) > 0 {
-		return parts(l.boxes[0])
-	}
-	if p["up"] == "true" {
-		return floor.upsideDown()
-	}
-	return floor
 }

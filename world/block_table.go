@@ -4,10 +4,12 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 //go:embed data/blocks.txt
@@ -18,43 +20,93 @@ var shapeData string
 
 var blockTable = loadBlocks(shapeData + blockData)
 
-// blockKind is every row that shares a name: they follow first, one for each variant of the form.
+// blockKind is every look that shares a name.
 type blockKind struct {
-	first Block
-	form  *form
+	form   *form
+	shared BlockInfo // What its looks have in common.
+	looks  []Block   // One for each state of the form.
 }
 
+// first returns the look of the default state.
+func (k *blockKind) first() Block { return k.looks[k.form.stateFor(nil)] }
+
+// table holds the looks: first the rows, then their built-in variants, then the
+// registered blocks. It only grows, and may be read while it does.
 type table struct {
-	rows    [MaxBlocks]BlockInfo
-	count   int
-	kinds   map[string]blockKind
-	names   []string
-	boxes   []Box
-	palette []Block
+	looks     [MaxLooks]atomic.Pointer[BlockInfo]
+	variants  [MaxBlocks]atomic.Pointer[[]Block]
+	lookCount atomic.Int32
+	palette   atomic.Pointer[[]Block]
+
+	// These are fixed once the built-in blocks are loaded.
+	rowCount        int
+	firstRegistered Block
+	kinds           map[string]*blockKind
+	names           []string
+	boxes           []Box
+
+	registry registry
 }
 
-func (t *table) kind(name string) (blockKind, bool) {
-	if kind, ok := t.kinds[plainName(name)]; ok {
+func (t *table) kind(name string) (*blockKind, bool) {
+	name = plainName(name)
+	if kind, ok := t.kinds[name]; ok {
 		return kind, true
 	}
+	if kind, ok := t.registry.kinds.Load(name); ok {
+		return kind.(*blockKind), true
+	}
 	return t.kinds["unknown"], false
+}
+
+func (t *table) info(b Block) *BlockInfo { return t.looks[b].Load() }
+
+// addLook numbers a look whose cell has the given row and variant.
+func (t *table) addLook(info *BlockInfo, cell Cell) Block {
+	if info.cell = cell.WithFill(info.Fill); info.Flooded {
+		info.cell = info.cell.WithFlood()
+	}
+	b := Block(t.lookCount.Load())
+	t.looks[b].Store(info)
+	t.lookCount.Add(1)
+	return b
+}
+
+func (t *table) variantsOf(row Block) []Block {
+	if list := t.variants[row].Load(); list != nil {
+		return *list
+	}
+	return nil
+}
+
+// addVariant adds a look to a row that has room for it.
+func (t *table) addVariant(info *BlockInfo, row Block) Block {
+	list := t.variantsOf(row)
+	if len(list) == maxVariants {
+		panic("world: a row has too many variants at " + info.name)
+	}
+	list = append(list, t.addLook(info, Cell(row)|Cell(len(list)+1)<<variantShift))
+	t.variants[row].Store(&list)
+	return list[len(list)-1]
 }
 
 // tableLoader reads data/blocks.txt, whose header describes the format. The
 // text is part of the program, so a fault in it panics.
 type tableLoader struct {
 	*table
-	lists  map[string]string
-	forms  map[string]*form
-	boxIDs map[Box]BoxID
-	cubes  map[[SideCount]string]Block
-	bulky  []Block // Rows that need a cube to stand for them far away.
+	lists   map[string]string
+	forms   map[string]*form
+	boxIDs  map[Box]BoxID
+	cubes   map[[SideCount]string]Block
+	colours map[string]string
+	bulky   []Block // Rows that need a cube to stand for them far away.
+	offered []Block
 }
 
 func loadBlocks(text string) *table {
 	l := tableLoader{
-		table: &table{kinds: map[string]blockKind{}},
-		lists: map[string]string{}, forms: map[string]*form{},
+		table: &table{kinds: map[string]*blockKind{}},
+		lists: map[string]string{}, forms: map[string]*form{}, colours: map[string]string{},
 		boxIDs: map[Box]BoxID{}, cubes: map[[SideCount]string]Block{},
 	}
 	for line := range strings.Lines(text) {
@@ -65,6 +117,8 @@ func loadBlocks(text string) *table {
 			l.lists[fields[0]] = strings.Join(l.members(strings.Join(fields[1:], ",")), ",")
 		case fields[0] == "shape":
 			l.forms[fields[1]] = newForm(parseShape(fields[2:]), l.boxID)
+		case fields[0] == "colours":
+			maps.Copy(l.colours, parseProperties(strings.Join(fields[1:], ",")))
 		case fields[0] == "alias":
 			l.kinds[fields[1]] = l.kinds[fields[2]]
 		case fields[0] == "palette":
@@ -73,7 +127,14 @@ func loadBlocks(text string) *table {
 			l.expand(fields[0], func(name, member string) { l.addLine(name, member, fields[1:]) })
 		}
 	}
+	for eighths := range uint8(8) { // What a cube with a registered model collides by.
+		l.boxID(box(0, 0, 0, 16, 2*eighths+2, 16))
+	}
 	l.findFarCubes()
+	l.rowCount = int(l.lookCount.Load())
+	l.addVariants()
+	l.firstRegistered = Block(l.lookCount.Load())
+	l.palette.Store(&l.offered)
 	return l.table
 }
 
@@ -113,7 +174,7 @@ func (l *tableLoader) addToPalette(patterns []string) {
 			if !ok {
 				panic("world: the palette names no block: " + name)
 			}
-			l.palette = append(l.palette, kind.first)
+			l.offered = append(l.offered, kind.first())
 		})
 	}
 }
@@ -121,7 +182,7 @@ func (l *tableLoader) addToPalette(patterns []string) {
 func (l *tableLoader) addLine(name, member string, columns []string) {
 	textures, flags := "~", []string(nil)
 	if len(columns) > 1 {
-		textures, flags = columns[1], columns[2:]
+		textures, flags = columns[1], strings.Fields(strings.ReplaceAll(strings.Join(columns[2:], " "), "$", l.colours[member]))
 	}
 	plain := strings.TrimPrefix(strings.TrimPrefix(name, "waxed_"), "infested_")
 	textures = strings.ReplaceAll(strings.ReplaceAll(textures, "~", plain), "$", member)
@@ -159,33 +220,35 @@ func (l *tableLoader) boxID(box Box) BoxID {
 }
 
 func (l *tableLoader) addRow(info BlockInfo) Block {
-	if l.count == MaxBlocks {
+	row := l.lookCount.Load()
+	if row == MaxBlocks {
 		panic("world: the block table is full at " + info.name)
 	}
-	l.rows[l.count] = info
-	l.count++
-	return Block(l.count - 1)
+	return l.addLook(&info, Cell(row))
 }
 
+// addKind adds a block's rows. Until addVariants, each of its states has the look of its row.
 func (l *tableLoader) addKind(name string, f *form, textures, flags []string) {
 	if _, taken := l.kinds[name]; taken {
 		panic("world: the block table repeats " + name)
 	}
-	l.kinds[name] = blockKind{Block(l.count), f}
-	l.names = append(l.names, name)
-	base := BlockInfo{name: name, Solid: !f.passable, Roughness: 0.9}
+	kind := &blockKind{form: f, shared: BlockInfo{name: name, Solid: !f.passable, Roughness: 0.9, Motion: f.motion, Pictures: everySlot(textures)}}
+	l.kinds[name], l.names = kind, append(l.names, name)
 	if f.cutout {
-		base.Layer = Cutout
+		kind.shared.Layer = Cutout
 	}
 	for _, flag := range flags {
-		applyFlag(&base, flag)
+		applyFlag(&kind.shared, flag)
 	}
-	for _, v := range f.variants {
-		b := l.addRow(v.describe(base, textures))
-		info := &l.rows[b]
-		switch {
+	first := Block(l.lookCount.Load())
+	for i := range f.all {
+		kind.looks = append(kind.looks, first+Block(f.all[i].row))
+	}
+	for _, state := range f.rows {
+		b := l.addRow(f.all[state].describe(kind.shared))
+		switch info := l.info(b); {
 		case slices.Contains(flags, "slight"):
-		case info.Shape == ShapeCube && info.Fill == Full:
+		case info.isFullCube():
 			info.Far = b
 			if _, seen := l.cubes[info.Textures]; !seen {
 				l.cubes[info.Textures] = b
@@ -196,19 +259,43 @@ func (l *tableLoader) addKind(name string, f *form, textures, flags []string) {
 	}
 }
 
+func (info *BlockInfo) isFullCube() bool { return info.Shape == ShapeCube && info.Fill == Full }
+
+// farCube returns the cube that stands for a bulky look far away.
+func (info BlockInfo) farCube(name string) BlockInfo {
+	info.Shape, info.Boxes, info.Model, info.Fill, info.Flooded = ShapeCube, nil, nil, Full, false
+	info.Occludes, info.name, info.state = info.Layer == Opaque, name, ""
+	return info
+}
+
 // findFarCubes gives each bulky shape the cube with its textures, adding a row where there is none.
 func (l *tableLoader) findFarCubes() {
 	for _, b := range l.bulky {
-		cube := l.rows[l.kinds[l.rows[b].name].first]
-		far, ok := l.cubes[cube.Textures]
+		usual := l.info(l.kinds[l.info(b).name].first())
+		far, ok := l.cubes[usual.Textures]
 		if !ok {
-			cube.Shape, cube.Boxes, cube.Fill, cube.Flooded = ShapeCube, nil, Full, false
-			cube.Occludes, cube.Far = cube.Layer == Opaque, Block(l.count)
-			cube.name, cube.state = "far_"+cube.name, ""
+			cube := usual.farCube("far_" + usual.name)
 			far = l.addRow(cube)
-			l.cubes[cube.Textures], l.kinds[cube.name] = far, blockKind{far, l.form("cube")}
+			l.info(far).Far = far
+			l.cubes[cube.Textures], l.kinds[cube.name] = far, &blockKind{l.form("cube"), cube, []Block{far}}
 		}
-		l.rows[b].Far = far
+		l.info(b).Far = far
+	}
+}
+
+// addVariants gives a look of its own to each state that is not a row.
+func (l *tableLoader) addVariants() {
+	for _, name := range l.names {
+		kind := l.kinds[name]
+		infos := make([]BlockInfo, 0, len(kind.looks)-len(kind.form.rows))
+		for state, row := range kind.looks {
+			if s := &kind.form.all[state]; kind.form.rows[s.row] != state {
+				infos = append(infos, s.describe(kind.shared))
+				info := &infos[len(infos)-1]
+				info.Far = l.info(row).Far
+				kind.looks[state] = l.addVariant(info, row)
+			}
+		}
 	}
 }
 
@@ -217,6 +304,10 @@ func applyFlag(info *BlockInfo, flag string) {
 	switch key {
 	case "cutout":
 		info.Layer = Cutout
+	case "clear":
+		info.Layer, info.Translucent, info.Filter = Cutout, true, linearColour(uint32(mustNumber(strconv.ParseUint(value, 16, 24))))
+	case "motion":
+		info.Motion = Motion(slices.Index(motionNames, value))
 	case "water":
 		info.Layer = Water
 	case "liquid":

@@ -6,23 +6,29 @@ import (
 	"testing"
 )
 
-func TestEveryRowComesBackFromItsState(t *testing.T) {
-	t.Logf("%d rows, %d names, %d boxes", BlockCount(), len(blockTable.names), len(Boxes()))
-	for b := range Block(BlockCount()) {
+func TestEveryLookComesBackFromItsState(t *testing.T) {
+	t.Logf("%d rows, %d looks, %d names, %d boxes", BlockCount(), LookCount(), len(blockTable.names), len(Boxes()))
+	for b := range Block(LookCount()) {
 		if cell, known := CellForState(b.State()); !known || cell != b.Cell() {
-			t.Errorf("%s gives %s, known %t", b, cell.Block(), known)
+			t.Errorf("%s gives %s, known %t", b, cell.Exact(), known)
 		}
 	}
 }
 
-func TestEveryRowIsConsistent(t *testing.T) {
-	for b := range Block(BlockCount()) {
+func TestEveryLookIsConsistent(t *testing.T) {
+	for b := range Block(LookCount()) {
 		info := b.Info()
 		if (info.Shape == ShapeBoxes) != (len(info.Boxes) > 0) {
 			t.Errorf("%s has shape %d and %d boxes", b, info.Shape, len(info.Boxes))
 		}
 		if far := info.Far.Info(); info.Far != Air && (far.Shape != ShapeCube || far.Fill != Full || far.Far != info.Far) {
 			t.Errorf("%s is %s from far away, which is not a full cube", b, info.Far)
+		}
+		if row := b.Cell().Block(); int(row) >= BlockCount() || b.Cell().Exact() != b || b < blockTable.firstRegistered && row.Name() != b.Name() {
+			t.Errorf("%s has the row %s, and comes back as %s", b, row, b.Cell().Exact())
+		}
+		if i := slices.IndexFunc(info.Model, func(f ModelFace) bool { return !f.valid() }); i >= 0 || len(info.Model) > MaxModelFaces {
+			t.Errorf("%s has %d faces, and face %d is not valid", b, len(info.Model), i)
 		}
 		if info.Shape != ShapeNone && slices.Contains(info.Textures[:], "") {
 			t.Errorf("%s lacks a texture", b)
@@ -73,14 +79,18 @@ func TestStatesPlaceTheirBoxes(t *testing.T) {
 		"oak_door[facing=east,open=true,hinge=left]":            box(0, 0, 0, 16, 16, 3),
 		"oak_door[facing=east,open=true,hinge=right]":           box(0, 0, 13, 16, 16, 16),
 		"oak_fence[west=true]":                                  box(0, 6, 7, 6, 9, 9),
-		"cobblestone_wall[east=low,west=tall,north=none]":       box(0, 0, 5, 16, 16, 11),
-		"red_stained_glass_pane[north=true]":                    box(7, 0, 0, 9, 16, 16),
+		"cobblestone_wall[east=low,west=tall,north=none]":       box(12, 0, 5, 16, 14, 11),
+		"granite_wall[east=true,west=true]":                     box(0, 0, 5, 16, 16, 11),
+		"granite_wall[east=low,west=low,up=true]":               box(4, 0, 4, 12, 16, 12),
+		"granite_stairs[facing=south,shape=inner_left]":         box(8, 8, 0, 16, 16, 8),
+		"oak_fence_gate[facing=south,open=true,in_wall=true]":   box(0, 3, 13, 2, 12, 15),
+		"red_stained_glass_pane[north=true]":                    box(7, 0, 0, 9, 16, 7),
 		"ladder[facing=west]":                                   box(15, 0, 0, 15, 16, 16),
-		"stone_button[face=wall,facing=north]":                  box(6, 6, 14, 10, 10, 16),
+		"stone_button[face=wall,facing=north]":                  box(5, 6, 14, 11, 10, 16),
 		"vine[south=true]":                                      box(0, 0, 15, 16, 16, 15),
 		"minecraft:Stone_Slab[ type = top , waterlogged=false]": box(0, 8, 0, 16, 16, 16),
 	} {
-		if !slices.ContainsFunc(MustBlock(state).Info().Boxes, func(id BoxID) bool { return Boxes()[id] == want }) {
+		if cell, _ := CellForState(state); !slices.ContainsFunc(cell.Info().Boxes, func(id BoxID) bool { return Boxes()[id] == want }) {
 			t.Errorf("%s lacks the box %v", state, want)
 		}
 	}

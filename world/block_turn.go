@@ -4,34 +4,44 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
 )
 
-// moved returns the look with each corner of its boxes mapped.
-func (l look) moved(move func(p [3]uint8) [3]uint8) look {
-	l.boxes = slices.Clone(l.boxes)
+// moved returns the look after a quarter turn or a mirroring about the block's centre.
+func (l look) moved(by mgl32.Mat3) look {
+	move := func(c [3]uint8) mgl32.Vec3 {
+		return by.Mul3x1(mgl32.Vec3{float32(c[0]), float32(c[1]), float32(c[2])}.Sub(blockCentre)).Add(blockCentre)
+	}
+	l.boxes, l.model = slices.Clone(l.boxes), l.model.moved(blockCentre, by)
 	for i, b := range l.boxes {
 		p, q := move(b.Min), move(b.Max)
 		for axis := range p {
-			l.boxes[i].Min[axis], l.boxes[i].Max[axis] = min(p[axis], q[axis]), max(p[axis], q[axis])
+			l.boxes[i].Min[axis], l.boxes[i].Max[axis] = uint8(min(p[axis], q[axis])), uint8(max(p[axis], q[axis]))
 		}
 	}
 	return l
 }
 
+// Each lists where the x, y and z axes go.
+var (
+	clockwise     = mgl32.Mat3{0, 0, 1, 0, 1, 0, -1, 0, 0}
+	topToBottom   = mgl32.Mat3{1, 0, 0, 0, -1, 0, 0, 0, 1}
+	topToTheNorth = mgl32.Mat3{1, 0, 0, 0, 0, -1, 0, 1, 0}
+)
+
 // turnedBy turns the look clockwise, seen from above, by quarters.
 func (l look) turnedBy(quarters int) look {
 	for range quarters & 3 {
-		l = l.moved(func(p [3]uint8) [3]uint8 { return [3]uint8{16 - p[2], p[1], p[0]} })
+		l = l.moved(clockwise)
 		s := &l.slots
 		s[East], s[South], s[West], s[North] = s[North], s[East], s[South], s[West]
 	}
 	return l
 }
 
-// upsideDown mirrors the boxes from top to bottom, and leaves the textures be.
-func (l look) upsideDown() look {
-	return l.moved(func(p [3]uint8) [3]uint8 { return [3]uint8{p[0], 16 - p[1], p[2]} })
-}
+// upsideDown mirrors the look from top to bottom, and leaves its boxes' textures be.
+func (l look) upsideDown() look { return l.moved(topToBottom) }
 
 // pointed tips a look that points up so that it points in a direction.
 func (l look) pointed(direction string) look {
@@ -44,7 +54,7 @@ func (l look) pointed(direction string) look {
 	}
 	turns := slices.Index(compass, direction)
 	top, bottom, along := l.slots[Up], l.slots[Down], slot(turns&1)*turned
-	l = l.moved(func(p [3]uint8) [3]uint8 { return [3]uint8{p[0], p[2], 16 - p[1]} })
+	l = l.moved(topToTheNorth)
 	l.slots = [SideCount]slot{East: turned, West: turned, Up: along, Down: along, North: top, South: bottom}
 	return l.turnedBy(turns)
 }
@@ -66,13 +76,13 @@ var turningRules = map[string]turningRule{
 	"axis": {"axis=y|x|z", func(l look, p properties) look {
 		return l.pointed(map[string]string{"y": "up", "x": "east", "z": "south"}[p["axis"]])
 	}},
-	"mounted": {"face=floor|wall|ceiling " + facings, func(l look, p properties) look {
-		l = l.pointed(map[string]string{"floor": "up", "wall": p["facing"], "ceiling": "down"}[p["face"]])
-		l.slots = upright
-		return l
-	}},
 	"standing": {"rotation=0|1|2|3|4|5|6|7|8|9|10|11|12|13|14|15", func(l look, p properties) look {
-		return l.turnedBy((p.number("rotation") + 2) / 4 & 1)
+		rotation := p.number("rotation")
+		nearest := l.turnedBy((rotation + 2) / 4 & 1)
+		if rotation%4 != 0 {
+			nearest.model = l.modelled().model.turnedBy(22.5 * float32(rotation))
+		}
+		return nearest
 	}},
 	"hanging": {"hanging=false|true", func(l look, p properties) look {
 		if p["hanging"] != "true" {

@@ -1,7 +1,9 @@
 package world
 
-// Block is a row of the block table. Its value may change between releases,
-// so anything stored names blocks instead.
+// Block is one look of a block: a row of the block table, which is below
+// BlockCount, or else a variant of a row, such as a stair's corner or a
+// registered block. Its value may change between releases, so anything stored
+// names blocks instead.
 type Block uint16
 
 const (
@@ -9,6 +11,8 @@ const (
 	Air Block = 0
 	// MaxBlocks is the number of rows that a quad can name.
 	MaxBlocks = 1 << 12
+	// MaxLooks is the number of looks that there is room for, rows included.
+	MaxLooks = 1 << 16
 )
 
 // Tint is a climate, which colours grass, leaves and water: warmth in the
@@ -47,18 +51,34 @@ func (f Fill) HeightBlocks(level int, bottomY int32) float64 {
 	}
 }
 
-// Cell is what a chunk holds at one place: a block in bits 0 to 11, its fill
-// in 12 to 15, its tint in 16 to 23, and whether it is flooded in bit 24.
-// The zero value is air.
+// Cell is what a chunk holds at one place: a row of the block table in bits 0
+// to 11, its fill in 12 to 15, its tint in 16 to 23, whether it is flooded in
+// bit 24, and the row's variant in 25 to 31. The zero value is air.
 type Cell uint32
 
-const floodedBit Cell = 1 << 24
+const (
+	floodedBit   Cell = 1 << 24
+	variantShift      = 25
+	maxVariants       = 1<<(32-variantShift) - 1
+	blockBits    Cell = maxVariants<<variantShift | (MaxBlocks - 1)
+)
 
 // CellOf returns a full, dry cell of b with no tint.
-func CellOf(b Block) Cell { return Cell(b) }
+func CellOf(b Block) Cell { return b.Info().cell & blockBits }
 
-// Block returns the cell's block.
+// Block returns the row that is nearest to the cell's look. It is below MaxBlocks.
 func (c Cell) Block() Block { return Block(c & (MaxBlocks - 1)) }
+
+// Exact returns the cell's own look, which may be a variant of its Block.
+func (c Cell) Exact() Block {
+	if c < 1<<variantShift {
+		return c.Block()
+	}
+	return c.Block().variant(int(c >> variantShift))
+}
+
+// Info describes the cell's exact look.
+func (c Cell) Info() *BlockInfo { return c.Exact().Info() }
 
 // Fill returns how high the cell's block reaches.
 func (c Cell) Fill() Fill { return Fill(c >> 12 & 15) }

@@ -13,6 +13,11 @@ package world
 // and Down, and x and y on South and North. The fill lowers an Up quad, and the
 // top edge of an upright one. Occlusion repeats in every cell of the quad, so
 // cells merge whenever their bytes are equal.
+//
+// Two fields that would be idle carry the exact look. If the block's row has
+// variants and no tint, the tint's byte is the variant. A part has no occlusion,
+// so that byte, unless it is 0, numbers a face of the look's Model from 1. That
+// face is drawn, and the box and Face only come near to it.
 type Quad uint64
 
 const partBit Quad = 1 << 31
@@ -49,7 +54,35 @@ func (q Quad) Face() Face { return Face(q >> 28 & 7) }
 func (q Quad) Cell() Cell { return Cell(q >> 32 & 0xffffff) }
 
 // Occlusion returns the ambient occlusion of a cell's four corners.
-func (q Quad) Occlusion() uint8 { return uint8(q >> 56) }
+func (q Quad) Occlusion() uint8 {
+	if q&partBit != 0 {
+		return 0
+	}
+	return uint8(q >> 56)
+}
+
+// Exact returns the look that the quad's textures and model are those of.
+func (q Quad) Exact() Block {
+	row := q.Cell().Block()
+	if row.Info().Tinted != TintNone {
+		return row
+	}
+	return row.variant(int(q.Cell().Tint()))
+}
+
+// ModelFace returns the index in its look's Model of the face that the quad draws, if it draws one.
+func (q Quad) ModelFace() (index int, ok bool) { return int(q>>56) - 1, q&partBit != 0 && q>>56 != 0 }
+
+// WithModelFace returns a part that draws one face of its look's Model.
+func (q Quad) WithModelFace(index int) Quad { return q&^(255<<56) | Quad(index+1)<<56 }
+
+// ForQuad returns the cell as a quad must be given it, if it is to keep its exact look.
+func (c Cell) ForQuad() Cell {
+	if row := c.Block(); len(row.Variants()) > 0 && row.Info().Tinted == TintNone {
+		c = c.WithTint(Tint(c >> variantShift))
+	}
+	return c & 0xffffff
+}
 
 // BoxID is a row of the table of boxes that block shapes are built from.
 type BoxID uint16

@@ -20,7 +20,7 @@ func cellOf(e save.Entry, level int32) world.Cell {
 	if level == 0 {
 		return e.State.Cell
 	}
-	cell := world.CellOf(e.State.Cell.Block()).WithFill(world.Fill(e.Shape))
+	cell := world.CellOf(e.State.Cell.Exact()).WithFill(world.Fill(e.Shape))
 	if e.Shape&floodedShape != 0 {
 		return cell.WithFlood()
 	}

@@ -33,7 +33,7 @@ type table struct {
 	entries []save.Entry
 	ids     map[save.Entry]id
 	traits  [tableRows]trait
-	coarse  [2 * floodedShape][world.MaxBlocks]id
+	coarse  [2 * floodedShape][world.MaxBlocks]id // Registered blocks, which are few, are not remembered here.
 }
 
 // resetIfLarge bounds the table. Call it only while no stack is in use.
@@ -55,7 +55,7 @@ func (t *table) idOf(e save.Entry) id {
 	if e.Shape != 0 {
 		cell = cellOf(e, 1)
 	}
-	info := cell.Block().Info()
+	info := cell.Info()
 	tr := trait{far: info.Far, fill: cell.Fill(), wet: cell.Flooded()}
 	switch tr.far {
 	case water:
@@ -75,13 +75,16 @@ func (t *table) trait(cell id) *trait { return &t.traits[cell&rowMask] }
 
 // coarseID returns the row of a coarse cell.
 func (t *table) coarseID(block world.Block, shape uint64) id {
-	if row := t.coarse[shape][block]; row != 0 {
-		return row
+	if block < world.MaxBlocks && t.coarse[shape][block] != 0 {
+		return t.coarse[shape][block]
 	}
 	return t.addCoarse(block, shape)
 }
 
 func (t *table) addCoarse(block world.Block, shape uint64) id {
-	t.coarse[shape][block] = t.idOf(save.Entry{State: save.StateOf(block.State()), Shape: shape})
-	return t.coarse[shape][block]
+	row := t.idOf(save.Entry{State: save.StateOf(block.State()), Shape: shape})
+	if block < world.MaxBlocks {
+		t.coarse[shape][block] = row
+	}
+	return row
 }

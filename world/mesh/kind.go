@@ -1,7 +1,6 @@
 package mesh
 
 import (
-	"strings"
 	"sync"
 
 	"github.com/yonder/yonder/world"
@@ -30,6 +29,7 @@ type form struct {
 // kind is what the mesher needs to know of one palette entry at one level.
 type kind struct {
 	form
+	block world.Block
 	look  world.Cell // What its own quads carry.
 	water world.Cell // What its water's quads carry.
 }
@@ -37,25 +37,20 @@ type kind struct {
 // specialBlocks are the blocks that the mesher knows by name.
 type specialBlocks struct {
 	water, plug world.Block
-	leaves      [world.MaxBlocks]bool // They shade like solid blocks, and glass does not.
 }
 
 var special = sync.OnceValue(func() *specialBlocks {
-	s := &specialBlocks{water: world.MustBlock("water"), plug: world.MustBlock("stone")}
-	for block := range world.Block(world.BlockCount()) {
-		s.leaves[block] = strings.HasSuffix(block.Name(), "_leaves")
-	}
-	return s
+	return &specialBlocks{water: world.MustBlock("water"), plug: world.MustBlock("stone")}
 })
 
 func kindOf(cell world.Cell, level int) kind {
-	block := cell.Block()
+	block := cell.Exact()
 	info := block.Info()
 	if level > 0 && info.Shape != world.ShapeCube {
 		block = info.Far
 		info = block.Info()
 	}
-	k := kind{look: world.CellOf(block).WithTint(cell.Tint())}
+	k := kind{block: block, look: world.CellOf(block).WithTint(cell.Tint()).ForQuad()}
 	switch {
 	case info.Shape == world.ShapeNone:
 	case info.Shape != world.ShapeCube:
@@ -73,7 +68,7 @@ func kindOf(cell world.Cell, level int) kind {
 			return k
 		}
 		k.class, k.look = solid, k.look.WithFill(cell.Fill())
-	case special().leaves[block]:
+	case info.Motion == world.Rustle: // Leaves shade like solid blocks, and glass does not.
 		k.class = cutout | shading
 	default:
 		k.class = cutout

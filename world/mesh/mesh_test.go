@@ -36,6 +36,9 @@ func checkFaces(t *testing.T, n naive, mesh *world.Mesh, options Options) {
 				if box, isPart := quad.Part(); isPart {
 					face.box = int(box) + 1
 				}
+				if index, ok := quad.ModelFace(); ok {
+					face.box = -1 - index
+				}
 				if !exact {
 					got.occlusion = 0
 				}

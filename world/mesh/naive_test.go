@@ -15,7 +15,7 @@ type unitFace struct {
 	at    world.Pos
 	group world.Group
 	face  world.Face
-	box   int // Its BoxID plus one, for a part.
+	box   int // For a part, its BoxID plus one; for a model's face, minus its number.
 }
 
 type paint struct {
@@ -25,8 +25,8 @@ type paint struct {
 
 func (n naive) cell(p world.Pos) world.Cell {
 	cell := n.chunk.At(int(p.X), int(p.Y), int(p.Z))
-	if info := cell.Block().Info(); n.key.Level > 0 && info.Shape != world.ShapeCube {
-		return cell&^(world.MaxBlocks-1) | world.CellOf(info.Far)
+	if info := cell.Info(); n.key.Level > 0 && info.Shape != world.ShapeCube {
+		return cell&^world.CellOf(cell.Exact()) | world.CellOf(info.Far)
 	}
 	return cell
 }
@@ -40,7 +40,7 @@ func (n naive) height(fill world.Fill, p world.Pos) float64 {
 
 // ground returns the share of a cell that is opaque.
 func (n naive) ground(p world.Pos) float64 {
-	info := n.cell(p).Block().Info()
+	info := n.cell(p).Info()
 	if info.Occludes || n.key.Level > 0 && info.Shape == world.ShapeCube && info.Layer == world.Cutout {
 		return n.height(n.cell(p).Fill(), p)
 	}
@@ -50,7 +50,7 @@ func (n naive) ground(p world.Pos) float64 {
 // water returns the water in a cell, or air.
 func (n naive) water(p world.Pos) world.Cell {
 	cell := n.cell(p)
-	if cell.Block().Info().Layer == world.Water {
+	if cell.Info().Layer == world.Water {
 		return cell & 0xffffff
 	}
 	if !cell.Flooded() || n.ground(p) == 1 {
@@ -142,8 +142,8 @@ func (n naive) addCubeSide(faces map[unitFace]paint, p world.Pos, side world.Fac
 		faces[unitFace{p, world.FaceGroup(world.Water, side), side, 0}] = paint{cell: n.water(p)}
 	}
 	cell, ground, next := n.cell(p), n.ground(p), p.Add(side.Normal())
-	info := cell.Block().Info()
-	layer, look := world.Opaque, paint{cell: cell & 0xffffff}
+	info := cell.Info()
+	layer, look := world.Opaque, paint{cell: cell.ForQuad()}
 	switch {
 	case ground > 0 && !n.shows(p, side, ground):
 		if next.Chunk(0) != (world.ChunkKey{}) {
@@ -166,14 +166,27 @@ func (n naive) addCubeSide(faces map[unitFace]paint, p world.Pos, side world.Fac
 }
 
 func (n naive) addParts(faces map[unitFace]paint, p world.Pos) {
-	info := n.cell(p).Block().Info()
-	look := paint{cell: n.cell(p).WithFill(world.Full) & 0xffffff}
+	info := n.cell(p).Info()
+	look := paint{cell: n.cell(p).WithFill(world.Full).ForQuad()}
 	if info.Shape == world.ShapeCross {
 		for _, face := range []world.Face{world.Diagonal, world.AntiDiagonal} {
 			faces[unitFace{p, world.FaceGroup(info.Layer, face), face, 0}] = look
 		}
 	}
 	if info.Shape != world.ShapeBoxes {
+		return
+	}
+	for i, f := range info.Model {
+		side, square := f.Side()
+		group, depth := world.FaceGroup(info.Layer, side), f.Corner[side/2]
+		if !square || depth < 0 || depth > 16 {
+			group = world.FaceGroup(info.Layer, world.Diagonal)
+		}
+		if flush := square && depth == [2]float32{16, 0}[side%2]; !flush || n.ground(p.Add(side.Normal())) < 1 {
+			faces[unitFace{p, group, side, -1 - i}] = look
+		}
+	}
+	if info.Model != nil {
 		return
 	}
 	for _, id := range info.Boxes {

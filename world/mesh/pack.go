@@ -18,7 +18,7 @@ const MaxSourceWords = 16 << 10
 //	columns  bit y+1 is set where a run of equal cells starts; the top 16 bits number its first run
 //	runs     a palette index in each 16 bits
 //	kinds    class, height; look, water; water height, where its parts start and end and their layer
-//	parts    the low half of a quad, with bit 0 set if it is flush, and nothing in the high half
+//	parts    a quad with no cell, and in place of its x whether it is flush (bit 0) and its group (bits 1 to 3)
 const (
 	headerWords = 4
 	kindWords   = 3
@@ -76,18 +76,17 @@ func (m *Mesher) packKinds() {
 	s := &m.source
 	partsAt := len(m.quads) + len(s.kinds)*kindWords
 	for _, k := range s.kinds {
-		block := k.look.Block()
-		partsEnd := partsAt + len(partsOf()[block])
+		partsEnd := partsAt + len(partsOf(k.block))
 		m.quads = append(m.quads, pair(k.class, k.height), pair(k.look, k.water),
-			pair(fillHeight(k.water.Fill(), s.level), partsAt|partsEnd<<15|int(partLayer(block))<<30))
+			pair(fillHeight(k.water.Fill(), s.level), partsAt|partsEnd<<15|int(partLayer(k.block))<<30))
 		partsAt = partsEnd
 	}
 	for _, k := range s.kinds {
-		for _, p := range partsOf()[k.look.Block()] {
+		for _, p := range partsOf(k.block) {
 			if p.flush {
 				p.quad |= 1
 			}
-			m.add(p.quad)
+			m.add(p.quad | world.Quad(p.group)<<1)
 		}
 	}
 }

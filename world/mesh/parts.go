@@ -2,7 +2,7 @@ package mesh
 
 import (
 	"math/bits"
-	"sync"
+	"sync/atomic"
 
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/internal/grid"
@@ -11,24 +11,31 @@ import (
 // part is one quad of a shaped block, in the cell before the first.
 type part struct {
 	quad  world.Quad
-	flush bool // It lies on the cell's side, so a full neighbour hides it.
+	group world.Face // Diagonal for whatever is slanted.
+	flush bool       // It lies on the cell's side, so a full neighbour hides it.
 }
 
-// partsOf lists the parts of every block.
-var partsOf = sync.OnceValue(func() *[world.MaxBlocks][]part {
-	var table [world.MaxBlocks][]part
-	for block := range world.Block(world.BlockCount()) {
-		switch info := block.Info(); info.Shape {
-		case world.ShapeCross:
-			for _, face := range []world.Face{world.Diagonal, world.AntiDiagonal} {
-				table[block] = append(table[block], part{quad: world.NewQuad(-1, -1, -1, 1, 1, face, 0, 0)})
-			}
-		case world.ShapeBoxes:
-			table[block] = boxParts(info.Boxes)
+// partsByLook is filled as looks are met, since blocks may be registered at any time.
+var partsByLook [world.MaxLooks]atomic.Pointer[[]part]
+
+func partsOf(block world.Block) []part {
+	if known := partsByLook[block].Load(); known != nil {
+		return *known
+	}
+	var parts []part
+	switch info := block.Info(); {
+	case info.Model != nil:
+		parts = modelParts(info)
+	case info.Shape == world.ShapeBoxes:
+		parts = boxParts(info.Boxes)
+	case info.Shape == world.ShapeCross:
+		for _, face := range []world.Face{world.Diagonal, world.AntiDiagonal} {
+			parts = append(parts, part{quad: world.NewQuad(-1, -1, -1, 1, 1, face, 0, 0), group: world.Diagonal})
 		}
 	}
-	return &table
-})
+	partsByLook[block].Store(&parts)
+	return parts
+}
 
 func boxParts(ids []world.BoxID) (parts []part) {
 	for _, id := range ids {
@@ -42,8 +49,22 @@ func boxParts(ids []world.BoxID) (parts []part) {
 			if side&1 != 0 {
 				flush = box.Min[side>>1] == 0
 			}
-			parts = append(parts, part{world.NewPart(-1, -1, -1, id, side, 0), flush})
+			parts = append(parts, part{world.NewPart(-1, -1, -1, id, side, 0), side, flush})
 		}
+	}
+	return parts
+}
+
+func modelParts(info *world.BlockInfo) (parts []part) {
+	for i, face := range info.Model {
+		side, square := face.Side()
+		box := info.Boxes[i*len(info.Boxes)/len(info.Model)]
+		p := part{quad: world.NewPart(-1, -1, -1, box, side, 0).WithModelFace(i), group: world.Diagonal}
+		// A side's group is culled by the chunk's bounds, so it takes only what lies within the cell.
+		if depth := face.Corner[side>>1]; square && depth >= 0 && depth <= 16 {
+			p.group, p.flush = side, depth == float32(16*(1-side&1))
+		}
+		parts = append(parts, p)
 	}
 	return parts
 }
@@ -70,15 +91,14 @@ func (m *Mesher) findParts() {
 
 func (m *Mesher) findCellParts(column, y int) {
 	offset := offsetOf(column, y)
-	look := m.source.at(offset).look
-	place := world.NewQuad(column%grid.Side-1, y, column/grid.Side-1, 1, 1, 0, look, 0)
-	groups := &m.parts[partLayer(look.Block())]
-	for _, p := range partsOf()[look.Block()] {
-		face := min(p.quad.Face(), world.Diagonal)
-		if p.flush && m.source.at(offset+outward(face).Cells()).class&full != 0 {
+	k := m.source.at(offset)
+	place := world.NewQuad(column%grid.Side-1, y, column/grid.Side-1, 1, 1, 0, k.look, 0)
+	groups := &m.parts[partLayer(k.block)]
+	for _, p := range partsOf(k.block) {
+		if p.flush && m.source.at(offset+outward(p.group).Cells()).class&full != 0 {
 			continue
 		}
-		groups[face] = append(groups[face], uint64(place|p.quad))
+		groups[p.group] = append(groups[p.group], uint64(place|p.quad))
 		m.merge.Seen.Words()[column] |= 1 << y
 	}
 }

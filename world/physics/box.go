@@ -67,7 +67,7 @@ var plantBox = world.Box{Min: [3]uint8{2, 0, 2}, Max: [3]uint8{14, 14, 14}}
 // shapeOf yields the boxes that a level-0 cell's block is made of.
 func shapeOf(cell world.Cell) iter.Seq[world.Box] {
 	return func(yield func(world.Box) bool) {
-		switch info := cell.Block().Info(); info.Shape {
+		switch info := cell.Info(); info.Shape {
 		case world.ShapeCube:
 			height := uint8(16)
 			if fill := cell.Fill(); fill != world.Full && fill < world.FillSea {

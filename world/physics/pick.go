@@ -19,7 +19,7 @@ type Hit struct {
 
 // Place returns where a block goes that is placed against the hit.
 func (h Hit) Place() world.Pos {
-	if h.Cell.Block().Info().Replaceable {
+	if h.Cell.Info().Replaceable {
 		return h.Pos
 	}
 	return h.Pos.Add(h.Face.Normal())
@@ -56,7 +56,7 @@ func Pick(nearby *world.Nearby, from world.Point, direction mgl64.Vec3, reachBlo
 
 // hitCell meets a ray, measured from the cell's corner, with the cell's shape.
 func hitCell(cell world.Cell, start, direction mgl64.Vec3) (hit Hit, ok bool) {
-	if cell.Block().Info().Liquid {
+	if cell.Info().Liquid {
 		return Hit{}, false
 	}
 	hit = Hit{Cell: cell, Distance: mgl64.InfPos}

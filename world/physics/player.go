@@ -122,7 +122,7 @@ func (p *Player) Waiting() bool { return p.waiting }
 
 // InTheWayOf reports whether a cell placed at pos would be inside the player.
 func (p *Player) InTheWayOf(pos world.Pos, cell world.Cell) bool {
-	if !cell.Block().Info().Solid {
+	if !cell.Info().Solid {
 		return false
 	}
 	corner := world.Point{Block: pos}.Sub(world.Point{Block: p.feet.Block})

@@ -36,7 +36,7 @@ func (s space) eachObstacle(area box, visit func(box, obstacle)) {
 			visit(wholeCell.moved(vec(offset)), solid)
 		case !loaded && !s.passUnloaded:
 			visit(wholeCell.moved(vec(offset)), unloaded)
-		case cell.Block().Info().Solid:
+		case cell.Info().Solid:
 			for part := range shapeOf(cell) {
 				visit(boxOf(part).moved(vec(offset)), solid)
 			}
@@ -110,5 +110,5 @@ func (s space) escape(b box) mgl64.Vec3 {
 // wet reports whether a point is under the surface of a liquid.
 func wet(nearby *world.Nearby, p world.Point) bool {
 	cell, _ := nearby.Cell(p.Block)
-	return cell.Flooded() || cell.Block().Info().Liquid && p.Frac[1] < cell.Fill().HeightBlocks(0, p.Block.Y)
+	return cell.Flooded() || cell.Info().Liquid && p.Frac[1] < cell.Fill().HeightBlocks(0, p.Block.Y)
 }

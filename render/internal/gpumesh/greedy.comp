@@ -124,9 +124,9 @@ void meshParts(uint column) {
         ivec3 p = foot + ABOVE * findLSB(cells);
         uint kind = kindAt(p), parts = words[kind + 2].y;
         for (uint i = parts & 0x7fff; parts >> 30 == layer && i < (parts >> 15 & 0x7fff); i++) {
-            uint part = words[sourceAt + i].x;
-            if (min(part >> 28 & 7, SIDES) != side || (part & 1) != 0 && is(kindAt(p + outward), FULL)) continue;
-            emit(p, ivec2(1), part & ~1u, lookOf(kind));
+            uvec2 part = words[sourceAt + i];
+            if ((part.x >> 1 & 7) != side || (part.x & 1) != 0 && is(kindAt(p + outward), FULL)) continue;
+            emit(p, ivec2(1), part.x & ~15u, lookOf(kind) | part.y);
             noteUsed(foot, 1u << p.y);
         }
     }

@@ -14,15 +14,14 @@ import (
 // Layers keeps a texture set on the device. A new set is staged, and Flush uploads it.
 type Layers struct {
 	*pass.Context
-	set             *textures.Set
-	colour, surface *gpu.Texture
-	materials       *gpu.Buffer
-	staged          []int // In rising order.
+	set                *textures.Set
+	colour, surface    *gpu.Texture
+	materials, details *gpu.Buffer
+	staged             []int // In rising order.
 }
 
 // NewLayers returns layers that hold no set yet.
 func NewLayers(ctx *pass.Context) *Layers {
-	ctx.Slots[pass.SlotTints] = ctx.Scope.BufferOf("tints", textures.TintBytes()).Whole()
 	return &Layers{Context: ctx}
 }
 
@@ -56,10 +55,15 @@ func (l *Layers) Stage(set *textures.Set) {
 		}
 	}
 	l.set = set
-	l.materials.Retire()
-	l.materials = l.Scope.BufferOf("materials", set.MaterialBytes())
-	l.Slots[pass.SlotMaterials] = l.materials.Whole()
+	materials, details := set.Tables()
+	l.Slots[pass.SlotMaterials], l.Slots[pass.SlotTints] = l.replace(&l.materials, "materials", materials), l.replace(&l.details, "material details", details)
 	l.Slots[pass.SlotColourLayers], l.Slots[pass.SlotSurfaceLayers] = l.colour.Sampled(l.Blocky), l.surface.Sampled(l.Blocky)
+}
+
+func (l *Layers) replace(table **gpu.Buffer, label string, data []byte) gpu.Binding {
+	(*table).Retire()
+	*table = l.Scope.BufferOf(label, data)
+	return (*table).Whole()
 }
 
 // Flush uploads every staged layer, a run of neighbours at a time.

@@ -3,18 +3,30 @@
 #define SURFACE_GLSL
 #include "sky/weather.glsl"
 
-// The twin of textures.Material.
+// The twin of textures.materialRow, which describes the fields.
 struct Material {
     uint layers[3];
     uint bits;
     vec3 emission;
     uint mean;
+    uint variants, firstFace, passes, motion;
+};
+
+// The twin of textures.faceRow.
+struct ModelFace {
+    vec3 centre;
+    uint layer;
+    vec4 toU, toV;
+    vec3 normal;
 };
 const uint FOLIAGE = 1u << 24, LOOSE = 1u << 25;
-const uint TINT_GRASS = 1u, TINT_WATER = 3u;
+const uint TINT_GRASS = 1u, TINT_WATER = 3u, TINT_CLASSES = 6u, MILD_TINT = 0x87u;
 
 layout(binding = 6, std430) readonly buffer Materials { Material materials[]; };
-layout(binding = 7, std430) readonly buffer Tints { vec4 tints[]; };
+layout(binding = 7, std430) readonly buffer Details {
+    vec4 tints[TINT_CLASSES * 256u];
+    ModelFace modelFaces[];
+};
 layout(binding = 8) uniform sampler2DArray colourLayers;
 layout(binding = 9) uniform sampler2DArray surfaceLayers;
 
@@ -66,10 +78,24 @@ float mottle(ivec3 block, vec3 p, float size, bool fine) {
     return sum * 0.8;
 }
 
+// Returns the hit with the material of its exact look. A row that has variants is hit with one in place of a tint.
+Hit exactHit(Hit hit) {
+    uint variants = materials[hit.block].variants;
+    if (hit.tint - 1u < (variants & 255u)) {
+        hit.block = (variants >> 8) + hit.tint - 1u;
+        hit.tint = MILD_TINT;
+    }
+    return hit;
+}
+
 Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
+    hit = exactHit(hit);
+    bool modelled = hit.modelFace != 0u;
+    ModelFace model;
+    if (modelled) model = modelFaces[materials[hit.block].firstFace + hit.modelFace - 1u];
     Surface s;
     s.position = p;
-    s.facing = faceNormal(hit.face);
+    s.facing = modelled ? model.normal : faceNormal(hit.face);
     s.facing *= dot(s.facing, p) > 0.0 ? -1.0 : 1.0;
     uint bits = materials[hit.block].bits, tintClass = bits & 255u;
     float size = enabled(TEXTURES) ? footprint(view, p, s.facing) : 16.0;
@@ -87,6 +113,15 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
     // From afar a slope of turf or snow shows its cover, not stripes of the soil beneath.
     bool covered = (bits & LOOSE) != 0u && (hit.level > 0u || length(p) > 36.0 + float(random >> 8 & 255u) * 0.3);
     float layer = float(layerOf(hit.block, covered ? UP : hit.face));
+    if (modelled) {
+        // A face spans at most one block, so the nearest copy of its centre is its own.
+        vec3 off = local - model.centre;
+        vec4 at = vec4(off - round(off), 1.0);
+        uv = vec2(dot(model.toU, at), dot(model.toV, at));
+        uAxis = model.toU.xyz / max(length(model.toU.xyz), 1e-6);
+        vAxis = model.toV.xyz / max(length(model.toV.xyz), 1e-6);
+        layer = float(model.layer);
+    }
     // The mips reach the mean colour by the time a block is three pixels wide, which is before level 1 starts.
     float lod = log2(size * float(textureSize(colourLayers, 0).x) * (0.8 + size * 4.0));
     vec3 colour;
@@ -121,7 +156,7 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
     s.metal = float(bits >> 16 & 255u) / 255.0;
     s.foliage = (bits & FOLIAGE) != 0u;
     s.openness = enabled(OCCLUSION) ? 1.0 - 0.72 * hit.occlusion : 1.0;
-    if (hit.face >= DIAGONAL) {
+    if (hit.face >= DIAGONAL && !modelled) {
         // A plant is lit like the ground that it stands on, and darker at its foot.
         s.normal = s.facing = vec3(0.0, 1.0, 0.0);
         s.albedo = min(s.albedo * 1.2, 0.95);

@@ -50,7 +50,7 @@ func describeScene(d *pass.FrameData, scene *Scene, eye world.Point) {
 	if scene.HorizonBlocks > 0 {
 		d.HorizonBlocks = float32(scene.HorizonBlocks)
 	}
-	if cell := cellAt(scene.Nearby, eye.Block); cell.Flooded() || cell.Block().Info().Layer == world.Water {
+	if cell := cellAt(scene.Nearby, eye.Block); cell.Flooded() || cell.Info().Layer == world.Water {
 		d.Switches |= pass.Underwater.When(cell.Flooded() || eye.Frac[1] < cell.Fill().HeightBlocks(0, eye.Block.Y))
 		d.EyeTint = uint32(cell.Tint())
 	}
@@ -71,7 +71,7 @@ func cellAt(nearby *world.Nearby, p world.Pos) (cell world.Cell) {
 
 // cellBounds returns the box round what a level-0 cell holds, within its block.
 func cellBounds(cell world.Cell) (low, high mgl32.Vec3) {
-	boxes := cell.Block().Info().Boxes
+	boxes := cell.Info().Boxes
 	if len(boxes) == 0 {
 		return low, mgl32.Vec3{1, float32(cell.Fill().HeightBlocks(0, 0)), 1}
 	}

@@ -35,7 +35,7 @@ void main() {
     Tile tile = tiles[min(item, count - 1u)];
     Rect r = decode(v, tile.quad, ownerOf(tile.owner));
     Rays rays = raysFor(v, r);
-    uint mask = maskOf(r);
+    uint mask = r.mask;
     uvec2 corner = uvec2(tile.corner & 0xffffu, tile.corner >> 16), size = uvec2(tile.size & 0xffffu, tile.size >> 16);
     uint pixels = size.x * size.y;
     if (item >= count || misses(v, r, rays, vec2(corner), vec2(corner + size))) return;

@@ -4,7 +4,6 @@ import (
 	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/render/internal/textures"
 	"github.com/yonder/yonder/rhi"
-	"github.com/yonder/yonder/world"
 )
 
 // rasterPush is the twin of Push in terrain/rect.glsl.
@@ -17,8 +16,8 @@ func NeedsTwoPasses(adapter rhi.Adapter) bool {
 
 // raster turns lists of spans into pixels, in compute or with the fixed-function rasteriser.
 type raster struct {
-	boxes, masks *gpu.Buffer
-	cutouts      *textures.Set // What masks was made from.
+	looks, masks *gpu.Buffer
+	cutouts      *textures.Set // What they were made from.
 
 	twoPasses bool
 
@@ -29,16 +28,6 @@ type raster struct {
 
 	quads   *gpu.Pipeline
 	indices *gpu.Buffer
-}
-
-func (r *raster) open(scope *gpu.Scope) {
-	boxes := make([]uint32, world.MaxBoxes)
-	for i, b := range world.Boxes() {
-		for axis := range b.Min {
-			boxes[i] |= uint32(b.Min[axis])<<(5*axis) | uint32(b.Max[axis])<<(15+5*axis)
-		}
-	}
-	r.boxes = scope.BufferOf("block boxes", rhi.SliceBytes(boxes))
 }
 
 func (r *raster) choose(scope *gpu.Scope, hardware bool) {
@@ -83,16 +72,16 @@ func (t *Terrain) rasteriseInCompute(f *gpu.Frame, d drawing, hitPass uint32) {
 	// Emptying the list also parts the two passes by a barrier.
 	r.tiles.empty(f)
 	push := rasterPush{smallPixels: r.smallPixels, hitPass: hitPass}
-	chunks, boxes, masks, visibility := t.table.buffer.Whole(), r.boxes.Whole(), r.masks.Whole(), d.visibility.Whole().Shared()
+	chunks, looks, masks, visibility := t.table.buffer.Whole(), r.looks.Whole(), r.masks.Whole(), d.visibility.Whole().Shared()
 	for i := range t.pool.pages {
 		if l.most[i] == 0 {
 			continue
 		}
 		push.page, push.firstSpan = uint32(i), l.firstSpans[i]
-		f.DispatchIndirect(r.small, l.counters, int64(i)*counterBytes, rhi.Bytes(&push), d.view, chunks, boxes, masks, visibility,
+		f.DispatchIndirect(r.small, l.counters, int64(i)*counterBytes, rhi.Bytes(&push), d.view, chunks, looks, masks, visibility,
 			t.pool.pages[i].buffer.Whole(), l.spans.Whole(), l.counters.Whole(), r.tiles.buffer.Whole().Shared())
 	}
-	f.DispatchIndirect(r.large, r.tiles.buffer, 0, r.large.IfPushed(rhi.Bytes(&push)), d.view, chunks, boxes, masks, visibility, r.tiles.buffer.Whole())
+	f.DispatchIndirect(r.large, r.tiles.buffer, 0, r.large.IfPushed(rhi.Bytes(&push)), d.view, chunks, looks, masks, visibility, r.tiles.buffer.Whole())
 }
 
 func (t *Terrain) rasteriseInHardware(f *gpu.Frame, d drawing, hitPass uint32) {
@@ -108,7 +97,7 @@ func (t *Terrain) rasteriseInHardware(f *gpu.Frame, d drawing, hitPass uint32) {
 		if l.most[i] == 0 {
 			continue
 		}
-		pass.Bind(r.quads, r.quads.IfPushed(rhi.Bytes(&push)), d.view, t.table.buffer.Whole(), r.boxes.Whole(), r.masks.Whole(), d.visibility.Whole(), t.pool.pages[i].buffer.Whole())
+		pass.Bind(r.quads, r.quads.IfPushed(rhi.Bytes(&push)), d.view, t.table.buffer.Whole(), r.looks.Whole(), r.masks.Whole(), d.visibility.Whole(), t.pool.pages[i].buffer.Whole())
 		pass.Indices(r.indices)
 		pass.DrawList(l.spans, int64(l.firstSpans[i])*spanBytes, l.most[i], count, int64(i)*counterBytes+counterCountOffset)
 	}

@@ -16,27 +16,34 @@ struct Rect {
     vec2 cellOrigin;
     float perCell;  // 1 / the width of a cell.
     uint hit;       // packHit's result, with the layer in its low bits.
-    uint occlusion;
+    uint occlusion; // Or the low bits of a model face's number.
+    uint mask;      // Where its holes lie in Masks, with flags; 0 for none.
+    mat3 axes;      // For a model's face: its own axes, the last two in the units of its texture.
 };
 
 uint rectFace(Rect r) { return (r.hit >> 29) ^ 5u; }
 uint rectLayer(Rect r) { return r.hit & 3u; }
 
-vec3 toRectAxes(uint face, vec3 p) {
+vec3 toFaceAxes(uint face, vec3 p) {
     uint axis = face >> 1;
     float slant = face == DIAGONAL ? p.x - p.z : p.x + p.z;
     return axis == 0u ? p.xzy : axis == 1u ? p.yxz : vec3(axis == 2u ? p.z : slant, p.xy);
 }
 
-vec3 fromRectAxes(uint face, vec3 q) {
-    uint axis = face >> 1;
+vec3 toRectAxes(Rect r, vec3 p) { return isModelHit(r.hit) ? p * r.axes : toFaceAxes(rectFace(r), p); }
+
+vec3 fromRectAxes(Rect r, vec3 q) {
+    uint face = rectFace(r), axis = face >> 1;
     float slant = face == DIAGONAL ? q.y - q.x : q.x - q.y;
+    if (isModelHit(r.hit)) return r.axes * (q / vec3(1.0, dot(r.axes[1], r.axes[1]), dot(r.axes[2], r.axes[2])));
     return axis == 0u ? q.xzy : axis == 1u ? q.yxz : vec3(q.yz, axis == 2u ? q.x : slant);
 }
 
 #ifdef DECODES_QUADS
 layout(std430, binding = 1) readonly buffer Chunks { Chunk chunks[]; };
-layout(std430, binding = 2) readonly buffer Boxes { uint boxes[]; }; // Five bits a bound.
+// terrain.lookTable describes the layout.
+layout(std430, binding = 2) readonly buffer Looks { uint looks[]; };
+const uint FIRST_ROW = 1024u, LOOK_WORDS = 8u, FACE_WORDS = 12u;
 
 // The heights of world.Fill's upper eight values, a byte each.
 const uvec2 FIXED_HEIGHTS = uvec2(63u | 64u << 8 | 69u << 16 | 83u << 24, 61u | 57u << 8 | 47u << 16 | 23u << 24);
@@ -49,6 +56,27 @@ struct Owner {
 
 Owner ownerOf(uint id) { return Owner(chunks[id & SLOT_MASK].origin, chunks[id & SLOT_MASK].level, id); }
 
+uint lookOf(uvec2 quad) {
+    uint row = looks[FIRST_ROW + (quad.y & 4095u)], variant = quad.y >> 16 & 255u;
+    return (row >> 8) + (variant <= (row & 255u) ? variant * LOOK_WORDS : 0u);
+}
+
+vec3 vectorAt(uint at) { return uintBitsToFloat(uvec3(looks[at], looks[at + 1u], looks[at + 2u])); }
+
+// Makes the rectangle one face of its look's model. A mesh that outlives a change of model draws what is left of it.
+void takeModelFace(inout Rect r, uint look, uint number, vec3 cellCorner) {
+    uint faces = looks[look + 7u], at = (faces >> 8) + (min(number, faces & 255u) - 1u) * FACE_WORDS;
+    vec3 across = vectorAt(at + 3u), up = vectorAt(at + 6u), extent = vectorAt(at + 9u);
+    r.axes = mat3(normalize(cross(up, across)), across, up);
+    vec3 corner = (cellCorner + vectorAt(at)) * r.axes;
+    r.plane = number <= (faces & 255u) ? corner.x : 0.0;
+    r.low = r.cellOrigin = corner.yz;
+    r.high = corner.yz + extent.xy;
+    r.hit = r.hit & 0x01ffffffu | MODEL_HIT | number >> 5 << 25;
+    r.occlusion = number & 31u;
+    r.mask = looks[at + 11u];
+}
+
 Rect decode(View v, uvec2 quad, Owner owner) {
     ivec3 origin = owner.origin;
     uint level = owner.level;
@@ -60,7 +88,7 @@ Rect decode(View v, uvec2 quad, Owner owner) {
     vec3 low = base;
     vec3 high = base + (axis == 0u ? vec3(1.0, size.yx) : axis == 1u ? vec3(size.x, 1.0, size.y) : vec3(size, 1.0));
     if (quad.x >> 31 != 0u) {
-        uint box = boxes[quad.x >> 18 & 1023u];
+        uint box = looks[quad.x >> 18 & 1023u];
         low = base + vec3(uvec3(box) >> uvec3(0u, 5u, 10u) & 31u) / 16.0;
         high = base + vec3(uvec3(box) >> uvec3(15u, 20u, 25u) & 31u) / 16.0;
     } else if (fill >= 8u) {
@@ -71,30 +99,38 @@ Rect decode(View v, uvec2 quad, Owner owner) {
     }
 
     vec3 corner = fromEye(v, origin, base * cell);
-    vec3 a = toRectAxes(face, fromEye(v, origin, low * cell));
-    vec3 b = toRectAxes(face, fromEye(v, origin, high * cell));
+    vec3 a = toFaceAxes(face, fromEye(v, origin, low * cell));
+    vec3 b = toFaceAxes(face, fromEye(v, origin, high * cell));
     Rect r;
     r.plane = (face & 1u) == 0u ? b.x : a.x;
-    if (face >= DIAGONAL) r.plane = toRectAxes(face, corner).x + (face == DIAGONAL ? 0.0 : cell);
+    if (face >= DIAGONAL) r.plane = toFaceAxes(face, corner).x + (face == DIAGONAL ? 0.0 : cell);
     r.low = a.yz;
     r.high = b.yz;
-    r.cellOrigin = toRectAxes(face, corner).yz;
+    r.cellOrigin = toFaceAxes(face, corner).yz;
     r.perCell = 1.0 / cell;
     r.hit = packHit(quad.y & 4095u, quad.y >> 16 & 255u, face, level) | owner.id >> LAYER_SHIFT;
     r.occlusion = quad.y >> 24;
+    r.mask = 0u;
+    r.axes = mat3(1.0);
+    bool modelled = quad.x >> 31 != 0u && r.occlusion != 0u;
+    if (modelled || rectLayer(r) == CUTOUT) {
+        uint look = lookOf(quad);
+        r.mask = looks[look + min(face, DIAGONAL)];
+        if (modelled) takeModelFace(r, look, r.occlusion, corner);
+    }
     return r;
 }
 
 bool facesAway(View v, Rect r) {
     uint face = rectFace(r);
-    float toward = isOrthographic(v) ? toRectAxes(face, v.forward).x : r.plane;
-    bool twoSided = face >= DIAGONAL || rectLayer(r) == WATER;
+    float toward = isOrthographic(v) ? toRectAxes(r, v.forward).x : r.plane;
+    bool twoSided = face >= DIAGONAL && !isModelHit(r.hit) || rectLayer(r) == WATER;
     return toward == 0.0 || (!twoSided && (toward > 0.0) == ((face & 1u) == 0u));
 }
 #endif
 
 #ifdef WRITES_PIXELS
-// For each side of each block, where its mask starts, or 0 for none; then the masks, a bit a texel.
+// The holes in cut-out faces, a bit a texel.
 layout(std430, binding = 3) readonly buffer Masks { uint masks[]; };
 
 // The twin of terrain.rasterPush.
@@ -133,12 +169,7 @@ struct Rays {
     vec3 corner, stepX, stepY, forward;
 };
 
-Rays raysFor(View v, Rect r) {
-    uint face = rectFace(r);
-    return Rays(toRectAxes(face, v.corner), toRectAxes(face, v.stepX), toRectAxes(face, v.stepY), toRectAxes(face, v.forward));
-}
-
-uint maskOf(Rect r) { return rectLayer(r) == CUTOUT ? masks[(r.hit >> 13 & 4095u) * 8u + rectFace(r)] : 0u; }
+Rays raysFor(View v, Rect r) { return Rays(toRectAxes(r, v.corner), toRectAxes(r, v.stepX), toRectAxes(r, v.stepY), toRectAxes(r, v.forward)); }
 
 bool isHole(uint mask, uint face, vec2 inCell, float blocksPerPixel) {
     // Holes much smaller than a pixel only sparkle, so a leafy mask closes, as it does at coarser levels.
@@ -170,7 +201,7 @@ void drawPixel(View v, Rect r, Rays rays, uint mask, uvec2 pixel) {
     precise vec2 rows = corners.xz + (corners.yw - corners.xz) * inCell.x;
     precise float occlusion = rows.x + (rows.y - rows.x) * inCell.y + 0.5;
     uint index = (pixel.y + (rectLayer(r) == WATER ? v.height : 0u)) * v.width + pixel.x;
-    keepNearest(index, r.hit & ~31u | uint(occlusion), floatBitsToUint(depth));
+    keepNearest(index, r.hit & ~31u | (isModelHit(r.hit) ? r.occlusion : uint(occlusion)), floatBitsToUint(depth));
 }
 #endif
 

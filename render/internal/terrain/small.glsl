@@ -25,11 +25,10 @@ void addEdge(vec3 a, vec3 b, inout vec4 box) {
 
 // Returns the first pixel and one past the last whose centres the rectangle may cover.
 ivec4 pixelBounds(View v, Rect r) {
-    uint face = rectFace(r);
-    vec3 a = toClip(v, fromRectAxes(face, vec3(r.plane, r.low)));
-    vec3 b = toClip(v, fromRectAxes(face, vec3(r.plane, r.high.x, r.low.y)));
-    vec3 c = toClip(v, fromRectAxes(face, vec3(r.plane, r.high)));
-    vec3 d = toClip(v, fromRectAxes(face, vec3(r.plane, r.low.x, r.high.y)));
+    vec3 a = toClip(v, fromRectAxes(r, vec3(r.plane, r.low)));
+    vec3 b = toClip(v, fromRectAxes(r, vec3(r.plane, r.high.x, r.low.y)));
+    vec3 c = toClip(v, fromRectAxes(r, vec3(r.plane, r.high)));
+    vec3 d = toClip(v, fromRectAxes(r, vec3(r.plane, r.low.x, r.high.y)));
     if (isOrthographic(v)) a.z = b.z = c.z = d.z = 1.0;
     vec4 box = vec4(1e9, 1e9, -1e9, -1e9);
     addEdge(a, b, box);
@@ -82,7 +81,7 @@ void drawQuad(View v, uvec2 quad, Owner owner) {
     if (size.x * size.y > smallPixels && deferTiles(quad, owner.id, bounds)) return;
 
     Rays rays = raysFor(v, r);
-    uint mask = maskOf(r);
+    uint mask = r.mask;
     // These loops take their shape for the reasons given in large.glsl.
     if (mask == 0u) {
         for (ivec2 pixel = bounds.xy; pixel.y < bounds.w;) {

@@ -62,7 +62,6 @@ type Counts struct {
 func New(scope *gpu.Scope, budgetBytes int64, lanes Lanes) *Terrain {
 	t := &Terrain{scope: scope, pool: newPool(scope, budgetBytes), chunks: map[world.ChunkKey]chunk{}}
 	t.lists.open(scope)
-	t.raster.open(scope)
 	t.SetLanes(lanes)
 	return t
 }

@@ -14,6 +14,7 @@ struct Hit {
     uint face;       // Water and diagonals are also hit from behind.
     uint level;
     float occlusion; // 0 open to 1 closed.
+    uint modelFace;  // Which face of the look's model it is, from 1, or 0.
 };
 
 // The face is highest, so that of two at one depth a cap's upright side loses to a top.
@@ -21,12 +22,18 @@ uint packHit(uint block, uint tint, uint face, uint level) {
     return (face ^ 5u) << 29 | level << 25 | block << 13 | tint << 5;
 }
 
+// A diagonal has no level and no occlusion, so their bits can number a model's face.
+const uint MODEL_BITS = 0xf0000000u, MODEL_HIT = (ANTI_DIAGONAL ^ 5u) << 29 | 8u << 25;
+
+bool isModelHit(uint hit) { return (hit & MODEL_BITS) == MODEL_HIT; }
+
 const float OCCLUSION_STEPS = 31.0;
 
 Hit unpackHit(uvec2 pixel) {
     uint w = pixel.x;
-    return Hit(uintBitsToFloat(pixel.y), w >> 13 & 4095u, w >> 5 & 255u, (w >> 29) ^ 5u, w >> 25 & 15u,
-               float(w & 31u) / OCCLUSION_STEPS);
+    bool model = isModelHit(w);
+    return Hit(uintBitsToFloat(pixel.y), w >> 13 & 4095u, w >> 5 & 255u, (w >> 29) ^ 5u, model ? 0u : w >> 25 & 15u,
+               model ? 0.0 : float(w & 31u) / OCCLUSION_STEPS, model ? w >> 20 & 0xe0u | w & 31u : 0u);
 }
 
 // Water behind a solid surface may or may not have been culled, so read it only through this.

@@ -3,23 +3,27 @@ package textures
 import (
 	"image"
 	"image/color"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/yonder/yonder/world"
 )
 
 // The icon's camera looks down on the north-east corner, where a block's front is.
 var (
-	iconRight   = [3]float32{-0.7071, 0, -0.7071}
-	iconUp      = [3]float32{-0.3536, 0.866, 0.3536}
-	iconForward = [3]float32{-0.6124, -0.5, 0.6124}
-	iconLight   = [world.SideCount]float32{world.Up: 1.25, world.North: 0.55, world.East: 0.9}
+	iconRight   = mgl32.Vec3{-0.7071, 0, -0.7071}
+	iconUp      = mgl32.Vec3{-0.3536, 0.866, 0.3536}
+	iconForward = mgl32.Vec3{-0.6124, -0.5, 0.6124}
+	// iconLight is the light on a face that looks along each axis.
+	iconLight = mgl32.Vec3{0.9, 1.25, 0.55}
 )
 
-// Icon draws a block as an inventory shows it: a plant flat, and anything else from a corner.
+// Icon draws a block as an inventory shows it: a plant or a pane flat, and anything else from a corner.
 func (s *Set) Icon(b world.Block, sizePixels int) *image.NRGBA {
 	const samples = 2 // Along each edge of a pixel.
 	icon := image.NewNRGBA(image.Rect(0, 0, sizePixels, sizePixels))
-	view := s.iconView(b)
+	view := s.Current().iconView(b)
 	for y := range sizePixels {
 		for x := range sizePixels {
 			var sum world.RGB
@@ -41,71 +45,65 @@ func (s *Set) Icon(b world.Block, sizePixels int) *image.NRGBA {
 
 // iconView returns the colour at each place on a block's icon, from 0 to 1 each way.
 func (s *Set) iconView(b world.Block) func(u, v float32) (world.RGB, bool) {
-	info := b.Info()
-	var boxes []world.Box
-	switch info.Shape {
-	case world.ShapeCross:
-		return func(u, v float32) (world.RGB, bool) { return s.texelAt(b, world.North, u, v) }
-	case world.ShapeCube:
-		boxes = []world.Box{{Max: [3]uint8{16, uint8(16 * info.Fill.HeightBlocks(0, 0)), 16}}}
+	if flat(b) {
+		return func(u, v float32) (world.RGB, bool) { return s.texelAt(b, s.Materials[b].Layers[world.North], u, v) }
 	}
-	for _, id := range info.Boxes {
-		boxes = append(boxes, world.Boxes()[id])
-	}
+	faces := slices.DeleteFunc(s.facesOf(b), func(f Face) bool { return f.Normal().Dot(iconForward) > -0.01 })
 	return func(u, v float32) (colour world.RGB, found bool) {
-		const spanBlocks = 1.62
-		var origin [3]float32
-		for i := range origin {
-			origin[i] = 0.5 + spanBlocks*((u-0.5)*iconRight[i]+(0.5-v)*iconUp[i]) - 2*iconForward[i]
-		}
-		nearest := float32(4)
-		for _, box := range boxes {
-			if distance, side, hit := enter(box, origin); hit && distance < nearest {
-				if c, solid := s.shadeAt(b, side, origin, distance); solid {
-					colour, found, nearest = c, true, distance
-				}
+		const span = 1.62 * 16
+		origin := mgl32.Vec3{8, 8, 8}.Add(iconRight.Mul(span * (u - 0.5))).Add(iconUp.Mul(span * (0.5 - v)))
+		nearest := float32(span)
+		for _, f := range faces {
+			normal := f.Down.Cross(f.Across)
+			distance := f.Corner.Sub(origin).Dot(normal) / iconForward.Dot(normal)
+			at := origin.Add(iconForward.Mul(distance)).Sub(f.Corner)
+			across, down := at.Dot(f.Across)/f.Across.LenSqr(), at.Dot(f.Down)/f.Down.LenSqr()
+			if distance >= nearest || min(across, down) < 0 || max(across, down) > 1 {
+				continue
+			}
+			uv := f.UVAt(across, down)
+			if c, solid := s.texelAt(b, f.Layer, uv[0], uv[1]); solid {
+				light := mgl32.Vec3{normal[0] * normal[0], normal[1] * normal[1], normal[2] * normal[2]}.Dot(iconLight) / normal.LenSqr()
+				colour, found, nearest = world.RGB(mgl32.Vec3(c).Mul(light)), true, distance
 			}
 		}
 		return colour, found
 	}
 }
 
-// enter finds where the icon's ray from origin goes into a box.
-func enter(box world.Box, origin [3]float32) (distance float32, side world.Face, hit bool) {
-	exit := float32(4)
-	for axis, facing := range [3]world.Face{world.East, world.Up, world.North} {
-		near := (float32(box.Min[axis])/16 - origin[axis]) / iconForward[axis]
-		far := (float32(box.Max[axis])/16 - origin[axis]) / iconForward[axis]
-		if near > far {
-			near, far = far, near
-		}
-		if near > distance {
-			distance, side = near, facing
-		}
-		exit = min(exit, far)
-	}
-	return distance, side, distance <= exit
+// flat reports whether a block is known better by its picture than by its shape.
+func flat(b world.Block) bool {
+	info := b.Info()
+	lonePost := len(info.Boxes) == 1 && world.Boxes()[info.Boxes[0]] == world.Box{Min: [3]uint8{7, 0, 7}, Max: [3]uint8{9, 16, 9}}
+	return info.Shape == world.ShapeCross || lonePost
 }
 
-func (s *Set) shadeAt(b world.Block, side world.Face, origin [3]float32, distance float32) (world.RGB, bool) {
-	x, y, z := origin[0]+distance*iconForward[0], origin[1]+distance*iconForward[1], origin[2]+distance*iconForward[2]
-	u, v := x, z
-	switch side {
-	case world.East:
-		u, v = 1-z, 1-y
-	case world.North:
-		u, v = 1-x, 1-y
+// facesOf returns the faces of a cube, of boxes or of a model.
+func (s *Set) facesOf(b world.Block) (faces []Face) {
+	info := b.Info()
+	if info.Model != nil {
+		return slices.Collect(s.ModelFaces(b))
 	}
-	c, solid := s.texelAt(b, side, u, v)
-	for i := range c {
-		c[i] *= iconLight[side]
+	var boxes []world.Box
+	if info.Shape == world.ShapeCube {
+		boxes = []world.Box{{Max: [3]uint8{16, uint8(16 * info.Fill.HeightBlocks(0, 0)), 16}}}
 	}
-	return c, solid
+	for _, id := range info.Boxes {
+		boxes = append(boxes, world.Boxes()[id])
+	}
+	corner := func(c [3]uint8) mgl32.Vec3 { return mgl32.Vec3{float32(c[0]), float32(c[1]), float32(c[2])} }
+	for _, box := range boxes {
+		for side, layer := range s.Materials[b].Layers {
+			if f := world.BoxFace(corner(box.Min), corner(box.Max), world.Face(side)); f.Across.Len()*f.Down.Len() > 0 {
+				faces = append(faces, Face{f, layer})
+			}
+		}
+	}
+	return faces
 }
 
-func (s *Set) texelAt(b world.Block, side world.Face, u, v float32) (world.RGB, bool) {
-	m := &s.Materials[b]
-	layer, last := &s.Layers[m.Layers[side]], float32(s.Size-1)
+func (s *Set) texelAt(b world.Block, number uint16, u, v float32) (world.RGB, bool) {
+	layer, last := &s.Layers[number], float32(s.Size-1)
 	at := 4 * (int(clamp(v*float32(s.Size), 0, last))*s.Size + int(clamp(u*float32(s.Size), 0, last)))
-	return layer.albedo(at, tintTable()[m.Tinted][world.MildTint]), layer.Colour[at+3] != 0
+	return layer.albedo(at, s.tints[s.Materials[b].Tinted][world.MildTint]), layer.Colour[at+3] != 0
 }

@@ -44,20 +44,24 @@ func decodeFile[T any](files fs.FS, file string, decode func(io.Reader) (T, erro
 }
 
 func readFirstFrame(files fs.FS, file string, size int) (*image.NRGBA, error) {
-	width, err := measureImage(files, file)
-	if err != nil {
+	if _, err := measureImage(files, file); err != nil {
 		return nil, err
 	}
 	strip, err := decodeFile(files, file, png.Decode)
 	if err != nil {
 		return nil, err
 	}
+	return firstFrame(strip, size), nil
+}
+
+func firstFrame(strip image.Image, size int) *image.NRGBA {
+	width := strip.Bounds().Dx()
 	frame, scaler := image.NewNRGBA(image.Rect(0, 0, size, size)), draw.Scaler(draw.NearestNeighbor)
 	if width > size {
 		scaler = draw.BiLinear
 	}
 	scaler.Scale(frame, frame.Rect, strip, image.Rect(0, 0, width, width), draw.Src, nil)
-	return frame, nil
+	return frame
 }
 
 // imageRole is what a pack's image cannot say about itself.

@@ -136,8 +136,8 @@ func TestPackGrassIsTinted(t *testing.T) {
 		blockFolder + "grass.png":                    pngFile(16, 16, 8, color.NRGBA{}, grey),
 	}))
 	grass := world.MustBlock("grass_block")
-	turf, _ := set.texelAt(grass, world.North, 0.5, 0.1)
-	soil, _ := set.texelAt(grass, world.North, 0.5, 0.9)
+	turf, _ := set.texelAt(grass, set.Materials[grass].Layers[world.North], 0.5, 0.1)
+	soil, _ := set.texelAt(grass, set.Materials[grass].Layers[world.North], 0.5, 0.9)
 	if turf[1] < 1.5*turf[0] || encodeSRGB(soil[0]) != brown.R {
 		t.Errorf("the turf is %v and the soil %v", turf, soil)
 	}

@@ -5,12 +5,14 @@
 package textures
 
 import (
-	"encoding/binary"
-	"math"
+	"cmp"
+	"maps"
 	"math/bits"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/yonder/yonder/world"
 )
@@ -18,7 +20,7 @@ import (
 // MaxLayers is the most layers that a Set may have.
 const MaxLayers = 2048
 
-// Set is every block's look. It is immutable. All sets number their layers alike.
+// Set is every block's look. It is immutable.
 type Set struct {
 	// Size is the edge of each layer in texels, a power of two.
 	Size int
@@ -27,6 +29,11 @@ type Set struct {
 	Layers   []Layer
 	// Materials is indexed by world.Block.
 	Materials []Material
+
+	numbers map[string]uint16 // Of the layers, by name.
+	tints   *tintTable
+	grown   atomic.Pointer[Set] // The same, with blocks that were registered later.
+	growing sync.Mutex
 }
 
 // Layer is one picture, as two RGBA8 planes that each hold every mip level,
@@ -44,9 +51,10 @@ type Layer struct {
 	loose bool
 }
 
-// Material is how one row of the block table is shaded.
+// Material is how one look is shaded.
 type Material struct {
 	Layers           [world.SideCount]uint16
+	Pictures         []uint16 // The layers of a model's faces.
 	Tinted           world.TintClass
 	Roughness, Metal uint8
 	// Foliage is thin enough to let light through.
@@ -58,11 +66,10 @@ type Material struct {
 	Mean [3]uint8
 }
 
-// MaterialSizeBytes is the stride of the table that MaterialBytes returns.
-const MaterialSizeBytes = 32
-
 // Builtin returns Yonder's own textures, painting them on the first call.
-var Builtin = sync.OnceValue(paintBuiltin)
+func Builtin() *Set { return builtin().Current() }
+
+var builtin = sync.OnceValue(paintBuiltin)
 
 func paintBuiltin() *Set {
 	book := readRecipes(recipeText)
@@ -71,50 +78,138 @@ func paintBuiltin() *Set {
 
 // newSet builds the layers that the block table names. It calls draw from several goroutines.
 func newSet(size int, draw func(name string) *picture) *Set {
-	s := &Set{Size: size, MipCount: bits.Len(uint(size)), Materials: make([]Material, world.BlockCount())}
-	s.numberLayers()
+	// Layer 0 is what a block with no faces would show.
+	s := &Set{Size: size, Layers: []Layer{{Name: "unknown"}}, numbers: map[string]uint16{"": 0, "unknown": 0}, tints: builtinTints()}
+	s.grow(draw)
+	return s
+}
+
+// Current returns the set with every block that has been registered so far.
+func (s *Set) Current() *Set {
+	if newest := cmp.Or(s.grown.Load(), s); len(newest.Materials) == world.LookCount() {
+		return newest
+	}
+	s.growing.Lock()
+	defer s.growing.Unlock()
+	old := cmp.Or(s.grown.Load(), s)
+	if len(old.Materials) < world.LookCount() {
+		grown := &Set{Size: old.Size, Layers: slices.Clone(old.Layers), Materials: slices.Clip(old.Materials), numbers: maps.Clone(old.numbers), tints: old.tints}
+		grown.grow(nil)
+		s.grown.Store(grown)
+	}
+	return cmp.Or(s.grown.Load(), s)
+}
+
+// grow adds the looks that the set lacks, and their layers. Only built-in ones need draw.
+func (s *Set) grow(draw func(name string) *picture) {
+	first, users := len(s.Materials), map[uint16]*world.BlockInfo{}
+	s.Materials = append(s.Materials, make([]Material, world.LookCount()-first)...)
+	for b := first; b < len(s.Materials); b++ {
+		s.numberLayers(world.Block(b), users)
+	}
+	for s.Size < s.sizeWanted() {
+		s.double()
+	}
+	s.MipCount = bits.Len(uint(s.Size))
+	inParallel(len(s.Layers), func(i int) {
+		if l := &s.Layers[i]; l.Colour == nil {
+			*l = s.drawLayer(l.Name, users[uint16(i)], draw)
+		}
+	})
+	for b := first; b < len(s.Materials); b++ {
+		s.describe(world.Block(b))
+	}
+}
+
+func inParallel(count int, work func(i int)) {
 	var group sync.WaitGroup
 	workers := runtime.GOMAXPROCS(0)
 	for first := range workers {
 		group.Go(func() {
-			for i := first; i < len(s.Layers); i += workers {
-				name := s.Layers[i].Name
-				p := draw(strings.ReplaceAll(name, world.TurnedSuffix, ""))
-				for range strings.Count(name, world.TurnedSuffix) {
-					p = p.turned()
-				}
-				s.Layers[i] = p.layer(name)
+			for i := first; i < count; i += workers {
+				work(i)
 			}
 		})
 	}
 	group.Wait()
-	for b := range s.Materials {
-		s.describe(world.Block(b))
-	}
-	return s
 }
 
-func (s *Set) numberLayers() {
-	// Layer 0 is what a block with no faces would show.
-	s.Layers = []Layer{{Name: "unknown"}}
-	numbers := map[string]uint16{"": 0, "unknown": 0}
-	for b := range s.Materials {
-		for side, name := range &world.Block(b).Info().Textures {
-			number, seen := numbers[name]
-			if !seen {
-				number = uint16(len(s.Layers))
-				numbers[name], s.Layers = number, append(s.Layers, Layer{Name: name})
-			}
-			s.Materials[b].Layers[side] = number
+// numberLayers finds a look's layers, and notes it as the user of those that are new.
+func (s *Set) numberLayers(b world.Block, users map[uint16]*world.BlockInfo) {
+	info, m := b.Info(), &s.Materials[b]
+	number := func(name string) uint16 {
+		n, seen := s.numbers[name]
+		if !seen {
+			n = uint16(len(s.Layers))
+			s.numbers[name], users[n], s.Layers = n, info, append(s.Layers, Layer{Name: name})
+		}
+		return n
+	}
+	for side, name := range &info.Textures {
+		if side > 0 && name == info.Textures[side-1] {
+			m.Layers[side] = m.Layers[side-1]
+		} else {
+			m.Layers[side] = number(name)
 		}
 	}
+	if info.Model != nil {
+		for _, name := range info.Pictures {
+			m.Pictures = append(m.Pictures, number(name))
+		}
+	}
+}
+
+func unturned(name string) string { return strings.ReplaceAll(name, world.TurnedSuffix, "") }
+
+// sizeWanted returns the edge that the registered textures deserve.
+func (s *Set) sizeWanted() (widest int) {
+	for _, l := range s.Layers {
+		if source := world.RegisteredTexture(l.Name); source != nil {
+			widest = max(widest, source.Rect.Dx())
+		}
+	}
+	return min(widest, MaxSize)
+}
+
+// double gives each layer a mip of twice the edge, with its texels repeated.
+func (s *Set) double() {
+	for i := range s.Layers {
+		for _, plane := range []*[]byte{&s.Layers[i].Colour, &s.Layers[i].Surface} {
+			if *plane == nil {
+				continue
+			}
+			doubled := make([]byte, 0, 16*s.Size*s.Size+len(*plane))
+			for at := range 4 * s.Size * s.Size {
+				doubled = append(doubled, (*plane)[4*(at/(4*s.Size)*s.Size+at%(2*s.Size)/2):][:4]...)
+			}
+			*plane = append(doubled, *plane...)
+		}
+	}
+	s.Size *= 2
+}
+
+func (s *Set) drawLayer(name string, user *world.BlockInfo, draw func(name string) *picture) Layer {
+	var p *picture
+	if source := world.RegisteredTexture(unturned(name)); source != nil {
+		role := imageRole{tinted: user.Tinted != world.TintNone, glowing: user.Emission != world.RGB{}, holed: user.Layer == world.Cutout}
+		p = role.picture(firstFrame(source, s.Size))
+	} else {
+		p = draw(unturned(name))
+	}
+	if p.size < s.Size {
+		p = p.enlarged(s.Size)
+	}
+	for range strings.Count(name, world.TurnedSuffix) {
+		p = p.turned()
+	}
+	return p.layer(name)
 }
 
 func (s *Set) describe(b world.Block) {
 	info, m := b.Info(), &s.Materials[b]
 	m.Tinted, m.Emission = info.Tinted, info.Emission
 	m.Roughness, m.Metal = unorm(info.Roughness), unorm(info.Metal)
-	m.Foliage = info.Shape == world.ShapeCross || info.Layer == world.Cutout && (info.Tinted != world.TintNone || strings.HasSuffix(b.Name(), "_leaves"))
+	m.Foliage = info.Shape == world.ShapeCross || info.Layer == world.Cutout && (info.Tinted != world.TintNone || info.Motion == world.Rustle)
 	m.Loose = s.Layers[m.Layers[world.Up]].loose
 	for i, v := range s.MeanColour(b, world.Up, world.MildTint) {
 		m.Mean[i] = encodeSRGB(v)
@@ -133,7 +228,7 @@ func (s *Set) MipRange(level int) (offsetBytes, endBytes, edgeTexels int) {
 // MeanColour returns the albedo of one side of a block, seen from far away.
 func (s *Set) MeanColour(b world.Block, side world.Face, tint world.Tint) world.RGB {
 	layer := &s.Layers[s.Materials[b].Layers[side]]
-	return layer.albedo(len(layer.Colour)-4, tintTable()[b.Info().Tinted][tint])
+	return layer.albedo(len(layer.Colour)-4, s.tints[b.Info().Tinted][tint])
 }
 
 func (l *Layer) albedo(offsetBytes int, tint world.RGB) (c world.RGB) {
@@ -141,58 +236,4 @@ func (l *Layer) albedo(offsetBytes int, tint world.RGB) (c world.RGB) {
 		c[i] = linearOf[l.Colour[offsetBytes+i]] + float32(l.Surface[offsetBytes])/255*tint[i]
 	}
 	return c
-}
-
-// MaterialBytes returns world.MaxBlocks rows, each laid out as
-//
-//	uint layers[3]; // Side f is layers[f >> 1] >> 16 * (f & 1) & 0xffff.
-//	uint bits;      // Tint class 0-7, roughness 8-15, metal 16-23, foliage 24, loose 25.
-//	vec3 emission;
-//	uint mean;      // sRGB, red lowest.
-func (s *Set) MaterialBytes() []byte {
-	table := make([]byte, world.MaxBlocks*MaterialSizeBytes)
-	row := table[:0]
-	for _, m := range s.Materials {
-		for _, layer := range m.Layers {
-			row = binary.LittleEndian.AppendUint16(row, layer)
-		}
-		var flags uint8
-		if m.Foliage {
-			flags |= 1
-		}
-		if m.Loose {
-			flags |= 2
-		}
-		row = appendRGB(append(row, uint8(m.Tinted), m.Roughness, m.Metal, flags), m.Emission)
-		row = append(row, m.Mean[0], m.Mean[1], m.Mean[2], 255)
-	}
-	return table
-}
-
-var tintTable = sync.OnceValue(func() *[world.TintClassCount][256]world.RGB {
-	var table [world.TintClassCount][256]world.RGB
-	for class := range table {
-		for tint := range table[class] {
-			table[class][tint] = world.TintClass(class).Colour(world.Tint(tint))
-		}
-	}
-	return &table
-})
-
-// TintBytes returns a linear vec4 for each tint class and climate, at class*256 + tint.
-func TintBytes() []byte {
-	var table []byte
-	for _, class := range tintTable() {
-		for _, colour := range class {
-			table = binary.LittleEndian.AppendUint32(appendRGB(table, colour), math.Float32bits(1))
-		}
-	}
-	return table
-}
-
-func appendRGB(to []byte, c world.RGB) []byte {
-	for _, v := range c {
-		to = binary.LittleEndian.AppendUint32(to, math.Float32bits(v))
-	}
-	return to
 }

@@ -44,7 +44,7 @@ func TestEveryMipKeepsItsCoverage(t *testing.T) {
 
 func TestFacesSuitTheirBlocks(t *testing.T) {
 	s := Builtin()
-	for b := range world.Block(world.BlockCount()) {
+	for b := range world.Block(world.LookCount()) {
 		info := b.Info()
 		for _, number := range s.Materials[b].Layers {
 			l := &s.Layers[number]
@@ -121,9 +121,9 @@ func TestPaintingIsRepeatable(t *testing.T) {
 
 func TestMaterialRowsAreAsDocumented(t *testing.T) {
 	s, leaves, lamp := Builtin(), world.MustBlock("spruce_leaves"), world.MustBlock("blue_lamp")
-	table := s.MaterialBytes()
+	table, _ := s.Tables()
 	word := func(b world.Block, i int) uint32 {
-		return binary.LittleEndian.Uint32(table[int(b)*MaterialSizeBytes+4*i:])
+		return binary.LittleEndian.Uint32(table[int(b)*int(MaterialSizeBytes)+4*i:])
 	}
 	if name := s.Layers[word(leaves, 2)>>16].Name; name != "spruce_leaves" {
 		t.Errorf("the north side is %s", name)

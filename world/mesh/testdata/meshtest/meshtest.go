@@ -2,6 +2,7 @@
 package meshtest
 
 import (
+	"image"
 	"math/rand/v2"
 
 	"github.com/yonder/yonder/world"
@@ -10,6 +11,18 @@ import (
 var states = []string{
 	"air", "air", "air", "stone", "stone", "dirt", "water", "water", "oak_leaves", "glass",
 	"short_grass", "lily_pad", "oak_stairs", "oak_fence", "torch",
+	"granite_stairs[shape=outer_left]", "wall_torch", "red_stained_glass_pane[north=true]", "test:cube", "test:slab[type=top]",
+}
+
+// Two registered blocks take part, as their quads carry variants.
+var _ = [...]world.Block{register("test:cube", "stone"), register("test:slab", "stone_slab")}
+
+func register(name, like string) world.Block {
+	b, err := world.RegisterBlock(world.BlockDef{Name: name, Like: like, Side: image.NewGray(image.Rect(0, 0, 16, 16))})
+	if err != nil {
+		panic(err)
+	}
+	return b
 }
 
 // RandomChunk returns a chunk of boxes and specks of every kind of cell, at a
@@ -22,7 +35,8 @@ func RandomChunk(rng *rand.Rand) (world.ChunkKey, *world.Chunk) {
 	tints, partialShare := []int{1, 1, 3, 256}[rng.IntN(4)], rng.IntN(3)
 	cells := make([]world.Cell, []int{2, 5, 40, 3000}[rng.IntN(4)])
 	for i := range cells {
-		cells[i] = world.MustBlock(states[rng.IntN(len(states))]).Cell().WithTint(world.Tint(rng.IntN(tints)))
+		cell, _ := world.CellForState(states[rng.IntN(len(states))])
+		cells[i] = cell.WithTint(world.Tint(rng.IntN(tints)))
 		if rng.IntN(3) < partialShare {
 			cells[i] = cells[i].WithFill(world.Fill(rng.IntN(16)))
 		}

@@ -1,0 +1,142 @@
+package terrain
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/yonder/yonder/render/internal/receipt"
+	"github.com/yonder/yonder/render/internal/textures"
+	"github.com/yonder/yonder/rhi"
+	"github.com/yonder/yonder/world"
+)
+
+// The twins of the constants in terrain/rect.glsl.
+const (
+	maskSize    = 32
+	maskIsDense = 1 << 31
+	lookWords   = 8
+)
+
+// SetCutouts takes the blocks' shapes, and the holes in cut-out ones, from a set of
+// textures. The rasteriser tests one bit for each hole, and never samples a texture.
+func (t *Terrain) SetCutouts(set *textures.Set) {
+	if r := &t.raster; r.cutouts != set {
+		r.looks.Retire()
+		r.masks.Retire()
+		table := newLookTable(set)
+		r.looks, r.masks = t.scope.BufferOf("block shapes", rhi.SliceBytes(table.words)), t.scope.BufferOf("cut-out masks", rhi.SliceBytes(table.masks))
+		r.cutouts = set
+		t.revision++
+	}
+}
+
+// Masks describes the cut-outs, for their receipt.
+func (t *Terrain) Masks() receipt.Masks {
+	return receipt.Masks{Generation: t.scope.Generation(), Set: t.raster.cutouts}
+}
+
+// lookTable is what the rasteriser knows of the looks. In words, an address has a count in its low byte:
+//
+//	boxes  one for each world.BoxID, five bits a bound
+//	rows   the address of each row's own look, which its variants follow
+//	looks  the mask of each side and of the diagonals, and the address of the model's faces
+//	faces  the bottom left corner, the axes across and up, the size along those, and the mask
+type lookTable struct {
+	set          *textures.Set
+	words, masks []uint32
+	maskAt       map[maskedArea]uint32
+}
+
+// maskedArea is the part of a layer that a face shows.
+type maskedArea struct {
+	layer uint16
+	uv    [3]mgl32.Vec2
+}
+
+func newLookTable(set *textures.Set) *lookTable {
+	t := &lookTable{set: set, words: make([]uint32, world.MaxBoxes+world.MaxBlocks), masks: []uint32{0}, maskAt: map[maskedArea]uint32{}}
+	for i, b := range world.Boxes() {
+		for axis := range b.Min {
+			t.words[i] |= uint32(b.Min[axis])<<(5*axis) | uint32(b.Max[axis])<<(15+5*axis)
+		}
+	}
+	for row := range world.Block(world.MaxBlocks) {
+		first, variants := len(t.words), set.Variants(row)
+		t.words[world.MaxBoxes+int(row)] = uint32(first<<8 | len(variants))
+		t.words = append(t.words, make([]uint32, lookWords*(1+len(variants)))...)
+		t.describe(first, row)
+		for i, variant := range variants {
+			t.describe(first+lookWords*(1+i), variant)
+		}
+	}
+	return t
+}
+
+func (t *lookTable) describe(at int, b world.Block) {
+	info := b.Info()
+	if info.Layer == world.Cutout && info.Model == nil {
+		for side, layer := range t.set.Materials[b].Layers {
+			t.words[at+side] = t.mask(textures.Face{ModelFace: wholeFace, Layer: layer})
+		}
+		t.words[at+int(world.Diagonal)] = t.words[at+int(world.East)] &^ maskIsDense // A plant keeps its outline, however thick.
+	}
+	t.words[at+lookWords-1] = uint32(len(t.words)<<8 | len(info.Model))
+	for f := range t.set.ModelFaces(b) {
+		size := sizeInTexture(&f)
+		for _, v := range [...]mgl32.Vec3{
+			f.Corner.Add(f.Down).Mul(1.0 / 16), f.Across.Mul(16 * size[0] / f.Across.LenSqr()), f.Down.Mul(-16 * size[1] / f.Down.LenSqr()), size.Vec3(0),
+		} {
+			t.words = append(t.words, math.Float32bits(v[0]), math.Float32bits(v[1]), math.Float32bits(v[2]))
+		}
+		if info.Layer == world.Cutout {
+			t.words[len(t.words)-1] = t.mask(f)
+		}
+	}
+}
+
+var wholeFace = world.BoxFace(mgl32.Vec3{}, mgl32.Vec3{16, 16, 16}, world.South)
+
+// sizeInTexture returns the share of its layer that a face spans each way. Measured so, a bit of its mask is a whole texel.
+func sizeInTexture(f *textures.Face) (size mgl32.Vec2) {
+	for i := range size {
+		size[i] = mgl32.Clamp(f.UV[1+i].Sub(f.UV[0]).Len(), 1, 16) / 16
+	}
+	return size
+}
+
+// mask returns the address of a face's mask, which has a bit for each texel that
+// is no hole, and whether those are the most. It returns 0 if there are no holes.
+func (t *lookTable) mask(f textures.Face) uint32 {
+	area := maskedArea{f.Layer, f.UV}
+	if address, known := t.maskAt[area]; known {
+		return address
+	}
+	mip := 0
+	for t.set.Size>>mip > maskSize {
+		mip++
+	}
+	start, _, edge := t.set.MipRange(mip)
+	texels, size := t.set.Layers[f.Layer].Colour[start:], sizeInTexture(&f).Mul(maskSize)
+	texel := func(share float32) int { return int(math.Floor(float64(share)*float64(edge))) & (edge - 1) }
+	var rows [maskSize]uint32
+	width, height, solid := int(math.Ceil(float64(size[0]))), int(math.Ceil(float64(size[1]))), 0
+	for y := range height { // From the bottom, which is the mask's last row.
+		row := &rows[maskSize-1-y]
+		for x := range width {
+			uv := f.UVAt(min((float32(x)+0.5)/size[0], 0.999), max(1-(float32(y)+0.5)/size[1], 0.001))
+			*row |= uint32(texels[4*(texel(uv[1])*edge+texel(uv[0]))+3]>>7) << x
+		}
+		solid += bits.OnesCount32(*row)
+	}
+	var address uint32
+	if solid < width*height {
+		address, t.masks = uint32(len(t.masks)), append(t.masks, rows[:]...)
+		if 2*solid > width*height {
+			address |= maskIsDense
+		}
+	}
+	t.maskAt[area] = address
+	return address
+}
