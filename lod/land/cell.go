@@ -29,13 +29,15 @@ func cellOf(e save.Entry, level int32) world.Cell {
 
 // Assemble fills b with a chunk and its apron, cut from the land round it.
 func Assemble(b *world.Builder, level int32, grids *patch.Neighbourhood) {
-	const mask = world.ChunkSize - 1
 	b.Reset()
-	grids.EachSpan(func(s patch.Span, e save.Entry, g *save.Grid) {
-		cell := cellOf(e, level)
-		if g.Tints != nil && (cell.Flooded() || cell.Block().Info().Tinted != world.TintNone) {
-			cell = cell.WithTint(g.Tints[s.Z&mask*world.ChunkSize+s.X&mask])
-		}
-		b.Run(s.X, s.Z, s.Y0, s.Y1, cell)
-	})
+	grids.EachSpan(func(s patch.Span, e save.Entry, g *save.Grid) { b.Run(s.X, s.Z, s.Y0, s.Y1, tintedCell(e, level, s, g)) })
+}
+
+func tintedCell(e save.Entry, level int32, s patch.Span, g *save.Grid) world.Cell {
+	const mask = world.ChunkSize - 1
+	cell := cellOf(e, level)
+	if g.Tints != nil && (cell.Flooded() || cell.Block().Info().Tinted != world.TintNone) {
+		cell = cell.WithTint(g.Tints[s.Z&mask*world.ChunkSize+s.X&mask])
+	}
+	return cell
 }

@@ -28,6 +28,8 @@ func ReadColumns(s *save.Save) (Columns, error) {
 	return all, nil
 }
 
+var sides = [...]world.Face{world.East, world.West, world.South, world.North}
+
 func columnOf(key world.ChunkKey) save.ColumnKey {
 	return save.ColumnKey{X: key.X, Z: key.Z, Level: key.Level}
 }
@@ -46,7 +48,7 @@ func (c Columns) Survey(key world.ChunkKey) lod.Survey {
 	}
 	column := c[columnOf(key)]
 	ground := column.Ground
-	for _, side := range [...]world.Face{world.East, world.West, world.South, world.North} {
+	for _, side := range sides {
 		beside, known := c[columnOf(key.Neighbour(side))]
 		if !known { // The edge of the known land is a cliff, down to the bottom.
 			beside.Ground = column.Bottom

@@ -54,7 +54,7 @@ func (c *column) setRoofs(sites []land.Site) {
 	c.highestRoof, c.hasMouths = world.MinY, false
 	for i := range c.stacks {
 		site := &sites[i]
-		c.roofs[i] = site.HeightBlocks - roofBlocks + noise.Mul(site.Openness, 2*roofBlocks)
+		c.roofs[i] = site.HeightBlocks - float32(site.SunkBlocks) - roofBlocks + noise.Mul(site.Openness, 2*roofBlocks)
 		c.highestRoof = max(c.highestRoof, int32(c.roofs[i])+1)
 		c.flares[i] = noise.Mul(site.Openness, mouthFlare)
 		c.pillars[i] = noise.Mul(noise.Mul(site.Knolls, site.Knolls), pillarStrength)

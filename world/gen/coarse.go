@@ -19,27 +19,34 @@ func coarseStack(s *stack, site *land.Site, canopy crown, level int32) {
 	if site.Top == snow {
 		depthCells = snowCells
 	}
-	if canopy.topY > height {
+	if site.Icy {
+		if site.Submerged() {
+			*s = stack{top: ice.WithFill(world.FillSea), soil: ice, rock: site.Rock, topY: world.SeaLevel, end: (world.SeaLevel-1)>>level + 1, soilCells: 1}
+			return
+		}
+		surface = world.CellOf(snow)
+	}
+	if canopy.cell != 0 && canopy.topY > height {
 		surface, height = canopy.cell, canopy.topY
 		depthCells = (canopy.topY-site.GroundY())>>level + 2
 	}
-	topY, fill := quantised(height, level)
+	topY, fill := quantised(height, level, site.SunkBlocks != 0)
 	end := (topY-1)>>level + 1
 	*s = stack{
 		top: surface.WithFill(fill), soil: surface, rock: site.Rock,
-		topY: int16(topY), end: int16(end), soilCells: uint8(depthCells),
+		topY: int16(topY), end: int16(end), soilCells: uint8(depthCells), wet: topY < world.SeaLevel && site.SunkBlocks == 0,
 	}
 	if site.Top == site.Rock && surface.Block() == site.Top {
 		s.soilCells = 0
 	}
-	if topY < world.SeaLevel && fill != world.Full {
+	if s.wet && fill != world.Full {
 		s.top = s.top.WithFlood().WithTint(seaTint)
 	}
 }
 
 // quantised returns the height nearest to y that a cell of the level can have, and its fill.
-// Land stays above the sea and its bed below, however wide the cell.
-func quantised(y, level int32) (topY int32, fill world.Fill) {
+// Land stays above the sea and its bed below, however wide the cell. Sunken land has no sea.
+func quantised(y, level int32, sunken bool) (topY int32, fill world.Fill) {
 	shift := level - 1
 	if level >= quarterLevel {
 		shift--
@@ -52,7 +59,7 @@ func quantised(y, level int32) (topY int32, fill world.Fill) {
 		y++
 	}
 	topY = (y + step/2) >> shift << shift
-	if step > 1 && y < world.SeaLevel+24+step {
+	if !sunken && step > 1 && y < world.SeaLevel+24+step {
 		fixedY, fixed := nearSea(y, topY, step)
 		if fixed != world.Full && fixedY&(step-1) != 0 {
 			return fixedY, fixed

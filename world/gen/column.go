@@ -6,6 +6,7 @@ import (
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/gen/internal/land"
 	"github.com/yonder/yonder/world/internal/noise"
+	"github.com/yonder/yonder/world/internal/outline"
 )
 
 const (
@@ -18,8 +19,7 @@ const (
 	// snowCells is the depth of snow, which lies on slopes so steep that a thinner coat would show stripes of rock.
 	snowCells = 10
 
-	// seaTint is the climate of all water. A tint that varied would draw contours on the sea.
-	seaTint world.Tint = 9<<4 | 7
+	seaTint = outline.SeaTint
 )
 
 var (
@@ -29,6 +29,8 @@ var (
 	water     = world.MustBlock("water").Cell().WithTint(seaTint)
 	snow      = world.MustBlock("snow_block")
 	grass     = world.MustBlock("grass_block")
+	ice       = world.MustBlock("ice").Cell()
+	snowLayer = world.MustBlock("snow")
 	kelp      = world.MustBlock("kelp_plant")
 )
 
@@ -66,6 +68,8 @@ type stack struct {
 	soilCells, plantCells uint8
 	tint                  world.Tint
 	ornament              ornament
+	// wet is set if the sea lies on it, and icy if that is frozen.
+	wet, icy bool
 }
 
 // column is all that the chunks above one another have in common.
@@ -128,7 +132,11 @@ func (w *Worker) fineStack(s *stack, site *land.Site, chance noise.Seed) {
 	y := int16(site.GroundY())
 	*s = stack{
 		top: tinted(site.Top, site.Tint), soil: world.CellOf(site.Soil), rock: site.Rock,
-		topY: y, end: y, soilCells: 3, tint: site.Tint, ornament: ornamentFor(site, chance),
+		topY: y, end: y, soilCells: 3, tint: site.Tint, ornament: ornamentFor(site, chance), wet: site.Submerged(), icy: site.Icy,
+	}
+	if s.icy && !s.wet {
+		s.plant, s.plantCells = snowLayer, 1
+		return
 	}
 	if site.Soil == snow {
 		s.soilCells = snowCells

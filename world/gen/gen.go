@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/yonder/yonder/world/internal/noise"
+	"github.com/yonder/yonder/world/internal/outline"
 )
 
 // LatestVersion is the version of the terrain that new worlds get.
@@ -28,6 +29,9 @@ type Generator struct {
 	landSeed, treeSeed, plantSeed, caveSeed, oreSeed noise.Seed
 
 	spawn func() Spawn
+	// field is set for terrain round imported land.
+	field *outline.Field
+	ocean bool
 }
 
 // New returns a generator, or an *Error for a version that this build does not have.
@@ -40,12 +44,14 @@ func New(options Options) (*Generator, error) {
 	}
 	seed := noise.Seed(options.Seed)
 	g := &Generator{
-		options: options, simd: noise.HasSIMD() && !options.NoSIMD, landSeed: seed.With(7),
+		options: options, simd: noise.HasSIMD() && !options.NoSIMD, landSeed: landSeedOf(options.Seed),
 		treeSeed: seed.With(8), plantSeed: seed.With(9), caveSeed: seed.With(10), oreSeed: seed.With(11),
 	}
 	g.spawn = sync.OnceValue(g.findSpawn)
 	return g, nil
 }
+
+func landSeedOf(seed int64) noise.Seed { return noise.Seed(seed).With(7) }
 
 // Seed returns the world's seed.
 func (g *Generator) Seed() int64 { return g.options.Seed }

@@ -88,7 +88,7 @@ func TestVersionOneNeverChanges(t *testing.T) {
 
 // On arm64 Go fuses every product that it may with a sum, which rounds differently from amd64.
 func TestNoProductCanBeFused(t *testing.T) {
-	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", ".", "./internal/land", "./internal/flora", "../internal/noise")
+	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", ".", "./internal/land", "./internal/flora", "../internal/noise", "../internal/outline")
 	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0")
 	listing, err := build.CombinedOutput()
 	if err != nil || !strings.Contains(string(listing), "FMULS") {

@@ -49,7 +49,10 @@ func (w *Worker) layDepths(c *column, bottom int32) {
 	for y := int32(-1); y <= world.ChunkSize; y++ {
 		if rock := plainRock(bottom+y, 0); rock != laid {
 			for i := range stackCount {
-				w.builder.Set(i%side-1, int(y), i/side-1, rock)
+				// Only beside sunken imported land does the ground come down so far.
+				if s := &c.stacks[i]; bottom+y < int32(s.end)-1-int32(s.soilCells) {
+					w.builder.Set(i%side-1, int(y), i/side-1, rock)
+				}
 			}
 		}
 	}
@@ -58,7 +61,7 @@ func (w *Worker) layDepths(c *column, bottom int32) {
 func (w *Worker) layStack(s *stack, x, z int, bottom, level int32, bands *bandMasks) {
 	b := &w.builder
 	end := int(int32(s.end) - bottom)
-	if end+int(s.plantCells) < 0 && s.topY >= world.SeaLevel {
+	if end+int(s.plantCells) < 0 && !s.wet {
 		return // All of it lies below the chunk.
 	}
 	soil := end - 1 - int(s.soilCells)
@@ -74,8 +77,11 @@ func (w *Worker) layStack(s *stack, x, z int, bottom, level int32, bands *bandMa
 	if s.rock == land.BandedRock {
 		w.layBands(s, x, z, end, level, bands)
 	}
-	if s.topY < world.SeaLevel {
+	if s.wet {
 		w.laySea(x, z, end, bottom, level)
+	}
+	if s.wet && s.icy {
+		b.Run(x, z, int(world.SeaLevel-1-bottom), int(world.SeaLevel-bottom), ice)
 	}
 	if s.plantCells > 0 {
 		b.Run(x, z, end, end+int(s.plantCells), s.plantCell())
@@ -83,8 +89,11 @@ func (w *Worker) layStack(s *stack, x, z int, bottom, level int32, bands *bandMa
 }
 
 func (s *stack) plantCell() world.Cell {
-	if s.topY < world.SeaLevel {
+	if s.wet {
 		return s.plant.Cell().WithTint(seaTint)
+	}
+	if s.icy {
+		return s.plant.Cell()
 	}
 	return tinted(s.plant, s.tint)
 }

@@ -20,7 +20,11 @@ type places struct {
 }
 
 func (g *Generator) newPlaces() *places {
-	return &places{surveyor: land.NewSurveyor(g.landSeed), simd: g.simd}
+	p := &places{surveyor: land.NewSurveyor(g.landSeed), simd: g.simd}
+	if g.field != nil {
+		p.surveyor.Surround(g.field, g.ocean)
+	}
+	return p
 }
 
 // start empties the list.

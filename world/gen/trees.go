@@ -119,7 +119,7 @@ func (w *Worker) stampCanopy(t *tree, sites []land.Site) {
 			if cell == 0 || sites[i].Submerged() {
 				continue
 			}
-			if topY = t.y + squat(topY-t.y, &sites[i]); topY > w.canopy[i].topY {
+			if topY = t.y + squat(topY-t.y, &sites[i]); w.canopy[i].cell == 0 || topY > w.canopy[i].topY {
 				w.canopy[i] = crown{cell, topY}
 			}
 		}
@@ -226,7 +226,7 @@ func (w *Worker) drawStrand(c *column, x, z, bottom int32, mask uint64, cell wor
 	}
 	s := &c.stacks[stackIndex(int(x), int(z))]
 	floor := int32(s.topY) >> c.key.level
-	if s.topY < world.SeaLevel && cell.Block().Info().Layer != world.Opaque {
+	if s.wet && cell.Block().Info().Layer != world.Opaque {
 		floor = world.SeaLevel>>c.key.level + 1 // Leaves would leave a hole in the sea.
 	}
 	w.builder.SetMasked(int(x), int(z), mask&^span(-1, int(floor-bottom)), cell)

@@ -63,11 +63,13 @@ func (w *Worker) Bounds(level int, chunkX, chunkZ int32) (lowY, highY int32) {
 func (w *Worker) Surface(x, z int32, level int) (topY int32, top world.Cell) {
 	c, s := w.stackAt(x, z, level)
 	topY, top = int32(s.topY), s.top
-	if topY < world.SeaLevel {
+	if s.wet && s.icy {
+		topY, top = world.SeaLevel, ice
+	} else if s.wet {
 		topY, top = world.SeaLevel, water
 	}
 	for i := range c.trees {
-		if y, cell := c.trees[i].topAt(c.key.blockWithin(x, z)); y > topY {
+		if y, cell := c.trees[i].topAt(c.key.blockWithin(x, z)); cell != 0 && y > topY {
 			topY, top = y, cell
 		}
 	}

@@ -32,6 +32,7 @@ type Surveyor struct {
 	sloped  []slopedField
 	gullies noise.Erosion
 	relief  noise.Relief
+	blend   *blend // Nil unless the land surrounds imported land.
 }
 
 type plainField struct {
@@ -96,11 +97,11 @@ func (s *Surveyor) Survey(points noise.Points, spacingBlocks int32, sites []Site
 	for start := 0; start < len(x); start += batchPoints {
 		end := min(start+batchPoints, len(x))
 		points.X, points.Z = x[start:end], z[start:end]
-		s.surveyBatch(&points, sites[start:end])
+		s.surveyBatch(&points, spacingBlocks, sites[start:end])
 	}
 }
 
-func (s *Surveyor) surveyBatch(points *noise.Points, sites []Site) {
+func (s *Surveyor) surveyBatch(points *noise.Points, spacingBlocks int32, sites []Site) {
 	for _, field := range s.plain {
 		field.Sample(points, field.row)
 	}
@@ -109,8 +110,14 @@ func (s *Surveyor) surveyBatch(points *noise.Points, sites []Site) {
 	}
 	s.batch.shape(points.SIMD, len(sites))
 	s.gullies.Cut(points, &s.relief)
+	if s.blend != nil {
+		s.blend.shape(s.batch, points, spacingBlocks)
+	}
 	s.batch.cover(points.SIMD, len(sites))
 	for i := range sites {
 		s.batch.describe(i, &sites[i])
+	}
+	for i := 0; s.blend != nil && i < len(sites); i++ {
+		s.blend.cover(s.batch, i, &sites[i])
 	}
 }

@@ -22,16 +22,27 @@ type Site struct {
 	Tint            world.Tint
 
 	zone uint8
+
+	// The rest are set only beside imported land. The ground lies SunkBlocks below
+	// HeightBlocks, and is then dry at any height. Icy lays ice on water, and snow on the rest.
+	SunkBlocks int16
+	Icy        bool
+	edge       *Biome
 }
 
 // Biome returns the kind of country that the site is in.
-func (s *Site) Biome() *Biome { return zoneBiomes[s.zone] }
+func (s *Site) Biome() *Biome {
+	if s.edge != nil {
+		return s.edge
+	}
+	return zoneBiomes[s.zone]
+}
 
 // GroundY returns the y just above the highest block of the ground.
-func (s *Site) GroundY() int32 { return int32(s.HeightBlocks + 0.5) }
+func (s *Site) GroundY() int32 { return int32(s.HeightBlocks+0.5) - int32(s.SunkBlocks) }
 
 // Submerged reports whether water lies on the ground.
-func (s *Site) Submerged() bool { return s.GroundY() < world.SeaLevel }
+func (s *Site) Submerged() bool { return int32(s.HeightBlocks+0.5) < world.SeaLevel }
 
 // BandedRock, as a site's Rock, stands for level bands of coloured terracotta.
 var BandedRock = world.MustBlock("terracotta")
