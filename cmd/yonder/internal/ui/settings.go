@@ -71,6 +71,10 @@ func (f *form) view(s *settings.Settings) {
 	f.switched("Vertical sync", "Waits for the screen, so that the picture never tears", &s.VSync)
 	f.count("Frame cap", "", &s.FrameCap, 240, 10, "%d a second", "None")
 	pack := f.row("Texture pack", "A Minecraft resource pack, as a folder or a zip")
+	if o := &f.options; f.browseButton("pack", &pack) {
+		f.browse(browser{title: "Choose a texture pack", endings: append([]string{".jar"}, archiveEndings...), folders: true,
+			chosen: func(path string) { o.pack, s.TexturePack = path, path }}, o.pack)
+	}
 	if f.field("pack", pack, "Built in", &f.options.pack, false) {
 		f.options.commitPack(s)
 	}

@@ -36,6 +36,7 @@ type UI struct {
 	worldForms worldForms
 	options    options
 	atlas      atlas
+	browser    *browser // Nil unless a file is being chosen.
 	search     string
 }
 
@@ -59,7 +60,7 @@ func (u *UI) Screen() Screen { return u.screen }
 // Show puts up a screen.
 func (u *UI) Show(screen Screen) {
 	u.previous, u.screen, u.fresh, u.typing = u.screen, screen, true, false
-	u.options.rebinding = false
+	u.options.rebinding, u.browser = false, nil
 	if u.previous == Settings {
 		u.options.commitPack(&u.Settings)
 	}
@@ -115,6 +116,8 @@ func (u *UI) catchUp() {
 
 func (u *UI) back() {
 	switch {
+	case u.browser != nil:
+		u.browser = nil
 	case u.screen == Settings:
 		u.Show(u.previous)
 	case u.Importing != nil:
@@ -156,7 +159,11 @@ func (u *UI) Draw(size image.Point, desktopScale float64, elapsed time.Duration)
 	screen := u.screen
 	u.typing = false
 	u.g.Fill(whole, night.Faded(u.Curtain), 0)
-	u.drawScreen(whole)
+	if u.browser != nil {
+		u.drawBrowser(whole)
+	} else {
+		u.drawScreen(whole)
+	}
 	u.fresh = u.fresh && u.screen != screen
 	if u.Timings != nil && !u.InMenu() {
 		u.drawTimings()

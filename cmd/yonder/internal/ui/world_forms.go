@@ -88,10 +88,14 @@ func (u *UI) drawImport(whole box) {
 	form := &u.worldForms
 	savesHeight := float64(len(u.MinecraftSaves)) * saveHeight
 	_, body := u.dialog(whole, 580, 280+min(savesHeight, 4.5*saveHeight), "Import a Minecraft world")
-	u.paragraph(&body, mist, "Give the path of a Java Edition save folder, region file or zip, or drop one on this window. The original is only read.")
+	u.paragraph(&body, mist, "Give the path of a Java Edition save folder, region file or archive, or drop one on this window. The original is only read.")
 	body.CutTop(14)
+	row := nextRow(&body)
+	if u.browseButton("source", &row) {
+		u.browseForSource()
+	}
 	// A field being typed in keeps its own text, so a drop replaces the field.
-	entered := u.field("source"+form.dropped, nextRow(&body), "~/.minecraft/saves/My world", &form.source, u.fresh)
+	entered := u.field("source"+form.dropped, row, "~/.minecraft/saves/My world", &form.source, u.fresh)
 	if (u.footer(&body, primary, "Import") || entered) && strings.TrimSpace(form.source) != "" {
 		u.ask(StartImport{Source: form.source, Dimension: [...]string{"", "nether", "end"}[form.dimension]})
 	}
@@ -109,6 +113,12 @@ func (u *UI) drawImport(whole box) {
 			}
 		}
 	})
+}
+
+func (u *UI) browseForSource() {
+	form := &u.worldForms
+	u.browse(browser{title: "Choose a Minecraft world", endings: append([]string{".mca", "level.dat"}, archiveEndings...), folders: true,
+		chosen: func(path string) { form.source, form.dropped = path, path }}, form.source)
 }
 
 func (u *UI) drawImportProgress(whole box, p *ImportProgress) {
