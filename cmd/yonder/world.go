@@ -11,13 +11,14 @@ import (
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
+	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/gen"
 	"github.com/yonder/yonder/world/save"
 )
 
 func newWorldCommand(app *cli.App) *cobra.Command {
-	group := cli.Group("world", "List, describe, verify or copy saves")
-	group.AddCommand(newWorldListCommand(app))
+	group := cli.Group("world", "List, describe, verify, copy or repair saves")
+	group.AddCommand(newWorldListCommand(app), newWorldRepairCommand(app))
 	reading := func(cmd *cobra.Command, use func(s *save.Save, args []string) error) {
 		cmd.RunE = func(_ *cobra.Command, args []string) error {
 			return withSave(app, save.Options{ReadOnly: true}, func(s *save.Save) error { return use(s, args) })
@@ -58,18 +59,20 @@ func withSave(app *cli.App, opts save.Options, use func(*save.Save) error) error
 }
 
 type worldReport struct {
-	Name             string    `json:"name"`
-	Path             string    `json:"path"`
-	FormatVersion    int       `json:"format_version"`
-	Seed             *int64    `json:"seed,omitempty"`
-	GeneratorVersion int       `json:"generator_version,omitempty"`
-	Dimension        string    `json:"dimension,omitempty"`
-	EditedChunks     int64     `json:"edited_chunks"`
-	ImportedChunks   int64     `json:"imported_chunks"`
-	CoarseChunks     int64     `json:"coarse_chunks"`
-	SizeBytes        int64     `json:"size_bytes"`
-	Saved            time.Time `json:"saved"`
-	Player           []float64 `json:"player,omitempty"`
+	Name             string           `json:"name"`
+	Path             string           `json:"path"`
+	FormatVersion    int              `json:"format_version"`
+	Seed             *int64           `json:"seed,omitempty"`
+	GeneratorVersion int              `json:"generator_version,omitempty"`
+	Dimension        string           `json:"dimension,omitempty"`
+	EditedChunks     int64            `json:"edited_chunks"`
+	ImportedChunks   int64            `json:"imported_chunks"`
+	CoarseChunks     int64            `json:"coarse_chunks"`
+	SizeBytes        int64            `json:"size_bytes"`
+	Saved            time.Time        `json:"saved"`
+	Player           []float64        `json:"player,omitempty"`
+	Terrain          *world.TerrainID `json:"terrain,omitempty"`
+	Backups          []string         `json:"backups,omitempty"`
 }
 
 func describeWorld(app *cli.App, s *save.Save) error {
@@ -81,11 +84,11 @@ func describeWorld(app *cli.App, s *save.Save) error {
 	r := worldReport{
 		Name: info.Name, Path: info.Dir, FormatVersion: info.FormatVersion, GeneratorVersion: info.GeneratorVersion,
 		Dimension: info.Dimension, EditedChunks: census.EditedChunks, ImportedChunks: census.LandChunks,
-		CoarseChunks: census.CoarseChunks, SizeBytes: census.SizeBytes, Saved: info.Played,
+		CoarseChunks: census.CoarseChunks, SizeBytes: census.SizeBytes, Saved: info.Played, Backups: s.Backups(),
 	}
-	terrain := "imported from Minecraft, " + info.Dimension
+	terrain := describeTerrain(info)
 	if !info.Imported {
-		r.Seed, terrain = &info.Seed, fmt.Sprintf("seed %d, generator version %d", info.Seed, info.GeneratorVersion)
+		r.Seed, r.Terrain = &info.Seed, &info.Terrain
 	}
 	player := "at the spawn"
 	if p, found := s.Player(); found {
@@ -97,7 +100,20 @@ func describeWorld(app *cli.App, s *save.Save) error {
 		fmt.Fprintf(w, "chunks   %d edited, %d imported, %d coarse\n", r.EditedChunks, r.ImportedChunks, r.CoarseChunks)
 		fmt.Fprintf(w, "save     %s, format version %d, written %s\n",
 			humanize.IBytes(uint64(r.SizeBytes)), r.FormatVersion, r.Saved.Format(time.DateTime))
+		for _, dir := range r.Backups {
+			fmt.Fprintf(w, "backup   %s\n", dir)
+		}
 	})
+}
+
+func describeTerrain(info save.Info) string {
+	switch {
+	case info.Imported:
+		return "imported from Minecraft, " + info.Dimension
+	case info.Terrain.Name == world.NaturalTerrain:
+		return fmt.Sprintf("seed %d, generator version %d", info.Seed, info.GeneratorVersion)
+	}
+	return info.Terrain.String()
 }
 
 func checkWorld(app *cli.App, s *save.Save) error {

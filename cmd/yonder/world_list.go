@@ -16,8 +16,9 @@ import (
 type listedWorld struct {
 	Name string `json:"name"`
 	Path string `json:"path"`
-	// Saved is missing for a world that cannot be opened.
-	Saved time.Time `json:"saved,omitzero"`
+	// Saved and Terrain are missing for a world that cannot be opened.
+	Saved   time.Time `json:"saved,omitzero"`
+	Terrain string    `json:"terrain,omitempty"`
 }
 
 func newWorldListCommand(app *cli.App) *cobra.Command {
@@ -30,7 +31,11 @@ func newWorldListCommand(app *cli.App) *cobra.Command {
 			}
 			worlds := []listedWorld{}
 			for _, info := range infos {
-				worlds = append(worlds, listedWorld{info.Name, info.Dir, info.Played})
+				listed := listedWorld{Name: info.Name, Path: info.Dir, Saved: info.Played}
+				if info.ID != "" {
+					listed.Terrain = describeTerrain(info)
+				}
+				worlds = append(worlds, listed)
 			}
 			if len(worlds) == 0 {
 				app.Logf("there are no worlds in %s", settings.WorldsDir())
@@ -49,7 +54,7 @@ func printWorlds(w io.Writer, worlds []listedWorld) {
 		if world.Saved.IsZero() {
 			saved = "cannot be opened"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", world.Name, saved, world.Path)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", world.Name, saved, world.Terrain, world.Path)
 	}
 	_ = table.Flush() // The App reports a failure of standard output.
 }

@@ -1,9 +1,11 @@
 package save
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"syscall"
 )
@@ -27,6 +29,8 @@ type Batch struct {
 	Notes map[string]json.RawMessage
 }
 
+var errReadOnly = errors.New("the world is open for reading only")
+
 // ReadOnly reports whether the save was opened without the right to commit.
 func (s *Save) ReadOnly() bool { return s.writer == nil }
 
@@ -37,7 +41,7 @@ func (s *Save) FailCommits(numbers []int) { s.diskFullAt = numbers }
 // an error the same batch may be committed again.
 func (s *Save) Commit(b *Batch) error {
 	if s.ReadOnly() {
-		return diskError(s.info.Dir, errors.New("the world is open for reading only"))
+		return diskError(s.info.Dir, errReadOnly)
 	}
 	s.commits++
 	tx, err := s.writer.Begin()
@@ -56,21 +60,12 @@ func (s *Save) Commit(b *Batch) error {
 }
 
 func (b *Batch) write(tx *sql.Tx) error {
-	w := rowWriter{tx: tx, statements: map[string]*sql.Stmt{}}
+	w := newRowWriter(tx)
 	for _, r := range b.Records {
-		k := r.Key
-		if r.Data == nil {
-			w.run(`DELETE FROM chunks WHERE layer=? AND level=? AND x=? AND z=? AND y=?`, int64(k.Layer), k.Level, k.X, k.Z, k.Y)
-		} else {
-			w.run(`REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)`, int64(k.Layer), k.Level, k.X, k.Z, k.Y, k.checksum(r.Data), r.Data)
-		}
+		w.record(r)
 	}
 	for _, c := range b.Columns {
-		if c.Top < c.Bottom {
-			w.run(`DELETE FROM columns WHERE level=? AND x=? AND z=?`, c.Level, c.X, c.Z)
-		} else {
-			w.run(`REPLACE INTO columns VALUES (?, ?, ?, ?, ?, ?, ?)`, c.Level, c.X, c.Z, c.Bottom, c.Ground, c.Top, c.checksum())
-		}
+		w.column(c)
 	}
 	for _, t := range b.Tiles {
 		w.note(tileNote(t.X, t.Z), t.Fingerprints)
@@ -95,6 +90,16 @@ type rowWriter struct {
 	err        error
 }
 
+func newRowWriter(tx *sql.Tx) *rowWriter {
+	return &rowWriter{tx: tx, statements: map[string]*sql.Stmt{}}
+}
+
+// runOnBoth runs a statement, which has %s for the table, on a table and its mirror.
+func (w *rowWriter) runOnBoth(table, query string, args ...any) {
+	w.run(fmt.Sprintf(query, table), args...)
+	w.run(fmt.Sprintf(query, table+"_mirror"), args...)
+}
+
 func (w *rowWriter) run(query string, args ...any) {
 	if w.err == nil && w.statements[query] == nil {
 		w.statements[query], w.err = w.tx.Prepare(query)
@@ -104,8 +109,31 @@ func (w *rowWriter) run(query string, args ...any) {
 	}
 }
 
-func (w *rowWriter) note(name string, value any) {
-	if w.err == nil {
-		w.err = putNote(w.tx, name, value)
+func (w *rowWriter) record(r Record) {
+	k := r.Key
+	if r.Data == nil {
+		w.runOnBoth("chunks", `DELETE FROM %s WHERE layer=? AND level=? AND x=? AND z=? AND y=?`, int64(k.Layer), k.Level, k.X, k.Z, k.Y)
+		return
 	}
+	values := []any{int64(k.Layer), int64(k.Level), int64(k.X), int64(k.Z), int64(k.Y), k.checksum(r.Data), r.Data}
+	w.run(`REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)`, values...)
+	w.run(`REPLACE INTO chunks_mirror VALUES (?, ?, ?, ?, ?, ?)`, values[:6]...)
+}
+
+func (w *rowWriter) column(c Column) {
+	if c.Top < c.Bottom {
+		w.runOnBoth("columns", `DELETE FROM %s WHERE level=? AND x=? AND z=?`, c.Level, c.X, c.Z)
+	} else {
+		w.runOnBoth("columns", `REPLACE INTO %s VALUES (?, ?, ?, ?, ?, ?, ?)`, c.Level, c.X, c.Z, c.Bottom, c.Ground, c.Top, c.checksum())
+	}
+}
+
+func (w *rowWriter) note(name string, value any) {
+	data, err := json.Marshal(value)
+	w.err = cmp.Or(w.err, err)
+	w.noteData(name, data)
+}
+
+func (w *rowWriter) noteData(name string, data []byte) {
+	w.runOnBoth("notes", `REPLACE INTO %s VALUES (?, ?, ?)`, name, data, noteChecksum(name, data))
 }

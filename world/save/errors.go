@@ -71,7 +71,7 @@ func HasCode(err error, code Code) bool {
 	return errors.As(err, &e) && e.Code == code
 }
 
-const restoreHint = "restore a copy made by `yonder world backup`; no damaged block is overwritten"
+const restoreHint = "`yonder world repair` saves all that can be read, and `yonder world info` lists the automatic backups"
 
 func damageAt(key Key, reason error) Damage {
 	from, last := key.Origin(), key.SpanBlocks()-1
@@ -91,7 +91,7 @@ func damagedChunks(dir string, chunks ...Damage) *Error {
 		cause = fmt.Sprintf("%d chunks are damaged:\n%s", len(chunks), cause)
 	}
 	return &Error{Code: CodeDamagedChunk, Dir: dir, Cause: cause, Chunks: chunks,
-		Expected: "chunks that match their checksums", Hint: "the rest of the world still plays; " + restoreHint}
+		Expected: "chunks that match their checksums", Hint: "the rest of the world still plays, and no damaged block is overwritten; " + restoreHint}
 }
 
 func damagedSave(dir, cause string) *Error {

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,23 +34,29 @@ func List(parent string) ([]Info, error) {
 	return worlds, nil
 }
 
-// Delete removes a world that is not in use. Other files in its folder stay.
+// Delete removes a world that is not in use, with its automatic backups. Other files in its folder stay.
 func Delete(dir string) error {
 	if err := checkFolder(dir, false); err != nil {
 		return diskError(dir, err)
 	}
-	s := &Save{info: Info{Dir: dir}}
+	s := newSave(dir)
 	if err := s.takeLock(); err != nil {
 		return diskError(dir, err)
 	}
 	var err error
-	for _, name := range []string{logName, databaseName + "-shm", databaseName, lockName} {
+	for _, b := range backupsOf(dir) {
+		err = errors.Join(err, removeBackup(b.dir))
+	}
+	_ = os.Remove(s.path(backupsName)) // It fails if other files are there, as it should.
+	for _, name := range []string{logName, databaseName + "-shm", databaseName, serverName} {
 		err = errors.Join(err, os.RemoveAll(s.path(name)))
 	}
-	err = errors.Join(err, s.Close())
-	_ = os.Remove(dir) // It fails if other files are there, as it should.
+	err = errors.Join(err, s.Close(), os.RemoveAll(s.path(lockName))) // Windows cannot remove a lock that is held.
+	_ = os.Remove(dir)                                                // It fails if other files are there, as it should.
 	return diskError(dir, err)
 }
+
+var reservedOnWindows = regexp.MustCompile(`(?i)[<>:"|?*]|\.$|^(CON|PRN|AUX|NUL|CON(IN|OUT)\$|(COM|LPT)[0-9¹²³]) *(\.|$)`)
 
 // FolderFor returns the folder in parent for a new world with a name as the user typed it.
 func FolderFor(parent, name string) (string, error) {
@@ -58,6 +66,10 @@ func FolderFor(parent, name string) (string, error) {
 	if name == "" || name[0] == '.' || len(name) > maxNameBytes || strings.ContainsFunc(name, unfit) {
 		return "", &Error{Code: CodeBadName, Dir: parent, Cause: fmt.Sprintf("%q cannot name a world", name),
 			Expected: fmt.Sprintf("1 to %d bytes, with no slash and no dot at the start", maxNameBytes), Hint: "type another name"}
+	}
+	if runtime.GOOS == "windows" && reservedOnWindows.MatchString(name) {
+		return "", &Error{Code: CodeBadName, Dir: parent, Cause: fmt.Sprintf("Windows does not let %q name a folder", name),
+			Expected: `a name with none of < > : " | ? *, no dot at the end, and no device's name such as CON`, Hint: "type another name"}
 	}
 	dir := filepath.Join(parent, name)
 	if _, err := os.Lstat(dir); err == nil {

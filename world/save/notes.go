@@ -1,11 +1,10 @@
 package save
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
-	"database/sql"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -172,31 +171,31 @@ func (i *Info) agreeWith(opts Options) error {
 	return nil
 }
 
+// note takes whichever of the two copies is sound.
 func (s *Save) note(name string, value any) (found bool, err error) {
 	var data []byte
-	var sum int64
-	err = s.readers.QueryRow(`SELECT data, checksum FROM notes WHERE name=?`, name).Scan(&data, &sum)
-	switch {
-	case errors.Is(err, sql.ErrNoRows):
-		return false, nil
-	case err != nil:
-		return false, diskError(s.info.Dir, err)
-	case sum != checksum(data) || json.Unmarshal(data, value) != nil:
+	var differ bool
+	err = s.eachOfBoth("notes", `SELECT data, checksum FROM %s WHERE name=?1`, []any{name}, func(r row) {
+		if found = true; s.noteIsSound(name, r.bytes(0), r[1]) {
+			data, differ = r.bytes(0), differ || data != nil && !bytes.Equal(data, r.bytes(0))
+		}
+	})
+	if err != nil || !found {
+		return false, err
+	}
+	if differ || json.Unmarshal(data, value) != nil {
 		return false, damagedSave(s.info.Dir, fmt.Sprintf("the record %q fails its checksum", name))
 	}
 	return true, nil
 }
 
-type executor interface {
-	Exec(query string, args ...any) (sql.Result, error)
+func noteChecksum(name string, data []byte) int64 {
+	return checksum(data, int32(checksum([]byte(name))))
 }
 
-func putNote(db executor, name string, value any) error {
-	data, err := json.Marshal(value)
-	if err == nil {
-		_, err = db.Exec(`REPLACE INTO notes VALUES (?, ?, ?)`, name, data, checksum(data))
-	}
-	return err
+// noteIsSound takes either checksum in format 1, as another program may migrate the save while this one reads it.
+func (s *Save) noteIsSound(name string, data []byte, sum any) bool {
+	return data != nil && (sum == noteChecksum(name, data) || s.info.FormatVersion == 1 && sum == checksum(data))
 }
 
 // Tile records which Minecraft chunks one square of the land was imported from.

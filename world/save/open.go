@@ -8,10 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -23,22 +21,12 @@ const (
 	// FormatVersion is the newest format that this release reads, and the one it writes.
 	FormatVersion = 2
 
-	applicationID = 0x596f6e64 // "Yond"
-	databaseName  = "world.db"
-	draftName     = databaseName + ".new"
-	logName       = databaseName + "-wal"
-	lockName      = "world.lock"
+	databaseName = "world.db"
+	draftName    = databaseName + ".new"
+	logName      = databaseName + "-wal"
+	lockName     = "world.lock"
+	serverName   = "server.json" // A served world's secrets.
 )
-
-const schema = `
-PRAGMA page_size = 8192;
-PRAGMA application_id = %d;
-PRAGMA user_version = %d;
-CREATE TABLE notes (name TEXT PRIMARY KEY, data BLOB NOT NULL, checksum INTEGER NOT NULL);
-CREATE TABLE chunks (layer INTEGER, level INTEGER, x INTEGER, z INTEGER, y INTEGER,
-	checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (layer, level, x, z, y));
-CREATE TABLE columns (level INTEGER, x INTEGER, z INTEGER, bottom INTEGER NOT NULL, ground INTEGER NOT NULL,
-	top INTEGER NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (level, x, z)) WITHOUT ROWID;` + historySchema
 
 // Options says how to open a save. The zero value opens an existing one for writing.
 type Options struct {
@@ -67,7 +55,7 @@ func Open(dir string, opts Options) (*Save, error) {
 	if err != nil {
 		return nil, diskError(dir, err)
 	}
-	s := &Save{info: Info{Dir: absolute, Name: filepath.Base(absolute)}}
+	s := newSave(absolute)
 	if err := s.open(opts); err != nil {
 		_ = s.Close() // The first error is the one to report.
 		return nil, diskError(dir, err)
@@ -160,8 +148,6 @@ func (s *Save) takeLock() error {
 	return nil
 }
 
-// create builds the database under another name and then renames it, so that
-// a world is either whole or absent.
 func (s *Save) create(opts Options) error {
 	if err := os.MkdirAll(s.info.Dir, 0o755); err != nil {
 		return err
@@ -169,47 +155,19 @@ func (s *Save) create(opts Options) error {
 	if err := s.takeLock(); err != nil || s.exists() {
 		return err
 	}
-	draft := s.path(draftName)
-	if err := os.RemoveAll(draft); err != nil {
-		return err
-	}
-	db := connect(draft, "mode=rwc&_journal_mode=OFF&_synchronous=OFF", 1)
-	_, err := db.Exec(fmt.Sprintf(schema, applicationID, FormatVersion))
-	if err == nil {
-		err = putNote(db, originNote, originOf(opts))
-	}
-	if err = errors.Join(err, db.Close()); err != nil {
-		return err
-	}
-	return publish(draft, s.path(databaseName))
-}
-
-// publish gives a finished file its name, durably.
-func publish(draft, path string) error {
-	if err := syncPath(draft); err != nil {
-		return err
-	}
-	if err := os.Rename(draft, path); err != nil || runtime.GOOS == "windows" { // Windows cannot sync a folder.
-		return err
-	}
-	dir := filepath.Dir(path)
-	return errors.Join(syncPath(dir), syncPath(filepath.Dir(dir)))
-}
-
-func syncPath(path string) error {
-	file, err := os.Open(path)
+	err := writeDraft(s.info.Dir, func(db *sql.DB) error {
+		tx, err := db.Begin()
+		if err != nil {
+			return err
+		}
+		w := newRowWriter(tx)
+		w.note(originNote, originOf(opts))
+		return errors.Join(w.err, tx.Commit())
+	})
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Sync(), file.Close())
-}
-
-func connect(path, parameters string, connections int) *sql.DB {
-	source := url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: parameters + "&_busy_timeout=5000"}
-	db, _ := sql.Open("sqlite3", source.String()) // It fails only for an unknown driver.
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
-	return db
+	return publish(s.info.Dir)
 }
 
 // openReaders also checks the format and loads what the world was made from.
@@ -225,19 +183,7 @@ func (s *Save) openReaders(readOnly bool) error {
 		s.immutable = "&immutable=1"
 		s.readers = connect(s.path(databaseName), "mode=ro"+s.immutable, connections)
 	}
-	var application int
-	err := s.readers.QueryRow(`SELECT * FROM pragma_application_id, pragma_user_version`).Scan(&application, &s.info.FormatVersion)
-	switch {
-	case err != nil:
-		return err
-	case application != applicationID:
-		return notAWorld(s.info.Dir, "its "+databaseName+" was not written by Yonder")
-	case s.info.FormatVersion > FormatVersion:
-		return &Error{Code: CodeNewerVersion, Dir: s.info.Dir,
-			Cause:    fmt.Sprintf("the save has format version %d, from a newer Yonder", s.info.FormatVersion),
-			Expected: fmt.Sprintf("format version %d or lower", FormatVersion), Hint: "update Yonder"}
-	}
-	if s.readChunk, err = s.readers.Prepare(`SELECT data, checksum FROM chunks WHERE layer=? AND level=? AND x=? AND z=? AND y=?`); err != nil {
+	if err := s.readFormat(); err != nil {
 		return err
 	}
 	return s.loadInfo()
@@ -255,22 +201,6 @@ func (s *Save) openWriter() error {
 		return fmt.Errorf("cannot make writes durable here: journal mode %s, synchronous %d", journal, synchronous)
 	}
 	return s.migrate()
-}
-
-// migrate brings an older save up to FormatVersion in one transaction.
-func (s *Save) migrate() error {
-	if s.info.FormatVersion == FormatVersion {
-		return nil
-	}
-	tx, err := s.writer.Begin()
-	if err != nil {
-		return err
-	}
-	if _, err := tx.Exec(historySchema + `PRAGMA user_version = 2`); err != nil {
-		return errors.Join(err, tx.Rollback())
-	}
-	s.info.FormatVersion = FormatVersion
-	return tx.Commit()
 }
 
 // Claim makes the caller the only one to edit the open save, until it calls

@@ -1,6 +1,7 @@
 package save
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/yonder/yonder/world"
@@ -13,7 +14,7 @@ func TestASaveThatNamesNoGeneratorVersionHasTheFirst(t *testing.T) {
 	dir := t.TempDir()
 	s, err := Open(dir, Options{Create: true})
 	if err == nil {
-		err = putNote(s.writer, originNote, origin{ID: "old", Seed: 7})
+		err = putNote(s, originNote, origin{ID: "old", Seed: 7})
 	}
 	if err != nil || s.Close() != nil {
 		t.Fatal(err)
@@ -25,4 +26,14 @@ func TestASaveThatNamesNoGeneratorVersionHasTheFirst(t *testing.T) {
 	if info := s.Info(); info.GeneratorVersion != 1 || info.Terrain != (world.TerrainID{Name: "natural", Version: 1, Seed: 7}) {
 		t.Errorf("got %+v", info)
 	}
+}
+
+func putNote(s *Save, name string, value any) error {
+	tx, err := s.writer.Begin()
+	if err != nil {
+		return err
+	}
+	w := newRowWriter(tx)
+	w.note(name, value)
+	return errors.Join(w.err, tx.Commit())
 }

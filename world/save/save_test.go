@@ -149,7 +149,7 @@ func TestARefusedWorldIsUntouched(t *testing.T) {
 		{closedWorld(t, ""), Options{Seed: &otherSeed}, CodeMismatch},
 		{closedWorld(t, ""), Options{Dimension: "overworld"}, CodeMismatch},
 		{closedWorld(t, "PRAGMA application_id = 1"), Options{Create: true}, CodeNotAWorld},
-		{closedWorld(t, "UPDATE notes SET data = replace(data, '7', '8')"), Options{Create: true}, CodeDamagedSave},
+		{closedWorld(t, "UPDATE notes SET data = replace(data, '7', '8'); DELETE FROM notes_mirror"), Options{Create: true}, CodeDamagedSave},
 		{folderWith("level.dat", "x"), Options{Create: true}, CodeNotAWorld},
 		{folderWith(databaseName, strings.Repeat("not a database", 99)), Options{Create: true}, CodeDamagedSave},
 		{folderWith(databaseName, ""), Options{Create: true}, CodeNotAWorld},
@@ -187,7 +187,7 @@ func TestAFailedCommitChangesNothingAndCanBeRepeated(t *testing.T) {
 	s := mustOpen(t, closedWorld(t, ""), Options{})
 	big := batchOf("glass", 0, 1, 2)
 	big.Records[2].Data = bytes.Repeat([]byte{1}, 1<<20)
-	_, err := s.writer.Exec("PRAGMA max_page_count = 20")
+	_, err := s.writer.Exec("PRAGMA max_page_count = 30")
 	must(t, err)
 	s.FailCommits([]int{2})
 	for _, batch := range []*Batch{big, batchOf("glass", 0, 1)} {

@@ -19,6 +19,8 @@ func troubleOf(err error) trouble {
 		return troubleBusy
 	case e.Code == sqlite3.ErrCorrupt, e.Code == sqlite3.ErrNotADB:
 		return troubleCorrupt
+	case e.Code == sqlite3.ErrError, e.Code == sqlite3.ErrTooBig, e.Code == sqlite3.ErrConstraint:
+		return troubleCorrupt // Our statements fit our tables, unless a table's description or a row has changed.
 	case e.Code == sqlite3.ErrFull, e.SystemErrno == syscall.ENOSPC, e.SystemErrno == syscall.EDQUOT:
 		return troubleFull
 	}
