@@ -59,7 +59,7 @@ func (g *Generator) Seed() int64 { return g.options.Seed }
 // Version returns the version of the terrain.
 func (g *Generator) Version() int { return g.options.Version }
 
-// SIMD names the instructions that noise is made with: "avx2" or "off".
+// SIMD names the instructions that noise is made with: "off", or "avx2", which takes in AVX-512 where the CPU has that too.
 func (g *Generator) SIMD() string {
 	if g.simd {
 		return "avx2"

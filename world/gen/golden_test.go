@@ -98,3 +98,11 @@ func TestNoProductCanBeFused(t *testing.T) {
 		t.Errorf("use noise.Mul for the product at %s", line)
 	}
 }
+
+func TestVersionOneIsTheSameWithoutAVX512(t *testing.T) {
+	again := exec.CommandContext(t.Context(), os.Args[0], "-test.run", "^TestVersionOneNeverChanges$")
+	again.Env = append(os.Environ(), "GODEBUG=cpu.avx512f=off")
+	if output, err := again.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}

@@ -10,13 +10,13 @@ const maxPlaces = 1_600
 
 // places is a list of places to survey together.
 type places struct {
+	// x and z count blocks from the origin. They come first, to be aligned for vectors.
+	x, z             [maxPlaces]int32
 	surveyor         *land.Surveyor
 	simd             bool
 	originX, originZ int32
 	count            int
-	// x and z count blocks from the origin.
-	x, z  [maxPlaces]int32
-	sites [maxPlaces]land.Site
+	sites            [maxPlaces]land.Site
 }
 
 func (g *Generator) newPlaces() *places {

@@ -8,26 +8,54 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-var vectorRegisters = [...]operand.Op{
-	reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7,
-	reg.Y8, reg.Y9, reg.Y10, reg.Y11, reg.Y12, reg.Y13, reg.Y14, reg.Y15,
+// target is a set of instructions.
+type target struct {
+	name      string
+	lanes     int
+	registers []operand.Op
+}
+
+var (
+	avx2   = target{"AVX2", laneCount, vectorRegisters(16, reg.S256)}
+	avx512 = target{"AVX512", 2 * laneCount, vectorRegisters(32, reg.S512)}
+)
+
+func vectorRegisters(count reg.Index, size reg.Spec) (registers []operand.Op) {
+	for i := range count {
+		registers = append(registers, reg.Vector.Lookup(i, size))
+	}
+	return registers
 }
 
 // assemble writes the kernel's function.
-func (k *Kernel) assemble() {
-	build.TEXT(k.name+"AVX2", 0, "func(args *byte, count int)")
-	base, count, index := build.Load(build.Param("args"), build.GP64()), build.Load(build.Param("count"), build.GP64()), build.GP64()
+func (k *Kernel) assemble(t target) {
+	build.TEXT(k.name+t.name, 0, "func(args *byte, from, to int)")
+	base, index := build.Load(build.Param("args"), build.GP64()), build.Load(build.Param("from"), build.GP64())
+	count := build.Load(build.Param("to"), build.GP64())
+	for _, s := range k.steps {
+		if s.result != nil {
+			*s.result = node{}
+		}
+	}
+	for _, constant := range k.constants {
+		constant.register = nil
+	}
 	all, _ := k.args.members()
 	for _, m := range all {
-		k.members[m.name].node.home = bind(m, base, index)
+		n := k.members[m.name].node
+		if m.kind == scalarMember && t.lanes > laneCount {
+			// Go's stack is not aligned, and a wide vector there would straddle two lines of the cache.
+			*n = node{home: operand.Mem{Base: base, Disp: m.offsetBytes}, repeat: build.VBROADCASTSS}
+		} else {
+			*n = node{home: bind(m, base, index)}
+		}
 	}
-	build.XORQ(index, index)
 	build.Label("loop")
-	a := allocator{steps: k.steps}
+	a := allocator{target: t, steps: k.steps, holders: make([]*node, len(t.registers))}
 	for ; len(a.steps) > 0; a.steps = a.steps[1:] {
 		a.emitFirst()
 	}
-	build.ADDQ(operand.Imm(laneCount), index)
+	build.ADDQ(operand.Imm(uint64(t.lanes)), index)
 	build.CMPQ(index, count)
 	build.JL(operand.LabelRef("loop"))
 	build.VZEROUPPER()
@@ -55,14 +83,19 @@ func bind(m member, base, index reg.Register) operand.Mem {
 // allocator gives nodes registers. avo's own cannot spill, and a long formula has more values than there are registers.
 type allocator struct {
 	steps   []step // Those still to come.
-	holders [len(vectorRegisters)]*node
+	holders []*node
+	target
 }
 
 func (a *allocator) emitFirst() {
 	s := a.steps[0]
 	var operands []operand.Op
 	for i, source := range s.sources {
-		if source.register == nil && i != s.memorySource {
+		switch {
+		case source.register != nil:
+		case source.repeat != nil && a.lanes > laneCount:
+			source.repeat(source.home, a.claim(source, 0))
+		case i != s.memorySource:
 			build.VMOVUPS(source.home, a.claim(source, 0))
 		}
 	}
@@ -87,10 +120,10 @@ func (a *allocator) claim(n *node, from int) operand.Op {
 			best, latest = i, use
 		}
 	}
-	register := vectorRegisters[best]
+	register := a.registers[best]
 	if old := a.holders[best]; old != nil && old.register == register {
 		if old.home == nil && latest < len(a.steps) {
-			old.home = build.AllocLocal(vectorBytes)
+			old.home = build.AllocLocal(a.lanes * laneBytes)
 			build.VMOVUPS(register, old.home)
 		}
 		old.register = nil

@@ -11,11 +11,13 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-// node is eight lanes in the assembly.
+// node is a vector in the assembly.
 type node struct {
 	// home is the node's place in memory: a member, a constant, or a slot that it was spilled to.
 	home     operand.Op
 	register operand.Op
+	// repeat, if set, fills an AVX-512 register from a home that is narrower: a scalar, a constant or a table.
+	repeat func(...operand.Op)
 }
 
 // step is one instruction, with its sources in the assembler's order.
@@ -113,7 +115,7 @@ func (k *Kernel) constant(lanes [laneCount]uint32, expr string) value {
 		}
 	}
 	if k.constants[lanes] == nil {
-		k.constants[lanes] = &node{home: constantData[lanes]}
+		k.constants[lanes] = &node{home: constantData[lanes], repeat: build.VBROADCASTF32X8}
 	}
 	return value{k, k.constants[lanes], expr}
 }

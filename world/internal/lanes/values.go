@@ -6,6 +6,7 @@ import (
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
 type (
@@ -38,9 +39,21 @@ func (v value) shifted(emit func(...operand.Op), format string, bits uint8) valu
 	return v.k.define(withCount, "%s := "+fmt.Sprintf(format, bits), -1, v)
 }
 
-func vpand(ops ...operand.Op) { build.VPAND(ops[0], ops[1], ops[2]) }
-func vpor(ops ...operand.Op)  { build.VPOR(ops[0], ops[1], ops[2]) }
-func vpxor(ops ...operand.Op) { build.VPXOR(ops[0], ops[1], ops[2]) }
+// wide reports whether an instruction's result is an AVX-512 register.
+func wide(ops []operand.Op) bool { return operand.IsZMM(ops[len(ops)-1]) }
+
+// bitwise joins the two names that an operation has.
+func bitwise(narrow func(a, b, result operand.Op), evex func(...operand.Op)) func(...operand.Op) {
+	return func(ops ...operand.Op) {
+		if wide(ops) {
+			evex(ops...)
+		} else {
+			narrow(ops[0], ops[1], ops[2])
+		}
+	}
+}
+
+var vpand, vpor, vpxor = bitwise(build.VPAND, build.VPANDD), bitwise(build.VPOR, build.VPORD), bitwise(build.VPXOR, build.VPXORD)
 
 // Add returns f + g.
 func (f Floats) Add(g Floats) Floats { return Floats{f.infix(build.VADDPS, "+", g.value)} }
@@ -84,7 +97,14 @@ func (f Floats) Bits() Words {
 // Less returns f < g.
 func (f Floats) Less(g Floats) Mask {
 	const lessThan = 1
-	compare := func(ops ...operand.Op) { build.VCMPPS(operand.U8(lessThan), ops[0], ops[1], ops[2]) }
+	compare := func(ops ...operand.Op) {
+		if wide(ops) {
+			build.VCMPPS(operand.U8(lessThan), ops[0], ops[1], reg.K1)
+			build.VPMOVM2D(reg.K1, ops[2])
+		} else {
+			build.VCMPPS(operand.U8(lessThan), ops[0], ops[1], ops[2])
+		}
+	}
 	return Mask{f.infix(compare, "<", g.value)}
 }
 
@@ -168,7 +188,14 @@ func (m Mask) And(n Mask) Mask { return Mask{m.infix(vpand, "&&", n.value)} }
 func (m Mask) Or(n Mask) Mask { return Mask{m.infix(vpor, "||", n.value)} }
 
 func (m Mask) pick(yes, no value) value {
-	blend := func(ops ...operand.Op) { build.VBLENDVPS(ops[0], ops[1], ops[2], ops[3]) }
+	blend := func(ops ...operand.Op) {
+		if wide(ops) {
+			build.VPMOVD2M(ops[0], reg.K1)
+			build.VBLENDMPS(ops[1], ops[2], reg.K1, ops[3])
+		} else {
+			build.VBLENDVPS(ops[0], ops[1], ops[2], ops[3])
+		}
+	}
 	return m.k.define(blend, "%s := %[4]s\nif %[2]s { %[1]s = %[3]s }", 1, m.value, yes, no)
 }
 

@@ -2,68 +2,133 @@
 
 package noise
 
+import "golang.org/x/sys/cpu"
+
+// VBMI is not used. It marks the CPUs from Ice Lake and Zen 4 on, whose clocks do not fall for wide vectors.
+var hasAVX512 = cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VBMI
+
 //go:noescape
-func plainAVX2(args *plainArgs, count int)
+func plainAVX2(args *plainArgs, from, to int)
+
+//go:noescape
+func plainAVX512(args *plainArgs, from, to int)
 
 func (a *plainArgs) plain(simd bool, count int) {
-	if count = a.checked(count); simd && count > 0 {
-		plainAVX2(a, count)
-	} else {
+	if count = a.checked(count); !simd {
 		a.plainTwin(count)
+		return
+	}
+	done := 0
+	if hasAVX512 && count >= 16 {
+		done = count &^ 15
+		plainAVX512(a, 0, done)
+	}
+	if done < count {
+		plainAVX2(a, done, count)
 	}
 }
 
 //go:noescape
-func slopedAVX2(args *slopedArgs, count int)
+func slopedAVX2(args *slopedArgs, from, to int)
+
+//go:noescape
+func slopedAVX512(args *slopedArgs, from, to int)
 
 func (a *slopedArgs) sloped(simd bool, count int) {
-	if count = a.checked(count); simd && count > 0 {
-		slopedAVX2(a, count)
-	} else {
+	if count = a.checked(count); !simd {
 		a.slopedTwin(count)
+		return
+	}
+	done := 0
+	if hasAVX512 && count >= 16 {
+		done = count &^ 15
+		slopedAVX512(a, 0, done)
+	}
+	if done < count {
+		slopedAVX2(a, done, count)
 	}
 }
 
 //go:noescape
-func erodeAVX2(args *erodeArgs, count int)
+func erodeAVX2(args *erodeArgs, from, to int)
+
+//go:noescape
+func erodeAVX512(args *erodeArgs, from, to int)
 
 func (a *erodeArgs) erode(simd bool, count int) {
-	if count = a.checked(count); simd && count > 0 {
-		erodeAVX2(a, count)
-	} else {
+	if count = a.checked(count); !simd {
 		a.erodeTwin(count)
+		return
+	}
+	done := 0
+	if hasAVX512 && count >= 16 {
+		done = count &^ 15
+		erodeAVX512(a, 0, done)
+	}
+	if done < count {
+		erodeAVX2(a, done, count)
 	}
 }
 
 //go:noescape
-func blendAVX2(args *blendArgs, count int)
+func blendAVX2(args *blendArgs, from, to int)
+
+//go:noescape
+func blendAVX512(args *blendArgs, from, to int)
 
 func (a *blendArgs) blend(simd bool, count int) {
-	if count = a.checked(count); simd && count > 0 {
-		blendAVX2(a, count)
-	} else {
+	if count = a.checked(count); !simd {
 		a.blendTwin(count)
+		return
+	}
+	done := 0
+	if hasAVX512 && count >= 16 {
+		done = count &^ 15
+		blendAVX512(a, 0, done)
+	}
+	if done < count {
+		blendAVX2(a, done, count)
 	}
 }
 
 //go:noescape
-func sheetAVX2(args *sheetArgs, count int)
+func sheetAVX2(args *sheetArgs, from, to int)
+
+//go:noescape
+func sheetAVX512(args *sheetArgs, from, to int)
 
 func (a *sheetArgs) sheet(simd bool, count int) {
-	if count = a.checked(count); simd && count > 0 {
-		sheetAVX2(a, count)
-	} else {
+	if count = a.checked(count); !simd {
 		a.sheetTwin(count)
+		return
+	}
+	done := 0
+	if hasAVX512 && count >= 16 {
+		done = count &^ 15
+		sheetAVX512(a, 0, done)
+	}
+	if done < count {
+		sheetAVX2(a, done, count)
 	}
 }
 
 //go:noescape
-func hollowAVX2(args *hollowArgs, count int)
+func hollowAVX2(args *hollowArgs, from, to int)
+
+//go:noescape
+func hollowAVX512(args *hollowArgs, from, to int)
 
 func (a *hollowArgs) hollow(simd bool, count int) {
-	if count = a.checked(count); simd && count > 0 {
-		hollowAVX2(a, count)
-	} else {
+	if count = a.checked(count); !simd {
 		a.hollowTwin(count)
+		return
+	}
+	done := 0
+	if hasAVX512 && count >= 16 {
+		done = count &^ 15
+		hollowAVX512(a, 0, done)
+	}
+	if done < count {
+		hollowAVX2(a, done, count)
 	}
 }

@@ -302,13 +302,14 @@ DATA constant29<>+24(SB)/4, $0x3e800000
 DATA constant29<>+28(SB)/4, $0x3e800000
 GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
-// func plainAVX2(args *byte, count int)
+// func plainAVX2(args *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·plainAVX2(SB), $320-16
+TEXT ·plainAVX2(SB), $320-24
 	MOVQ         args+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         (AX), DX
-	MOVQ         24(AX), BX
+	MOVQ         from+8(FP), CX
+	MOVQ         to+16(FP), DX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
 	VBROADCASTSS 48(AX), Y0
 	VMOVUPS      Y0, (SP)
 	VBROADCASTSS 52(AX), Y0
@@ -327,15 +328,14 @@ TEXT ·plainAVX2(SB), $320-16
 	VMOVUPS      Y0, 224(SP)
 	VBROADCASTSS 80(AX), Y0
 	VMOVUPS      Y0, 256(SP)
-	MOVQ         88(AX), SI
+	MOVQ         88(AX), DI
 	VBROADCASTSS 112(AX), Y0
 	VMOVUPS      Y0, 288(SP)
-	XORQ         AX, AX
 
 loop:
-	VMOVUPS   (DX)(AX*4), Y0
+	VMOVUPS   (BX)(CX*4), Y0
 	VPMULLD   (SP), Y0, Y1
-	VMOVUPS   (BX)(AX*4), Y2
+	VMOVUPS   (SI)(CX*4), Y2
 	VPMULLD   32(SP), Y2, Y3
 	VPADDD    Y3, Y1, Y1
 	VPADDD    64(SP), Y1, Y1
@@ -410,21 +410,134 @@ loop:
 	VMULPS    Y0, Y1, Y0
 	VADDPS    Y8, Y0, Y0
 	VMULPS    288(SP), Y0, Y0
-	VADDPS    (SI)(AX*4), Y0, Y0
-	VMOVUPS   Y0, (SI)(AX*4)
-	ADDQ      $0x08, AX
-	CMPQ      AX, CX
+	VADDPS    (DI)(CX*4), Y0, Y0
+	VMOVUPS   Y0, (DI)(CX*4)
+	ADDQ      $0x08, CX
+	CMPQ      CX, DX
 	JL        loop
 	VZEROUPPER
 	RET
 
-// func slopedAVX2(args *byte, count int)
+// func plainAVX512(args *byte, from int, to int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·plainAVX512(SB), $0-24
+	MOVQ args+0(FP), AX
+	MOVQ from+8(FP), CX
+	MOVQ to+16(FP), DX
+	MOVQ (AX), BX
+	MOVQ 24(AX), SI
+	MOVQ 88(AX), DI
+
+loop:
+	VBROADCASTSS    48(AX), Z0
+	VMOVUPS         (BX)(CX*4), Z1
+	VPMULLD         Z0, Z1, Z2
+	VBROADCASTSS    52(AX), Z3
+	VMOVUPS         (SI)(CX*4), Z4
+	VPMULLD         Z3, Z4, Z5
+	VPADDD          Z5, Z2, Z2
+	VBROADCASTSS    56(AX), Z5
+	VPADDD          Z5, Z2, Z2
+	VBROADCASTSS    64(AX), Z5
+	VPSRAVD         Z5, Z2, Z6
+	VBROADCASTF32X8 constant2<>+0(SB), Z7
+	VPMULLD         Z7, Z6, Z6
+	VBROADCASTSS    72(AX), Z8
+	VPADDD          Z8, Z6, Z6
+	VBROADCASTSS    68(AX), Z8
+	VPANDD          Z8, Z2, Z2
+	VCVTDQ2PS       Z2, Z2
+	VBROADCASTSS    80(AX), Z9
+	VMULPS          Z9, Z2, Z2
+	VPMULLD         Z0, Z4, Z0
+	VPMULLD         Z3, Z1, Z1
+	VPSUBD          Z1, Z0, Z0
+	VBROADCASTSS    60(AX), Z1
+	VPADDD          Z1, Z0, Z0
+	VPSRAVD         Z5, Z0, Z1
+	VBROADCASTF32X8 constant3<>+0(SB), Z3
+	VPMULLD         Z3, Z1, Z1
+	VBROADCASTSS    76(AX), Z4
+	VPADDD          Z4, Z1, Z1
+	VPANDD          Z8, Z0, Z0
+	VCVTDQ2PS       Z0, Z0
+	VMULPS          Z9, Z0, Z0
+	VPADDD          Z7, Z6, Z4
+	VBROADCASTF32X8 constant4<>+0(SB), Z5
+	VADDPS          Z5, Z2, Z7
+	VADDPS          Z2, Z2, Z8
+	VBROADCASTF32X8 constant5<>+0(SB), Z9
+	VSUBPS          Z8, Z9, Z8
+	VMULPS          Z2, Z2, Z10
+	VMULPS          Z10, Z8, Z8
+	VPXORD          Z1, Z6, Z10
+	VBROADCASTF32X8 constant6<>+0(SB), Z11
+	VPMULLD         Z11, Z10, Z10
+	VPSRLD          $0x1d, Z10, Z10
+	VBROADCASTF32X8 constant0<>+0(SB), Z12
+	VPERMPS         Z12, Z10, Z13
+	VBROADCASTF32X8 constant1<>+0(SB), Z14
+	VPERMPS         Z14, Z10, Z10
+	VMULPS          Z2, Z13, Z13
+	VMULPS          Z0, Z10, Z10
+	VADDPS          Z10, Z13, Z10
+	VPXORD          Z1, Z4, Z13
+	VPMULLD         Z11, Z13, Z13
+	VPSRLD          $0x1d, Z13, Z13
+	VPERMPS         Z12, Z13, Z15
+	VPERMPS         Z14, Z13, Z13
+	VMULPS          Z7, Z15, Z15
+	VMULPS          Z0, Z13, Z13
+	VADDPS          Z13, Z15, Z13
+	VSUBPS          Z10, Z13, Z13
+	VMULPS          Z8, Z13, Z13
+	VADDPS          Z10, Z13, Z10
+	VPADDD          Z3, Z1, Z1
+	VADDPS          Z5, Z0, Z3
+	VPXORD          Z1, Z6, Z5
+	VPMULLD         Z11, Z5, Z5
+	VPSRLD          $0x1d, Z5, Z5
+	VPERMPS         Z12, Z5, Z6
+	VPERMPS         Z14, Z5, Z5
+	VMULPS          Z2, Z6, Z2
+	VMULPS          Z3, Z5, Z5
+	VADDPS          Z5, Z2, Z2
+	VPXORD          Z1, Z4, Z1
+	VPMULLD         Z11, Z1, Z1
+	VPSRLD          $0x1d, Z1, Z1
+	VPERMPS         Z12, Z1, Z4
+	VPERMPS         Z14, Z1, Z1
+	VMULPS          Z7, Z4, Z4
+	VMULPS          Z3, Z1, Z1
+	VADDPS          Z1, Z4, Z1
+	VSUBPS          Z2, Z1, Z1
+	VMULPS          Z8, Z1, Z1
+	VADDPS          Z2, Z1, Z1
+	VADDPS          Z0, Z0, Z2
+	VSUBPS          Z2, Z9, Z2
+	VMULPS          Z0, Z0, Z0
+	VMULPS          Z0, Z2, Z0
+	VSUBPS          Z10, Z1, Z1
+	VMULPS          Z0, Z1, Z0
+	VADDPS          Z10, Z0, Z0
+	VBROADCASTSS    112(AX), Z1
+	VMULPS          Z1, Z0, Z0
+	VADDPS          (DI)(CX*4), Z0, Z0
+	VMOVUPS         Z0, (DI)(CX*4)
+	ADDQ            $0x10, CX
+	CMPQ            CX, DX
+	JL              loop
+	VZEROUPPER
+	RET
+
+// func slopedAVX2(args *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·slopedAVX2(SB), $384-16
+TEXT ·slopedAVX2(SB), $384-24
 	MOVQ         args+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         (AX), DX
-	MOVQ         24(AX), BX
+	MOVQ         from+8(FP), CX
+	MOVQ         to+16(FP), DX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
 	VBROADCASTSS 48(AX), Y0
 	VMOVUPS      Y0, (SP)
 	VBROADCASTSS 52(AX), Y0
@@ -443,21 +556,20 @@ TEXT ·slopedAVX2(SB), $384-16
 	VMOVUPS      Y0, 224(SP)
 	VBROADCASTSS 80(AX), Y0
 	VMOVUPS      Y0, 256(SP)
-	MOVQ         88(AX), SI
-	MOVQ         112(AX), DI
-	MOVQ         136(AX), R8
+	MOVQ         88(AX), DI
+	MOVQ         112(AX), R8
+	MOVQ         136(AX), R9
 	VBROADCASTSS 160(AX), Y0
 	VMOVUPS      Y0, 288(SP)
 	VBROADCASTSS 164(AX), Y0
 	VMOVUPS      Y0, 320(SP)
 	VBROADCASTSS 168(AX), Y0
 	VMOVUPS      Y0, 352(SP)
-	XORQ         AX, AX
 
 loop:
-	VMOVUPS   (DX)(AX*4), Y0
+	VMOVUPS   (BX)(CX*4), Y0
 	VPMULLD   (SP), Y0, Y1
-	VMOVUPS   (BX)(AX*4), Y2
+	VMOVUPS   (SI)(CX*4), Y2
 	VPMULLD   32(SP), Y2, Y3
 	VPADDD    Y3, Y1, Y1
 	VPADDD    64(SP), Y1, Y1
@@ -563,8 +675,8 @@ loop:
 	VMULPS    Y3, Y4, Y8
 	VADDPS    Y7, Y8, Y7
 	VMULPS    288(SP), Y7, Y7
-	VADDPS    (SI)(AX*4), Y7, Y7
-	VMOVUPS   Y7, (SI)(AX*4)
+	VADDPS    (DI)(CX*4), Y7, Y7
+	VMOVUPS   Y7, (DI)(CX*4)
 	VSUBPS    Y6, Y1, Y1
 	VMULPS    Y3, Y1, Y1
 	VADDPS    Y6, Y1, Y1
@@ -580,26 +692,200 @@ loop:
 	VMULPS    320(SP), Y1, Y2
 	VMULPS    352(SP), Y0, Y3
 	VSUBPS    Y3, Y2, Y2
-	VADDPS    (DI)(AX*4), Y2, Y2
-	VMOVUPS   Y2, (DI)(AX*4)
+	VADDPS    (R8)(CX*4), Y2, Y2
+	VMOVUPS   Y2, (R8)(CX*4)
 	VMULPS    352(SP), Y1, Y1
 	VMULPS    320(SP), Y0, Y0
 	VADDPS    Y0, Y1, Y0
-	VADDPS    (R8)(AX*4), Y0, Y0
-	VMOVUPS   Y0, (R8)(AX*4)
-	ADDQ      $0x08, AX
-	CMPQ      AX, CX
+	VADDPS    (R9)(CX*4), Y0, Y0
+	VMOVUPS   Y0, (R9)(CX*4)
+	ADDQ      $0x08, CX
+	CMPQ      CX, DX
 	JL        loop
 	VZEROUPPER
 	RET
 
-// func erodeAVX2(args *byte, count int)
+// func slopedAVX512(args *byte, from int, to int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·slopedAVX512(SB), $0-24
+	MOVQ args+0(FP), AX
+	MOVQ from+8(FP), CX
+	MOVQ to+16(FP), DX
+	MOVQ (AX), BX
+	MOVQ 24(AX), SI
+	MOVQ 88(AX), DI
+	MOVQ 112(AX), R8
+	MOVQ 136(AX), R9
+
+loop:
+	VBROADCASTSS    48(AX), Z0
+	VMOVUPS         (BX)(CX*4), Z1
+	VPMULLD         Z0, Z1, Z2
+	VBROADCASTSS    52(AX), Z3
+	VMOVUPS         (SI)(CX*4), Z4
+	VPMULLD         Z3, Z4, Z5
+	VPADDD          Z5, Z2, Z2
+	VBROADCASTSS    56(AX), Z5
+	VPADDD          Z5, Z2, Z2
+	VBROADCASTSS    64(AX), Z5
+	VPSRAVD         Z5, Z2, Z6
+	VBROADCASTF32X8 constant2<>+0(SB), Z7
+	VPMULLD         Z7, Z6, Z6
+	VBROADCASTSS    72(AX), Z8
+	VPADDD          Z8, Z6, Z6
+	VBROADCASTSS    68(AX), Z8
+	VPANDD          Z8, Z2, Z2
+	VCVTDQ2PS       Z2, Z2
+	VBROADCASTSS    80(AX), Z9
+	VMULPS          Z9, Z2, Z2
+	VPMULLD         Z0, Z4, Z0
+	VPMULLD         Z3, Z1, Z1
+	VPSUBD          Z1, Z0, Z0
+	VBROADCASTSS    60(AX), Z1
+	VPADDD          Z1, Z0, Z0
+	VPSRAVD         Z5, Z0, Z1
+	VBROADCASTF32X8 constant3<>+0(SB), Z3
+	VPMULLD         Z3, Z1, Z1
+	VBROADCASTSS    76(AX), Z4
+	VPADDD          Z4, Z1, Z1
+	VPANDD          Z8, Z0, Z0
+	VCVTDQ2PS       Z0, Z0
+	VMULPS          Z9, Z0, Z0
+	VBROADCASTF32X8 constant7<>+0(SB), Z4
+	VMULPS          Z4, Z2, Z5
+	VBROADCASTF32X8 constant8<>+0(SB), Z8
+	VADDPS          Z8, Z5, Z5
+	VMULPS          Z2, Z5, Z5
+	VBROADCASTF32X8 constant9<>+0(SB), Z9
+	VADDPS          Z9, Z5, Z5
+	VMULPS          Z2, Z5, Z5
+	VMULPS          Z2, Z2, Z10
+	VMULPS          Z10, Z5, Z5
+	VPXORD          Z1, Z6, Z10
+	VBROADCASTF32X8 constant6<>+0(SB), Z11
+	VPMULLD         Z11, Z10, Z10
+	VPSRLD          $0x1d, Z10, Z10
+	VBROADCASTF32X8 constant0<>+0(SB), Z12
+	VPERMPS         Z12, Z10, Z13
+	VBROADCASTF32X8 constant1<>+0(SB), Z14
+	VPERMPS         Z14, Z10, Z10
+	VMULPS          Z2, Z13, Z15
+	VMULPS          Z0, Z10, Z16
+	VADDPS          Z16, Z15, Z15
+	VPADDD          Z7, Z6, Z16
+	VBROADCASTF32X8 constant4<>+0(SB), Z17
+	VADDPS          Z17, Z2, Z18
+	VPXORD          Z1, Z16, Z16
+	VPMULLD         Z11, Z16, Z16
+	VPSRLD          $0x1d, Z16, Z16
+	VPERMPS         Z12, Z16, Z19
+	VPERMPS         Z14, Z16, Z16
+	VMULPS          Z18, Z19, Z18
+	VMULPS          Z0, Z16, Z20
+	VADDPS          Z20, Z18, Z18
+	VSUBPS          Z15, Z18, Z18
+	VMULPS          Z5, Z18, Z20
+	VADDPS          Z15, Z20, Z15
+	VSUBPS          Z13, Z19, Z19
+	VMULPS          Z5, Z19, Z19
+	VADDPS          Z13, Z19, Z13
+	VSUBPS          Z10, Z16, Z16
+	VMULPS          Z5, Z16, Z16
+	VADDPS          Z10, Z16, Z10
+	VMULPS          Z2, Z2, Z16
+	VSUBPS          Z16, Z2, Z16
+	VMULPS          Z16, Z16, Z16
+	VBROADCASTF32X8 constant10<>+0(SB), Z19
+	VMULPS          Z19, Z16, Z16
+	VMULPS          Z16, Z18, Z16
+	VADDPS          Z16, Z13, Z13
+	VPADDD          Z3, Z1, Z1
+	VADDPS          Z17, Z0, Z3
+	VPXORD          Z1, Z6, Z16
+	VPMULLD         Z11, Z16, Z16
+	VPSRLD          $0x1d, Z16, Z16
+	VPERMPS         Z12, Z16, Z18
+	VPERMPS         Z14, Z16, Z16
+	VMULPS          Z2, Z18, Z20
+	VMULPS          Z3, Z16, Z21
+	VADDPS          Z21, Z20, Z20
+	VPADDD          Z7, Z6, Z6
+	VADDPS          Z17, Z2, Z7
+	VPXORD          Z1, Z6, Z1
+	VPMULLD         Z11, Z1, Z1
+	VPSRLD          $0x1d, Z1, Z1
+	VPERMPS         Z12, Z1, Z6
+	VPERMPS         Z14, Z1, Z1
+	VMULPS          Z7, Z6, Z7
+	VMULPS          Z3, Z1, Z3
+	VADDPS          Z3, Z7, Z3
+	VSUBPS          Z20, Z3, Z3
+	VMULPS          Z5, Z3, Z7
+	VADDPS          Z20, Z7, Z7
+	VSUBPS          Z18, Z6, Z6
+	VMULPS          Z5, Z6, Z6
+	VADDPS          Z18, Z6, Z6
+	VSUBPS          Z16, Z1, Z1
+	VMULPS          Z5, Z1, Z1
+	VADDPS          Z16, Z1, Z1
+	VMULPS          Z2, Z2, Z5
+	VSUBPS          Z5, Z2, Z2
+	VMULPS          Z2, Z2, Z2
+	VMULPS          Z19, Z2, Z2
+	VMULPS          Z2, Z3, Z2
+	VADDPS          Z2, Z6, Z2
+	VMULPS          Z4, Z0, Z3
+	VADDPS          Z8, Z3, Z3
+	VMULPS          Z0, Z3, Z3
+	VADDPS          Z9, Z3, Z3
+	VMULPS          Z0, Z3, Z3
+	VMULPS          Z0, Z0, Z4
+	VMULPS          Z4, Z3, Z3
+	VSUBPS          Z15, Z7, Z4
+	VMULPS          Z3, Z4, Z5
+	VADDPS          Z15, Z5, Z5
+	VBROADCASTSS    160(AX), Z6
+	VMULPS          Z6, Z5, Z5
+	VADDPS          (DI)(CX*4), Z5, Z5
+	VMOVUPS         Z5, (DI)(CX*4)
+	VSUBPS          Z13, Z2, Z2
+	VMULPS          Z3, Z2, Z2
+	VADDPS          Z13, Z2, Z2
+	VSUBPS          Z10, Z1, Z1
+	VMULPS          Z3, Z1, Z1
+	VADDPS          Z10, Z1, Z1
+	VMULPS          Z0, Z0, Z3
+	VSUBPS          Z3, Z0, Z0
+	VMULPS          Z0, Z0, Z0
+	VMULPS          Z19, Z0, Z0
+	VMULPS          Z0, Z4, Z0
+	VADDPS          Z0, Z1, Z0
+	VBROADCASTSS    164(AX), Z1
+	VMULPS          Z1, Z2, Z3
+	VBROADCASTSS    168(AX), Z4
+	VMULPS          Z4, Z0, Z5
+	VSUBPS          Z5, Z3, Z3
+	VADDPS          (R8)(CX*4), Z3, Z3
+	VMOVUPS         Z3, (R8)(CX*4)
+	VMULPS          Z4, Z2, Z2
+	VMULPS          Z1, Z0, Z0
+	VADDPS          Z0, Z2, Z0
+	VADDPS          (R9)(CX*4), Z0, Z0
+	VMOVUPS         Z0, (R9)(CX*4)
+	ADDQ            $0x10, CX
+	CMPQ            CX, DX
+	JL              loop
+	VZEROUPPER
+	RET
+
+// func erodeAVX2(args *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·erodeAVX2(SB), $448-16
+TEXT ·erodeAVX2(SB), $448-24
 	MOVQ         args+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         (AX), DX
-	MOVQ         24(AX), BX
+	MOVQ         from+8(FP), CX
+	MOVQ         to+16(FP), DX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
 	VBROADCASTSS 48(AX), Y0
 	VMOVUPS      Y0, (SP)
 	VBROADCASTSS 52(AX), Y0
@@ -618,15 +904,15 @@ TEXT ·erodeAVX2(SB), $448-16
 	VMOVUPS      Y0, 224(SP)
 	VBROADCASTSS 80(AX), Y0
 	VMOVUPS      Y0, 256(SP)
-	MOVQ         88(AX), SI
-	MOVQ         112(AX), DI
-	MOVQ         136(AX), R8
-	MOVQ         160(AX), R9
-	MOVQ         184(AX), R10
-	MOVQ         208(AX), R11
-	MOVQ         232(AX), R12
-	MOVQ         256(AX), R13
-	MOVQ         280(AX), R14
+	MOVQ         88(AX), DI
+	MOVQ         112(AX), R8
+	MOVQ         136(AX), R9
+	MOVQ         160(AX), R10
+	MOVQ         184(AX), R11
+	MOVQ         208(AX), R12
+	MOVQ         232(AX), R13
+	MOVQ         256(AX), R14
+	MOVQ         280(AX), R15
 	VBROADCASTSS 304(AX), Y0
 	VMOVUPS      Y0, 288(SP)
 	VBROADCASTSS 308(AX), Y0
@@ -637,12 +923,11 @@ TEXT ·erodeAVX2(SB), $448-16
 	VMOVUPS      Y0, 384(SP)
 	VBROADCASTSS 320(AX), Y0
 	VMOVUPS      Y0, 416(SP)
-	XORQ         AX, AX
 
 loop:
-	VMOVUPS    (R9)(AX*4), Y0
+	VMOVUPS    (R10)(CX*4), Y0
 	VMULPS     Y0, Y0, Y1
-	VMOVUPS    (R10)(AX*4), Y2
+	VMOVUPS    (R11)(CX*4), Y2
 	VMULPS     Y2, Y2, Y3
 	VADDPS     Y3, Y1, Y1
 	VADDPS     constant12<>+0(SB), Y1, Y1
@@ -653,9 +938,9 @@ loop:
 	VMULPS     Y1, Y0, Y1
 	VMOVUPS    constant13<>+0(SB), Y5
 	VSUBPS     Y1, Y5, Y1
-	VMOVUPS    (DX)(AX*4), Y6
+	VMOVUPS    (BX)(CX*4), Y6
 	VPMULLD    (SP), Y6, Y7
-	VMOVUPS    (BX)(AX*4), Y8
+	VMOVUPS    (SI)(CX*4), Y8
 	VPMULLD    32(SP), Y8, Y9
 	VPADDD     Y9, Y7, Y7
 	VPADDD     64(SP), Y7, Y7
@@ -779,22 +1064,22 @@ loop:
 	VDIVPS     Y6, Y3, Y6
 	VMULPS     Y6, Y0, Y0
 	VMULPS     Y6, Y2, Y2
-	VMOVUPS    (R14)(AX*4), Y6
+	VMOVUPS    (R15)(CX*4), Y6
 	VMULPS     320(SP), Y6, Y6
 	VADDPS     constant4<>+0(SB), Y6, Y6
 	VMAXPS     Y5, Y6, Y6
 	VMINPS     Y3, Y6, Y6
-	VMULPS     (R13)(AX*4), Y6, Y7
-	VMULPS     (R11)(AX*4), Y6, Y8
+	VMULPS     (R14)(CX*4), Y6, Y7
+	VMULPS     (R12)(CX*4), Y6, Y8
 	VMULPS     constant19<>+0(SB), Y0, Y9
-	VSUBPS     (R12)(AX*4), Y9, Y9
+	VSUBPS     (R13)(CX*4), Y9, Y9
 	VMULPS     Y8, Y9, Y9
-	VADDPS     (R12)(AX*4), Y9, Y9
-	VMOVUPS    Y9, (R12)(AX*4)
+	VADDPS     (R13)(CX*4), Y9, Y9
+	VMOVUPS    Y9, (R13)(CX*4)
 	VMULPS     Y7, Y9, Y9
 	VMULPS     352(SP), Y9, Y9
-	VADDPS     (SI)(AX*4), Y9, Y9
-	VMOVUPS    Y9, (SI)(AX*4)
+	VADDPS     (DI)(CX*4), Y9, Y9
+	VMOVUPS    Y9, (DI)(CX*4)
 	VPAND      constant15<>+0(SB), Y2, Y9
 	VMULPS     constant20<>+0(SB), Y9, Y9
 	VMINPS     Y3, Y9, Y9
@@ -809,11 +1094,11 @@ loop:
 	VMULPS     Y7, Y0, Y0
 	VMULPS     384(SP), Y0, Y0
 	VMULPS     Y0, Y4, Y5
-	VADDPS     (DI)(AX*4), Y5, Y5
-	VMOVUPS    Y5, (DI)(AX*4)
+	VADDPS     (R8)(CX*4), Y5, Y5
+	VMOVUPS    Y5, (R8)(CX*4)
 	VMULPS     Y0, Y1, Y0
-	VADDPS     (R8)(AX*4), Y0, Y0
-	VMOVUPS    Y0, (R8)(AX*4)
+	VADDPS     (R9)(CX*4), Y0, Y0
+	VMOVUPS    Y0, (R9)(CX*4)
 	VMOVUPS    constant22<>+0(SB), Y0
 	VSUBPS     Y6, Y0, Y0
 	VDIVPS     Y0, Y2, Y0
@@ -822,12 +1107,12 @@ loop:
 	VMULPS     Y6, Y0, Y0
 	VMULPS     416(SP), Y0, Y0
 	VMULPS     Y0, Y4, Y2
-	VADDPS     (R9)(AX*4), Y2, Y2
-	VMOVUPS    Y2, (R9)(AX*4)
+	VADDPS     (R10)(CX*4), Y2, Y2
+	VMOVUPS    Y2, (R10)(CX*4)
 	VMULPS     Y0, Y1, Y0
-	VADDPS     (R10)(AX*4), Y0, Y0
-	VMOVUPS    Y0, (R10)(AX*4)
-	VMOVUPS    (R11)(AX*4), Y0
+	VADDPS     (R11)(CX*4), Y0, Y0
+	VMOVUPS    Y0, (R11)(CX*4)
+	VMOVUPS    (R12)(CX*4), Y0
 	VMULPS     constant23<>+0(SB), Y0, Y1
 	VMOVUPS    constant24<>+0(SB), Y2
 	VSUBPS     Y1, Y2, Y1
@@ -840,23 +1125,276 @@ loop:
 	VSUBPS     Y0, Y1, Y1
 	VMULPS     Y6, Y1, Y1
 	VADDPS     Y0, Y1, Y0
-	VMOVUPS    Y0, (R11)(AX*4)
-	ADDQ       $0x08, AX
-	CMPQ       AX, CX
+	VMOVUPS    Y0, (R12)(CX*4)
+	ADDQ       $0x08, CX
+	CMPQ       CX, DX
 	JL         loop
 	VZEROUPPER
 	RET
 
-// func blendAVX2(args *byte, count int)
+// func erodeAVX512(args *byte, from int, to int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·erodeAVX512(SB), $0-24
+	MOVQ args+0(FP), AX
+	MOVQ from+8(FP), CX
+	MOVQ to+16(FP), DX
+	MOVQ (AX), BX
+	MOVQ 24(AX), SI
+	MOVQ 88(AX), DI
+	MOVQ 112(AX), R8
+	MOVQ 136(AX), R9
+	MOVQ 160(AX), R10
+	MOVQ 184(AX), R11
+	MOVQ 208(AX), R12
+	MOVQ 232(AX), R13
+	MOVQ 256(AX), R14
+	MOVQ 280(AX), R15
+
+loop:
+	VMOVUPS         (R10)(CX*4), Z0
+	VMULPS          Z0, Z0, Z1
+	VMOVUPS         (R11)(CX*4), Z2
+	VMULPS          Z2, Z2, Z3
+	VADDPS          Z3, Z1, Z1
+	VBROADCASTF32X8 constant12<>+0(SB), Z3
+	VADDPS          Z3, Z1, Z1
+	VSQRTPS         Z1, Z1
+	VBROADCASTF32X8 constant11<>+0(SB), Z3
+	VDIVPS          Z1, Z3, Z1
+	VMULPS          Z1, Z2, Z4
+	VMULPS          Z1, Z0, Z1
+	VBROADCASTF32X8 constant13<>+0(SB), Z5
+	VSUBPS          Z1, Z5, Z1
+	VBROADCASTSS    48(AX), Z6
+	VMOVUPS         (BX)(CX*4), Z7
+	VPMULLD         Z6, Z7, Z8
+	VBROADCASTSS    52(AX), Z9
+	VMOVUPS         (SI)(CX*4), Z10
+	VPMULLD         Z9, Z10, Z11
+	VPADDD          Z11, Z8, Z8
+	VBROADCASTSS    56(AX), Z11
+	VPADDD          Z11, Z8, Z8
+	VBROADCASTSS    64(AX), Z11
+	VPSRAVD         Z11, Z8, Z12
+	VBROADCASTF32X8 constant2<>+0(SB), Z13
+	VPMULLD         Z13, Z12, Z12
+	VBROADCASTSS    72(AX), Z14
+	VPADDD          Z14, Z12, Z12
+	VBROADCASTSS    68(AX), Z14
+	VPANDD          Z14, Z8, Z8
+	VCVTDQ2PS       Z8, Z8
+	VBROADCASTSS    80(AX), Z15
+	VMULPS          Z15, Z8, Z8
+	VPMULLD         Z6, Z10, Z6
+	VPMULLD         Z9, Z7, Z7
+	VPSUBD          Z7, Z6, Z6
+	VBROADCASTSS    60(AX), Z7
+	VPADDD          Z7, Z6, Z6
+	VPSRAVD         Z11, Z6, Z7
+	VBROADCASTF32X8 constant3<>+0(SB), Z9
+	VPMULLD         Z9, Z7, Z7
+	VBROADCASTSS    76(AX), Z10
+	VPADDD          Z10, Z7, Z7
+	VPANDD          Z14, Z6, Z6
+	VCVTDQ2PS       Z6, Z6
+	VMULPS          Z15, Z6, Z6
+	VMULPS          Z4, Z8, Z10
+	VMULPS          Z1, Z6, Z11
+	VADDPS          Z11, Z10, Z10
+	VBROADCASTSS    304(AX), Z11
+	VMULPS          Z11, Z10, Z10
+	VCVTTPS2DQ      Z10, Z10
+	VPSLLD          $0x04, Z10, Z10
+	VMULPS          Z11, Z4, Z14
+	VCVTTPS2DQ      Z14, Z14
+	VPSLLD          $0x04, Z14, Z14
+	VADDPS          Z8, Z8, Z15
+	VBROADCASTF32X8 constant5<>+0(SB), Z16
+	VSUBPS          Z15, Z16, Z15
+	VMULPS          Z8, Z8, Z8
+	VMULPS          Z8, Z15, Z8
+	VADDPS          Z6, Z6, Z15
+	VSUBPS          Z15, Z16, Z15
+	VMULPS          Z6, Z6, Z6
+	VMULPS          Z6, Z15, Z6
+	VPXORD          Z7, Z12, Z15
+	VBROADCASTF32X8 constant6<>+0(SB), Z16
+	VPMULLD         Z16, Z15, Z15
+	VPADDD          Z10, Z15, Z15
+	VPADDD          Z13, Z12, Z17
+	VPXORD          Z7, Z17, Z17
+	VPMULLD         Z16, Z17, Z17
+	VPADDD          Z10, Z17, Z17
+	VPSUBD          Z14, Z17, Z17
+	VBROADCASTF32X8 constant14<>+0(SB), Z18
+	VPADDD          Z18, Z15, Z19
+	VCVTDQ2PS       Z19, Z19
+	VBROADCASTF32X8 constant15<>+0(SB), Z20
+	VPANDD          Z20, Z19, Z21
+	VBROADCASTF32X8 constant16<>+0(SB), Z22
+	VSUBPS          Z21, Z22, Z21
+	VMULPS          Z19, Z21, Z19
+	VPADDD          Z18, Z17, Z21
+	VCVTDQ2PS       Z21, Z21
+	VPANDD          Z20, Z21, Z23
+	VSUBPS          Z23, Z22, Z23
+	VMULPS          Z21, Z23, Z21
+	VSUBPS          Z19, Z21, Z21
+	VMULPS          Z8, Z21, Z21
+	VADDPS          Z19, Z21, Z19
+	VCVTDQ2PS       Z15, Z15
+	VPANDD          Z20, Z15, Z21
+	VSUBPS          Z21, Z22, Z21
+	VMULPS          Z15, Z21, Z15
+	VCVTDQ2PS       Z17, Z17
+	VPANDD          Z20, Z17, Z21
+	VSUBPS          Z21, Z22, Z21
+	VMULPS          Z17, Z21, Z17
+	VSUBPS          Z15, Z17, Z17
+	VMULPS          Z8, Z17, Z17
+	VADDPS          Z15, Z17, Z15
+	VPADDD          Z9, Z7, Z7
+	VMULPS          Z11, Z1, Z9
+	VCVTTPS2DQ      Z9, Z9
+	VPSLLD          $0x04, Z9, Z9
+	VPSUBD          Z9, Z10, Z9
+	VPXORD          Z7, Z12, Z10
+	VPMULLD         Z16, Z10, Z10
+	VPADDD          Z9, Z10, Z10
+	VPADDD          Z13, Z12, Z11
+	VPXORD          Z7, Z11, Z7
+	VPMULLD         Z16, Z7, Z7
+	VPADDD          Z9, Z7, Z7
+	VPSUBD          Z14, Z7, Z7
+	VPADDD          Z18, Z10, Z9
+	VCVTDQ2PS       Z9, Z9
+	VPANDD          Z20, Z9, Z11
+	VSUBPS          Z11, Z22, Z11
+	VMULPS          Z9, Z11, Z9
+	VPADDD          Z18, Z7, Z11
+	VCVTDQ2PS       Z11, Z11
+	VPANDD          Z20, Z11, Z12
+	VSUBPS          Z12, Z22, Z12
+	VMULPS          Z11, Z12, Z11
+	VSUBPS          Z9, Z11, Z11
+	VMULPS          Z8, Z11, Z11
+	VADDPS          Z9, Z11, Z9
+	VCVTDQ2PS       Z10, Z10
+	VPANDD          Z20, Z10, Z11
+	VSUBPS          Z11, Z22, Z11
+	VMULPS          Z10, Z11, Z10
+	VCVTDQ2PS       Z7, Z7
+	VPANDD          Z20, Z7, Z11
+	VSUBPS          Z11, Z22, Z11
+	VMULPS          Z7, Z11, Z7
+	VSUBPS          Z10, Z7, Z7
+	VMULPS          Z8, Z7, Z7
+	VADDPS          Z10, Z7, Z7
+	VSUBPS          Z19, Z9, Z8
+	VMULPS          Z6, Z8, Z8
+	VADDPS          Z19, Z8, Z8
+	VBROADCASTF32X8 constant17<>+0(SB), Z9
+	VMULPS          Z9, Z8, Z8
+	VSUBPS          Z15, Z7, Z7
+	VMULPS          Z6, Z7, Z6
+	VADDPS          Z15, Z6, Z6
+	VMULPS          Z9, Z6, Z6
+	VMULPS          Z8, Z8, Z7
+	VMULPS          Z6, Z6, Z9
+	VADDPS          Z9, Z7, Z7
+	VSQRTPS         Z7, Z7
+	VBROADCASTF32X8 constant18<>+0(SB), Z9
+	VMAXPS          Z9, Z7, Z7
+	VDIVPS          Z7, Z3, Z7
+	VMULPS          Z7, Z8, Z8
+	VMULPS          Z7, Z6, Z6
+	VBROADCASTSS    308(AX), Z7
+	VMOVUPS         (R15)(CX*4), Z10
+	VMULPS          Z7, Z10, Z7
+	VBROADCASTF32X8 constant4<>+0(SB), Z10
+	VADDPS          Z10, Z7, Z7
+	VMAXPS          Z5, Z7, Z7
+	VMINPS          Z3, Z7, Z7
+	VMULPS          (R14)(CX*4), Z7, Z11
+	VMULPS          (R12)(CX*4), Z7, Z12
+	VBROADCASTF32X8 constant19<>+0(SB), Z13
+	VMULPS          Z13, Z8, Z13
+	VSUBPS          (R13)(CX*4), Z13, Z13
+	VMULPS          Z12, Z13, Z13
+	VADDPS          (R13)(CX*4), Z13, Z13
+	VMOVUPS         Z13, (R13)(CX*4)
+	VMULPS          Z11, Z13, Z13
+	VBROADCASTSS    312(AX), Z14
+	VMULPS          Z14, Z13, Z13
+	VADDPS          (DI)(CX*4), Z13, Z13
+	VMOVUPS         Z13, (DI)(CX*4)
+	VPANDD          Z20, Z6, Z13
+	VBROADCASTF32X8 constant20<>+0(SB), Z14
+	VMULPS          Z14, Z13, Z13
+	VMINPS          Z3, Z13, Z13
+	VSUBPS          Z13, Z3, Z14
+	VMAXPS          Z5, Z8, Z5
+	VMULPS          Z5, Z14, Z5
+	VMULPS          Z9, Z5, Z5
+	VBROADCASTF32X8 constant21<>+0(SB), Z8
+	VPANDD          Z8, Z6, Z8
+	VPXORD          Z5, Z8, Z5
+	VADDPS          Z5, Z6, Z5
+	VMULPS          Z12, Z5, Z5
+	VMULPS          Z11, Z5, Z5
+	VBROADCASTSS    316(AX), Z8
+	VMULPS          Z8, Z5, Z5
+	VMULPS          Z5, Z4, Z8
+	VADDPS          (R8)(CX*4), Z8, Z8
+	VMOVUPS         Z8, (R8)(CX*4)
+	VMULPS          Z5, Z1, Z5
+	VADDPS          (R9)(CX*4), Z5, Z5
+	VMOVUPS         Z5, (R9)(CX*4)
+	VBROADCASTF32X8 constant22<>+0(SB), Z5
+	VSUBPS          Z7, Z5, Z5
+	VDIVPS          Z5, Z6, Z5
+	VMAXPS          Z10, Z5, Z5
+	VMINPS          Z3, Z5, Z5
+	VMULPS          Z7, Z5, Z5
+	VBROADCASTSS    320(AX), Z6
+	VMULPS          Z6, Z5, Z5
+	VMULPS          Z5, Z4, Z4
+	VADDPS          Z0, Z4, Z0
+	VMOVUPS         Z0, (R10)(CX*4)
+	VMULPS          Z5, Z1, Z0
+	VADDPS          Z2, Z0, Z0
+	VMOVUPS         Z0, (R11)(CX*4)
+	VBROADCASTF32X8 constant23<>+0(SB), Z0
+	VMOVUPS         (R12)(CX*4), Z1
+	VMULPS          Z0, Z1, Z0
+	VBROADCASTF32X8 constant24<>+0(SB), Z2
+	VSUBPS          Z0, Z2, Z0
+	VMULPS          Z1, Z0, Z0
+	VMINPS          Z3, Z0, Z0
+	VSUBPS          Z13, Z18, Z2
+	VMULPS          Z13, Z2, Z2
+	VMULPS          Z2, Z0, Z0
+	VSUBPS          Z1, Z0, Z0
+	VMULPS          Z7, Z0, Z0
+	VADDPS          Z1, Z0, Z0
+	VMOVUPS         Z0, (R12)(CX*4)
+	ADDQ            $0x10, CX
+	CMPQ            CX, DX
+	JL              loop
+	VZEROUPPER
+	RET
+
+// func blendAVX2(args *byte, from int, to int)
 // Requires: AVX
-TEXT ·blendAVX2(SB), $128-16
+TEXT ·blendAVX2(SB), $128-24
 	MOVQ         args+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         (AX), DX
-	MOVQ         24(AX), BX
-	MOVQ         48(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         96(AX), R8
+	MOVQ         from+8(FP), CX
+	MOVQ         to+16(FP), DX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         72(AX), R8
+	MOVQ         96(AX), R9
 	VBROADCASTSS 120(AX), Y0
 	VMOVUPS      Y0, (SP)
 	VBROADCASTSS 124(AX), Y0
@@ -865,40 +1403,75 @@ TEXT ·blendAVX2(SB), $128-16
 	VMOVUPS      Y0, 64(SP)
 	VBROADCASTSS 132(AX), Y0
 	VMOVUPS      Y0, 96(SP)
-	XORQ         AX, AX
 
 loop:
-	VMOVUPS (BX)(AX*4), Y0
+	VMOVUPS (SI)(CX*4), Y0
 	VMULPS  (SP), Y0, Y0
-	VMOVUPS (SI)(AX*4), Y1
+	VMOVUPS (DI)(CX*4), Y1
 	VMULPS  32(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS (DI)(AX*4), Y1
+	VMOVUPS (R8)(CX*4), Y1
 	VMULPS  64(SP), Y1, Y1
-	VMOVUPS (R8)(AX*4), Y2
+	VMOVUPS (R9)(CX*4), Y2
 	VMULPS  96(SP), Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DX)(AX*4)
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
+	VMOVUPS Y0, (BX)(CX*4)
+	ADDQ    $0x08, CX
+	CMPQ    CX, DX
 	JL      loop
 	VZEROUPPER
 	RET
 
-// func sheetAVX2(args *byte, count int)
+// func blendAVX512(args *byte, from int, to int)
+// Requires: AVX, AVX512F
+TEXT ·blendAVX512(SB), $0-24
+	MOVQ args+0(FP), AX
+	MOVQ from+8(FP), CX
+	MOVQ to+16(FP), DX
+	MOVQ (AX), BX
+	MOVQ 24(AX), SI
+	MOVQ 48(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 96(AX), R9
+
+loop:
+	VBROADCASTSS 120(AX), Z0
+	VMOVUPS      (SI)(CX*4), Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS 124(AX), Z1
+	VMOVUPS      (DI)(CX*4), Z2
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS 128(AX), Z1
+	VMOVUPS      (R8)(CX*4), Z2
+	VMULPS       Z1, Z2, Z1
+	VBROADCASTSS 132(AX), Z2
+	VMOVUPS      (R9)(CX*4), Z3
+	VMULPS       Z2, Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (BX)(CX*4)
+	ADDQ         $0x10, CX
+	CMPQ         CX, DX
+	JL           loop
+	VZEROUPPER
+	RET
+
+// func sheetAVX2(args *byte, from int, to int)
 // Requires: AVX
-TEXT ·sheetAVX2(SB), $128-16
+TEXT ·sheetAVX2(SB), $128-24
 	MOVQ         args+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         (AX), DX
-	MOVQ         24(AX), BX
-	MOVQ         48(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         96(AX), R8
-	MOVQ         120(AX), R9
-	MOVQ         144(AX), R10
-	MOVQ         168(AX), R11
+	MOVQ         from+8(FP), CX
+	MOVQ         to+16(FP), DX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         72(AX), R8
+	MOVQ         96(AX), R9
+	MOVQ         120(AX), R10
+	MOVQ         144(AX), R11
+	MOVQ         168(AX), R12
 	VBROADCASTSS 192(AX), Y0
 	VMOVUPS      Y0, (SP)
 	VBROADCASTSS 196(AX), Y0
@@ -907,50 +1480,94 @@ TEXT ·sheetAVX2(SB), $128-16
 	VMOVUPS      Y0, 64(SP)
 	VBROADCASTSS 204(AX), Y0
 	VMOVUPS      Y0, 96(SP)
-	XORQ         AX, AX
 
 loop:
-	VMOVUPS (SI)(AX*4), Y0
+	VMOVUPS (DI)(CX*4), Y0
 	VMULPS  (SP), Y0, Y0
-	VMOVUPS (R8)(AX*4), Y1
+	VMOVUPS (R9)(CX*4), Y1
 	VMULPS  64(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS (R9)(AX*4), Y1
+	VMOVUPS (R10)(CX*4), Y1
 	VMULPS  32(SP), Y1, Y1
-	VMOVUPS (R11)(AX*4), Y2
+	VMOVUPS (R12)(CX*4), Y2
 	VMULPS  96(SP), Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (DX)(AX*4)
-	VMOVUPS (DI)(AX*4), Y0
+	VMOVUPS Y0, (BX)(CX*4)
+	VMOVUPS (R8)(CX*4), Y0
 	VMULPS  (SP), Y0, Y0
-	VMOVUPS (R10)(AX*4), Y1
+	VMOVUPS (R11)(CX*4), Y1
 	VMULPS  32(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (BX)(AX*4)
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
+	VMOVUPS Y0, (SI)(CX*4)
+	ADDQ    $0x08, CX
+	CMPQ    CX, DX
 	JL      loop
 	VZEROUPPER
 	RET
 
-// func hollowAVX2(args *byte, count int)
+// func sheetAVX512(args *byte, from int, to int)
+// Requires: AVX, AVX512F
+TEXT ·sheetAVX512(SB), $0-24
+	MOVQ args+0(FP), AX
+	MOVQ from+8(FP), CX
+	MOVQ to+16(FP), DX
+	MOVQ (AX), BX
+	MOVQ 24(AX), SI
+	MOVQ 48(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 96(AX), R9
+	MOVQ 120(AX), R10
+	MOVQ 144(AX), R11
+	MOVQ 168(AX), R12
+
+loop:
+	VBROADCASTSS 192(AX), Z0
+	VMOVUPS      (DI)(CX*4), Z1
+	VMULPS       Z0, Z1, Z1
+	VBROADCASTSS 200(AX), Z2
+	VMOVUPS      (R9)(CX*4), Z3
+	VMULPS       Z2, Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS 196(AX), Z2
+	VMOVUPS      (R10)(CX*4), Z3
+	VMULPS       Z2, Z3, Z3
+	VBROADCASTSS 204(AX), Z4
+	VMOVUPS      (R12)(CX*4), Z5
+	VMULPS       Z4, Z5, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      Z1, (BX)(CX*4)
+	VMOVUPS      (R8)(CX*4), Z1
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      (R11)(CX*4), Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (SI)(CX*4)
+	ADDQ         $0x10, CX
+	CMPQ         CX, DX
+	JL           loop
+	VZEROUPPER
+	RET
+
+// func hollowAVX2(args *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·hollowAVX2(SB), $128-16
+TEXT ·hollowAVX2(SB), $128-24
 	MOVQ         args+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         (AX), DX
-	MOVQ         24(AX), BX
-	MOVQ         48(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         96(AX), R8
-	MOVQ         120(AX), R9
-	MOVQ         144(AX), R10
-	MOVQ         168(AX), R11
-	MOVQ         192(AX), R12
-	MOVQ         216(AX), R13
-	MOVQ         240(AX), R14
-	MOVQ         264(AX), R15
+	MOVQ         from+8(FP), CX
+	MOVQ         to+16(FP), DX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
+	MOVQ         48(AX), DI
+	MOVQ         72(AX), R8
+	MOVQ         96(AX), R9
+	MOVQ         120(AX), R10
+	MOVQ         144(AX), R11
+	MOVQ         168(AX), R12
+	MOVQ         192(AX), R13
+	MOVQ         216(AX), R14
+	MOVQ         240(AX), R15
+	MOVQ         264(AX), BP
 	VBROADCASTSS 288(AX), Y0
 	VMOVUPS      Y0, (SP)
 	VBROADCASTSS 292(AX), Y0
@@ -959,10 +1576,9 @@ TEXT ·hollowAVX2(SB), $128-16
 	VMOVUPS      Y0, 64(SP)
 	VBROADCASTSS 300(AX), Y0
 	VMOVUPS      Y0, 96(SP)
-	XORQ         AX, AX
 
 loop:
-	VMOVUPS (BX)(AX*4), Y0
+	VMOVUPS (SI)(CX*4), Y0
 	VSUBPS  96(SP), Y0, Y1
 	VMULPS  constant25<>+0(SB), Y1, Y2
 	VMOVUPS constant26<>+0(SB), Y3
@@ -972,21 +1588,21 @@ loop:
 	VMOVUPS constant11<>+0(SB), Y5
 	VSUBPS  Y4, Y5, Y4
 	VMAXPS  constant13<>+0(SB), Y4, Y4
-	VMULPS  (SI)(AX*4), Y4, Y4
+	VMULPS  (DI)(CX*4), Y4, Y4
 	VADDPS  Y5, Y4, Y4
-	VMOVUPS (R15)(AX*4), Y6
-	VADDPS  (R12)(AX*4), Y6, Y7
-	VMOVUPS (R13)(AX*4), Y8
+	VMOVUPS (BP)(CX*4), Y6
+	VADDPS  (R13)(CX*4), Y6, Y7
+	VMOVUPS (R14)(CX*4), Y8
 	VSUBPS  Y6, Y8, Y8
 	VMULPS  constant28<>+0(SB), Y1, Y1
 	VMINPS  Y5, Y1, Y1
 	VMULPS  Y4, Y1, Y1
 	VMULPS  (SP), Y1, Y1
 	VADDPS  32(SP), Y2, Y2
-	VSUBPS  (R14)(AX*4), Y2, Y2
+	VSUBPS  (R15)(CX*4), Y2, Y2
 	VADDPS  Y6, Y6, Y4
 	VADDPS  Y4, Y2, Y2
-	VADDPS  (DI)(AX*4), Y2, Y2
+	VADDPS  (R8)(CX*4), Y2, Y2
 	VSUBPS  64(SP), Y0, Y0
 	VMULPS  constant25<>+0(SB), Y0, Y4
 	VSUBPS  Y4, Y3, Y3
@@ -994,21 +1610,21 @@ loop:
 	VMULPS  constant27<>+0(SB), Y0, Y4
 	VSUBPS  Y4, Y5, Y4
 	VMAXPS  constant13<>+0(SB), Y4, Y4
-	VMULPS  (SI)(AX*4), Y4, Y4
+	VMULPS  (DI)(CX*4), Y4, Y4
 	VADDPS  Y5, Y4, Y4
-	VMOVUPS (R11)(AX*4), Y6
-	VADDPS  (R8)(AX*4), Y6, Y9
-	VMOVUPS (R9)(AX*4), Y10
+	VMOVUPS (R12)(CX*4), Y6
+	VADDPS  (R9)(CX*4), Y6, Y9
+	VMOVUPS (R10)(CX*4), Y10
 	VSUBPS  Y6, Y10, Y10
 	VMULPS  constant28<>+0(SB), Y0, Y0
 	VMINPS  Y5, Y0, Y0
 	VMULPS  Y4, Y0, Y0
 	VMULPS  (SP), Y0, Y0
 	VADDPS  32(SP), Y3, Y3
-	VSUBPS  (R10)(AX*4), Y3, Y3
+	VSUBPS  (R11)(CX*4), Y3, Y3
 	VADDPS  Y6, Y6, Y4
 	VADDPS  Y4, Y3, Y3
-	VADDPS  (DI)(AX*4), Y3, Y3
+	VADDPS  (R8)(CX*4), Y3, Y3
 	VSUBPS  Y7, Y9, Y4
 	VMULPS  constant29<>+0(SB), Y4, Y4
 	VSUBPS  Y8, Y10, Y5
@@ -1027,7 +1643,7 @@ loop:
 	VSUBPS  Y1, Y8, Y8
 	VMINPS  Y2, Y8, Y8
 	VPSRLD  $0x1f, Y8, Y8
-	VMOVUPS (DX)(AX*4), Y9
+	VMOVUPS (BX)(CX*4), Y9
 	VPADDD  Y9, Y9, Y9
 	VPADDD  Y9, Y8, Y8
 	VADDPS  Y4, Y6, Y6
@@ -1066,9 +1682,149 @@ loop:
 	VPSRLD  $0x1f, Y0, Y0
 	VPADDD  Y8, Y8, Y1
 	VPADDD  Y1, Y0, Y0
-	VMOVUPS Y0, (DX)(AX*4)
-	ADDQ    $0x08, AX
-	CMPQ    AX, CX
+	VMOVUPS Y0, (BX)(CX*4)
+	ADDQ    $0x08, CX
+	CMPQ    CX, DX
 	JL      loop
+	VZEROUPPER
+	RET
+
+// func hollowAVX512(args *byte, from int, to int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·hollowAVX512(SB), $8-24
+	MOVQ args+0(FP), AX
+	MOVQ from+8(FP), CX
+	MOVQ to+16(FP), DX
+	MOVQ (AX), BX
+	MOVQ 24(AX), SI
+	MOVQ 48(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 96(AX), R9
+	MOVQ 120(AX), R10
+	MOVQ 144(AX), R11
+	MOVQ 168(AX), R12
+	MOVQ 192(AX), R13
+	MOVQ 216(AX), R14
+	MOVQ 240(AX), R15
+	MOVQ 264(AX), BP
+
+loop:
+	VBROADCASTSS    300(AX), Z0
+	VMOVUPS         (SI)(CX*4), Z1
+	VSUBPS          Z0, Z1, Z0
+	VBROADCASTF32X8 constant25<>+0(SB), Z2
+	VMULPS          Z2, Z0, Z3
+	VBROADCASTF32X8 constant26<>+0(SB), Z4
+	VSUBPS          Z3, Z4, Z3
+	VBROADCASTF32X8 constant13<>+0(SB), Z5
+	VMAXPS          Z5, Z3, Z3
+	VBROADCASTF32X8 constant27<>+0(SB), Z6
+	VMULPS          Z6, Z0, Z7
+	VBROADCASTF32X8 constant11<>+0(SB), Z8
+	VSUBPS          Z7, Z8, Z7
+	VMAXPS          Z5, Z7, Z7
+	VMULPS          (DI)(CX*4), Z7, Z7
+	VADDPS          Z8, Z7, Z7
+	VMOVUPS         (BP)(CX*4), Z9
+	VADDPS          (R13)(CX*4), Z9, Z10
+	VMOVUPS         (R14)(CX*4), Z11
+	VSUBPS          Z9, Z11, Z11
+	VBROADCASTF32X8 constant28<>+0(SB), Z12
+	VMULPS          Z12, Z0, Z0
+	VMINPS          Z8, Z0, Z0
+	VMULPS          Z7, Z0, Z0
+	VBROADCASTSS    288(AX), Z7
+	VMULPS          Z7, Z0, Z0
+	VBROADCASTSS    292(AX), Z13
+	VADDPS          Z13, Z3, Z3
+	VSUBPS          (R15)(CX*4), Z3, Z3
+	VADDPS          Z9, Z9, Z9
+	VADDPS          Z9, Z3, Z3
+	VADDPS          (R8)(CX*4), Z3, Z3
+	VBROADCASTSS    296(AX), Z9
+	VSUBPS          Z9, Z1, Z1
+	VMULPS          Z2, Z1, Z2
+	VSUBPS          Z2, Z4, Z2
+	VMAXPS          Z5, Z2, Z2
+	VMULPS          Z6, Z1, Z4
+	VSUBPS          Z4, Z8, Z4
+	VMAXPS          Z5, Z4, Z4
+	VMULPS          (DI)(CX*4), Z4, Z4
+	VADDPS          Z8, Z4, Z4
+	VMOVUPS         (R12)(CX*4), Z5
+	VADDPS          (R9)(CX*4), Z5, Z6
+	VMOVUPS         (R10)(CX*4), Z9
+	VSUBPS          Z5, Z9, Z9
+	VMULPS          Z12, Z1, Z1
+	VMINPS          Z8, Z1, Z1
+	VMULPS          Z4, Z1, Z1
+	VMULPS          Z7, Z1, Z1
+	VADDPS          Z13, Z2, Z2
+	VSUBPS          (R11)(CX*4), Z2, Z2
+	VADDPS          Z5, Z5, Z4
+	VADDPS          Z4, Z2, Z2
+	VADDPS          (R8)(CX*4), Z2, Z2
+	VSUBPS          Z10, Z6, Z4
+	VBROADCASTF32X8 constant29<>+0(SB), Z5
+	VMULPS          Z5, Z4, Z4
+	VSUBPS          Z11, Z9, Z6
+	VMULPS          Z5, Z6, Z6
+	VSUBPS          Z0, Z1, Z1
+	VMULPS          Z5, Z1, Z1
+	VSUBPS          Z3, Z2, Z2
+	VMULPS          Z5, Z2, Z2
+	VADDPS          Z4, Z10, Z5
+	VADDPS          Z6, Z11, Z7
+	VADDPS          Z1, Z0, Z0
+	VADDPS          Z2, Z3, Z3
+	VMULPS          Z5, Z5, Z8
+	VMULPS          Z7, Z7, Z9
+	VADDPS          Z9, Z8, Z8
+	VSUBPS          Z0, Z8, Z8
+	VMINPS          Z3, Z8, Z8
+	VPSRLD          $0x1f, Z8, Z8
+	VMOVUPS         (BX)(CX*4), Z9
+	VPADDD          Z9, Z9, Z9
+	VPADDD          Z9, Z8, Z8
+	VADDPS          Z4, Z5, Z5
+	VADDPS          Z6, Z7, Z7
+	VADDPS          Z1, Z0, Z0
+	VADDPS          Z2, Z3, Z3
+	VMULPS          Z5, Z5, Z9
+	VMULPS          Z7, Z7, Z10
+	VADDPS          Z10, Z9, Z9
+	VSUBPS          Z0, Z9, Z9
+	VMINPS          Z3, Z9, Z9
+	VPSRLD          $0x1f, Z9, Z9
+	VPADDD          Z8, Z8, Z8
+	VPADDD          Z8, Z9, Z8
+	VADDPS          Z4, Z5, Z5
+	VADDPS          Z6, Z7, Z7
+	VADDPS          Z1, Z0, Z0
+	VADDPS          Z2, Z3, Z3
+	VMULPS          Z5, Z5, Z9
+	VMULPS          Z7, Z7, Z10
+	VADDPS          Z10, Z9, Z9
+	VSUBPS          Z0, Z9, Z9
+	VMINPS          Z3, Z9, Z9
+	VPSRLD          $0x1f, Z9, Z9
+	VPADDD          Z8, Z8, Z8
+	VPADDD          Z8, Z9, Z8
+	VADDPS          Z4, Z5, Z4
+	VADDPS          Z6, Z7, Z5
+	VADDPS          Z1, Z0, Z0
+	VADDPS          Z2, Z3, Z1
+	VMULPS          Z4, Z4, Z2
+	VMULPS          Z5, Z5, Z3
+	VADDPS          Z3, Z2, Z2
+	VSUBPS          Z0, Z2, Z0
+	VMINPS          Z1, Z0, Z0
+	VPSRLD          $0x1f, Z0, Z0
+	VPADDD          Z8, Z8, Z1
+	VPADDD          Z1, Z0, Z0
+	VMOVUPS         Z0, (BX)(CX*4)
+	ADDQ            $0x10, CX
+	CMPQ            CX, DX
+	JL              loop
 	VZEROUPPER
 	RET

@@ -2,7 +2,7 @@
 //
 // Every result is the same to the bit on every CPU. Positions are an integer
 // lattice plus a small fraction, so quality does not fall with distance. The
-// inner loops exist as AVX2 assembly and as Go twins, both written by kernelgen.
+// inner loops exist as AVX2 and AVX-512 assembly and as Go twins, both written by kernelgen.
 // Go may fuse a product with a sum unless the product is converted, so every
 // floating-point product here goes through Mul.
 package noise

@@ -2,24 +2,49 @@
 
 package land
 
+import "golang.org/x/sys/cpu"
+
+// VBMI is not used. It marks the CPUs from Ice Lake and Zen 4 on, whose clocks do not fall for wide vectors.
+var hasAVX512 = cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VBMI
+
 //go:noescape
-func shapeAVX2(args *batch, count int)
+func shapeAVX2(args *batch, from, to int)
+
+//go:noescape
+func shapeAVX512(args *batch, from, to int)
 
 func (a *batch) shape(simd bool, count int) {
-	if count = a.checked(count); simd && count > 0 {
-		shapeAVX2(a, count)
-	} else {
+	if count = a.checked(count); !simd {
 		a.shapeTwin(count)
+		return
+	}
+	done := 0
+	if hasAVX512 && count >= 16 {
+		done = count &^ 15
+		shapeAVX512(a, 0, done)
+	}
+	if done < count {
+		shapeAVX2(a, done, count)
 	}
 }
 
 //go:noescape
-func coverAVX2(args *batch, count int)
+func coverAVX2(args *batch, from, to int)
+
+//go:noescape
+func coverAVX512(args *batch, from, to int)
 
 func (a *batch) cover(simd bool, count int) {
-	if count = a.checked(count); simd && count > 0 {
-		coverAVX2(a, count)
-	} else {
+	if count = a.checked(count); !simd {
 		a.coverTwin(count)
+		return
+	}
+	done := 0
+	if hasAVX512 && count >= 16 {
+		done = count &^ 15
+		coverAVX512(a, 0, done)
+	}
+	if done < count {
+		coverAVX2(a, done, count)
 	}
 }
