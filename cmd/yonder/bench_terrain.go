@@ -16,11 +16,13 @@ import (
 type terrainBench struct {
 	name, summary, unit string
 	prepare             func(*gen.Generator) kernels.Work
+	prepareReal         func(*gen.Generator) kernels.Work // May be nil.
 }
 
 type terrainReport struct {
-	MillionPerSecond float64 `json:"million_per_s"`
-	SIMD             string  `json:"simd"`
+	RealMillionPerSecond float64 `json:"real_million_per_s,omitempty"`
+	MillionPerSecond     float64 `json:"million_per_s"`
+	SIMD                 string  `json:"simd"`
 }
 
 func (b terrainBench) command(app *cli.App) *cobra.Command {
@@ -34,9 +36,14 @@ func (b terrainBench) command(app *cli.App) *cobra.Command {
 				return err
 			}
 			work := b.prepare(g)
-			report := terrainReport{work.MillionPerSecond(time.Second), g.SIMD()}
+			report := terrainReport{MillionPerSecond: work.MillionPerSecond(time.Second), SIMD: g.SIMD()}
+			onReal := ""
+			if b.prepareReal != nil {
+				report.RealMillionPerSecond = b.prepareReal(g).MillionPerSecond(time.Second)
+				onReal = fmt.Sprintf("%.0f million %s/s on real chunks; in the box ", report.RealMillionPerSecond, b.unit)
+			}
 			return app.Print(report, func(w io.Writer) {
-				fmt.Fprintf(w, "%s: %.0f million %s/s (simd %s)\n", b.name, report.MillionPerSecond, b.unit, report.SIMD)
+				fmt.Fprintf(w, "%s: %s%.0f million %s/s (simd %s)\n", b.name, onReal, report.MillionPerSecond, b.unit, report.SIMD)
 			})
 		},
 	}

@@ -32,8 +32,8 @@ func newBenchCommand(app *cli.App) *cobra.Command {
 	}
 	bench.AddCommand(
 		newBenchMeshCommand(app),
-		terrainBench{"generate", "Time the generator on one thread", "voxels", kernels.Generate}.command(app),
-		terrainBench{"noise", "Time the 3D noise on one thread", "points", kernels.Noise}.command(app),
+		terrainBench{"generate", "Time the generator on one thread", "voxels", kernels.Generate, kernels.GenerateReal}.command(app),
+		terrainBench{"noise", "Time the 3D noise on one thread", "points", kernels.Noise, nil}.command(app),
 	)
 	return bench
 }

@@ -13,6 +13,22 @@ func TestTheHillsHaveTheirKnownFaces(t *testing.T) {
 	}
 }
 
+func TestTheRealChunksAreSurfaceAtEveryLevel(t *testing.T) {
+	g, err := gen.New(gen.Options{Seed: 12345})
+	if err != nil {
+		t.Fatal(err)
+	}
+	keys, w, m := realKeys(g), g.NewWorker(), mesh.New(mesh.Options{})
+	withQuads, levels := 0, map[int32]bool{}
+	for _, key := range keys {
+		levels[key.Level] = true
+		withQuads += min(len(m.Mesh(key, w.Generate(key)).Quads), 1)
+	}
+	if len(levels) != 9 || withQuads < len(keys)*3/4 {
+		t.Errorf("%d of %d chunks have quads, at %d levels", withQuads, len(keys), len(levels))
+	}
+}
+
 // BenchmarkKernels does the work of `yonder bench`, where it can be profiled.
 func BenchmarkKernels(b *testing.B) {
 	g, err := gen.New(gen.Options{Seed: 12345})
@@ -21,6 +37,7 @@ func BenchmarkKernels(b *testing.B) {
 	}
 	for name, work := range map[string]Work{
 		"generate": Generate(g), "noise": Noise(g),
+		"generate-real": GenerateReal(g), "mesh-real": MeshReal(g, mesh.New(mesh.Options{})),
 		"mesh":          Mesh(mesh.New(mesh.Options{NoOcclusion: true})),
 		"mesh-shaded":   Mesh(mesh.New(mesh.Options{})),
 		"mesh-portable": Mesh(mesh.New(mesh.Options{NoOcclusion: true, NoSIMD: true})),
