@@ -76,7 +76,7 @@ func (p *Planner) detailBlocks() float64 {
 // tightenMemory drops a step of detail if the wanted meshes do not fit.
 func (p *Planner) tightenMemory() bool {
 	m := &p.memory
-	if m.wantedBytes <= m.ceilingBytes || p.detailBlocks() == 0 {
+	if m.wantedBytes-p.refinement.sizeBytes <= m.ceilingBytes || p.detailBlocks() == 0 {
 		return false
 	}
 	m.setStep(m.step + 1)

@@ -142,7 +142,7 @@ func (p *Planner) Plan() Plan {
 	p.followSight()
 	p.rerank()
 	p.refreshAll()
-	for p.tightenRefinement() || p.tightenMemory() || p.relaxMemory() || p.relaxRefinement() {
+	for p.tightenMemory() || p.tightenRefinement() || p.relaxMemory() || p.relaxRefinement() {
 		p.refreshAll()
 	}
 	plan := p.plan
@@ -307,8 +307,7 @@ func (p *Planner) merge(n *node) {
 	for i := range n.children {
 		p.free(&n.children[i])
 	}
-	n.children = nil
-	p.setRefined(n, false)
+	n.children, n.refined = nil, false
 	if n.opened {
 		n.opened = false
 		p.touch(n)
@@ -320,7 +319,6 @@ func (p *Planner) free(root *node) {
 		if n.ticket != 0 {
 			p.unwant(n)
 		}
-		p.setRefined(n, false)
 		n.freed = true
 	})
 }
@@ -376,5 +374,8 @@ func (p *Planner) setMeshed(n *node, meshed bool) {
 
 func (p *Planner) setSize(n *node, sizeBytes int32) {
 	p.memory.wantedBytes += int64(sizeBytes - n.sizeBytes)
+	if n.parent != nil && n.parent.refined {
+		p.refinement.sizeBytes += int64(sizeBytes - n.sizeBytes)
+	}
 	n.sizeBytes = sizeBytes
 }

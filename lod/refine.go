@@ -8,29 +8,40 @@ import (
 
 // refinement splits chunks beyond the reach of Distances while they are seen. It has only the
 // memory that Distances leaves. When that is full, what was seen least recently is merged, and
-// once all that is left is seen, cells may be wider, in the steps that memoryLimit takes.
+// once all that is left is seen, cells may be wider, step by step.
 type refinement struct {
 	// sight and frustum are the camera's, as of the last time that it had changed enough.
 	sight   Sight
 	frustum frustum
 	view    uint32 // Counts those times.
 
-	splits  int // The nodes that are refined.
-	step    int
-	weighed uint32 // The view in which the step was last chosen.
+	sizeBytes int64 // Of the meshes of the refined nodes' children.
+	step      int
+	weighed   uint32 // The view in which the step was last chosen.
 	// reach is the distance within which a cell of one block is too wide.
 	reach float64
 	// revisit makes the next refresh visit every node, with no hysteresis in refinement.
 	revisit bool
 }
 
-// At this step cells may be 4,096 times as wide, so nothing is refined.
-const lastRefinementStep = 12 * stepsPerHalving
+const (
+	refinementStepsPerHalving = 24
+	// At this step cells may be 4,096 times as wide, so nothing is refined.
+	lastRefinementStep = 12 * refinementStepsPerHalving
+)
+
+// refinedCeilingBytes lets refinement use half of what memoryLimit leaves for gaps, since a refusal then costs little.
+func (m *memoryLimit) refinedCeilingBytes() int64 {
+	if m.budgetBytes == 0 || m.ceilingBytes < m.budgetBytes/8*usableEighths {
+		return m.ceilingBytes
+	}
+	return m.ceilingBytes + m.budgetBytes/16
+}
 
 func (r *refinement) setStep(step int) {
 	was := r.reach
 	if r.step, r.reach = step, 0; r.sight.CellWidth > 0 && step < lastRefinementStep {
-		r.reach = math.Exp2(-float64(step)/stepsPerHalving) / r.sight.CellWidth
+		r.reach = math.Exp2(-float64(step)/refinementStepsPerHalving) / r.sight.CellWidth
 	}
 	r.revisit = r.revisit || r.reach != was
 }
@@ -83,11 +94,14 @@ func (p *Planner) refines(n *node, distance float64, t *thresholds) bool {
 }
 
 func (p *Planner) setRefined(n *node, refined bool) {
-	switch {
-	case refined && !n.refined:
-		p.refinement.splits++
-	case !refined && n.refined:
-		p.refinement.splits--
+	if refined != n.refined && n.children != nil {
+		for i := range n.children {
+			if sizeBytes := int64(n.children[i].sizeBytes); refined {
+				p.refinement.sizeBytes += sizeBytes
+			} else {
+				p.refinement.sizeBytes -= sizeBytes
+			}
+		}
 	}
 	n.refined = refined
 }
@@ -98,10 +112,10 @@ type unseenSplit struct {
 	lastSeen uint32
 }
 
-// unseenSplits lists them, and sums the meshes of their children and of the other refined nodes'.
+// unseenSplits lists them, and sums their children's meshes.
 type unseenSplits struct {
-	splits                 []unseenSplit
-	unseenBytes, seenBytes int64
+	splits    []unseenSplit
+	sizeBytes int64
 }
 
 // gather returns the last view in which anything of n was seen.
@@ -117,12 +131,8 @@ func (u *unseenSplits) gather(n *node, view uint32) uint32 {
 		lastSeen = max(lastSeen, u.gather(&n.children[i], view))
 		sizeBytes += int64(n.children[i].sizeBytes)
 	}
-	switch {
-	case !n.refined:
-	case lastSeen != view && n.resident:
-		u.splits, u.unseenBytes = append(u.splits, unseenSplit{n, lastSeen}), u.unseenBytes+sizeBytes
-	default:
-		u.seenBytes += sizeBytes
+	if n.refined && lastSeen != view && n.resident {
+		u.splits, u.sizeBytes = append(u.splits, unseenSplit{n, lastSeen}), u.sizeBytes+sizeBytes
 	}
 	return lastSeen
 }
@@ -139,20 +149,21 @@ func (p *Planner) unseen() (u unseenSplits) {
 // tightenRefinement makes room if the wanted meshes do not fit and any of them is refinement.
 func (p *Planner) tightenRefinement() bool {
 	r, m := &p.refinement, &p.memory
-	if m.wantedBytes <= m.ceilingBytes || r.splits == 0 || r.reach == 0 {
+	ceilingBytes := m.refinedCeilingBytes()
+	if m.wantedBytes <= ceilingBytes || r.sizeBytes == 0 || r.reach == 0 {
 		return false
 	}
 	// Children come before their parents. A little more than is needed goes, since finding it takes a walk of the whole tree.
 	splits := p.unseen().splits
 	slices.SortStableFunc(splits, func(a, b unseenSplit) int { return cmp.Compare(a.lastSeen, b.lastSeen) })
 	for _, split := range splits {
-		if m.wantedBytes <= m.ceilingBytes/32*31 {
+		if m.wantedBytes <= ceilingBytes/32*31 {
 			break
 		}
 		p.merge(split.node)
 		split.markDirty()
 	}
-	if m.wantedBytes > m.ceilingBytes {
+	if m.wantedBytes > ceilingBytes {
 		r.weighed = r.view
 		r.setStep(r.step + 1)
 	}
@@ -167,10 +178,10 @@ func (p *Planner) relaxRefinement() bool {
 		return false
 	}
 	r.weighed = r.view
-	u := p.unseen()
-	roomBytes := max(m.ceilingBytes-(m.wantedBytes-u.unseenBytes-u.seenBytes), 1)
+	roomBytes := max(m.refinedCeilingBytes()-(m.wantedBytes-r.sizeBytes), 1)
+	seenBytes := r.sizeBytes - p.unseen().sizeBytes + int64(p.unmeshed+1)*typicalMeshBytes
 	// Memory goes with the square of the reach.
-	steps := int(math.Log2(float64(roomBytes)/float64(u.seenBytes+int64(p.unmeshed+1)*typicalMeshBytes)) * stepsPerHalving / 2)
+	steps := int(math.Log2(float64(roomBytes)/float64(seenBytes)) * refinementStepsPerHalving / 2)
 	if steps <= 0 {
 		return false
 	}

@@ -171,8 +171,8 @@ func TestRefiningOnTheMoveKeepsTheCover(t *testing.T) {
 		}
 	}
 	m.lookFrom(m.at, 0, 0, ByFrustum)
-	if m.settle(); m.refinement.splits != 0 {
-		t.Errorf("%d splits are left", m.refinement.splits)
+	if m.settle(); m.refinement.sizeBytes != 0 {
+		t.Errorf("%d bytes of refinement are left", m.refinement.sizeBytes)
 	}
 	m.checkSeams()
 }

@@ -15,6 +15,8 @@ const (
 	MaxPictureSide = 8192
 	// MinRenderScale is the least Settings.RenderScale. A smaller one is raised to it.
 	MinRenderScale = 0.25
+	// MinCellPixels is the same for Settings.CellPixels.
+	MinCellPixels = 0.25
 )
 
 // DefaultGeometryBudgetBytes is the budget of a Config that names none.

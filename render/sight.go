@@ -11,10 +11,9 @@ import (
 const spyglassCellPixels = 2
 
 func (s *Settings) cellPixels(view *View) float64 {
-	const least = 0.25
 	pixels := 0.0
 	if s.CellPixels > 0 {
-		pixels = max(s.CellPixels, least)
+		pixels = max(s.CellPixels, MinCellPixels)
 	}
 	switch {
 	case !(view.Magnification > 1):

@@ -26,7 +26,7 @@ const (
 	// MinBudgetBytes and MaxBudgetBytes bound the geometry budget.
 	MinBudgetBytes, MaxBudgetBytes = minPageBytes, maxPages * maxPageBytes
 
-	maxReserveBytes = 32 << 20
+	maxReserveBytes = 4 << 20
 
 	// granuleQuads rounds sizes up, so that no gap is too small ever to be used.
 	granuleQuads = 8
