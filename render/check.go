@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/yonder/yonder/render/internal/models"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
@@ -43,6 +44,7 @@ func (v *View) check(adapter rhi.Adapter) error {
 		checkNumber("the field of view in degrees", v.FieldOfViewDegrees, 0, 180),
 		checkNumber("the horizon in blocks", v.HorizonBlocks, -anySize, anySize),
 		checkOverlay(v.Overlay, adapter),
+		checkModels(v.Models, adapter),
 	)
 }
 
@@ -67,6 +69,15 @@ func checkOverlay(o *Overlay, adapter rhi.Adapter) error {
 		}
 	}
 	return nil
+}
+
+func checkModels(list *ModelList, adapter rhi.Adapter) error {
+	for i := 0; list != nil && i < len(list.Instances); i++ {
+		if err := checkImage(list.Instances[i].Material.Texture, adapter.Limits.TextureSize); err != nil {
+			return err
+		}
+	}
+	return models.Check(list)
 }
 
 // checkImage passes a nil or empty picture.

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/yonder/yonder/render/internal/gpu/gputest"
 	"github.com/yonder/yonder/rhi/vulkan"
 	"github.com/yonder/yonder/world"
@@ -80,6 +82,8 @@ func TestNoValueInAnyFieldPanicsOrBreaksTheRenderer(t *testing.T) {
 	}{terracesView, Settings{Effects: HighEffects()}, terracesKey, new(*terraces())}
 	input.Mesh.Quads = slices.Clone(input.Mesh.Quads)
 	input.View.Overlay, input.View.Outlined = triangle(image.NewNRGBA(image.Rect(0, 0, 2, 2))), true
+	model, material := input.Settings.Textures.BlockModel(world.MustBlock("stone"))
+	input.View.Models = &ModelList{Instances: []ModelInstance{{Model: model, Material: material, At: terracesView.Eye, Transform: mgl32.Ident4()}}}
 	refusals := 0
 	spoilEach(reflect.ValueOf(&input).Elem(), "", func(what string) {
 		defer func() {

@@ -22,6 +22,8 @@ const (
 	CodeAlphaMaskMismatch      = receipt.AlphaMaskMismatch
 	CodeResourceNotReady       = receipt.ResourceNotReady
 	CodeStaleGeneration        = receipt.StaleGeneration
+	CodeMissingUV              = receipt.MissingUV
+	CodeSkinReceiptMismatch    = receipt.SkinMismatch
 )
 
 // drawTerrain draws the main view. If the GPU lane is refused, the CPU lane

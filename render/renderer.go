@@ -167,7 +167,7 @@ func (r *Renderer) Frame(view View) error {
 	}
 	r.frameUploadBytes = 0
 	r.lastView = view
-	r.lastView.Nearby, r.lastView.Overlay = nil, nil // A candidate may not read what the caller goes on changing.
+	r.lastView.Nearby, r.lastView.Overlay, r.lastView.Models = nil, nil, nil // A candidate may not read what the caller goes on changing.
 	defer r.deliverCaptures(false)
 	return r.tryOnDevice(func(d *deviceState) error {
 		if f := d.scope.Frame(); f.Behind() {

@@ -59,6 +59,6 @@ func (s *Settings) shading() shade.Options {
 func (v *View) scene() shade.Scene {
 	return shade.Scene{
 		HorizonBlocks: v.HorizonBlocks, TimeOfDay: v.TimeOfDay, Clock: v.Clock, Nearby: v.Nearby,
-		Outline: v.Outline, Outlined: v.Outlined, HandLamp: v.HandLamp,
+		Outline: v.Outline, Outlined: v.Outlined, HandLamp: v.HandLamp, Models: v.Models,
 	}
 }

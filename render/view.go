@@ -35,6 +35,8 @@ type View struct {
 	Outlined bool
 	// HandLamp lights the lamp in the player's hand.
 	HandLamp bool
+	// Models are drawn among the terrain. It may be nil.
+	Models *ModelList
 	// Overlay is the interface to draw over the picture. It may be nil.
 	Overlay *Overlay
 	// SkipDraw makes the frame carry its uploads to the device and draw nothing.

@@ -26,7 +26,7 @@ vec4 localLight(vec3 p, vec3 facing, float skyBeyond) {
     if (!enabled(LIGHT_VOLUME)) return beyond;
     // Sampling the middle of the cell in front of the face keeps out light from behind it.
     vec3 at = p - frame.volumeOrigin;
-    at = mix(at, floor(at + facing * 0.55) + 0.5, abs(facing));
+    at = mix(at, floor(at + facing * 0.55) + 0.5, step(0.999, abs(facing)));
     vec4 root = textureLod(lightVolume, at / frame.volumeSize, 0.0);
     return mix(beyond, vec4(square(root.rgb) * LAMP_LIGHT + fill * (1.0 - square(root.a)), square(root.a)), volumeWeight(p));
 }

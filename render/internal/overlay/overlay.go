@@ -114,12 +114,7 @@ func (p *Pass) keepResident(picture *image.NRGBA) {
 	frame := p.scope.Frame()
 	resident, found := p.textures[picture]
 	if !found {
-		size, texels := image.Pt(1, 1), []byte{255, 255, 255, 255}
-		if picture != nil && !picture.Rect.Empty() {
-			size, texels = picture.Rect.Size(), pass.Texels(picture)
-		}
-		resident.Texture = p.scope.Texture(rhi.TextureDesc{Label: "overlay picture", Format: rhi.RGBA8, Width: size.X, Height: size.Y})
-		frame.WriteTexture(resident.Texture, rhi.Region{}, texels)
+		resident.Texture = pass.UploadImage(p.scope, "overlay picture", picture)
 	}
 	resident.lastUse = frame.Serial()
 	p.textures[picture] = resident

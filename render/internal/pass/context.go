@@ -30,8 +30,17 @@ const (
 	SlotClusters
 	SlotProbe
 	SlotHistory
-	SlotOwn  = 22 // The first of a single pass's own.
-	maxOwned = 4
+	SlotModels
+	SlotModelShadows
+	SlotOwn // The first of a single pass's own.
+	_
+	_
+	_
+	SlotLampPages
+	SlotLampDirectory
+	SlotHeights
+	slotCount
+	maxOwned = SlotLampPages - SlotOwn
 )
 
 // groupSide is the width and height of every shader's workgroup.
@@ -43,7 +52,7 @@ const DrawnAndSampled = rhi.UsageSampled | rhi.UsageStorage
 // Context is what every effect records its work with.
 type Context struct {
 	Scope *gpu.Scope
-	Slots [SlotOwn + maxOwned]gpu.Binding
+	Slots [slotCount]gpu.Binding
 
 	Smooth, Tiled, Exact, Blocky rhi.Sampler
 	// Blanks fill the slots of effects that are off.
@@ -74,8 +83,8 @@ func (c *Context) Frame() *gpu.Frame { return c.Scope.Frame() }
 
 // Run dispatches a shader with the shared resources and its own.
 func (c *Context) Run(p *gpu.Pipeline, grid gpu.Grid, push []byte, own ...gpu.Binding) {
-	clear(c.Slots[SlotOwn:])
-	copy(c.Slots[SlotOwn:], own)
+	clear(c.Slots[SlotOwn:][:maxOwned])
+	copy(c.Slots[SlotOwn:][:maxOwned], own)
 	c.Frame().Dispatch(p.Holds(SlotMaterials, textures.MaterialSizeBytes), grid, push, c.Slots[:]...)
 }
 

@@ -1,6 +1,6 @@
 // What all the shading passes share. A resource has one binding number in every
 // shader (the twin of slot in context.go), and the compiler drops those not used.
-// Numbers from OWN up belong to the single pass.
+// Four numbers from OWN up belong to the single pass.
 #ifndef FRAME_GLSL
 #define FRAME_GLSL
 #include "terrain/view.glsl"
@@ -24,7 +24,15 @@ struct HeightmapLevel {
     float widthBlocks; // 0 until it has been drawn.
 };
 
-// The twin of frameData.
+// Rows that take a position to a texel of the models' shadow map, and to a depth in blocks.
+struct ModelShadows {
+    vec4 toU, toV, toDepth;
+    vec2 size;         // Of the corner of the map that was drawn.
+    float texelBlocks; // 0 if nothing casts a shadow.
+    float depthBlocks;
+};
+
+// The twin of FrameData.
 struct Frame {
     View view;
     View previous; // Without jitter, and from the previous eye.
@@ -56,6 +64,8 @@ struct Frame {
     ivec3 storeTurn; // Where the store's lowest chunk lies in its ring.
     Cascade cascades[CASCADES];
     HeightmapLevel heightmap[HEIGHTMAP_LEVELS];
+    ivec4 modelArea; // The corner and the size of the pixels that models may cover.
+    ModelShadows modelShadows;
 };
 
 // Inside a branch or a loop, software Vulkan reads a uniform afresh for each of its eight threads.
@@ -73,7 +83,7 @@ const uint TEXTURES = 1u, OCCLUSION = 2u, HAZE = 4u, FLAT_CLOUDS = 8u, VOLUME_CL
            WAVES = 0x40u, SHADOWS = 0x80u, FAR_SHADOWS = 0x100u, CLUSTERED = 0x200u, REFRACTION = 0x400u,
            REFLECTIONS = 0x800u, PROBE = 0x1000u, BLOOM = 0x2000u, AUTO_EXPOSURE = 0x4000u, MOTION_BLUR = 0x8000u,
            HAND_LAMP = 0x10000u, OUTLINE = 0x20000u, UNDERWATER = 0x40000u, NIGHT_SKY = 0x80000u, TAA = 0x100000u,
-           SKYLIGHT = 0x200000u, LIGHT_SHAFTS = 0x400000u;
+           SKYLIGHT = 0x200000u, LIGHT_SHAFTS = 0x400000u, MODELS = 0x1000000u, FAR_LAMPS = 0x2000000u;
 
 // Mesa 22's software Vulkan compiles a shader again at every dispatch if one of its branches depends
 // on uniforms alone. Mixing in a zero that it cannot see through prevents that.

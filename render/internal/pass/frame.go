@@ -40,6 +40,8 @@ type FrameData struct {
 	_              uint32
 	Cascades       [CascadeCount]CascadeData
 	Heightmap      [HeightmapLevels]HeightmapLevelData
+	ModelArea      [4]int32
+	ModelShadows   ModelShadowData
 }
 
 // The sizes of FrameData's arrays.
@@ -59,4 +61,11 @@ type CascadeData struct {
 type HeightmapLevelData struct {
 	Centre      mgl32.Vec3
 	WidthBlocks float32
+}
+
+// ModelShadowData is the twin of ModelShadows in frame.glsl.
+type ModelShadowData struct {
+	ToU, ToV, ToDepth        mgl32.Vec4
+	Size                     mgl32.Vec2
+	TexelBlocks, DepthBlocks float32
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"sync"
 
+	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/rhi"
 )
 
@@ -52,12 +53,17 @@ func (c *Context) UploadPattern(slot int, label string, p *Pattern) {
 	c.Slots[slot] = t.Sampled(c.Tiled)
 }
 
-// Texels returns a picture's rows with no gap between them, which a part of a larger picture has.
-func Texels(picture *image.NRGBA) []byte {
-	rowBytes := 4 * picture.Rect.Dx()
-	texels := make([]byte, 0, rowBytes*picture.Rect.Dy())
-	for y := range picture.Rect.Dy() {
-		texels = append(texels, picture.Pix[y*picture.Stride:][:rowBytes]...)
+// UploadImage puts a picture, or a part of one, on the device as RGBA8. A nil or empty one is a white texel.
+func UploadImage(scope *gpu.Scope, label string, picture *image.NRGBA) *gpu.Texture {
+	size, texels := image.Pt(1, 1), []byte{255, 255, 255, 255}
+	if picture != nil && !picture.Rect.Empty() {
+		size = picture.Rect.Size()
+		texels = make([]byte, 0, 4*size.X*size.Y)
+		for y := range size.Y {
+			texels = append(texels, picture.Pix[y*picture.Stride:][:4*size.X]...)
+		}
 	}
-	return texels
+	t := scope.Texture(rhi.TextureDesc{Label: label, Format: rhi.RGBA8, Width: size.X, Height: size.Y})
+	scope.Frame().WriteTexture(t, rhi.Region{}, texels)
+	return t
 }

@@ -29,6 +29,8 @@ const (
 	Skylight
 	LightShafts
 	HDR
+	Models
+	FarLamps
 )
 
 // Has reports whether all the wanted switches are on.

@@ -1,6 +1,7 @@
 #version 460
 // Motion blur, sharpening, bloom and tone mapping.
 #include "post/display.glsl"
+#include "models/pixels.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = OWN) uniform sampler2D scene;
@@ -23,7 +24,7 @@ vec3 sharpened(vec3 centre, ivec2 xy) {
 vec3 smeared(vec3 centre, vec2 pixel, vec2 uv, float dist) {
     const int TAPS = 8;
     const float SHUTTER = 0.5, LONGEST = 0.03;
-    vec2 past = previousUV(rayAt(frame.view, uv * screenSize() - frame.jitter) * dist);
+    vec2 past = previousUVOf(uv * screenSize(), dist, ivec2(uv * screenSize()));
     vec2 path = (past - uv) * SHUTTER;
     if (nonConstant(frame.age) == 0u || past.x == -1.0 || length(path * screenSize()) < 0.5) return centre;
     path *= min(1.0, LONGEST / length(path));

@@ -1,7 +1,7 @@
 #version 460
 // Temporal anti-aliasing: a running mean of jittered frames, held within what is plausible now.
 // The history may be larger than the scene. A frame then counts for most where its samples fell nearest.
-#include "pass/frame.glsl"
+#include "models/pixels.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 19) uniform sampler2D history;
@@ -37,6 +37,7 @@ void main() {
     vec3 mean = vec3(0.0), squares = vec3(0.0), least = vec3(1.0), most = vec3(0.0);
     vec4 now = vec4(0.0), sharp = vec4(0.0);
     float nearest = 99.0;
+    ivec2 mover = ivec2(0);
     for (int i = 0; i < 9; i++) {
         ivec2 offset = ivec2(i % 3, i / 3) - 1;
         vec4 texel = texelFetch(scene, clamp(closest + offset, ivec2(0), ivec2(screenSize()) - 1), 0);
@@ -48,10 +49,11 @@ void main() {
         squares += c * c / 9.0;
         least = min(least, c);
         most = max(most, c);
+        if (texel.a < nearest) mover = clamp(closest + offset, ivec2(0), ivec2(screenSize()) - 1);
         nearest = min(nearest, texel.a);
     }
     vec3 colour = now.rgb / now.a;
-    vec2 uv = previousUV(rayAt(frame.view, pixel - frame.jitter) * exp2(nearest));
+    vec2 uv = previousUVOf(pixel, exp2(nearest), mover);
     if (nonConstant(frame.age) > 0u && inUnitSquare(uv)) {
         // A still picture can trust its history further, which is what calms far terrain.
         float speed = saturate(distance(uv * screenSize(), pixel) * 0.5);

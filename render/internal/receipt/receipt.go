@@ -16,6 +16,8 @@ const (
 	AlphaMaskMismatch   Code = "alpha-mask-mismatch"
 	ResourceNotReady    Code = "resource-not-ready"
 	StaleGeneration     Code = "stale-generation"
+	MissingUV           Code = "missing-uv"
+	SkinMismatch        Code = "skin-receipt-mismatch"
 )
 
 var hints = map[Code]string{
@@ -25,6 +27,8 @@ var hints = map[Code]string{
 	AlphaMaskMismatch:   "make the cut-out masks and the textures from one set, whose alpha is all or nothing",
 	ResourceNotReady:    "make and upload the resource before the draw, and retire it after",
 	StaleGeneration:     "rebuild the resource from its CPU data on the current device",
+	MissingUV:           "give the mesh a UV for each vertex in that set, or have the material sample another",
+	SkinMismatch:        "give each vertex joints below JointCount, and each instance a pose of that length",
 }
 
 // NoBinding is the Binding of an error that is not about one.

@@ -3,6 +3,7 @@
 // every branch, taken or not, so each kind of tile gets a pipeline that holds only what it needs.
 #define COPIES_UNIFORMS
 #include "water/water.glsl"
+#include "models/models.glsl"
 #include "post/display.glsl"
 #include "shade/tiles.glsl"
 
@@ -16,7 +17,7 @@ layout(binding = OWN + 1, rgba8) writeonly uniform image2D picture;
 
 layout(binding = 14) uniform sampler2DArray bakedHeightmap;
 
-const bool HAS_SKY = KIND == TILE_SKY || KIND == TILE_MIXED, HAS_SOLID = KIND != TILE_SKY, HAS_WATER = KIND >= TILE_FAR_WATER;
+const bool HAS_SKY = KIND == TILE_SKY || KIND >= TILE_MIXED, HAS_SOLID = KIND != TILE_SKY, HAS_WATER = KIND >= TILE_FAR_WATER;
 
 // The air's colours along one ray.
 struct Backdrop {
@@ -56,7 +57,7 @@ vec3 shadeGround(Surface s, out float sky, out float sunlit) {
     }
     vec4 local = localLight(s.position, s.facing, skyBeyond);
     sky = local.a;
-    sunlit = sunlitUnder(sky) * ground.sunlit * (1.0 - ground.covered * (s.foliage ? 0.45 : 0.95));
+    sunlit = sunlitUnder(sky) * ground.sunlit * (1.0 - ground.covered * (s.foliage ? 0.45 : 0.95)) * modelShadow(s.position, s.facing);
     return shadeSurface(s, vec4(local.rgb, enabled(OCCLUSION) ? sky * valleyLight(ground.openness) : sky), sunlit);
 }
 
@@ -94,7 +95,7 @@ vec3 lightAt(uvec2 xy, Backdrop air) {
     vec3 ray = rayAt(frame.view, vec2(xy) + 0.5), dir = normalize(ray);
     vec3 p = ray * (NEAR / max(solid.depth, 1e-8)), light = vec3(0.0);
     float skyShare = 1.0, sunlit = 1.0;
-    if (HAS_SOLID) light = outlined(shadeGround(surfaceAt(frame.view, p, solid, false), skyShare, sunlit), p);
+    if (HAS_SOLID) light = outlined(shadeGround(modelSurface(surfaceAt(frame.view, p, solid, false), xy, solidBits), skyShare, sunlit), p);
     if (HAS_SKY && solid.depth == 0.0) light = air.sky + celestialLight(dir);
     if (HAS_WATER) {
         Hit water = unpackWater(visibility[index + frame.view.width * frame.view.height], solidBits);

@@ -17,6 +17,7 @@ const (
 	tileNear
 	tileFarWater
 	tileMixed
+	tileFull // Mixed, and it alone pays for fullSwitches.
 	tileKinds
 
 	tileSide     = 8
@@ -26,6 +27,8 @@ const (
 const (
 	// nearSwitches have no effect beyond a short distance.
 	nearSwitches = pass.LightVolume | pass.HandLamp | pass.Outline
+	// fullSwitches touch few tiles, if any.
+	fullSwitches = pass.Models | pass.FarLamps
 	// rareSwitches cost enough to be compiled in only while they are on.
 	rareSwitches        = pass.HandLamp | pass.Underwater | pass.NightSky
 	handLampReachBlocks = 64
@@ -68,12 +71,15 @@ func (p *directPath) configure(ctx *pass.Context, on pass.Switches) {
 	p.sort = ctx.Scope.Compute("shade/tiles.comp")
 	for kind := range tileKinds {
 		p.lists[kind] = tileList{groupsAcross: groupsAcross, groupRows: 0, one: 1, count: 0}
-		p.pipeline(kind, 0)
+		if kind != tileFull {
+			p.pipeline(kind, 0)
+		}
 	}
 }
 
 func (p *directPath) pipeline(kind tileKind, now pass.Switches) *gpu.Pipeline {
-	return p.Scope.Compute("shade/direct.comp", uint32((p.on|now&rareSwitches)&^unusedSwitches[kind]), uint32(kind))
+	compiled := (p.on|now&rareSwitches)&^unusedSwitches[kind] | fullSwitches.When(kind == tileFull)
+	return p.Scope.Compute("shade/direct.comp", uint32(compiled), uint32(kind))
 }
 
 func (p *directPath) draw(d *pass.FrameData, picture *gpu.Texture) {
@@ -94,6 +100,8 @@ func (p *directPath) draw(d *pass.FrameData, picture *gpu.Texture) {
 	f.Pass("shade")
 	p.Slots[pass.SlotOwn], p.Slots[pass.SlotOwn+1] = p.tiles.Whole(), picture.Storage(0).Shared()
 	for kind := range tileKinds {
-		f.DispatchIndirect(p.pipeline(kind, d.Switches), p.tiles, int64(kind)*listBytes, nil, p.Slots[:]...)
+		if kind != tileFull || d.Switches&fullSwitches != 0 {
+			f.DispatchIndirect(p.pipeline(kind, d.Switches), p.tiles, int64(kind)*listBytes, nil, p.Slots[:]...)
+		}
 	}
 }

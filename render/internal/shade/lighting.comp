@@ -2,6 +2,7 @@
 // Lights every solid surface. Alpha keeps the share of sky light there, for the water above it.
 #include "shadow/shadows.glsl"
 #include "light/lamps.glsl"
+#include "models/models.glsl"
 #include "post/display.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -23,13 +24,14 @@ vec3 pointLights(Surface s, vec2 pixel) {
 void main() {
     uvec2 xy = gl_GlobalInvocationID.xy;
     if (offScreen(xy)) return;
-    Hit hit = unpackHit(visibility[xy.y * frame.view.width + xy.x]);
+    uvec2 bits = visibility[xy.y * frame.view.width + xy.x];
+    Hit hit = unpackHit(bits);
     if (hit.depth == 0.0) {
         imageStore(lit, ivec2(xy), vec4(0.0, 0.0, 0.0, 1.0));
         return;
     }
     vec2 pixel = vec2(xy) + 0.5;
-    Surface s = surfaceAt(frame.view, seenAt(frame.view, pixel, hit.depth), hit, true);
+    Surface s = modelSurface(surfaceAt(frame.view, seenAt(frame.view, pixel, hit.depth), hit, true), xy, bits);
     vec4 local;
     float sunlit;
     vec3 light = shadeInShadows(s, movingDither(pixel), local, sunlit);

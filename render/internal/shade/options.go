@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/yonder/yonder/render/internal/light"
+	"github.com/yonder/yonder/render/internal/models"
 	"github.com/yonder/yonder/render/internal/pass"
 	"github.com/yonder/yonder/render/internal/textures"
 	"github.com/yonder/yonder/world"
@@ -42,4 +43,5 @@ type Scene struct {
 	Outline          world.Pos
 	Outlined         bool
 	HandLamp         bool
+	Models           *models.List // May be nil.
 }

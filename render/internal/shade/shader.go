@@ -15,6 +15,7 @@ import (
 	"github.com/yonder/yonder/render/internal/gpu"
 	"github.com/yonder/yonder/render/internal/light"
 	"github.com/yonder/yonder/render/internal/material"
+	"github.com/yonder/yonder/render/internal/models"
 	"github.com/yonder/yonder/render/internal/offscreen"
 	"github.com/yonder/yonder/render/internal/pass"
 	"github.com/yonder/yonder/render/internal/post"
@@ -45,6 +46,7 @@ type Shader struct {
 	cascades  shadow.Cascades
 	heightmap shadow.Heightmap
 	probe     water.Probe
+	models    *models.Pass
 	direct    directPath
 	hdr       hdrPath
 	exposure  post.Exposure
@@ -76,7 +78,7 @@ func New(scope *gpu.Scope, land *terrain.Terrain) *Shader {
 	ctx := pass.NewContext(scope)
 	s := &Shader{
 		Context: ctx, hdrFormats: scope.Device().Adapter().Features.Has(rhi.FeatureHDR),
-		layers: material.NewLayers(ctx), terrain: land, offscreen: offscreen.NewRasteriser(ctx, land),
+		layers: material.NewLayers(ctx), models: models.NewPass(ctx), terrain: land, offscreen: offscreen.NewRasteriser(ctx, land),
 	}
 	s.views = [...]offscreen.Group{&s.cascades, &s.heightmap, &s.probe}
 	s.sky.Open(ctx, s.hdrFormats)
@@ -158,6 +160,7 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 	s.describeFrame(scene, camera, &day)
 	s.data.View.PixelSize *= float32(camera.Height) / float32(picture.Desc().Height) // Textures are filtered for the picture's pixels.
 	s.prepareLight(scene, camera, &day)
+	s.models.Draw(&s.data, scene.Models, camera, day.Key)
 
 	f := s.Frame()
 	s.Slots[pass.SlotFrame] = f.Constants(rhi.Bytes(&s.data))
@@ -172,6 +175,7 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 	}
 	s.probe.TakeFaces(camera.Eye, s.fromScratch)
 
+	s.models.Merge(visibility)
 	s.Slots[pass.SlotVisibility] = visibility.Whole()
 	if hdr {
 		s.post.BindHistory(picture.Desc().Width, picture.Desc().Height)

@@ -1,6 +1,6 @@
 #version 460
 // Sorts the tiles into lists. Their order there is arbitrary, and changes no pixel.
-#include "pass/frame.glsl"
+#include "models/pixels.glsl"
 #include "shade/tiles.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -13,6 +13,19 @@ layout(push_constant) uniform Sorting {
     float nearBlocks; // Beyond this no lamp, light volume or outline reaches.
     uint allMixed;
 } sorting;
+
+// Whether a tile may show a model or its shadow. One pixel of each row is tried, and the tile's size allowed for.
+bool needsEverything(uvec2 tile, uvec2 last) {
+    ivec2 first = ivec2(tile * TILE_SIDE) - frame.modelArea.xy;
+    bool needed = enabled(MODELS) && all(greaterThan(first, ivec2(-TILE_SIDE))) && all(lessThan(first, frame.modelArea.zw));
+    for (uint row = 0u; enabled(MODELS) && row < TILE_SIDE; row++) {
+        uvec2 xy = min(tile * TILE_SIDE + uvec2(row * 3u % TILE_SIDE, row), last);
+        Hit hit = unpackHit(visibility[xy.y * frame.view.width + xy.x]);
+        vec3 p = seenAt(frame.view, vec2(xy) + 0.5, max(hit.depth, 1e-8));
+        needed = hit.depth > 0.0 && nearModelShadows(p, length(p) * frame.view.pixelSize * TILE_SIDE) || needed;
+    }
+    return needed;
+}
 
 void main() {
     uvec2 tile = gl_GlobalInvocationID.xy, last = uvec2(frame.view.width, frame.view.height) - 1u;
@@ -31,6 +44,7 @@ void main() {
     uint kind = near ? (wet ? TILE_MIXED : TILE_NEAR) : wet ? TILE_FAR_WATER : TILE_FAR;
     if (farthest == 0u) kind = nearest == 0u && !wet ? TILE_SKY : TILE_MIXED;
     kind = max(kind, sorting.allMixed * TILE_MIXED);
+    if (needsEverything(tile, last)) kind = TILE_FULL;
 
     uint at = atomicAdd(lists[kind].count, 1u);
     if (at % (TILES_PER_GROUP * GROUPS_ACROSS) == 0u) atomicAdd(lists[kind].groupRows, 1u);

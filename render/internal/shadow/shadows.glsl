@@ -2,6 +2,7 @@
 #ifndef SHADOWS_GLSL
 #define SHADOWS_GLSL
 #include "light/light.glsl"
+#include "models/pixels.glsl"
 
 layout(binding = 13) uniform sampler2DArray cascades;
 // The height of any shadow, of the shadow of far land, and of the ground; then the share of open sky.
@@ -116,7 +117,7 @@ vec3 shadeInShadows(Surface s, float noise, out vec4 local, out float sunlit) {
     lifted.facing = normalize(mix(s.facing, land.normal, smoothed * 0.9));
 
     vec2 near = enabled(SHADOWS) ? cascadeShadow(lifted, noise) : vec2(sunlitUnder(local.a), volumeWeight(s.position));
-    sunlit = mix(land.sunlit, near.x * land.farSunlit, near.y) * smoothstep(0.0, 0.05, local.a);
+    sunlit = mix(land.sunlit, near.x * land.farSunlit, near.y) * smoothstep(0.0, 0.05, local.a) * modelShadow(s.position, s.facing);
     if (enabled(FLAT_CLOUDS | VOLUME_CLOUDS)) sunlit *= cloudShadow(s.position);
     vec4 shaded = vec4(local.rgb, local.a * (enabled(OCCLUSION) ? valleyLight(land.openness) : 1.0));
     return shadeSurface(s, shaded, sunlit);
