@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/rules"
 )
 
 // Speeds are in blocks a second. A grip is the share of the gap to the wanted
@@ -15,6 +16,8 @@ const (
 	sprintSpeed  = 6.6
 	sneakSpeed   = 1.4
 	swimSpeed    = 3.0
+	climbSpeed   = 2.4
+	slideSpeed   = 3.0
 	sinkSpeed    = 0.6
 	flySpeed     = 12.0
 	jumpSpeed    = 9.1 // Clears a block and a quarter.
@@ -55,6 +58,7 @@ func (p *Player) step(nearby *world.Nearby, in Input) {
 		p.swim(s, in)
 	default:
 		p.walk(in)
+		p.climb(nearby, in)
 	}
 	p.move(s, sneaking)
 }
@@ -143,6 +147,22 @@ func (p *Player) walk(in Input) {
 	p.velocity[1] = 0
 	p.steer(limit(mgl64.Vec3{in.Move[0], 0, in.Move[2]}, 1).Mul(speed), grip)
 	p.velocity[1] = max(rise-gravity*stepSeconds, -fastestFall)
+}
+
+// climb takes the player up a ladder or a vine while they jump or press against a wall. Sneaking holds them still.
+func (p *Player) climb(nearby *world.Nearby, in Input) {
+	cell, _ := nearby.Cell(p.feet.Block)
+	below, _ := nearby.Cell(p.feet.Block.Add(world.Down.Normal()))
+	switch {
+	case cell == 0 || !rules.Climbable(cell, below):
+	case p.onGround && cell.Info().Solid: // On a shut trapdoor.
+	case in.Jump || p.againstWall:
+		p.velocity[1] = max(p.velocity[1], climbSpeed)
+	case in.Sneak && !p.onGround:
+		p.velocity[1] = 0
+	default:
+		p.velocity[1] = max(p.velocity[1], -slideSpeed)
+	}
 }
 
 // move carries the body along its velocity, and stops what runs into something.

@@ -28,6 +28,15 @@ func (h Hit) Place() world.Pos {
 // Pick returns the first block within reach along a ray, by its real shape. It
 // passes through liquids, and ends at a chunk that has not loaded.
 func Pick(nearby *world.Nearby, from world.Point, direction mgl64.Vec3, reachBlocks float64) (Hit, bool) {
+	return pick(nearby, from, direction, reachBlocks, false)
+}
+
+// PickLiquid is Pick for a player with a bucket: it stops at a cell that is full of liquid too.
+func PickLiquid(nearby *world.Nearby, from world.Point, direction mgl64.Vec3, reachBlocks float64) (Hit, bool) {
+	return pick(nearby, from, direction, reachBlocks, true)
+}
+
+func pick(nearby *world.Nearby, from world.Point, direction mgl64.Vec3, reachBlocks float64, liquids bool) (Hit, bool) {
 	length := direction.Len()
 	if !(length > 0 && length < mgl64.InfPos) {
 		return Hit{}, false
@@ -43,7 +52,8 @@ func Pick(nearby *world.Nearby, from world.Point, direction mgl64.Vec3, reachBlo
 			break
 		}
 		start := from.Frac.Sub(vec(step))
-		if hit, ok := hitCell(cell, start, direction); ok {
+		passed := cell.Info().Liquid && (!liquids || cell.Fill() != world.Full)
+		if hit, ok := hitCell(cell, start, direction); ok && !passed {
 			hit.Pos = from.Block.Add(step)
 			return hit, hit.Distance <= reachBlocks
 		}
@@ -56,9 +66,6 @@ func Pick(nearby *world.Nearby, from world.Point, direction mgl64.Vec3, reachBlo
 
 // hitCell meets a ray, measured from the cell's corner, with the cell's shape.
 func hitCell(cell world.Cell, start, direction mgl64.Vec3) (hit Hit, ok bool) {
-	if cell.Info().Liquid {
-		return Hit{}, false
-	}
 	hit = Hit{Cell: cell, Distance: mgl64.InfPos}
 	for part := range shapeOf(cell) {
 		// A box that the ray starts in is passed over, so that a plant round the eye hides nothing.

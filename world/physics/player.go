@@ -1,5 +1,5 @@
 // Package physics moves the player among the blocks of a world.Nearby, and finds
-// the block that a ray hits. It imports only world, and reads no clock, so the
+// the block that a ray hits. It reads no clock, so the
 // same inputs give the same path at any frame rate and any place in the world.
 package physics
 
@@ -39,7 +39,7 @@ type Input struct {
 	FlySpeed float64
 }
 
-// Player is a body that walks, swims and flies. It belongs to one goroutine.
+// Player is a body that walks, climbs, swims and flies. It belongs to one goroutine.
 type Player struct {
 	feet     world.Point
 	velocity mgl64.Vec3 // Blocks a second.

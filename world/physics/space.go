@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/rules"
 )
 
 // space is the world as a moving box meets it.
@@ -15,6 +16,9 @@ type space struct {
 	// Flight outruns loading, so it passes through what is not there yet.
 	passUnloaded bool
 }
+
+// fenceHeight is more than a jump clears.
+const fenceHeight = 1.5
 
 type obstacle uint8
 
@@ -27,6 +31,7 @@ const (
 // eachObstacle visits the boxes in the way within an area. The world's edges
 // and floor are walls.
 func (s space) eachObstacle(area box, visit func(box, obstacle)) {
+	area.min[1] -= fenceHeight - 1
 	for offset := range area.cells() {
 		pos := s.origin.Add(offset)
 		pos.Y = min(pos.Y, world.MaxY)
@@ -36,10 +41,28 @@ func (s space) eachObstacle(area box, visit func(box, obstacle)) {
 			visit(wholeCell.moved(vec(offset)), solid)
 		case !loaded && !s.passUnloaded:
 			visit(wholeCell.moved(vec(offset)), unloaded)
-		case cell.Info().Solid:
+		case !cell.Info().Solid:
+		case cell.Info().Shape == world.ShapeBoxes:
+			s.eachPart(offset, cell, visit)
+		default:
 			for part := range shapeOf(cell) {
 				visit(boxOf(part).moved(vec(offset)), solid)
 			}
+		}
+	}
+}
+
+// eachPart visits the boxes of a shaped block as a body meets them, which is not always as they look.
+func (s space) eachPart(offset world.Pos, cell world.Cell, visit func(box, obstacle)) {
+	below, _ := s.nearby.Cell(s.origin.Add(offset).Add(world.Down.Normal()))
+	for part := range shapeOf(cell) {
+		b := boxOf(part)
+		if rules.High(cell) {
+			b.min[1], b.max[1] = 0, fenceHeight
+		}
+		// A trapdoor that stands open above a ladder would catch the climber's head.
+		if b.max[1]-b.min[1] < 1 || !rules.Climbable(cell, below) {
+			visit(b.moved(vec(offset)), solid)
 		}
 	}
 }
