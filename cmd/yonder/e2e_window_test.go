@@ -147,6 +147,9 @@ func TestSamePhysicalKeysWorkInEveryLayout(t *testing.T) {
 				if key < input.MouseLeft {
 					presses, want = append(presses, fmt.Sprint(keycodes[input.Action(action)])), append(want, input.Action(action).String())
 				}
+				if input.Action(action) == input.Palette { // It would take the next keys as text.
+					presses = append(presses, "Escape")
+				}
 			}
 			g.xdo("key %s", strings.Join(presses, " "))
 			for _, action := range want {

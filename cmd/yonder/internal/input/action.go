@@ -82,10 +82,18 @@ func DefaultBindings() (b Bindings) {
 
 // Rebind gives an action a key. An action that had that key takes the other's old one, so none is left without.
 func (b *Bindings) Rebind(action Action, key Key) {
-	for other := range b {
-		if key != NoKey && b[other] == key {
-			b[other] = b[action]
-		}
+	if other, taken := b.Rival(action, key); taken {
+		b[other] = b[action]
 	}
 	b[action] = key
+}
+
+// Rival returns the first other action that has a key, if one does.
+func (b *Bindings) Rival(action Action, key Key) (Action, bool) {
+	for other := range ActionCount {
+		if other != action && key != NoKey && b[other] == key {
+			return other, true
+		}
+	}
+	return 0, false
 }

@@ -24,6 +24,7 @@ const (
 	Left      Key = 263
 	Home      Key = 268
 	End       Key = 269
+	f1, f12   Key = 290, 301
 	PadEnter  Key = 335
 	LeftShift Key = 340
 	LeftCtrl  Key = 341
@@ -40,7 +41,7 @@ var keyNames = func() (names [KeyCount]string) {
 		'`': "grave", 161: "world-1 world-2",
 		Escape: "escape enter tab backspace insert delete right left down up page-up page-down home end",
 		280:    "caps-lock scroll-lock num-lock print-screen pause",
-		290:    "f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12",
+		f1:     "f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12",
 		320: "pad-0 pad-1 pad-2 pad-3 pad-4 pad-5 pad-6 pad-7 pad-8 pad-9 " +
 			"pad-decimal pad-divide pad-multiply pad-subtract pad-add pad-enter pad-equal",
 		LeftShift: "left-shift left-ctrl left-alt left-super right-shift right-ctrl right-alt right-super menu",
@@ -59,6 +60,12 @@ func (k Key) String() string {
 	}
 	return keyNames[k]
 }
+
+// Slot returns the hotbar slot, from 0, that a digit chooses.
+func (k Key) Slot() (slot int, isSlot bool) { return int(k - Digit1), k >= Digit1 && k <= '9' }
+
+// Types reports whether a key may be meant as text, while a field has the keyboard.
+func (k Key) Types() bool { return k < f1 || k > f12 }
 
 // Bindable reports whether an action may have the key. Escape always opens and closes menus.
 func (k Key) Bindable() bool { return k != Escape && k.String() != "" }

@@ -18,17 +18,10 @@ type options struct {
 	tab       int
 	heights   [len(tabs)]float64 // Of each tab's rows, as last drawn.
 	pack      string             // The texture pack's path, which applies only once it is typed in full.
-	rebinding bool
-	action    input.Action
+	rebinding rebinding
 }
 
 func (o *options) commitPack(s *settings.Settings) { s.TexturePack = strings.TrimSpace(o.pack) }
-
-func (o *options) finishRebinding(keys *input.Bindings, key input.Key) {
-	if o.rebinding = false; key.Bindable() {
-		keys.Rebind(o.action, key)
-	}
-}
 
 var tabs = [...]string{"View", "Effects", "Controls", "Game"}
 
@@ -43,7 +36,7 @@ func (u *UI) drawSettings(whole box) {
 	}
 	header.CutRight(gap)
 	if clicked := u.segments("tab", header.CutRight(420), o.tab, tabs[:]...); clicked >= 0 {
-		o.tab, o.rebinding = clicked, false
+		o.tab, o.rebinding = clicked, rebinding{}
 	}
 	u.g.Scroll(tabs[o.tab], body, o.heights[o.tab], func(content box) {
 		f := form{u, content}
@@ -110,14 +103,7 @@ func (f *form) controls(s *settings.Settings) {
 	f.switched("Invert look", "", &s.InvertLook)
 	f.switched("Raw mouse", "Turn it off if the view spins in a virtual machine", &s.RawMouse)
 	for action := range input.ActionCount {
-		l, text := plain, f.KeyLabel(s.Keys[action])
-		if f.options.rebinding && f.options.action == action {
-			l, text = primary, "Press a key…"
-		}
-		control := f.row(action.Title(), "")
-		if f.namedButton(action.String(), control.CutRight(180), l, text) {
-			f.options.rebinding, f.options.action = true, action
-		}
+		f.binding(&s.Keys, action)
 	}
 	if control := f.row("All keys", ""); f.button(control.CutRight(180), plain, "Reset") {
 		s.Keys = input.DefaultBindings()
@@ -143,12 +129,14 @@ type form struct {
 }
 
 // row draws a setting's title and note, and returns the room for its control.
-func (f *form) row(title, note string) box {
+func (f *form) row(title, note string) box { return f.noted(title, note, mist) }
+
+func (f *form) noted(title, note string, colour imgui.Colour) box {
 	row := f.rest.CutTop(52)
 	f.g.Fill(box{X: row.X, Y: row.Y, W: row.W, H: 1}, paper.Faded(0.07), 0)
 	control := row.CutRight(330).Inset(0, 8)
 	if row = row.Inset(0, 7); note != "" {
-		f.label(row.CutBottom(17), imgui.Small, mist, left, note)
+		f.label(row.CutBottom(17), imgui.Small, colour, left, note)
 	}
 	f.label(row, imgui.Body, paper, left, title)
 	return control

@@ -37,7 +37,7 @@ type UI struct {
 	options    options
 	atlas      atlas
 	browser    *browser // Nil unless a file is being chosen.
-	search     string
+	palette    palette
 }
 
 type iconKey struct {
@@ -48,7 +48,9 @@ type iconKey struct {
 // New starts the interface. Only one may be open at a time.
 func New(model *Model) *UI {
 	theme := imgui.Theme{Text: paper, Hint: mist.Faded(0.7), Selection: amber.Faded(0.4), Scrollbar: paper.Faded(0.25)}
-	return &UI{Model: model, g: imgui.New(theme), icons: map[iconKey]*image.NRGBA{}}
+	u := &UI{Model: model, g: imgui.New(theme), icons: map[iconKey]*image.NRGBA{}}
+	u.warnOfConflicts()
+	return u
 }
 
 // Close stops the interface.
@@ -60,7 +62,8 @@ func (u *UI) Screen() Screen { return u.screen }
 // Show puts up a screen.
 func (u *UI) Show(screen Screen) {
 	u.previous, u.screen, u.fresh, u.typing = u.screen, screen, true, false
-	u.options.rebinding, u.browser = false, nil
+	u.options.rebinding, u.browser = rebinding{}, nil
+	u.palette.reset()
 	if u.previous == Settings {
 		u.options.commitPack(&u.Settings)
 	}
@@ -78,8 +81,8 @@ func (u *UI) Dragging() bool { return u.g.ButtonDown() }
 // Handle takes an event, and reports whether it used it up.
 func (u *UI) Handle(e input.Event) bool {
 	switch {
-	case e.Kind == input.Press && u.options.rebinding:
-		u.options.finishRebinding(&u.Settings.Keys, e.Key)
+	case e.Kind == input.Press && u.options.rebinding.waiting:
+		u.options.rebinding.offer(&u.Settings.Keys, e.Key)
 		return true
 	case e.Kind == input.Press && e.Key == input.Escape:
 		u.back()
@@ -90,7 +93,7 @@ func (u *UI) Handle(e input.Event) bool {
 	case e.Kind == input.Drop && (u.screen == Start || u.screen == Import):
 		u.worldForms.source, u.worldForms.dropped = e.Text, e.Text
 		u.Show(Import)
-	case e.Kind == input.Press && u.screen == Palette && !u.typing && u.Player.ChooseSlot(e.Key):
+	case u.screen == Palette && u.handlePalette(e):
 		return true
 	case u.InMenu() && u.g.NeedsOwnFrame(e):
 		u.catchUp()
@@ -99,7 +102,7 @@ func (u *UI) Handle(e input.Event) bool {
 	case u.InMenu() || e.Kind == input.Release:
 		u.g.Handle(e)
 	}
-	return u.typing && e.Kind == input.Press
+	return u.typing && e.Kind == input.Press && e.Key.Types()
 }
 
 // catchUp lays the screen out without showing it. Clicks and keys then act at

@@ -106,14 +106,3 @@ func TestDroppedPathReplacesWhatIsBeingTyped(t *testing.T) {
 		t.Errorf("the requests are %+v", got)
 	}
 }
-
-func TestRebindingSwapsWithTheActionThatHadTheKey(t *testing.T) {
-	u := newTestUI(t)
-	before := u.Settings.Keys
-	u.Show(Settings)
-	u.options.rebinding, u.options.action = true, input.Jump
-	u.Handle(input.Event{Kind: input.Press, Key: before[input.Place]})
-	if keys := u.Settings.Keys; keys[input.Jump] != before[input.Place] || keys[input.Place] != before[input.Jump] {
-		t.Errorf("jump is %v and place is %v", keys[input.Jump], keys[input.Place])
-	}
-}
