@@ -37,10 +37,18 @@ type memoryLimit struct {
 	// The odometer when a step last overflowed, and when the driver last refused.
 	tightenedAt, refusedAt float64
 	coverRefusals          int
+	// The octree's splits, of eight chunks each, and the most that the CPU's memory allows.
+	splits, mostSplits int
+	// tooMany says that the last step was taken for their number, and not for the size of meshes.
+	tooMany bool
 }
 
+// LimitChunks makes detail drop rather than let the planner hold more than so
+// many chunks, each of which costs memory even if it is air. The cover always stays.
+func (p *Planner) LimitChunks(most int) { p.memory.mostSplits = most / 8 }
+
 func newMemoryLimit(budgetBytes int64) memoryLimit {
-	m := memoryLimit{budgetBytes: budgetBytes, scale: 1}
+	m := memoryLimit{budgetBytes: budgetBytes, scale: 1, mostSplits: math.MaxInt32}
 	m.liftCeiling()
 	return m
 }
@@ -73,12 +81,14 @@ func (p *Planner) detailBlocks() float64 {
 	return 0
 }
 
-// tightenMemory drops a step of detail if the wanted meshes do not fit.
+// tightenMemory drops a step of detail if the wanted meshes do not fit, or the chunks are too many.
 func (p *Planner) tightenMemory() bool {
 	m := &p.memory
-	if m.wantedBytes-p.refinement.sizeBytes <= m.ceilingBytes || p.detailBlocks() == 0 {
+	tooMany := m.splits-p.refinement.splits > m.mostSplits
+	if !tooMany && m.wantedBytes-p.refinement.sizeBytes <= m.ceilingBytes || p.detailBlocks() == 0 {
 		return false
 	}
+	m.tooMany = tooMany
 	m.setStep(m.step + 1)
 	m.tightenedAt, p.strict = p.odometer, true
 	return true
@@ -91,12 +101,17 @@ func (p *Planner) relaxMemory() bool {
 		m.liftCeiling()
 	}
 	expected := float64(m.wantedBytes + int64(p.unmeshed)*typicalMeshBytes)
-	if m.step == 0 || p.odometer-m.tightenedAt <= relaxAfterBlocks || expected >= relaxBelowShare*float64(m.ceilingBytes) {
+	if m.step == 0 || p.odometer-m.tightenedAt <= relaxAfterBlocks || expected >= relaxBelowShare*float64(m.ceilingBytes) || m.crowded() {
 		return false
 	}
 	m.setStep(m.step - 1)
 	p.strict = true
 	return true
+}
+
+// crowded reports whether one more step of detail is likely to make too many chunks.
+func (m *memoryLimit) crowded() bool {
+	return float64(m.splits) >= relaxBelowShare*float64(m.mostSplits)
 }
 
 // NoRoom tells the planner that the device keeps refusing meshes although they

@@ -295,6 +295,7 @@ func (p *Planner) splitReach(n *node) float64 {
 
 func (p *Planner) split(n *node) {
 	n.children = new([8]node)
+	p.memory.splits++
 	for i := range n.children {
 		n.children[i] = node{key: n.key.Child(i), parent: n, dirty: true}
 	}
@@ -307,7 +308,8 @@ func (p *Planner) merge(n *node) {
 	for i := range n.children {
 		p.free(&n.children[i])
 	}
-	n.children, n.refined = nil, false
+	p.uncount(n)
+	n.children = nil
 	if n.opened {
 		n.opened = false
 		p.touch(n)
@@ -321,6 +323,14 @@ func (p *Planner) free(root *node) {
 		}
 		n.freed = true
 	})
+	root.each(p.uncount) // Only now, as a child's mesh counts by whether its parent is refined.
+}
+
+// uncount forgets that n is split. Its children must hold no mesh.
+func (p *Planner) uncount(n *node) {
+	if p.setRefined(n, false); n.children != nil {
+		p.memory.splits--
+	}
 }
 
 // want asks for n under a new ticket.

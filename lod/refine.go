@@ -16,6 +16,7 @@ type refinement struct {
 	view    uint32 // Counts those times.
 
 	sizeBytes int64 // Of the meshes of the refined nodes' children.
+	splits    int   // The nodes that are refined.
 	step      int
 	weighed   uint32 // The view in which the step was last chosen.
 	// reach is the distance within which a cell of one block is too wide.
@@ -94,6 +95,11 @@ func (p *Planner) refines(n *node, distance float64, t *thresholds) bool {
 }
 
 func (p *Planner) setRefined(n *node, refined bool) {
+	if refined && !n.refined {
+		p.refinement.splits++
+	} else if !refined && n.refined {
+		p.refinement.splits--
+	}
 	if refined != n.refined && n.children != nil {
 		for i := range n.children {
 			if sizeBytes := int64(n.children[i].sizeBytes); refined {
@@ -150,21 +156,21 @@ func (p *Planner) unseen() (u unseenSplits) {
 func (p *Planner) tightenRefinement() bool {
 	r, m := &p.refinement, &p.memory
 	ceilingBytes := m.refinedCeilingBytes()
-	if m.wantedBytes <= ceilingBytes || r.sizeBytes == 0 || r.reach == 0 {
+	if (m.wantedBytes <= ceilingBytes || r.sizeBytes == 0) && (m.splits <= m.mostSplits || r.splits == 0) || r.reach == 0 {
 		return false
 	}
 	// Children come before their parents. A little more than is needed goes, since finding it takes a walk of the whole tree.
 	splits := p.unseen().splits
 	slices.SortStableFunc(splits, func(a, b unseenSplit) int { return cmp.Compare(a.lastSeen, b.lastSeen) })
 	for _, split := range splits {
-		if m.wantedBytes <= ceilingBytes/32*31 {
+		if m.wantedBytes <= ceilingBytes/32*31 && m.splits <= m.mostSplits/32*31 {
 			break
 		}
 		p.merge(split.node)
 		split.markDirty()
 	}
-	if m.wantedBytes > ceilingBytes {
-		r.weighed = r.view
+	if m.wantedBytes > ceilingBytes || m.splits > m.mostSplits {
+		r.weighed, m.tooMany = r.view, m.splits > m.mostSplits
 		r.setStep(r.step + 1)
 	}
 	return true
@@ -174,7 +180,7 @@ func (p *Planner) tightenRefinement() bool {
 func (p *Planner) relaxRefinement() bool {
 	const mostUnmeshed = 256
 	r, m := &p.refinement, &p.memory
-	if r.step == 0 || r.weighed == r.view || p.unmeshed > mostUnmeshed {
+	if r.step == 0 || r.weighed == r.view || p.unmeshed > mostUnmeshed || m.crowded() {
 		return false
 	}
 	r.weighed = r.view

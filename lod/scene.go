@@ -185,6 +185,9 @@ func (p *Planner) explainUnsplit(ancestor *node) string {
 		return "it is out of sight, so " + name + " is drawn in its place"
 	case p.refinement.step > 0 && gapTo(p.eye, ancestor.key).Len()*p.refinement.sight.CellWidth < float64(ancestor.key.CellBlocks()),
 		p.memory.step > 0 && gapTo(p.eye, ancestor.key).Len() < fullReach:
+		if p.memory.tooMany {
+			return "the memory budget is full, so " + name + " is drawn in its place"
+		}
 		return "gpu_memory is full, so " + name + " is drawn in its place"
 	}
 	return "it is too far off for its level, so " + name + " is drawn in its place"
