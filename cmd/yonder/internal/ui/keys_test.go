@@ -8,12 +8,6 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
 )
 
-func (u *UI) click(x, y float64) {
-	u.Handle(input.Event{Kind: input.Point, X: x, Y: y})
-	u.Handle(input.Event{Kind: input.Press, Key: input.MouseLeft})
-	u.Handle(input.Event{Kind: input.Release, Key: input.MouseLeft})
-}
-
 func TestAKeyInUseChangesOnlyWithConsent(t *testing.T) {
 	const keyX, agreeX, forwardY = 720, 570, 264
 	u := newTestUI(t)
