@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/anvil/internal/nbt"
+	"github.com/yonder/yonder/world/internal/nbt"
 )
 
 // A biome cell is four blocks wide, except before 1.15.

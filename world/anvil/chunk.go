@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/anvil/internal/nbt"
+	"github.com/yonder/yonder/world/internal/nbt"
 	"github.com/yonder/yonder/world/save"
 )
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yonder/yonder/world"
 	mc "github.com/yonder/yonder/world/anvil/testdata/anviltest"
+	"github.com/yonder/yonder/world/internal/minecraft"
 )
 
 func mustDecode(t *testing.T, chunk mc.Compound) *Chunk {
@@ -134,8 +135,8 @@ func TestNumericBlocks(t *testing.T) {
 func TestEveryVanillaIDHasALook(t *testing.T) {
 	for id := range 256 {
 		for data := 0; data < dataValues && id != 253 && id != 254; data++ {
-			if _, known := world.CellForState(numericState(id, data)); !known {
-				t.Errorf("%d:%d is %s, which is unknown", id, data, numericState(id, data))
+			if _, known := world.CellForState(minecraft.NumericState(id, data)); !known {
+				t.Errorf("%d:%d is %s, which is unknown", id, data, minecraft.NumericState(id, data))
 			}
 		}
 	}

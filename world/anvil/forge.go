@@ -6,7 +6,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/yonder/yonder/world/anvil/internal/nbt"
+	"github.com/yonder/yonder/world/internal/nbt"
 	"github.com/yonder/yonder/world/save"
 )
 

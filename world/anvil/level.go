@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/anvil/internal/nbt"
+	"github.com/yonder/yonder/world/internal/nbt"
 )
 
 // From 26.1 the seed has a file of its own. Some servers keep one for each dimension.

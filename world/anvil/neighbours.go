@@ -2,30 +2,20 @@ package anvil
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/internal/minecraft"
 	"github.com/yonder/yonder/world/save"
 )
 
-// Before 1.13 the game did not store what a block's neighbours decide: the kind
-// of a tall plant's upper half, the facing of a door's, and the sides that a
-// fence, wall or pane joins. This file works them out within one chunk.
-
-func isUpperHalf(state *save.State) bool { return strings.Contains(state.Text, "half=upper") }
-
-func joins(state *save.State) bool {
-	name := state.Name()
-	return name == "iron_bars" || strings.HasSuffix(name, "_fence") || strings.HasSuffix(name, "_pane") || strings.HasSuffix(name, "_wall")
-}
-
+// finish works out, within one chunk, what the game did not store before 1.13.
 func (n *numericDecoder) finish(c *Chunk) {
 	n.used = false
 	for i := range c.Sections {
 		s := &c.Sections[i]
 		depends := make([]bool, len(s.Palette))
 		for index, state := range s.Palette {
-			depends[index] = state != nil && (isUpperHalf(state) || joins(state))
+			depends[index] = minecraft.IsIncomplete(state)
 		}
 		if !slices.Contains(depends, true) {
 			continue
@@ -57,30 +47,12 @@ func (c *Chunk) at(p world.Pos) *save.State {
 	return nil
 }
 
-var sideNames = map[world.Face]string{world.East: "east", world.West: "west", world.South: "south", world.North: "north"}
-
 func (c *Chunk) completed(state *save.State, pos world.Pos) *save.State {
-	if isUpperHalf(state) {
-		if below := c.at(pos.Add(world.Down.Normal())); below != nil && strings.Contains(below.Text, "half=lower") {
-			return save.StateOf(strings.Replace(below.Text, "half=lower", "half=upper", 1))
-		}
-		return state
-	}
-	joined := "=true"
-	if strings.HasSuffix(state.Name(), "_wall") {
-		joined = "=low"
-	}
-	var properties []string
-	for side, name := range sideNames {
+	return minecraft.Completed(state, func(side world.Face) *save.State {
 		beside := pos.Add(side.Normal())
 		if uint32(beside.X|beside.Z) >= chunkBlocks { // It is in another chunk, so take the line to run straight on.
 			beside = pos.Add(side.Opposite().Normal())
 		}
-		if other := c.at(beside); other != nil && (joins(other) || strings.HasSuffix(other.Name(), "_gate") || isWholeCube(other.Cell)) {
-			properties = append(properties, name+joined)
-		}
-	}
-	return save.StateOf(joinState(state.Name(), properties))
+		return c.at(beside)
+	})
 }
-
-func isWholeCube(c world.Cell) bool { return c.Block().Info().Occludes && c.Fill() == world.Full }

@@ -2,15 +2,11 @@ package anvil
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math/bits"
-	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/yonder/yonder/world/anvil/internal/nbt"
+	"github.com/yonder/yonder/world/internal/minecraft"
+	"github.com/yonder/yonder/world/internal/nbt"
 	"github.com/yonder/yonder/world/save"
 )
 
@@ -42,7 +38,7 @@ func (c *stateCache) appendPalette(palette []*save.State, list []byte) ([]*save.
 			if len(*c) >= maxStates || len(entry) > 4*save.MaxStateBytes {
 				return palette, fmt.Errorf("goes past %d block states, or has one of over %d bytes", maxStates, save.MaxStateBytes)
 			}
-			text, err := parseEntry(element, entry)
+			text, err := minecraft.ReadState(element, entry)
 			if err != nil {
 				return palette, fmt.Errorf("has a palette entry that cannot be read: %w", err)
 			}
@@ -60,58 +56,6 @@ func stateOf(text string) *save.State {
 		return nil
 	}
 	return save.StateOf(text)
-}
-
-// parseEntry reads a bare name, {Name, Properties}, {id, properties} or {"": name}.
-func parseEntry(tag nbt.Tag, entry []byte) (string, error) {
-	r := nbt.Within(entry)
-	var name string
-	var properties []string
-	if tag == nbt.String {
-		name = word(&r, r.Text(tag))
-	} else if r.Enter(tag) {
-		for tag, field := r.Field(); tag != nbt.End; tag, field = r.Field() {
-			switch string(field) {
-			case "Name", "id", "":
-				name = word(&r, r.Text(tag))
-			case "Properties", "properties":
-				properties = readProperties(&r, tag)
-			default:
-				r.Skip(tag)
-			}
-		}
-	}
-	text := strings.TrimPrefix(name, "minecraft:")
-	if text == "" {
-		r.Fail(errors.New("it names no block"))
-	}
-	if len(properties) > 0 {
-		text += "[" + strings.Join(properties, ",") + "]"
-	}
-	if len(text) > save.MaxStateBytes {
-		r.Fail(fmt.Errorf("it is longer than %d bytes", save.MaxStateBytes))
-	}
-	return text, r.Err()
-}
-
-func readProperties(r *nbt.Reader, tag nbt.Tag) (properties []string) {
-	if !r.Enter(tag) {
-		return nil
-	}
-	for tag, key := r.Field(); tag != nbt.End; tag, key = r.Field() {
-		properties = append(properties, word(r, key)+"="+word(r, r.Text(tag)))
-	}
-	slices.Sort(properties)
-	return properties
-}
-
-// word admits only text that is safe to print and cannot be mistaken for a part of a state.
-func word(r *nbt.Reader, text []byte) string {
-	unfit := func(c rune) bool { return !unicode.IsPrint(c) || strings.ContainsRune("[]=,", c) }
-	if !utf8.Valid(text) || strings.ContainsFunc(string(text), unfit) {
-		r.Fail(fmt.Errorf("%.40q is not a name", text))
-	}
-	return string(text)
 }
 
 // unpack reads a section's indices from big-endian longs, low bits first.

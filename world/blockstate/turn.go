@@ -46,7 +46,7 @@ func Turn(state string, t Transform) string {
 	s := minecraft.Split(state)
 	turned, moved := minecraft.State{Name: s.Name}, false
 	for _, p := range s.Properties {
-		key := t.direction(p.Key)
+		key := t.value("", p.Key)
 		turned.Properties = append(turned.Properties, minecraft.Property{Key: key, Value: t.value(p.Key, p.Value)})
 		moved = moved || key != p.Key
 	}

@@ -91,12 +91,14 @@ func ForWorld(text string) (s State, isSubstitute bool) {
 	return settled(s, true), s.Name != name
 }
 
-// settled drops the properties that Release would refuse, and spells out those
-// that are missing: all, or only those whose default would change the block.
+// settled drops the properties that the game would refuse, and spells out those
+// that are missing: all, exactly as in Release, or only those whose default would change the block.
 func settled(s State, all bool) State {
 	rules := Rules(s.Name)
 	s.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p Property) bool {
-		return !slices.ContainsFunc(rules, func(r Rule) bool { return r.Key == p.Key && slices.Contains(r.Values, p.Value) })
+		return !slices.ContainsFunc(rules, func(r Rule) bool {
+			return r.Key == p.Key && (slices.Contains(r.Values, p.Value) || !all && slices.Contains(r.Others, p.Value))
+		})
 	})
 	for _, rule := range rules {
 		if len(rule.Values) == 0 || s.Get(rule.Key) != "" {

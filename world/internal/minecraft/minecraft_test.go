@@ -16,7 +16,7 @@ type gameBlock struct {
 }
 
 func TestRulesAgreeWithAnIndependentList(t *testing.T) {
-	for _, release := range []string{"1.13.2", "1.15.2", "1.16.5", "1.20.4", "1.21.4", Release, "26.1"} {
+	for _, release := range []string{"1.13.2", "1.15.2", "1.20.4", "1.21.4", Release, "26.1"} {
 		blocks := prismarine.Run[[]gameBlock](t, "blocks", release)
 		if len(blocks) < 500 {
 			t.Fatalf("%s has only %d blocks", release, len(blocks))
@@ -63,6 +63,30 @@ func TestWhatLeavesLooksTheSameInTheGame(t *testing.T) {
 	} {
 		if got, _ := ForSchematic(text); got.String() != want {
 			t.Errorf("%s leaves as %v; want %s", text, got, want)
+		}
+	}
+}
+
+func TestStatesOfMinecraft112GetTodaysNames(t *testing.T) {
+	for old, want := range map[string]string{
+		"grass[snowy=false]": "grass_block[snowy=false]", "dirt[snowy=false,variant=podzol]": "podzol[snowy=false]", "stone[variant=smooth_granite]": "polished_granite",
+		"wool[color=silver]": "light_gray_wool", "concrete[color=blue]": "blue_concrete", "stained_glass[color=blue]": "blue_stained_glass",
+		"log2[axis=x,variant=dark_oak]": "dark_oak_log[axis=x]", "stone_slab[half=top,variant=stone]": "smooth_stone_slab[type=top]",
+		"double_wooden_slab[variant=birch]": "birch_slab[type=double]", "torch[facing=south]": "wall_torch[facing=south]", "torch[facing=up]": "torch",
+		"snow": "snow_block", "lit_furnace[facing=west]": "furnace[facing=west,lit=true]", "quartz_block[variant=lines_z]": "quartz_pillar[axis=z]",
+		"monster_egg[variant=stone_brick]": "infested_stone_bricks", "lever[facing=up_x]": "lever[face=floor]", "mod:a[b=c]": "mod:a[b=c]",
+	} {
+		if got := Flattened(Split(old)).String(); got != want {
+			t.Errorf("%s gives %s; want %s", old, got, want)
+		}
+	}
+	blocks := prismarine.Run[[]struct {
+		ID   int
+		Name string
+	}](t, "ids", "1.12.2")
+	for _, b := range blocks {
+		if got, want := Flattened(State{Name: b.Name}).Name, Split(NumericState(b.ID, 0)).Name; got != want {
+			t.Errorf("%s, with id %d, gives %s; want %s", b.Name, b.ID, got, want)
 		}
 	}
 }

@@ -17,7 +17,7 @@ var propertiesText string
 // Rule says what one property of a block may be.
 type Rule struct {
 	Key string
-	// Values are valid in Release, the default first. Others are valid only in other releases.
+	// Values are valid in Release, the default first. Others are valid only in other releases or with a mod.
 	Values, Others []string
 }
 

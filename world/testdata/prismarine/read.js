@@ -14,6 +14,10 @@ const commands = {
     }))
   },
 
+  /** Lists the numeric ids of a release from before 1.13.
+   * @param {string} release */
+  ids: release => require('minecraft-data')(release).blocksArray.map(b => ({ ID: b.id, Name: b.name })),
+
   /** Gives a file's tags. A long is its high and its low half.
    * @param {string} path */
   async tags (path) {

@@ -1,5 +1,5 @@
-// Package nbt walks Minecraft's binary tags in place. It allocates nothing, and
-// checks every length against the bytes that remain.
+// Package nbt reads and writes Minecraft's binary tags. A Reader walks them in
+// place: it allocates nothing, and checks every length against the bytes that remain.
 package nbt
 
 import (
