@@ -101,6 +101,9 @@ func checkUpload(key world.ChunkKey, mesh *world.Mesh, firstQuad, quadCount int)
 	if mesh.Source != nil && len(mesh.Quads) > 0 {
 		return errors.New("render: a mesh has either Quads or a Source, not both")
 	}
+	if len(mesh.Lamps) > world.MaxLamps || slices.ContainsFunc(mesh.Lamps, func(l world.Lamp) bool { return !l.Valid() }) {
+		return fmt.Errorf("render: a mesh has at most %d lamps, all valid", world.MaxLamps)
+	}
 	if !slices.IsSorted(mesh.Ends[:]) {
 		return errors.New("render: the mesh's Ends must not fall from one group to the next")
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/yonder/yonder/render/internal/shade"
+	"github.com/yonder/yonder/render/internal/terrain"
 	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
@@ -131,25 +132,32 @@ func (r *Renderer) Upload(key world.ChunkKey, mesh *world.Mesh, firstQuad, quadC
 	return err
 }
 
+func (r *Renderer) changeChunk(key world.ChunkKey, change func(*terrain.Terrain, world.ChunkKey)) {
+	r.onDevice(func(d *deviceState) {
+		change(d.terrain, key)
+		d.shader.ChunkChanged(key)
+	})
+}
+
 // Publish makes the key's wholly uploaded mesh resident, in place of any earlier one.
 func (r *Renderer) Publish(key world.ChunkKey) {
-	r.onDevice(func(d *deviceState) { d.terrain.Publish(key) })
+	r.changeChunk(key, (*terrain.Terrain).Publish)
 }
 
 // Show draws a chunk whenever it is resident. seams are the sides where it
 // meets another level, and plugs the open sides where it meets a buried chunk
 // that is not shown. Calling it again changes the sides.
 func (r *Renderer) Show(key world.ChunkKey, seams, plugs world.Sides) {
-	r.onDevice(func(d *deviceState) { d.terrain.Show(key, seams, plugs) })
+	r.changeChunk(key, func(t *terrain.Terrain, key world.ChunkKey) { t.Show(key, seams, plugs) })
 }
 
 // Hide stops drawing a chunk, and keeps it resident.
-func (r *Renderer) Hide(key world.ChunkKey) { r.onDevice(func(d *deviceState) { d.terrain.Hide(key) }) }
+func (r *Renderer) Hide(key world.ChunkKey) { r.changeChunk(key, (*terrain.Terrain).Hide) }
 
 // Release forgets a chunk and any unfinished upload of it. Its room is free
 // once the frames in flight have finished.
 func (r *Renderer) Release(key world.ChunkKey) {
-	r.onDevice(func(d *deviceState) { d.terrain.Release(key) })
+	r.changeChunk(key, (*terrain.Terrain).Release)
 }
 
 // A window's frame waits this long for an earlier one, and after that in slices.

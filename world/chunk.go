@@ -1,6 +1,7 @@
 package world
 
 import (
+	"bytes"
 	"unsafe"
 
 	"github.com/yonder/yonder/world/internal/grid"
@@ -37,7 +38,7 @@ func (c *Chunk) Uniform() (Cell, bool) {
 	return 0, false
 }
 
-// Equal reports whether two chunks hold the same cells, aprons included.
+// Equal reports whether two chunks hold the same cells, aprons included, and the same lamps.
 func (c *Chunk) Equal(other *Chunk) bool {
 	a, b := c.grid(), other.grid()
 	for offset := range grid.Cells {
@@ -45,14 +46,14 @@ func (c *Chunk) Equal(other *Chunk) bool {
 			return false
 		}
 	}
-	return true
+	return bytes.Equal(a.Lamps(), b.Lamps())
 }
 
 // SizeBytes returns the memory that the chunk takes.
 func (c *Chunk) SizeBytes() int64 {
 	g := c.grid()
 	planes := planesFor(len(g.Palette()))
-	return int64(unsafe.Sizeof(*g)) + int64(4*len(g.Palette())+planes*len(grid.Bytes{}))
+	return int64(unsafe.Sizeof(*g)) + int64(4*len(g.Palette())+planes*len(grid.Bytes{})+len(g.Lamps()))
 }
 
 // planesFor returns the number of bytes that a cell needs to index a palette.

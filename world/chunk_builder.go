@@ -20,6 +20,9 @@ const (
 // value holds air. Coordinates run from -1 to ChunkSize. It is about 90 KB, and
 // belongs to one goroutine.
 type Builder struct {
+	// Lamps are for a coarse chunk, whose cells have lost them. One that is all of one cell keeps none.
+	Lamps []Lamp
+
 	low, high grid.Bytes // high is all zero unless the palette is wide.
 	palette   palette
 }
@@ -31,6 +34,7 @@ func (b *Builder) Reset() {
 		clear(b.high[:])
 	}
 	b.palette.reset()
+	b.Lamps = nil
 }
 
 // Fill makes every cell c.
@@ -50,6 +54,7 @@ func (b *Builder) Load(c *Chunk) {
 	}
 	g := c.grid()
 	b.Reset()
+	b.Lamps = c.Lamps()
 	for index, cell := range g.Palette() {
 		if int(b.index(Cell(cell))) != index { // Only a decoded palette can be in another order.
 			b.adopt(g)
@@ -147,7 +152,8 @@ func (b *Builder) Build() *Chunk {
 	if b.wide() {
 		high = (*grid.Bytes)(bytes.Clone(b.high[:]))
 	}
-	return (*Chunk)(grid.New(slices.Clone(b.palette.cells), (*grid.Bytes)(bytes.Clone(b.low[:])), high))
+	g := grid.New(slices.Clone(b.palette.cells), (*grid.Bytes)(bytes.Clone(b.low[:])), high)
+	return (*Chunk)(g.WithLamps(AppendLamps(nil, b.Lamps[:min(len(b.Lamps), MaxLamps)])))
 }
 
 func (b *Builder) wide() bool { return len(b.palette.cells) > grid.NarrowPalette }

@@ -18,7 +18,7 @@ const MaxChunkEncodingBytes = 2 + 4*grid.Cells + 2*grid.Cells
 // are written by number, so the bytes are only for a cache that is dropped
 // when the block table changes.
 func (c *Chunk) AppendBinary(dst []byte) ([]byte, error) {
-	g := c.grid()
+	g, start := c.grid(), len(dst)
 	dst = binary.LittleEndian.AppendUint16(dst, uint16(len(g.Palette())))
 	for _, cell := range g.Palette() {
 		dst = binary.LittleEndian.AppendUint32(dst, cell)
@@ -27,6 +27,10 @@ func (c *Chunk) AppendBinary(dst []byte) ([]byte, error) {
 		if plane != nil {
 			dst = append(dst, plane[:grid.Cells]...)
 		}
+	}
+	// The lamps lack room only in a chunk whose cells nearly all differ.
+	if len(dst)-start+len(g.Lamps()) <= MaxChunkEncodingBytes {
+		dst = append(dst, g.Lamps()...)
 	}
 	return dst, nil
 }
@@ -37,7 +41,8 @@ func DecodeChunk(data []byte) (*Chunk, error) {
 		return nil, fmt.Errorf("%w: no palette", ErrDamagedChunk)
 	}
 	length := int(binary.LittleEndian.Uint16(data))
-	if want := 2 + 4*length + planesFor(length)*grid.Cells; length == 0 || length > grid.Cells || len(data) != want {
+	lampsAt := 2 + 4*length + planesFor(length)*grid.Cells
+	if length == 0 || length > grid.Cells || len(data) < lampsAt || length == 1 && len(data) > lampsAt {
 		return nil, fmt.Errorf("%w: %d bytes with a palette of %d", ErrDamagedChunk, len(data), length)
 	}
 	palette := make([]uint32, length)
@@ -49,7 +54,11 @@ func DecodeChunk(data []byte) (*Chunk, error) {
 		planes[i] = new(grid.Bytes)
 		copy(planes[i][:grid.Cells], data[2+4*length+i*grid.Cells:])
 	}
-	g := grid.New(palette, planes[0], planes[1])
+	lamps, err := DecodeLamps(data[lampsAt:])
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamagedChunk, err)
+	}
+	g := grid.New(palette, planes[0], planes[1]).WithLamps(AppendLamps(nil, lamps))
 	if length > 1 && !withinPalette(g) {
 		return nil, fmt.Errorf("%w: a cell is outside the palette", ErrDamagedChunk)
 	}

@@ -49,6 +49,8 @@ type Mesh struct {
 	Open Sides
 	// Min and Max bound every quad but the caps and plugs, in cells from 0 to ChunkSize.
 	Min, Max [3]uint8
+	// Lamps light this chunk and those round it while it is shown. Most terrain has none.
+	Lamps []Lamp
 }
 
 // Group returns the quads of one group.

@@ -6,6 +6,7 @@ package land
 import (
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/lamps"
 	"github.com/yonder/yonder/world/save"
 )
 
@@ -30,7 +31,10 @@ func cellOf(e save.Entry, level int32) world.Cell {
 // Assemble fills b with a chunk and its apron, cut from the land round it.
 func Assemble(b *world.Builder, level int32, grids *patch.Neighbourhood) {
 	b.Reset()
-	grids.EachSpan(func(s patch.Span, e save.Entry, g *save.Grid) { b.Run(s.X, s.Z, s.Y0, s.Y1, tintedCell(e, level, s, g)) })
+	b.Lamps = lamps.Fit(grids.Lamps(level), world.MaxLamps)
+	grids.EachSpan(func(s patch.Span, e save.Entry, g *save.Grid) {
+		b.Run(s.X, s.Z, s.Y0, s.Y1, tintedCell(e, level, s, g))
+	})
 }
 
 func tintedCell(e save.Entry, level int32, s patch.Span, g *save.Grid) world.Cell {

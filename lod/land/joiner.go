@@ -91,7 +91,7 @@ func (j *Joiner) unpackTile(tile *Built) save.Column {
 		}
 		grid, err := save.DecodeGrid(record.Data)
 		if j.fail(err); err == nil {
-			s.unpack(record.Key.Y, grid, &j.table, [4]bool{true, true, true, true})
+			s.unpack(record.Key.Y, record.Key.Level, grid, &j.table, [4]bool{true, true, true, true})
 		}
 	}
 	return tile.Batch.Columns[len(tile.Batch.Columns)-1]

@@ -3,6 +3,7 @@ package land
 import (
 	"math"
 
+	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
 )
@@ -14,6 +15,7 @@ type pyramid struct {
 	table  table
 	stacks [world.MaxLevel + 1]stack
 	packer packer
+	lamps  patch.LampFinder
 	batch  *save.Batch
 	err    error // The first; later work is wasted but harmless.
 
@@ -80,6 +82,7 @@ func (p *pyramid) grow(old save.Column) (now save.Column, changed bool) {
 		child, childChanged := p.grow(child)
 		if childChanged {
 			p.table.halveInto(s, quarter, &p.stacks[child.Level], old.Level)
+			halveLampsInto(s, quarter, &p.stacks[child.Level], old.Level)
 		}
 		kept[quarter], changed, edge = !childChanged, changed || childChanged, edge || !hasLand(child)
 		now.Bottom, now.Ground, now.Top = min(now.Bottom, child.Bottom), min(now.Ground, child.Ground), max(now.Top, child.Top)
@@ -102,7 +105,7 @@ func (p *pyramid) restore(old save.Column, quarters [4]bool) {
 	for y := low; y <= high && quarters != [4]bool{}; y++ {
 		grid, err := p.save.Read(landKey(old.ColumnKey, y))
 		if err == nil && !grid.Empty() {
-			p.stacks[old.Level].unpack(y, grid, &p.table, quarters)
+			p.stacks[old.Level].unpack(y, old.Level, grid, &p.table, quarters)
 		} else if !save.HasCode(err, save.CodeDamagedChunk) {
 			p.fail(err)
 		}
@@ -117,7 +120,13 @@ func (p *pyramid) store(old, now save.Column) {
 	for y := min(low, oldLow); y <= max(high, oldHigh); y++ {
 		record := save.Record{Key: landKey(now.ColumnKey, y)}
 		if c := s.at(y); c != nil {
-			record.Data = p.packer.pack(c, &p.table, &s.tints)
+			grid := p.packer.pack(c, &p.table, &s.tints)
+			if held := &s.lamps[y-lowestChunk]; now.Level > 0 {
+				grid.Lamps = held.all()
+			} else if (y+1)*size >= now.Ground-undergroundBlocks {
+				held[0] = p.lamps.In(&grid, 0) // Level 0 stores none, and is halved whole.
+			}
+			record.Data = grid.Encode()
 		}
 		if record.Data != nil || y >= oldLow && y <= oldHigh {
 			p.batch.Records = append(p.batch.Records, record)

@@ -25,6 +25,7 @@ func (c *cube) column(x, z int) *[size]id { return (*[size]id)(c[save.CellIndex(
 type stack struct {
 	cubes [stackHeight]*cube
 	tints [save.GridColumns]world.Tint
+	lamps [stackHeight]quarterLamps
 	spare []*cube
 }
 
@@ -48,6 +49,7 @@ func (s *stack) reset() {
 		}
 	}
 	clear(s.tints[:])
+	clear(s.lamps[:])
 }
 
 // span returns the lowest and highest chunks that are not nil.
@@ -90,11 +92,12 @@ func (s *stack) findTops(quarter int, tops *[save.GridColumns]int32) {
 }
 
 // unpack copies a stored chunk into the given quarters, which must be empty.
-func (s *stack) unpack(y int32, g *save.Grid, t *table, quarters [4]bool) {
+func (s *stack) unpack(y, level int32, g *save.Grid, t *table, quarters [4]bool) {
 	rows := make([]id, len(g.Palette))
 	for i, e := range g.Palette {
 		rows[i] = t.idOf(e)
 	}
+	s.lamps[y-lowestChunk].keep(g.Lamps, level, quarters)
 	c, run := s.make(y), 0
 	for i := range save.GridColumns {
 		if !quarters[i%size/half+i/size/half*2] {
@@ -134,7 +137,8 @@ func changes(cells *[64]id, before id) (mask uint64) {
 	return mask
 }
 
-func (p *packer) pack(c *cube, t *table, tints *[save.GridColumns]world.Tint) []byte {
+// pack returns a grid that lasts until the next call.
+func (p *packer) pack(c *cube, t *table, tints *[save.GridColumns]world.Tint) save.Grid {
 	const cellMask = save.GridCells - 1
 	last := 0
 	for base := 0; base < save.GridCells; base += 64 {
@@ -156,6 +160,5 @@ func (p *packer) pack(c *cube, t *table, tints *[save.GridColumns]world.Tint) []
 	for _, row := range p.rows {
 		p.places[row] = 0
 	}
-	grid := save.Grid{Palette: p.palette, Ends: p.ends[:last+1], Indices: p.indices[:last+1], Tints: tints}
-	return grid.Encode()
+	return save.Grid{Palette: p.palette, Ends: p.ends[:last+1], Indices: p.indices[:last+1], Tints: tints}
 }

@@ -123,6 +123,7 @@ func (b *TileBuilder) importColumn(old save.Column) (save.Column, bool) {
 	}
 	now := b.measure(old.ColumnKey)
 	b.store(old, now)
+	b.stacks[0].dropUnderground(&b.tops)
 	return now, true
 }
 

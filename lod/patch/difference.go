@@ -40,8 +40,8 @@ func difference(before, after *save.Grid) (touched slotSet) {
 			low[axis], high[axis] = min(low[axis], first&last), max(high[axis], final&last)
 		}
 	})
-	if high[0] < 0 {
-		return 0
+	if touched = lampDifference(before, after); high[0] < 0 {
+		return touched
 	}
 	sees := func(axis, offset int) bool {
 		return offset == 0 || offset < 0 && low[axis] == 0 || offset > 0 && high[axis] == last

@@ -70,6 +70,15 @@ func merge(children *[8]mark, level int32) (parent mark) {
 			bestRank, parent.block, parent.top = rank, child.block, top
 		}
 	}
+	if loneLamp(children, parent.block) {
+		others := *children
+		for i, child := range others {
+			if child.block == parent.block {
+				others[i] = mark{cleared: child.cleared}
+			}
+		}
+		return merge(&others, level)
+	}
 	parent.count = uint16(min(count, maxCount))
 	for slice, sum := range cleared {
 		parent.cleared |= (sum + 4) / 8 << (4 * slice)
@@ -82,6 +91,7 @@ type coarsener struct {
 	writer  save.GridWriter
 	columns [4][world.ChunkSize]mark
 	hints   [8]int
+	lamps   LampFinder
 }
 
 // coarsen takes children of the given level, in the order of ChunkKey.Child.
@@ -99,7 +109,7 @@ func (c *coarsener) coarsen(children [8]*save.Grid, level int32) *save.Grid {
 			}
 		}
 	}
-	return c.writer.Finish()
+	return c.withLamps(c.writer.Finish(), children, level)
 }
 
 // halveColumns writes the 16 cells made from the four columns at x, z.

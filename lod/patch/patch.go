@@ -13,8 +13,7 @@ type Patch struct {
 	Grids Neighbourhood
 }
 
-// Apply lays the edits over the terrain that b holds.
-func (p *Patch) Apply(b *world.Builder) {
+func (p *Patch) applyCells(b *world.Builder) {
 	bottom, width := p.Key.Origin().Y, p.Key.CellBlocks()
 	p.Grids.EachSpan(func(s Span, e save.Entry, _ *save.Grid) {
 		if p.Key.Level == 0 && e.State != nil {

@@ -1,4 +1,4 @@
-// Package mesh turns chunks into quads. It imports only world. A chunk holds its
+// Package mesh turns chunks into quads. It imports only world and lamps. A chunk holds its
 // own apron, so its mesh depends on nothing else.
 package mesh
 
@@ -9,6 +9,7 @@ import (
 
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/internal/grid"
+	"github.com/yonder/yonder/world/lamps"
 	"github.com/yonder/yonder/world/mesh/internal/planes"
 )
 
@@ -33,6 +34,7 @@ type Mesher struct {
 	kernels   planes.Kernels
 	occlusion bool
 	source    source
+	lamps     lamps.Finder
 	// These point at the planes above. Classes that are the same in this chunk share one.
 	full, solid, shade *planes.Volume
 	brush              planes.Brush
@@ -57,7 +59,7 @@ func (m *Mesher) SIMD() string { return m.kernels.Name() }
 
 const everySide world.Sides = 1<<world.SideCount - 1
 
-// Mesh returns the chunk's quads. The result and its quads are all that it allocates.
+// Mesh returns the chunk's quads. The result, its quads and any lamps are all that it allocates.
 func (m *Mesher) Mesh(key world.ChunkKey, chunk *world.Chunk) *world.Mesh {
 	m.source.load(key, chunk)
 	if m.source.empty() {
@@ -69,7 +71,7 @@ func (m *Mesher) Mesh(key world.ChunkKey, chunk *world.Chunk) *world.Mesh {
 	m.addLayer(world.Opaque, m.beginOpaque(), (*Mesher).addOpaque)
 	m.addLayer(world.Cutout, m.begin(cutout), (*Mesher).addCutout)
 	m.addLayer(world.Water, m.begin(wet), (*Mesher).addWater)
-	mesh := &world.Mesh{}
+	mesh := &world.Mesh{Lamps: m.lamps.InChunk(key, chunk)}
 	mesh.Min, mesh.Max = m.bounds()
 	mesh.Open = m.addBorders()
 	mesh.Ends = m.ends

@@ -151,8 +151,8 @@ func TestMeshAllocatesOnlyItsResult(t *testing.T) {
 	m := New(Options{})
 	for seed := range uint64(12) {
 		key, chunk := meshtest.RandomChunk(rand.New(rand.NewPCG(seed, 1)))
-		if allocations := testing.AllocsPerRun(3, func() { m.Mesh(key, chunk) }); allocations > 2 {
-			t.Errorf("seed %d: %v allocations, want the mesh and its quads", seed, allocations)
+		if allocations := testing.AllocsPerRun(3, func() { m.Mesh(key, chunk) }); allocations > float64(2+min(len(m.Mesh(key, chunk).Lamps), 1)) {
+			t.Errorf("seed %d: %v allocations, want the mesh, its quads and any lamps", seed, allocations)
 		}
 	}
 }

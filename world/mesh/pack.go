@@ -25,7 +25,7 @@ const (
 )
 
 // Pack prepares a chunk for the renderer's compute mesher, which makes the same
-// quads as Mesh with occlusion. The result has a Source and nothing else. A chunk
+// quads as Mesh with occlusion. The result has a Source and its lamps. A chunk
 // that is empty, or too varied to pack, is meshed here instead.
 func (m *Mesher) Pack(key world.ChunkKey, chunk *world.Chunk) *world.Mesh {
 	s := &m.source
@@ -44,7 +44,7 @@ func (m *Mesher) Pack(key world.ChunkKey, chunk *world.Chunk) *world.Mesh {
 		pair(key.Level, int32(s.seaRow)), pair(s.classes, fillHeight(world.FillSea, s.level)),
 		pair(runsAt, kindsAt), uint64(world.CellOf(special().plug)),
 	})
-	return &world.Mesh{Source: slices.Clone(m.quads)}
+	return &world.Mesh{Source: slices.Clone(m.quads), Lamps: m.lamps.InChunk(key, chunk)}
 }
 
 type integer interface{ ~int | ~int32 | ~uint32 }

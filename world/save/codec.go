@@ -42,7 +42,7 @@ func (g *Grid) Encode() []byte {
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	s.plain = g.appendPlain(s.plain[:0])
-	s.packed = encoder().EncodeAll(s.plain, s.packed[:0])
+	s.packed = encoder().EncodeAll(s.plain, appendLampFrame(s.packed[:0], g.Lamps))
 	return bytes.Clone(s.packed)
 }
 
@@ -58,7 +58,14 @@ func DecodeGrid(data []byte) (*Grid, error) {
 		return nil, err
 	}
 	s.plain = plain
-	return parseGrid(plain)
+	g, err := parseGrid(plain)
+	if err != nil {
+		return nil, err
+	}
+	if g.Lamps, err = readLampFrame(data); err != nil {
+		return nil, err
+	}
+	return g, nil
 }
 
 func (g *Grid) appendPlain(dst []byte) []byte {

@@ -31,6 +31,8 @@ type Grid struct {
 	Indices []uint16
 	// Tints holds the climate of each column, at z*ChunkSize+x. Only land has it.
 	Tints *[GridColumns]world.Tint
+	// Lamps sums up the lamps of level 0 within a coarse grid. They are derived, and only ever drawn.
+	Lamps []world.Lamp
 }
 
 var emptyGrid = &Grid{Palette: []Entry{{}}, Ends: []uint16{GridCells}, Indices: []uint16{0}}
@@ -42,7 +44,9 @@ func EmptyGrid() *Grid { return emptyGrid }
 func CellIndex(x, y, z int) int { return (z*world.ChunkSize+x)*world.ChunkSize + y }
 
 // Empty reports whether the grid holds nothing.
-func (g *Grid) Empty() bool { return len(g.Ends) == 1 && g.Palette[g.Indices[0]] == Entry{} }
+func (g *Grid) Empty() bool {
+	return len(g.Ends) == 1 && g.Palette[g.Indices[0]] == Entry{} && len(g.Lamps) == 0
+}
 
 // At returns one cell.
 func (g *Grid) At(x, y, z int) Entry { return g.Palette[g.Indices[g.RunAt(CellIndex(x, y, z), 0)]] }
@@ -64,7 +68,7 @@ func (g *Grid) RunAt(cell, hint int) int {
 
 // SizeBytes returns about the memory that the grid takes.
 func (g *Grid) SizeBytes() int64 {
-	size := 96 + 16*len(g.Palette) + 4*len(g.Ends)
+	size := 96 + 16*len(g.Palette) + 4*len(g.Ends) + 60*len(g.Lamps)
 	if g.Tints != nil {
 		size += GridColumns
 	}

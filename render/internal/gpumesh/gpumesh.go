@@ -195,7 +195,7 @@ func (m *Mesher) collect(f *gpu.Frame) {
 // size returns the mesh with all but its quads filled in. It returns nil if there
 // are too many, or if the device ran no shader, as the null backend does not.
 func (c *chunkCount) size(packed *world.Mesh) *world.Mesh {
-	sized := &world.Mesh{Source: packed.Source}
+	sized := &world.Mesh{Source: packed.Source, Lamps: packed.Lamps}
 	var total uint32
 	var used [3]uint32
 	for group := range world.Group(world.GroupCount) {

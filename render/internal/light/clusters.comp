@@ -12,7 +12,7 @@ void main() {
         uint bits = 0u;
         for (uint i = word * 32u; i < min(word * 32u + 32u, nonConstant(frame.lampCount)); i++) {
             vec3 gap = max(abs(lamps[i].position - centre) - CLUSTER_BLOCKS * 0.5, 0.0);
-            if (length(gap) < LAMP_REACH + 0.01) bits |= 1u << (i & 31u);
+            if (length(gap) < POINT_REACH + 0.01) bits |= 1u << (i & 31u);
         }
         clusters[clusterIndex(cluster) * 4 + int(word)] = bits;
     }

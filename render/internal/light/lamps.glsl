@@ -11,7 +11,6 @@ struct Lamp {
 };
 layout(binding = 16, std430) readonly buffer Lamps { Lamp lamps[]; };
 
-const float LAMP_REACH = 11.0;
 const int MOST_CELLS = 24; // That a ray of that length can cross.
 // Clusters are cubes in a grid that is centred on the eye. Each has a bit for each lamp.
 const ivec3 CLUSTERS = ivec3(16, 8, 16);
@@ -38,9 +37,9 @@ bool inSight(vec3 from, vec3 to) {
 vec3 lampLight(Surface s, Lamp lamp, vec3 wobble) {
     vec3 toLamp = lamp.position - s.position;
     float dist = length(toLamp);
-    if (dist >= LAMP_REACH || dot(toLamp, s.facing) <= 0.0) return vec3(0.0);
+    if (dist >= POINT_REACH || dot(toLamp, s.facing) <= 0.0) return vec3(0.0);
     if (!inSight(s.position + s.facing * 0.02, lamp.position + wobble)) return vec3(0.0);
-    return response(s, normalize(-s.position), toLamp / dist) * lamp.colour * square(1.0 - dist / LAMP_REACH) * 2.6 / (1.0 + dist * dist * 0.12);
+    return response(s, normalize(-s.position), toLamp / dist) * lamp.colour * pointFalloff(dist);
 }
 
 #endif

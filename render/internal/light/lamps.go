@@ -101,6 +101,7 @@ func (l *Lamps) Choose(d *pass.FrameData, volume *Volume, eye world.Point) (crow
 		fade := pass.Ramp(float64(lampRange(position)), limit-1, limit*0.7-1)
 		l.data[i] = lampData{position.Vec4(0), mgl32.Vec3(chosen.block.Info().Emission).Mul(float32(fade)).Vec4(0)}
 	}
+	d.PointRange = float32(limit)
 	d.LampCount, l.Slots[pass.SlotLamps] = uint32(count), l.BlankBuffer
 	if count > 0 {
 		l.Slots[pass.SlotLamps] = l.Frame().Constants(rhi.SliceBytes(l.data[:count]))

@@ -2,13 +2,13 @@
 #ifndef LIGHT_GLSL
 #define LIGHT_GLSL
 #include "material/surface.glsl"
+#include "light/far.glsl"
 
 // The roots of lamp light (rgb) and of the share of the sky's light (a).
 layout(binding = 10) uniform sampler3D lightVolume;
 // rgb is the picture that the hand-held lamp projects, and a is its beam's profile.
 layout(binding = 11) uniform sampler2D lampCookie;
 
-const float LAMP_LIGHT = 2.0;
 const vec3 DARKEST = vec3(0.013, 0.015, 0.02);
 
 // 1 well inside the light volume, falling to 0 before its nearest possible edge.
@@ -18,17 +18,17 @@ float volumeWeight(vec3 p) {
     return saturate(min(inside.x, min(inside.y, inside.z)) / 8.0);
 }
 
-// Lamp light and the share of sky light at a surface. skyBeyond stands in outside the volume.
-vec4 localLight(vec3 p, vec3 facing, float skyBeyond) {
+// Lamp light and the share of sky light at a surface. far and skyBeyond stand in outside the volume.
+vec4 localLight(vec3 p, vec3 facing, FarLight far, float skyBeyond) {
     // A lit cavern stays faintly lit all through, farther than light is spread.
     vec3 fill = adapted.lamps * 0.1 * smoothstep(10.0, 28.0, length(p));
-    vec4 beyond = vec4(fill * (1.0 - skyBeyond), skyBeyond);
+    vec4 beyond = vec4(far.spread + far.points + fill * (1.0 - skyBeyond), skyBeyond);
     if (!enabled(LIGHT_VOLUME)) return beyond;
     // Sampling the middle of the cell in front of the face keeps out light from behind it.
     vec3 at = p - frame.volumeOrigin;
     at = mix(at, floor(at + facing * 0.55) + 0.5, step(0.999, abs(facing)));
     vec4 root = textureLod(lightVolume, at / frame.volumeSize, 0.0);
-    return mix(beyond, vec4(square(root.rgb) * LAMP_LIGHT + fill * (1.0 - square(root.a)), square(root.a)), volumeWeight(p));
+    return mix(beyond, vec4(square(root.rgb) * LAMP_LIGHT + far.points + fill * (1.0 - square(root.a)), square(root.a)), volumeWeight(p));
 }
 
 // With nothing better to go by, what lies just beyond the volume is as dark as the eye's own place.

@@ -60,7 +60,9 @@ struct Frame {
     vec3 probeCentre;
     uint cloudSteps;
     vec3 storeOrigin;
+    float pointRange; // How far off a lamp is a point light, or 0 while those are off.
     ivec3 storeChunks;
+    uint lampDirectoryMask;
     ivec3 storeTurn; // Where the store's lowest chunk lies in its ring.
     Cascade cascades[CASCADES];
     HeightmapLevel heightmap[HEIGHTMAP_LEVELS];

@@ -55,7 +55,7 @@ vec3 waterFromAbove(vec2 pixel, vec3 p, vec3 facing, Hit water, float noise) {
     s.foliage = false;
     vec4 local;
     float sunlit;
-    shadeInShadows(s, noise, local, sunlit);
+    shadeInShadows(s, water.level, noise, local, sunlit);
 
     float size = footprint(frame.view, p, facing);
     vec3 light = texelFetch(lit, ivec2(bedPixel), 0).rgb * mix(1.0, caustics(bed, depth, size), sunlit);

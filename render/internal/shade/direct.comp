@@ -46,7 +46,7 @@ Ground groundAt(vec3 p) {
 }
 
 // Shades a surface, and gives the shares of the sky's light and the key light that it found.
-vec3 shadeGround(Surface s, out float sky, out float sunlit) {
+vec3 shadeGround(Surface s, uint level, out float sky, out float sunlit) {
     Ground ground = Ground(vec2(0.0), 1.0, 1.0, 0.0);
     float skyBeyond = guessedSky(s.position);
     if (enabled(FAR_SHADOWS)) {
@@ -55,7 +55,9 @@ vec3 shadeGround(Surface s, out float sky, out float sunlit) {
         vec3 normal = vec3(ground.slope.x, sqrt(max(1.0 - dot(ground.slope, ground.slope), 0.01)), ground.slope.y);
         s.normal = normalize(mix(s.normal, normal, square(s.smallness) * (s.foliage ? 0.55 : 0.76)));
     }
-    vec4 local = localLight(s.position, s.facing, skyBeyond);
+    FarLight far = farLight(s.position, s.facing, level);
+    vec4 local = localLight(s.position, s.facing, far, skyBeyond);
+    s.emission = max(s.emission, far.glow * GLOW);
     sky = local.a;
     sunlit = sunlitUnder(sky) * ground.sunlit * (1.0 - ground.covered * (s.foliage ? 0.45 : 0.95)) * modelShadow(s.position, s.facing);
     return shadeSurface(s, vec4(local.rgb, enabled(OCCLUSION) ? sky * valleyLight(ground.openness) : sky), sunlit);
@@ -95,7 +97,7 @@ vec3 lightAt(uvec2 xy, Backdrop air) {
     vec3 ray = rayAt(frame.view, vec2(xy) + 0.5), dir = normalize(ray);
     vec3 p = ray * (NEAR / max(solid.depth, 1e-8)), light = vec3(0.0);
     float skyShare = 1.0, sunlit = 1.0;
-    if (HAS_SOLID) light = outlined(shadeGround(modelSurface(surfaceAt(frame.view, p, solid, false), xy, solidBits), skyShare, sunlit), p);
+    if (HAS_SOLID) light = outlined(shadeGround(modelSurface(surfaceAt(frame.view, p, solid, false), xy, solidBits), levelOf(solid), skyShare, sunlit), p);
     if (HAS_SKY && solid.depth == 0.0) light = air.sky + celestialLight(dir);
     if (HAS_WATER) {
         Hit water = unpackWater(visibility[index + frame.view.width * frame.view.height], solidBits);

@@ -34,7 +34,7 @@ void main() {
     Surface s = modelSurface(surfaceAt(frame.view, seenAt(frame.view, pixel, hit.depth), hit, true), xy, bits);
     vec4 local;
     float sunlit;
-    vec3 light = shadeInShadows(s, movingDither(pixel), local, sunlit);
+    vec3 light = shadeInShadows(s, levelOf(hit), movingDither(pixel), local, sunlit);
     if (s.roughness < 0.6) {
         vec3 dir = normalize(s.position), mirrored = reflect(dir, s.normal);
         vec3 around = mix(clearSky(mirrored), ambientLight(mirrored), saturate(s.roughness * 1.5 - mirrored.y * 2.0 * step(mirrored.y, 0.0)));

@@ -54,6 +54,10 @@ var (
 		LightResourceUnavailable, ReasonCapacity, "the farther lamps shine through the light volume alone",
 		"at most 128 lamps within 40 blocks", "use fewer lamps here, or leave it so",
 	}
+	noRoomForLamps = Notice{
+		LightResourceUnavailable, ReasonCapacity, "some far land is not lit by its lamps",
+		"128 MiB of free GPU memory for the lists of lamps, and no more lamps than fit there", "lower detail, or leave it so",
+	}
 	noReflectionFormat = Notice{
 		ReflectionsRefused, ReasonFormat, "screen-space reflections need HDR formats", "16-bit float textures", "set effects.reflections to false",
 	}
@@ -133,10 +137,10 @@ type Report struct {
 }
 
 // noticeSet has a place for each notice that can stand at one time.
-type noticeSet struct{ hdr, lamps, cookie, reflections, textures *Notice }
+type noticeSet struct{ hdr, lamps, farLamps, cookie, reflections, textures *Notice }
 
 func (n noticeSet) list() (notices []Notice) {
-	for _, notice := range []*Notice{n.hdr, n.lamps, n.cookie, n.reflections, n.textures} {
+	for _, notice := range []*Notice{n.hdr, n.lamps, n.farLamps, n.cookie, n.reflections, n.textures} {
 		if notice != nil {
 			notices = append(notices, *notice)
 		}

@@ -25,6 +25,7 @@ import (
 	"github.com/yonder/yonder/render/internal/terrain"
 	"github.com/yonder/yonder/render/internal/water"
 	"github.com/yonder/yonder/rhi"
+	"github.com/yonder/yonder/world"
 )
 
 // teleportBlocks is a move in one frame that no flight makes.
@@ -42,6 +43,7 @@ type Shader struct {
 	clouds    sky.Clouds
 	volume    light.Volume
 	lamps     light.Lamps
+	farLamps  *light.FarLamps
 	cookie    light.Cookie
 	cascades  shadow.Cascades
 	heightmap shadow.Heightmap
@@ -78,7 +80,8 @@ func New(scope *gpu.Scope, land *terrain.Terrain) *Shader {
 	ctx := pass.NewContext(scope)
 	s := &Shader{
 		Context: ctx, hdrFormats: scope.Device().Adapter().Features.Has(rhi.FeatureHDR),
-		layers: material.NewLayers(ctx), models: models.NewPass(ctx), terrain: land, offscreen: offscreen.NewRasteriser(ctx, land),
+		layers: material.NewLayers(ctx), models: models.NewPass(ctx), farLamps: light.NewFarLamps(ctx, land),
+		terrain: land, offscreen: offscreen.NewRasteriser(ctx, land),
 	}
 	s.views = [...]offscreen.Group{&s.cascades, &s.heightmap, &s.probe}
 	s.sky.Open(ctx, s.hdrFormats)
@@ -129,6 +132,9 @@ func (s *Shader) Reset() { s.fromScratch, s.age = true, 0 }
 
 // ForgetPicture drops the history, and keeps what is cached.
 func (s *Shader) ForgetPicture() { s.age = 0 }
+
+// ChunkChanged follows a chunk being published, shown, hidden or released.
+func (s *Shader) ChunkChanged(key world.ChunkKey) { s.farLamps.ChunkChanged(key) }
 
 // FlushTextures uploads every staged texture layer. It comes at the top of every frame, drawn or not.
 func (s *Shader) FlushTextures() { s.layers.Flush() }
@@ -221,6 +227,7 @@ func (s *Shader) prepareLight(scene *Scene, camera *terrain.Camera, day *sky.Day
 
 	s.volume.Follow(d, scene.Nearby, eye, s.fromScratch)
 	s.notices.lamps = noticeIf(s.lamps.Choose(d, &s.volume, eye), &tooManyLamps)
+	s.notices.farLamps = noticeIf(s.farLamps.Update(d, eye, s.options.LightVolume > 0, s.fromScratch), &noRoomForLamps)
 
 	s.heightmap.Reach(float64(d.HorizonBlocks))
 	offscreen.Refresh(s.views[:], offscreen.Inputs{Eye: eye, Key: day.Key, Revision: s.terrain.Revision()}, s.fromScratch)

@@ -1,6 +1,7 @@
 #version 460
 // Sorts the tiles into lists. Their order there is arbitrary, and changes no pixel.
 #include "models/pixels.glsl"
+#include "light/far.glsl"
 #include "shade/tiles.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -14,15 +15,20 @@ layout(push_constant) uniform Sorting {
     uint allMixed;
 } sorting;
 
-// Whether a tile may show a model or its shadow. One pixel of each row is tried, and the tile's size allowed for.
+// Whether a tile may show a model, its shadow or the light of far lamps. One pixel of each row is tried, and the tile's size allowed for.
 bool needsEverything(uvec2 tile, uvec2 last) {
     ivec2 first = ivec2(tile * TILE_SIDE) - frame.modelArea.xy;
     bool needed = enabled(MODELS) && all(greaterThan(first, ivec2(-TILE_SIDE))) && all(lessThan(first, frame.modelArea.zw));
-    for (uint row = 0u; enabled(MODELS) && row < TILE_SIDE; row++) {
+    for (uint row = 0u; enabled(MODELS | FAR_LAMPS) && row < TILE_SIDE; row++) {
         uvec2 xy = min(tile * TILE_SIDE + uvec2(row * 3u % TILE_SIDE, row), last);
         Hit hit = unpackHit(visibility[xy.y * frame.view.width + xy.x]);
         vec3 p = seenAt(frame.view, vec2(xy) + 0.5, max(hit.depth, 1e-8));
         needed = hit.depth > 0.0 && nearModelShadows(p, length(p) * frame.view.pixelSize * TILE_SIDE) || needed;
+        // Well within the light volume, that alone lights it.
+        bool far = !enabled(LIGHT_VOLUME) || any(greaterThan(abs(p), frame.volumeSize * 0.5 - 14.0));
+        if (enabled(FAR_LAMPS) && hit.depth > 0.0 && far) {
+            needed = lampsAt(p, faceforward(faceNormal(hit.face), p, faceNormal(hit.face)), levelOf(hit)).numbers.x != 0u || needed;
+        }
     }
     return needed;
 }

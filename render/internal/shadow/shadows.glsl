@@ -100,14 +100,16 @@ Land landAt(vec3 p, vec3 facing, float noise) {
 }
 
 // Shades a surface under every kind of shadow, and gives the local light that it found.
-vec3 shadeInShadows(Surface s, float noise, out vec4 local, out float sunlit) {
+vec3 shadeInShadows(Surface s, uint level, float noise, out vec4 local, out float sunlit) {
     Land land = NO_LAND;
     float skyBeyond = guessedSky(s.position);
     if (enabled(FAR_SHADOWS)) {
         land = landAt(s.position, s.facing, noise);
         skyBeyond = mix(1.0, skyBeyond * mix(0.7, 0.15, saturate(land.buried / 60.0)), saturate(land.buried / 6.0));
     }
-    local = localLight(s.position, s.facing, skyBeyond);
+    FarLight far = farLight(s.position, s.facing, level);
+    local = localLight(s.position, s.facing, far, skyBeyond);
+    s.emission = max(s.emission, far.glow * GLOW);
 
     // Faces a few pixels wide show no form, only moire. They are lit, and cast shadows, more as the slope that they make.
     float smoothed = s.smallness * length(land.normal) * saturate(1.0 - land.buried / 6.0);

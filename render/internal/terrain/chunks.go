@@ -13,7 +13,8 @@ const partQuads = gpumesh.MaxQuads
 
 // chunk is what the terrain knows of one key.
 type chunk struct {
-	slots []int // A row for each part. There is always one.
+	slots []int        // A row for each part. There is always one.
+	lamps []world.Lamp // Of the published mesh.
 	// pending is the mesh that is being uploaded, which nothing draws yet.
 	pending   *world.Mesh
 	pendingAt []place
@@ -94,7 +95,7 @@ func (t *Terrain) Publish(key world.ChunkKey) {
 		t.levelBytes[row.level] += row.quads() * quadBytes
 		t.touch(row)
 	}
-	t.chunks[key] = chunk{slots: slots}
+	t.chunks[key] = chunk{slots: slots, lamps: c.pending.Lamps}
 }
 
 // unpublish frees a chunk's published quads, and all its rows but the first.
@@ -147,4 +148,13 @@ func (t *Terrain) Release(key world.ChunkKey) {
 		t.sightings.hide(c.slots[0])
 		delete(t.chunks, key)
 	}
+}
+
+// Lamps reports whether a chunk is drawn, and if so returns its lamps.
+func (t *Terrain) Lamps(key world.ChunkKey) (lamps []world.Lamp, drawn bool) {
+	c, ok := t.chunks[key]
+	if !ok || t.table.rows[c.slots[0]].flags&(flagResident|flagShown) != flagResident|flagShown {
+		return nil, false
+	}
+	return c.lamps, true
 }

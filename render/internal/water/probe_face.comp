@@ -21,7 +21,7 @@ void main() {
         s.position += job.centre;
         vec4 local;
         float sunlit;
-        vec3 light = shadeInShadows(s, 0.5, local, sunlit), glow = airGlow(normalize(s.position));
+        vec3 light = shadeInShadows(s, levelOf(hit), 0.5, local, sunlit), glow = airGlow(normalize(s.position));
         seen = vec4(throughHaze(light, s.position, glow, glow), 1.0);
     }
     imageStore(probe, ivec3(xy, job.face), seen);

@@ -33,10 +33,29 @@ func Offset(x, y, z int) int { return Column(x, z)*Side + y + 1 }
 type Grid struct {
 	palette   []uint32
 	low, high *Bytes
+	lamps     *[]byte // A pointer keeps a uniform chunk small.
 }
 
 // New returns a grid that keeps its arguments.
-func New(palette []uint32, low, high *Bytes) *Grid { return &Grid{palette, low, high} }
+func New(palette []uint32, low, high *Bytes) *Grid {
+	return &Grid{palette: palette, low: low, high: high}
+}
+
+// WithLamps gives a new grid its encoded lamps, which it keeps, and returns the grid.
+func (g *Grid) WithLamps(lamps []byte) *Grid {
+	if len(lamps) > 0 {
+		g.lamps = new(lamps)
+	}
+	return g
+}
+
+// Lamps returns what WithLamps was given.
+func (g *Grid) Lamps() []byte {
+	if g.lamps == nil {
+		return nil
+	}
+	return *g.lamps
+}
 
 // Palette returns the values that cells index. Some may be unused.
 func (g *Grid) Palette() []uint32 { return g.palette }
