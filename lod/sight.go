@@ -40,7 +40,7 @@ type Sightings struct{ Seen, Unseen []world.ChunkKey }
 func (s *Sightings) Empty() bool { return len(s.Seen)+len(s.Unseen) == 0 }
 
 // frustumMargin widens the frustum by this share, so that the camera can drift by half as much before it is taken again.
-const frustumMargin = 0.03
+const frustumMargin = 0.01
 
 // frustum is the four sides of a view.
 type frustum struct {
