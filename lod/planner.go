@@ -142,9 +142,10 @@ func (p *Planner) Plan() Plan {
 	p.followSight()
 	p.rerank()
 	p.refreshAll()
-	for p.tightenMemory() || p.tightenRefinement() || p.relaxMemory() || p.relaxRefinement() {
+	for p.hurryMerges() || p.tightenMemory() || p.tightenRefinement() || p.relaxMemory() || p.relaxRefinement() {
 		p.refreshAll()
 	}
+	p.refinement.hurried = false
 	plan := p.plan
 	p.plan = Plan{}
 	if len(p.hides) > 0 {
@@ -164,6 +165,7 @@ func (p *Planner) claimed(c Claim) *node {
 }
 
 func (p *Planner) refreshAll() {
+	p.refinement.mergesWait = false
 	p.plantRoots()
 	for _, root := range p.roots {
 		p.refresh(root)
@@ -213,7 +215,9 @@ func (p *Planner) refresh(n *node) {
 	case split && n.children == nil:
 		p.split(n)
 	case !split && n.children != nil && (n.resident || !n.opened || !wanted):
-		p.merge(n)
+		if !p.mergeInTurn(n) {
+			return
+		}
 	}
 	if n.children != nil {
 		p.refreshChildren(n)

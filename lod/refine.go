@@ -23,6 +23,8 @@ type refinement struct {
 	reach float64
 	// revisit makes the next refresh visit every node, with no hysteresis in refinement.
 	revisit bool
+	// mergesWait says that some are left for a later Scene, and hurried that none may be.
+	mergesWait, hurried bool
 }
 
 const (
@@ -110,6 +112,35 @@ func (p *Planner) setRefined(n *node, refined bool) {
 		}
 	}
 	n.refined = refined
+}
+
+// mergeInTurn merges n from the bottom up, and reports false if the rest must wait for the next Scene. A teleport
+// gives up tens of thousands of refined chunks, and hiding them all in one frame would stall it.
+func (p *Planner) mergeInTurn(n *node) bool {
+	const mostHides = 768
+	if r := &p.refinement; r.sight.Rule != ByViewAlone && !r.hurried && !p.strict && n.ticket != 0 {
+		for i := 0; i < len(n.children) && len(p.hides) < mostHides; i++ {
+			if child := &n.children[i]; child.children != nil && child.resident {
+				child.markDirty()
+				p.mergeInTurn(child)
+			}
+		}
+		if len(p.hides) >= mostHides {
+			r.mergesWait = true
+			n.markDirty()
+			return false
+		}
+	}
+	p.merge(n)
+	return true
+}
+
+// hurryMerges ends the wait once memory is short, since the limits must not count what is on its way out.
+func (p *Planner) hurryMerges() bool {
+	r, m := &p.refinement, &p.memory
+	short := m.wantedBytes > m.refinedCeilingBytes() || m.wantedBytes-r.sizeBytes > m.ceilingBytes || m.splits > m.mostSplits
+	r.hurried = r.hurried || r.mergesWait && short
+	return r.mergesWait && short
 }
 
 // unseenSplit is a refined node of which nothing has been seen in the current view.

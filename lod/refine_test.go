@@ -176,3 +176,23 @@ func TestRefiningOnTheMoveKeepsTheCover(t *testing.T) {
 	}
 	m.checkSeams()
 }
+
+func TestATeleportHidesAFewChunksAFrame(t *testing.T) {
+	away := aboveHills(home[0]+6000, home[2], 20)
+	m := newModel(t, 1, modest, 0)
+	m.lookFrom(home, 0, sharp/3, ByFrustum)
+	m.settle()
+	m.lookFrom(away, math.Pi/2, sharp, ByFrustum)
+	frames := 0
+	for m.applyPlan(); m.HoldsBack(); frames++ {
+		if len(m.hides) > 1000 {
+			t.Fatalf("one scene hides %d chunks", len(m.hides))
+		}
+		m.frame(100)
+		m.checkCover(50)
+	}
+	if m.settle(); frames < 3 || m.levelsAt(home[0], home[2])[0] < 5 {
+		t.Errorf("after %d frames the old place is drawn at level %v", frames, m.levelsAt(home[0], home[2]))
+	}
+	m.checkSeams()
+}

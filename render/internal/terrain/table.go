@@ -90,16 +90,18 @@ func (t *table) capacity() int { return int(t.buffer.SizeBytes() / recordBytes) 
 // flush brings the GPU's table up to date.
 func (t *table) flush(f *gpu.Frame) {
 	if old := t.buffer; old == nil || len(t.rows) > t.capacity() {
-		t.buffer = f.Scope().Buffer("chunk table", int64(max(firstTableRows, 2*len(t.rows)))*recordBytes)
+		t.buffer = f.Scope().Buffer("chunk table", int64(max(firstTableRows, len(t.rows)*3/2))*recordBytes)
 		if old != nil {
 			f.Copy(t.buffer, 0, old, 0, old.SizeBytes())
 			old.Retire()
 		}
 	}
+	// A driver takes longer over one more copy than over a few rows that have not changed.
+	const mostGapRows = 16
 	slices.Sort(t.changed)
 	for rest := t.changed; len(rest) > 0; {
 		run := 1
-		for run < len(rest) && rest[run] <= rest[run-1]+1 {
+		for run < len(rest) && rest[run] <= rest[run-1]+mostGapRows {
 			run++
 		}
 		f.WriteApart(t.buffer, int64(rest[0])*recordBytes, rhi.SliceBytes(t.rows[rest[0]:rest[run-1]+1]))
