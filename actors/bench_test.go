@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/yonder/yonder/actors/internal/system"
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/render"
 )
@@ -44,7 +45,7 @@ func BenchmarkHorizon(b *testing.B) {
 }
 
 func BenchmarkWorkers(b *testing.B) {
-	for threads := 1; threads <= cores; threads *= 2 {
+	for threads := 1; threads <= system.DefaultThreads; threads *= 2 {
 		b.Run(fmt.Sprint(threads), func(b *testing.B) { benchmarkColdStart(b, highDistances.HorizonBlocks, threads) })
 	}
 }

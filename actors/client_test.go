@@ -53,7 +53,7 @@ func coarseChunk(i int) world.ChunkKey { return world.ChunkKey{X: int32(i), Leve
 func TestFloodWithPanicsAndCancelsGetsOneAnswerEach(t *testing.T) {
 	const requests = 240
 	var faults []Fault
-	for stage := StageGenerate; stage < stageLimit; stage++ {
+	for stage := StageGenerate; stage < StageUpload+1; stage++ {
 		faults = append(faults, Fault{Stage: stage, PanicAt: 2}, Fault{Stage: stage, Delay: time.Millisecond})
 	}
 	e := startEngine(t, Config{Faults: faults})

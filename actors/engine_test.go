@@ -7,11 +7,14 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/yonder/yonder/actors/internal/system"
+	"github.com/yonder/yonder/actors/internal/viewer"
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/rhi/null"
@@ -19,10 +22,15 @@ import (
 )
 
 // onScreen returns the chunks that the renderer has been told to draw.
-func onScreen(e *Engine) map[world.ChunkKey]staged {
-	drawn := maps.Clone(e.stage.chunks)
-	maps.DeleteFunc(drawn, func(_ world.ChunkKey, s staged) bool { return !s.shown || !s.published })
+func onScreen(e *Engine) map[world.ChunkKey]viewer.Shown {
+	drawn := e.inner.Scene()
+	maps.DeleteFunc(drawn, func(_ world.ChunkKey, s viewer.Shown) bool { return !s.Drawn })
 	return drawn
+}
+
+func handledBy(e *Engine, actor string) int64 {
+	boxes := e.Mailboxes()
+	return boxes[slices.IndexFunc(boxes, func(m MailboxStatus) bool { return m.Name == actor })].Handled
 }
 
 // checkFrame fails if any chunk is drawn inside another, or if the engine
@@ -33,7 +41,7 @@ func checkFrame(t *testing.T, e *Engine, eye world.Point, reachBlocks float64, r
 	for key := range drawn {
 		columns[world.ChunkKey{X: key.X, Z: key.Z, Level: key.Level}] = true
 		for over := key.Parent(); over.Level <= world.MaxLevel; over = over.Parent() {
-			if drawn[over].shown {
+			if _, shown := drawn[over]; shown {
 				t.Fatalf("%v is drawn inside %v", key, over)
 			}
 		}
@@ -75,7 +83,7 @@ func TestSettledViewIsTheSameWhateverTheThreadsBudgetAndPanics(t *testing.T) {
 	}
 
 	var faults []Fault
-	for stage := StageGenerate; stage < stageLimit; stage++ {
+	for stage := StageGenerate; stage < StageUpload+1; stage++ {
 		faults = append(faults, Fault{Stage: stage, PanicAt: 1}, Fault{Stage: stage, PanicAt: 5})
 	}
 	// Most meshes are larger than this budget, the very first among them.
@@ -91,7 +99,7 @@ func TestSettledViewIsTheSameWhateverTheThreadsBudgetAndPanics(t *testing.T) {
 }
 
 func TestMemoryLimitDropsDetailAndKeepsCover(t *testing.T) {
-	var first map[world.ChunkKey]staged
+	var first map[world.ChunkKey]viewer.Shown
 	var firstStatus Status
 	for _, threads := range []int{1, 4} {
 		e := startEngine(t, Config{Threads: threads, Distances: highDistances, Render: render.Config{GeometryBudgetBytes: 3 << 20}})
@@ -160,13 +168,13 @@ func TestSettingsRemeshOnlyWhatChangesLevel(t *testing.T) {
 	}
 
 	// Turning on the spot, once settled, costs the actors nothing at all.
-	handled := e.streamer.handled.Load()
+	handled := handledBy(e, "streamer")
 	for range 10 {
 		view.Yaw++
 		must(t, e.Frame(view))
 	}
-	if allocations := testing.AllocsPerRun(20, func() { _ = e.Frame(view) }); allocations > 0 || e.streamer.handled.Load() > handled+1 {
-		t.Errorf("steady frames made %v allocations each, and %d messages", allocations, e.streamer.handled.Load()-handled)
+	if allocations := testing.AllocsPerRun(20, func() { _ = e.Frame(view) }); allocations > 0 || handledBy(e, "streamer") > handled+1 {
+		t.Errorf("steady frames made %v allocations each, and %d messages", allocations, handledBy(e, "streamer")-handled)
 	}
 }
 
@@ -211,8 +219,8 @@ func TestSoakFlightIsDrawnByOneLevelInEveryFrame(t *testing.T) {
 	}
 	settle(t, e, view)
 	checkBudgets(t, e)
-	if drawn := onScreen(e); !e.stage.chunks[view.Eye.Block.Chunk(0)].shown {
-		t.Errorf("the eye's own chunk is not at level 0, among %d", len(drawn))
+	if _, shown := e.inner.Scene()[view.Eye.Block.Chunk(0)]; !shown {
+		t.Errorf("the eye's own chunk is not at level 0, among %d", len(onScreen(e)))
 	}
 }
 
@@ -284,7 +292,7 @@ func TestExplainTellsAChunksStory(t *testing.T) {
 
 func TestAnActorThatCannotBeMendedFailsTheEngine(t *testing.T) {
 	var faults []Fault
-	for n := range int64(mostRedeliveries + 1) {
+	for n := range int64(system.MostRedeliveries + 1) {
 		faults = append(faults, Fault{Stage: StageUpload, PanicAt: n + 1})
 	}
 	e := startEngine(t, Config{Faults: faults})
@@ -295,7 +303,7 @@ func TestAnActorThatCannotBeMendedFailsTheEngine(t *testing.T) {
 }
 
 func TestBadConfigsAreRefused(t *testing.T) {
-	instance := startEngine(t, Config{}).config.Render.Instance
+	instance := startEngine(t, Config{}).inner.Config().Render.Instance
 	for name, config := range map[string]Config{
 		"threads": {Threads: -1}, "upload_budget": {UploadBudgetBytes: 8}, "horizon": {Distances: lod.Distances{DetailBlocks: 64}},
 		"no stage": {Faults: []Fault{{PanicAt: 1}}}, "message": {Faults: []Fault{{Stage: StageMesh, PanicAt: -1}}},
@@ -319,7 +327,7 @@ func TestABadViewIsRefusedAndHarmsNoLaterOne(t *testing.T) {
 		{Eye: world.Point{Frac: mgl64.Vec3{math.NaN(), 0, 0}}}, {Yaw: math.Inf(1)}, {Pitch: math.NaN()},
 		viewFrom(world.Pos{X: math.MaxInt32}), viewFrom(world.Pos{Z: math.MinInt32}),
 	} {
-		_, atStart := Start(Config{Render: e.config.Render, FirstView: &view})
+		_, atStart := Start(Config{Render: e.inner.Config().Render, FirstView: &view})
 		for _, err := range []error{atStart, e.Frame(view)} {
 			if refusal, ok := errors.AsType[*Error](err); !ok || refusal.Code != CodeBadSetting {
 				t.Errorf("the view %+v gives %v", view, err)

@@ -1,56 +1,45 @@
 package actors
 
 import (
-	"errors"
-	"fmt"
+	"github.com/yonder/yonder/actors/internal/host"
+	"github.com/yonder/yonder/actors/internal/observe"
+	"github.com/yonder/yonder/actors/internal/system"
 )
 
 // The codes of an Error.
 const (
-	CodeBadSetting  = "bad-setting"
-	CodeActorFailed = "actor-failed"
+	CodeBadSetting  = system.CodeBadSetting
+	CodeActorFailed = system.CodeActorFailed
+	// CodeCallbackFailed is a panic in a function of the embedding program's, which Subject names.
+	CodeCallbackFailed = system.CodeCallbackFailed
 )
 
-// ErrShutDown is returned by an Engine, or a Client, that has been shut down.
-var ErrShutDown = errors.New("the engine has been shut down")
+// ErrShutDown is returned by a World, a Viewer, an Engine or a Client that has been closed.
+var ErrShutDown = system.ErrShutDown
 
-// Error is a setting that the engine cannot work with, or a failure that it cannot recover from.
-type Error struct {
-	Code     string `json:"-"`
-	Expected string `json:"-"`
-	Hint     string `json:"-"`
-	// Subject is the setting or the actor, and Got its value or what it panicked with.
-	Subject string `json:"subject"`
-	Got     string `json:"got"`
-	Stack   string `json:"stack,omitempty"`
-}
+// Error is a setting that the engine cannot work with, or a failure that it cannot
+// recover from. It has a Code, the Subject, what it Got, what was Expected, a Hint and any Stack.
+type Error = system.Error
 
-func (e *Error) Error() string {
-	if e.Code == CodeActorFailed {
-		return fmt.Sprintf("the %s actor failed: %s", e.Subject, e.Got)
-	}
-	return fmt.Sprintf("%s is %s, but must be %s", e.Subject, e.Got, e.Expected)
-}
+// Refusal says why nothing of a batch was applied. It has a Reason, and a Cause in words.
+type Refusal = host.Refusal
 
-// Problem describes the error to a user.
-func (e *Error) Problem() (code, expected, hint string, badInput bool) {
-	return e.Code, e.Expected, e.Hint, e.Code == CodeBadSetting
-}
+// The reasons of a Refusal.
+const (
+	BadEdit   = host.BadEdit   // The batch can never be applied as it is.
+	Overload  = host.Overload  // The same batch may be applied a moment later.
+	Forbidden = host.Forbidden // The author's role in a joined world does not allow it.
+)
 
-func badSetting(setting, got, expected string) *Error {
-	return &Error{Code: CodeBadSetting, Subject: setting, Got: got, Expected: expected, Hint: "choose a value within these limits"}
-}
+// ErrNotStored is what Durable returns in a world that has no save to write to.
+var ErrNotStored = host.ErrNotStored
 
-func checkRange(setting string, got, least, most int64) error {
-	if got < least || got > most {
-		return badSetting(setting, fmt.Sprint(got), fmt.Sprintf("from %d to %d", least, most))
-	}
-	return nil
-}
+// The codes of an ObserverError.
+const (
+	CodeInspectRefused  = observe.CodeInspectRefused
+	CodeTraceUnwritable = observe.CodeTraceUnwritable
+	CodeTraceInvalid    = observe.CodeTraceInvalid
+)
 
-func actorFailed(name, reason string, stack []byte) *Error {
-	return &Error{
-		Code: CodeActorFailed, Subject: name, Got: reason, Stack: string(stack),
-		Expected: "an actor that a restart mends", Hint: "this is a fault in Yonder: please report it with the output of --json",
-	}
-}
+// ObserverError is a trace that cannot be written or read, or an address that cannot be served.
+type ObserverError = observe.Error

@@ -1,80 +1,18 @@
 package actors
 
-import (
-	"cmp"
-	"fmt"
-	"math"
-	"sync/atomic"
-	"time"
-)
+import "github.com/yonder/yonder/actors/internal/system"
 
 // Stage is a part of the pipeline that faults can be injected into.
-type Stage uint8
+type Stage = system.Stage
 
 // The stages. The zero value is none of them.
 const (
-	StageGenerate Stage = iota + 1
-	StageMesh
-	StageCache
-	StageUpload
-
-	stageLimit = iota + 1
+	StageGenerate = system.StageGenerate
+	StageMesh     = system.StageMesh
+	StageCache    = system.StageCache
+	StageUpload   = system.StageUpload
 )
 
-func (s Stage) String() string {
-	return [stageLimit]string{"", "generate", "mesh", "cache", "upload"}[s]
-}
-
-const mostDelay = time.Minute
-
-// Fault makes a stage misbehave, to show how the rest copes.
-type Fault struct {
-	Stage Stage
-	// PanicAt, if it is not zero, makes the stage panic on its Nth message, counted from 1.
-	PanicAt int64
-	// Delay holds up each of the stage's messages, by a minute at most.
-	Delay time.Duration
-}
-
-func checkFaults(faults []Fault) error {
-	for _, f := range faults {
-		if err := cmp.Or(
-			checkRange("a fault's stage", int64(f.Stage), int64(StageGenerate), int64(StageUpload)),
-			checkRange("a fault's message", f.PanicAt, 0, math.MaxInt64),
-			checkRange("a fault's delay in milliseconds", f.Delay.Milliseconds(), 0, mostDelay.Milliseconds()),
-		); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// faultPlan counts each stage's messages across all of its actors.
-type faultPlan struct {
-	faults   []Fault
-	messages [stageLimit]atomic.Int64
-}
-
-func newFaultPlan(faults []Fault) *faultPlan { return &faultPlan{faults: faults} }
-
-// apply runs before a message is handled. A delay ends early at shutdown.
-func (p *faultPlan) apply(stage Stage, closing <-chan struct{}) {
-	if stage == 0 || len(p.faults) == 0 {
-		return
-	}
-	n := p.messages[stage].Add(1)
-	for _, f := range p.faults {
-		if f.Stage != stage {
-			continue
-		}
-		if f.Delay > 0 {
-			select {
-			case <-time.After(f.Delay):
-			case <-closing:
-			}
-		}
-		if f.PanicAt == n {
-			panic(fmt.Sprintf("injected fault panic-%v@%d", stage, n))
-		}
-	}
-}
+// Fault makes a Stage misbehave, to show how the rest copes. It panics on message
+// number PanicAt, before its handler or Inside it, or holds each message up by Delay.
+type Fault = system.Fault

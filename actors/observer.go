@@ -1,21 +1,12 @@
 package actors
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"log/slog"
-	"os"
-	"sync"
-	"sync/atomic"
-	"time"
 
-	"github.com/yonder/yonder/actors/internal/inspect"
+	"github.com/yonder/yonder/actors/internal/observe"
 	"github.com/yonder/yonder/actors/internal/trace"
 )
-
-// flushInterval is short enough that the fastest flood does not lap the recorder's ring.
-const flushInterval = 40 * time.Millisecond
 
 // ObserverConfig describes an Observer. With the zero value it only records.
 type ObserverConfig struct {
@@ -28,94 +19,52 @@ type ObserverConfig struct {
 	InspectRemote bool
 	// InspectToken, if it is set, must come with every request.
 	InspectToken string
-	// FlightDir is the folder for flight recordings. Without it none is written.
+	// FlightDir is the folder for the traces that SaveFlight, a crash or a lost device writes. Without it none is written.
 	FlightDir string
 	// Log hears of the recordings that a crash or a lost device causes. Nil discards that.
 	Log *slog.Logger
 }
 
-// Observer records every message, frame and GPU pass of the engines that are
+// Observer records every message, frame and GPU pass of the worlds that are
 // given it, one after another. It always holds the last few seconds, and can
 // also write a trace and serve the inspector. Any goroutine may use it.
-type Observer struct {
-	config    ObserverConfig
-	recorder  *trace.Recorder
-	file      *trace.File
-	inspector *inspect.Server
-	watched   atomic.Pointer[watched]
-	flights   flightLog
+type Observer struct{ inner *observe.Observer }
 
-	stop    context.CancelFunc
-	running sync.WaitGroup
-	close   func() error
+// Observe starts an observer, for a config's Observer. Close it after the last world has closed.
+func Observe(config ObserverConfig) (*Observer, error) {
+	inner, err := observe.Start(observe.Config(config))
+	if err != nil {
+		return nil, err
+	}
+	return &Observer{inner}, nil
 }
 
-// Observe starts an observer, for Config.Observer. Close it after the last engine has shut down.
-func Observe(config ObserverConfig) (o *Observer, err error) {
-	if config.Log == nil {
-		config.Log = slog.New(slog.DiscardHandler)
+// unwrap returns nil for nil.
+func (o *Observer) unwrap() *observe.Observer {
+	if o == nil {
+		return nil
 	}
-	o = &Observer{config: config, recorder: trace.NewRecorder(), flights: flightLog{restUntil: map[string]time.Duration{}}}
-	// The listener goes first, so that a port in use does not cost the user their last trace.
-	if config.InspectAddress != "" {
-		access := inspect.Access{Address: config.InspectAddress, Remote: config.InspectRemote, Token: config.InspectToken}
-		if o.inspector, err = inspect.Listen(access, o.recorder, source{o}); err != nil {
-			return nil, inspectorRefused(config.InspectAddress, err)
-		}
-	}
-	ctx, stop := context.WithCancel(context.Background())
-	o.stop, o.close = stop, sync.OnceValue(o.finish)
-	if config.TraceFile != "" {
-		if o.file, err = trace.Create(config.TraceFile, o.recorder, 0); err != nil {
-			return nil, errors.Join(traceUnwritable(config.TraceFile, err, true), o.Close())
-		}
-		o.running.Go(func() { trace.Every(ctx, flushInterval, o.file.Flush) })
-	}
-	return o, nil
+	return o.inner
 }
 
 // InspectorURL returns the address of the inspector's page, or "" if there is none.
-func (o *Observer) InspectorURL() string {
-	if o.inspector == nil {
-		return ""
-	}
-	return o.inspector.URL
-}
+func (o *Observer) InspectorURL() string { return o.inner.InspectorURL() }
 
-// Close finishes the trace and any flight recording, and stops the inspector.
-func (o *Observer) Close() error { return o.close() }
+// SaveFlight writes the last few seconds as a trace in FlightDir, which keeps
+// the newest ten, and returns its path. It can take a tenth of a second.
+func (o *Observer) SaveFlight() (path string, err error) { return o.inner.SaveRecording() }
 
-func (o *Observer) finish() (err error) {
-	o.stop()
-	o.running.Wait()
-	if o.inspector != nil {
-		err = o.inspector.Close()
-	}
-	if o.file == nil {
-		return err
-	}
-	if failure := o.file.Close(); failure != nil {
-		return errors.Join(traceUnwritable(o.config.TraceFile, failure, false), err)
-	}
-	if dropped := o.file.Dropped(); dropped.Events > 0 {
-		o.config.Log.Warn("the trace is incomplete", "file", o.config.TraceFile, "left out", dropped)
-	}
-	return err
-}
+// Close finishes the traces, and stops the inspector.
+func (o *Observer) Close() error { return o.inner.Close() }
 
 // TraceSummary is the diagnosis of a trace. It prints as tables, and marshals as docs/tracing.md describes.
 type TraceSummary struct{ summary *trace.Summary }
 
-// SummariseTrace reads a trace or a flight recording, in bounded memory.
+// SummariseTrace reads a trace, in bounded memory.
 func SummariseTrace(path string) (*TraceSummary, error) {
-	file, err := os.Open(path)
+	summary, err := observe.Summarise(path)
 	if err != nil {
-		return nil, traceInvalid(path, errors.Unwrap(err))
-	}
-	defer file.Close()
-	summary, err := trace.Summarise(file)
-	if err != nil {
-		return nil, traceInvalid(path, err)
+		return nil, err
 	}
 	return &TraceSummary{summary}, nil
 }

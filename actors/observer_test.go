@@ -3,7 +3,6 @@ package actors
 import (
 	"context"
 	"encoding/json"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/yonder/yonder/actors/internal/system"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world"
@@ -106,18 +106,19 @@ func TestMishapsAreRecorded(t *testing.T) {
 }
 
 func TestOnlyTheNewestFlightsAreKept(t *testing.T) {
+	const kept = 10
 	dir := t.TempDir()
 	for _, name := range strings.Split("notes.txt flight-0.json flight-1.json flight-10.json", " ") {
 		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o600))
 	}
 	o := startObserver(t, ObserverConfig{FlightDir: dir})
-	for range flightsKept - 1 {
+	for range kept - 1 {
 		_, err := o.SaveFlight()
 		must(t, err)
 		time.Sleep(time.Millisecond) // Names tell milliseconds apart.
 	}
 	left, err := os.ReadDir(dir)
-	if must(t, err); len(left) != flightsKept+1 || left[0].Name() != "flight-10.json" {
+	if must(t, err); len(left) != kept+1 || left[0].Name() != "flight-10.json" {
 		t.Errorf("the folder holds %v", left)
 	}
 }
@@ -126,11 +127,11 @@ func TestSnapshotFollowsTheEngine(t *testing.T) {
 	o := startObserver(t, ObserverConfig{})
 	e := startEngine(t, Config{Observer: o, WorldName: "Home"})
 	settle(t, e, spawnView())
-	if now := (source{o}).Snapshot(); now.World != "Home" || now.Phase != "settled" || len(now.Levels) == 0 || now.Recovery.State != render.StateHealthy {
+	if now := o.inner.Snapshot(); now.World != "Home" || now.Phase != "settled" || len(now.Levels) == 0 || now.Recovery.State != render.StateHealthy {
 		t.Errorf("while it runs: %+v", now)
 	}
 	must(t, e.Shutdown())
-	if now := (source{o}).Snapshot(); now.Phase != "no world" || len(now.Actors) > 0 {
+	if now := o.inner.Snapshot(); now.Phase != "no world" || len(now.Actors) > 0 {
 		t.Errorf("after it: %+v", now)
 	}
 }
@@ -213,13 +214,13 @@ func BenchmarkTracingCost(b *testing.B) {
 func BenchmarkMessage(b *testing.B) {
 	for _, mode := range observerModes[:2] {
 		b.Run(mode, func(b *testing.B) {
-			s := newSystem(slog.New(slog.DiscardHandler), nil, observerFor(b, mode))
-			sink := s.spawn(stationSpec{name: "sink", make: func(*station) receiver { return receiverFunc(func(messages.Message) {}) }})
-			sender, request := s.outside("main"), &messages.Request{}
+			g := system.New(nil, nil, observerFor(b, mode).unwrap().Tracer()).NewGroup(1)
+			sink := g.Spawn(system.Spec{Name: "sink", New: func(*system.Address) system.Receiver { return func(messages.Message) {} }})
+			sender, request := g.Outside("main"), &messages.Request{}
 			for range b.N {
-				sender.send(sink, request)
+				sender.Send(sink, request)
 			}
-			sink.stop()
+			system.Stop(sink)
 		})
 	}
 }

@@ -1,14 +1,13 @@
 package actors
 
 import (
-	"sync"
 	"time"
 
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
 )
 
-// Status is how far an Engine has come.
+// Status is how far a viewer has come.
 type Status struct {
 	// Covered says that the whole horizon is drawn at some level, and Settled that
 	// every wanted chunk is drawn at its own, with every edit.
@@ -60,64 +59,17 @@ type MailboxStatus struct {
 	Handled, Restarts      int64
 }
 
-// viewStatus is the main thread's part of Status.
-type viewStatus struct {
-	covered, underfoot, settled bool
-	coverTime, settleTime       time.Duration
-	lostAt                      time.Time // Until the horizon is covered again.
-	coverAfterLoss              time.Duration
-	detailBlocks                int
-	maxFrameUploadBytes         int64
-}
-
-// published is a copy of an actor's counters, for any goroutine to read.
-type published[T any] struct {
-	mu    sync.Mutex
-	value T
-}
-
-func (p *published[T]) set(value *T) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.value = *value
-}
-
-func (p *published[T]) get() T {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.value
-}
-
-func (e *Engine) publishView() {
-	v, scene := &e.view, &e.stage.scene
-	v.covered, v.underfoot = scene.Progress.Covered, scene.Progress.Underfoot
-	v.settled = scene.Settled && e.follower.caughtUp(scene.CameraSerial) && !e.storage.busy()
-	v.detailBlocks, v.maxFrameUploadBytes = scene.Progress.DetailBlocks, e.stage.maxFrameBytes
-	if v.covered && v.coverTime == 0 {
-		v.coverTime = time.Since(e.started)
-	}
-	if e.stage.lost && v.lostAt.IsZero() {
-		v.lostAt = time.Now()
-	} else if v.covered && !v.lostAt.IsZero() {
-		v.coverAfterLoss, v.lostAt = max(v.coverAfterLoss, time.Since(v.lostAt)), time.Time{}
-	}
-	if scene.Settled && v.settleTime == 0 {
-		v.settleTime = time.Since(e.started)
-	}
-	e.lastView.set(v)
-}
-
-// Status returns the engine's counters. Any goroutine may call it, and it allocates nothing.
-func (e *Engine) Status() Status {
-	view, tally := e.lastView.get(), e.tally.get()
+// Status returns the viewer's counters. Any goroutine may call it, and it allocates nothing.
+func (v *Viewer) Status() Status {
+	p, tally, config, world := v.inner.Progress(), v.inner.Tally(), v.inner.Config(), v.world.host.Group
 	s := Status{
-		Covered: view.covered, Underfoot: view.underfoot, Settled: view.settled,
-		CoverTime: view.coverTime, SettleTime: view.settleTime, CoverAfterLoss: view.coverAfterLoss,
-		DetailBlocks: view.detailBlocks, Pending: tally.Pending, Generated: tally.Generated, Meshed: tally.Meshed,
+		Covered: p.Covered, Underfoot: p.Underfoot, Settled: p.Settled,
+		CoverTime: p.CoverTime, SettleTime: p.SettleTime, CoverAfterLoss: p.CoverAfterLoss,
+		DetailBlocks: p.DetailBlocks, Pending: tally.Pending, Generated: tally.Generated, Meshed: tally.Meshed,
 		MeshedOnGPU: tally.MeshedOnGPU, Overflowed: tally.Overflowed,
 		Stale: tally.Stale, Shared: tally.Shared, Refused: tally.Refused, SetAside: tally.SetAside,
-		Restarts: e.system.restarts.Load(), DeadLetters: e.system.deadLetters.Load(),
-		Threads: e.config.Threads, UploadBudgetBytes: e.config.UploadBudgetBytes, MaxFrameUploadBytes: view.maxFrameUploadBytes,
+		Restarts: v.inner.Restarts() + world.Restarts(), DeadLetters: world.DeadLetters(),
+		Threads: config.Threads, UploadBudgetBytes: config.UploadBudgetBytes, MaxFrameUploadBytes: p.MaxFrameUploadBytes,
 	}
 	for level, l := range tally.Levels {
 		s.Levels[level] = LevelStatus(l)
@@ -125,20 +77,36 @@ func (e *Engine) Status() Status {
 	return s
 }
 
-// Mailboxes describes every running actor. Any goroutine may call it.
-func (e *Engine) Mailboxes() []MailboxStatus {
-	clientShare := e.clients.mailboxShare()
-	e.system.mu.Lock()
-	defer e.system.mu.Unlock()
-	list := make([]MailboxStatus, len(e.system.stations))
-	for i, st := range e.system.stations {
-		list[i] = MailboxStatus{
-			Name: st.name, Depth: int(st.depth.Load()), MaxDepth: int(st.maxDepth.Load()), Bound: st.bound,
-			Handled: st.handled.Load(), Restarts: st.restarts.Load(),
-		}
-		if st == e.coordinator {
-			list[i].Bound += clientShare
-		}
+// Mailboxes describes every running actor of the world and its viewers.
+func (w *World) Mailboxes() (list []MailboxStatus) {
+	for _, m := range w.host.Group.Mailboxes() {
+		list = append(list, MailboxStatus{Name: m.Name, Depth: m.Depth, MaxDepth: m.MaxDepth, Bound: m.Bound, Handled: m.Handled, Restarts: m.Restarts})
 	}
 	return list
 }
+
+// SaveStatus says how safe the player's work is.
+type SaveStatus struct {
+	// Unsaved counts the chunks, at all levels, that wait for the disk. It is not
+	// zero from when a batch is accepted until it is durable.
+	Unsaved int
+	// Warning is for the player to read. It is empty while all is well.
+	Warning string
+}
+
+// SaveStatus returns the state of the save.
+func (w *World) SaveStatus() (s SaveStatus) {
+	s.Unsaved, s.Warning = w.host.SaveStatus()
+	return s
+}
+
+// CacheStats counts the answers of cache I/O.
+type CacheStats struct {
+	// DiskHits came from the disk cache, imported land or a server. Misses were left to the generator.
+	MemoryHits, DiskHits, Misses int64
+	// MemoryBytes is the present size of the cache in memory.
+	MemoryBytes int64
+}
+
+// CacheStats returns the counts since the world was opened.
+func (w *World) CacheStats() CacheStats { return CacheStats(w.host.CacheStats()) }

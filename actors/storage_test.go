@@ -19,7 +19,7 @@ import (
 )
 
 func openSave(t testing.TB, dir string) *save.Save {
-	s, err := save.Open(dir, save.Options{Create: true})
+	s, err := save.Open(dir, save.Options{Create: true, DefaultSeed: 12345})
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
 	return s
@@ -49,7 +49,7 @@ func mustEdit(t testing.TB, e *Engine, pos world.Pos, state string) {
 
 func pumpUntil(t testing.TB, e *Engine, view render.View, done func() bool) {
 	t.Helper()
-	must(t, e.pumpUntil(patience(t), view, done))
+	must(t, e.inner.PumpUntil(patience(t), view, done))
 }
 
 func TestTenThousandDirtyChunksReachTheDisk(t *testing.T) {
@@ -98,7 +98,7 @@ func TestAnEditShowsOnBothSidesOfABorderInOneFrame(t *testing.T) {
 func TestEditsSurvivePanicsAndSlowReads(t *testing.T) {
 	faults := []Fault{{Stage: StageCache, Delay: time.Millisecond}}
 	for n := range int64(60) {
-		faults = append(faults, Fault{Stage: StageCache, PanicAt: 1 + 7*n})
+		faults = append(faults, Fault{Stage: StageCache, PanicAt: 1 + 7*n, Inside: n%2 == 0})
 	}
 	s, view, random := openSave(t, t.TempDir()), spawnView(), rand.New(rand.NewPCG(1, 2))
 	// With so little memory every load is a read, and so races with the edits.
@@ -265,7 +265,7 @@ func BenchmarkEdit(b *testing.B) {
 			if playOneFrame(b, e, view); !shown {
 				shown, count = blockNear(e, pos) == state, count+1
 			}
-			if saved == 0 && !e.storage.busy() && e.SaveStatus().Unsaved == 0 {
+			if saved == 0 && e.SaveStatus().Unsaved == 0 {
 				saved = time.Since(start)
 			}
 		}
@@ -283,8 +283,9 @@ func BenchmarkEdit(b *testing.B) {
 func BenchmarkSlowDisk(b *testing.B) {
 	for _, delay := range []time.Duration{0, 500 * time.Millisecond} {
 		b.Run(delay.String(), func(b *testing.B) {
-			e, view := startPlaying(b, Fault{Stage: StageCache})
-			e.system.faults.faults[0].Delay = delay // No cache actor is running, as all is settled.
+			faults := []Fault{{Stage: StageCache}}
+			e, view := startPlaying(b, faults...)
+			faults[0].Delay = delay // No cache actor is running, as all is settled.
 			var times []time.Duration
 			for i := 0; b.Loop(); i++ {
 				if i%10 == 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/save"
 )
 
 // Message is anything that one actor sends to another.
@@ -55,7 +56,11 @@ func eachOf(keys []world.ChunkKey, yield func(world.ChunkKey) bool) bool {
 }
 
 // Load asks cache I/O for what is stored of some chunks.
-type Load struct{ Jobs []Job }
+type Load struct {
+	Jobs []Job
+	// Dig says, for each job, whether its cells are needed even if it is buried.
+	Dig []bool
+}
 
 // Keys yields the chunks asked for.
 func (m *Load) Keys(yield func(world.ChunkKey) bool) { eachKey(m.Jobs, yield) }
@@ -74,6 +79,8 @@ type LoadResult struct {
 	Patches *patch.Patch // Set on a miss, if an edit reaches the chunk.
 	Keep    bool         // Asks for the chunk in a Keep, once it is generated.
 	Stamp   uint64       // The stored revision, which that Keep repeats.
+	// Rejected is set for a hit with no Chunk, which its Survey rules out.
+	Rejected bool
 }
 
 // Keep hands cache I/O the generated chunks that it asked for.
@@ -96,7 +103,13 @@ func (k KeptChunk) ChunkKey() world.ChunkKey { return k.Key }
 
 // Invalidate tells the coordinator that an edit has changed some chunks. Those
 // of level 0 are remade ahead of all else, and appear in one frame.
-type Invalidate struct{ Chunks []world.ChunkKey }
+type Invalidate struct {
+	Chunks []world.ChunkKey
+	// Regions stands for every chunk that sees into one of them.
+	Regions []save.RegionKey
+	// Finished counts all the world's batches that have reached every level.
+	Finished uint64
+}
 
 // Keys yields the changed chunks.
 func (m *Invalidate) Keys(yield func(world.ChunkKey) bool) { eachOf(m.Chunks, yield) }

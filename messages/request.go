@@ -7,6 +7,8 @@ type Request struct {
 	Client int
 	ID     uint64
 	Key    world.ChunkKey
+	// WithCells and WithMesh ask for those in the Answer.
+	WithCells, WithMesh bool
 }
 
 // Keys yields the chunk asked for.
@@ -30,6 +32,9 @@ type Answer struct {
 	Key     world.ChunkKey
 	Verdict Verdict
 	Quads   int // In the mesh of a completed chunk.
+	// Cells and Mesh are set for a completed chunk, if they were asked for. Do not change them.
+	Cells *world.Chunk
+	Mesh  *world.Mesh
 }
 
 // ChunkKey returns the chunk that was asked for.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/yonder/yonder/cmd/yonder/internal/blocks"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/gen"
 	"github.com/yonder/yonder/world/save"
 )
 
@@ -128,23 +128,12 @@ func newBlockFillCommand(app *cli.App) *cobra.Command {
 
 // withBlocks opens the world of --world for use. With no such flag it can only be read, and is a throwaway one.
 func withBlocks(app *cli.App, opts save.Options, use func(*blocks.World) error) error {
-	run := func(s *save.Save, info save.Info) (err error) {
-		var generator *gen.Generator
-		if opts.ReadOnly && !info.Imported {
-			generator, err = gen.New(gen.Options{Seed: info.Seed, Version: info.GeneratorVersion, NoSIMD: app.Settings().NoSIMD()})
-			if err != nil {
-				return err
-			}
-		}
-		w, err := blocks.Open(s, generator)
-		if err != nil {
-			return err
-		}
-		defer w.Close()
-		return use(w)
+	if err := app.RequireWorld(); err != nil && !opts.ReadOnly {
+		return err
 	}
-	if app.WorldDir == "" && opts.ReadOnly {
-		return run(nil, save.Info{Seed: app.Seed})
+	w, err := session.OpenWorld(app, app.WorldDir, session.SaveOptions(app, opts), app.Settings())
+	if err != nil {
+		return err
 	}
-	return withSave(app, opts, func(s *save.Save) error { return run(s, s.Info()) })
+	return cmp.Or(use(&blocks.World{World: w.World}), w.Close())
 }

@@ -21,7 +21,7 @@ func openClient(app *cli.App, cmd *cobra.Command) {
 	options.View.AddFlags(cmd.Flags())
 	cmd.Flags().BoolVar(&options.Verbose, "verbose", false, "log each action, each change of screen, and each time that streaming settles")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		options.StartScreen = !cmd.HasParent() && app.WorldDir == "" && !app.SeedGiven() && options.View.Pos == nil
+		options.StartScreen = !cmd.HasParent() && app.WorldDir == "" && !app.SeedGiven() && app.Terrain == "" && options.View.Pos == nil
 		return client.Run(cmd.Context(), app, options)
 	}
 }

@@ -27,8 +27,8 @@ func timingOverlay(menus *ui.UI) func(*session.Session, image.Point) *render.Ove
 	var last time.Time
 	return func(s *session.Session, size image.Point) *render.Overlay {
 		// Without this wait the few frames of a shot would all be in flight, with no times yet.
-		if !last.IsZero() && s.Renderer().Finish() == nil {
-			menus.Timings.Update(s.Engine, time.Since(last))
+		if !last.IsZero() && s.Screen().Finish() == nil {
+			menus.Timings.Update(s.Viewer, time.Since(last))
 		}
 		last = time.Now()
 		return menus.Draw(size, 1, 0)

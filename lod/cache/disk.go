@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"hash/fnv"
-	"net/url"
 	"os"
 	"path/filepath"
 	"sync"
@@ -94,13 +93,12 @@ func terrainID(of save.Info) (uint64, error) {
 		return 0, err
 	}
 	hash := fnv.New64a()
-	fmt.Fprintln(hash, of.ID, of.Seed, of.GeneratorVersion, build.Size(), build.ModTime().UnixNano())
+	fmt.Fprintln(hash, of.ID, of.Seed, of.GeneratorVersion, of.Terrain, world.TableID(), build.Size(), build.ModTime().UnixNano())
 	return hash.Sum64(), nil
 }
 
 func (d *Disk) connect() (err error) {
-	source := url.URL{Scheme: "file", Path: filepath.ToSlash(d.path), RawQuery: "_journal_mode=MEMORY&_synchronous=OFF&_busy_timeout=20&_txlock=immediate"}
-	if d.db, err = sql.Open("sqlite3", source.String()); err != nil {
+	if d.db, err = sql.Open("sqlite3", save.DatabaseURI(d.path, "_journal_mode=MEMORY&_synchronous=OFF&_busy_timeout=20&_txlock=immediate")); err != nil {
 		return err
 	}
 	d.db.SetMaxIdleConns(8)

@@ -28,8 +28,10 @@ type Editor struct {
 	source    Source
 	revision  uint64
 	outdated  [world.MaxLevel + 1]map[world.ChunkKey]struct{} // By level: chunks whose children changed.
-	writer    save.GridWriter
-	coarsener coarsener
+	coarsened Delta                                           // What a Coarsen that panicked had done.
+	// list is nil if the index knows every chunk of the save.
+	list   func(save.RegionKey) ([]world.ChunkKey, error)
+	listed map[save.RegionKey]bool
 }
 
 // NewEditor returns an editor of the chunks of edits that a save holds.
@@ -41,9 +43,21 @@ func NewEditor(saved []world.ChunkKey, source Source) *Editor {
 	return e
 }
 
-// grid returns the newest revision of a chunk of edits.
-func (e *Editor) grid(key world.ChunkKey) (*save.Grid, error) {
-	switch ref := e.ref(key); {
+// ListWith makes the editor learn which chunks the save holds as it needs to, a region at a time.
+func (e *Editor) ListWith(list func(save.RegionKey) ([]world.ChunkKey, error)) {
+	e.list, e.listed = list, map[save.RegionKey]bool{}
+}
+
+// Grid returns the newest revision of a chunk of edits.
+func (e *Editor) Grid(key world.ChunkKey) (*save.Grid, error) {
+	if region := save.RegionOf(key); e.list != nil && !e.listed[region] {
+		saved, err := e.list(region)
+		if e.listed[region] = err == nil; err != nil {
+			saved = []world.ChunkKey{key} // Reading it tells whether the damage reaches this chunk.
+		}
+		e.AddSaved(saved)
+	}
+	switch ref := e.Ref(key); {
 	case ref.Unsaved != nil:
 		return ref.Unsaved, nil
 	case ref.Revision == 0:
@@ -55,80 +69,71 @@ func (e *Editor) grid(key world.ChunkKey) (*save.Grid, error) {
 
 // At returns the change that would put a block back as it is now.
 func (e *Editor) At(pos world.Pos) (Change, error) {
-	grid, err := e.grid(pos.Chunk(0))
+	grid, err := e.Grid(pos.Chunk(0))
 	if err != nil {
 		return Change{}, err
 	}
 	return Change{pos, grid.At(pos.Cell(0)).State}, nil
 }
 
-// erased stands, in a grid that is laid over another, for a cell to be emptied.
-var erased = save.Entry{Shape: 1}
-
 // Set makes changes at valid positions; of two at one place the later wins. If
 // a chunk cannot be read it makes none of them, so damage is never overwritten.
 func (e *Editor) Set(changes ...Change) (Delta, error) {
-	byChunk := map[world.ChunkKey][]Change{}
-	for _, c := range changes {
-		byChunk[c.Pos.Chunk(0)] = append(byChunk[c.Pos.Chunk(0)], c)
-	}
-	layers := make(map[world.ChunkKey]*save.Grid, len(byChunk))
-	for key, changes := range byChunk {
-		layers[key] = e.gridOf(changes)
-	}
-	return e.layOver(layers)
+	layers := Layers{}
+	layers.Set(changes...)
+	return e.lay(layers)
 }
 
-func (e *Editor) gridOf(changes []Change) *save.Grid {
-	place := func(c Change) int { return save.CellIndex(c.Pos.Cell(0)) }
-	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(place(a), place(b)) })
-	for i, c := range changes {
-		if i+1 < len(changes) && changes[i+1].Pos == c.Pos {
-			continue
-		}
-		e.writer.SkipTo(place(c))
-		if c.State == nil {
-			e.writer.Append(erased, 1)
-		} else {
-			e.writer.Append(save.Entry{State: c.State}, 1)
-		}
+func (e *Editor) lay(layers Layers) (Delta, error) {
+	p, err := e.Prepare(layers)
+	if err != nil {
+		return Delta{}, err
 	}
-	return e.writer.Finish()
+	return e.Commit(p), nil
 }
 
-// layOver lays a grid over each of some chunks of level 0, or over none.
-func (e *Editor) layOver(layers map[world.ChunkKey]*save.Grid) (delta Delta, err error) {
-	before := make(map[world.ChunkKey]*save.Grid, len(layers))
-	for key := range layers {
-		if before[key], err = e.grid(key); err != nil {
-			return Delta{}, err
-		}
+// Prepared is an edit that has been worked out, and is not yet made.
+type Prepared struct {
+	// Before and After hold just the blocks that change. Laying Before takes the edit back.
+	Before, After Layers
+	outcomes      map[world.ChunkKey]outcome
+}
+
+// Prepare works out what laying some layers would do, and changes nothing.
+func (e *Editor) Prepare(layers Layers) (*Prepared, error) {
+	type result struct {
+		outcome
+		before, after *save.Grid
 	}
-	e.revision++
-	done := map[[2]*save.Grid]outcome{} // A fill repeats the same few pairs.
+	p := &Prepared{Layers{}, Layers{}, make(map[world.ChunkKey]outcome, len(layers))}
+	done := map[[2]*save.Grid]result{} // A fill repeats the same few pairs.
 	for key, layer := range layers {
-		pair := [2]*save.Grid{before[key], layer}
-		if _, known := done[pair]; !known {
-			after := e.overlay(before[key], layer)
-			done[pair] = outcome{after, difference(before[key], after)}
+		old, err := e.Grid(key)
+		if err != nil {
+			return nil, err
 		}
-		e.replace(key, done[pair], &delta)
+		r, known := done[[2]*save.Grid{old, layer}]
+		if !known {
+			next := Overlay(old, layer)
+			if r.outcome = (outcome{next, difference(old, next)}); r.touched != 0 {
+				r.before, r.after = Diff(next, old), Diff(old, next)
+			}
+			done[[2]*save.Grid{old, layer}] = r
+		}
+		if r.touched != 0 {
+			p.outcomes[key], p.Before[key], p.After[key] = r.outcome, r.before, r.after
+		}
 	}
-	return delta.sorted(), nil
+	return p, nil
 }
 
-func (e *Editor) overlay(under, over *save.Grid) *save.Grid {
-	eachPair(under, over, func(from, to int, below, above save.Entry) {
-		switch above {
-		case save.Entry{}:
-			e.writer.Append(below, to-from)
-		case erased:
-			e.writer.Append(save.Entry{}, to-from)
-		default:
-			e.writer.Append(above, to-from)
-		}
-	})
-	return e.writer.Finish()
+// Commit makes the edit that was last prepared.
+func (e *Editor) Commit(p *Prepared) (delta Delta) {
+	e.revision++
+	for key, o := range p.outcomes {
+		e.replace(key, o, &delta)
+	}
+	return delta.sorted()
 }
 
 // outcome is a chunk's next grid, and the slots of its neighbourhood that see it differ.
@@ -143,14 +148,25 @@ func (e *Editor) replace(key world.ChunkKey, o outcome, delta *Delta) {
 	}
 	ref := Ref{key, e.revision, o.grid}
 	e.Record(ref)
-	delta.Changed = append(delta.Changed, ref)
-	for slot := range neighbourhoodSize {
-		if o.touched>>slot&1 != 0 {
-			delta.Stale = append(delta.Stale, NeighbourAt(key, slot))
-		}
-	}
+	delta.add(ref, o.touched)
 	if key.Level < world.MaxLevel {
 		e.outdated[key.Level+1][key.Parent()] = struct{}{}
+	}
+}
+
+// Add takes in a chunk whose grid was before until now, unless the two are equal.
+func (d *Delta) Add(now Ref, before *save.Grid) {
+	if touched := difference(before, now.Unsaved); touched != 0 {
+		d.add(now, touched)
+	}
+}
+
+func (d *Delta) add(ref Ref, touched slotSet) {
+	d.Changed = append(d.Changed, ref)
+	for slot := range neighbourhoodSize {
+		if touched>>slot&1 != 0 {
+			d.Stale = append(d.Stale, NeighbourAt(ref.Key, slot))
+		}
 	}
 }
 
@@ -169,24 +185,32 @@ func compareKeys(a, b world.ChunkKey) int {
 
 // Coarsen brings every level up to date. After an error it returns what it has
 // done, and does the rest when called again.
-func (e *Editor) Coarsen() (delta Delta, err error) {
+func (e *Editor) Coarsen() (Delta, error) {
+	err := e.coarsen()
+	delta := e.coarsened.sorted()
+	e.coarsened = Delta{}
+	return delta, err
+}
+
+func (e *Editor) coarsen() error {
+	var c coarsener
 	e.revision++
 	for _, outdated := range e.outdated {
 		done := map[[9]*save.Grid]outcome{}
 		for key := range outdated {
 			family, err := e.family(key)
 			if err != nil {
-				return delta.sorted(), err
+				return err
 			}
 			if _, known := done[family]; !known {
-				after := e.coarsener.coarsen([8]*save.Grid(family[:8]), key.Level-1)
+				after := c.coarsen([8]*save.Grid(family[:8]), key.Level-1)
 				done[family] = outcome{after, difference(family[8], after)}
 			}
-			e.replace(key, done[family], &delta)
+			e.replace(key, done[family], &e.coarsened)
 			delete(outdated, key)
 		}
 	}
-	return delta.sorted(), nil
+	return nil
 }
 
 // family returns a chunk's eight children and then the chunk. One that is
@@ -197,7 +221,7 @@ func (e *Editor) family(key world.ChunkKey) (grids [9]*save.Grid, err error) {
 		if i < 8 {
 			member = key.Child(i)
 		}
-		grids[i], err = e.grid(member)
+		grids[i], err = e.Grid(member)
 		if save.HasCode(err, save.CodeDamagedChunk) {
 			grids[i] = save.EmptyGrid()
 		} else if err != nil {

@@ -45,30 +45,18 @@ func (b Box) Pieces(level int) iter.Seq2[world.ChunkKey, Box] {
 	}
 }
 
-// Fill sets every block of some boxes that share no chunk, or takes away their
-// edits if state is nil. Its cost follows the number of chunks, not of blocks.
+// Contains reports whether a block lies in the box.
+func (b Box) Contains(p world.Pos) bool { return b.Meets(Box{p, p}) }
+
+// Meets reports whether two boxes share a block.
+func (b Box) Meets(o Box) bool {
+	return b.Min.X <= o.Max.X && o.Min.X <= b.Max.X && b.Min.Y <= o.Max.Y && o.Min.Y <= b.Max.Y && b.Min.Z <= o.Max.Z && o.Min.Z <= b.Max.Z
+}
+
+// Fill sets every block of some boxes, or takes away their edits if state is
+// nil. Its cost follows the number of chunks, not of blocks.
 func (e *Editor) Fill(state *save.State, boxes ...Box) (Delta, error) {
-	entry := save.Entry{State: state}
-	if state == nil {
-		entry = erased
-	}
-	layers, shapes := map[world.ChunkKey]*save.Grid{}, map[[6]int]*save.Grid{}
-	for _, box := range boxes {
-		for key, piece := range box.Pieces(0) {
-			x0, y0, z0 := piece.Min.Cell(0)
-			x1, y1, z1 := piece.Max.Cell(0)
-			shape := [6]int{x0, y0, z0, x1, y1, z1}
-			if shapes[shape] == nil {
-				for z := z0; z <= z1; z++ {
-					for x := x0; x <= x1; x++ {
-						e.writer.SkipTo(save.CellIndex(x, y0, z))
-						e.writer.Append(entry, y1-y0+1)
-					}
-				}
-				shapes[shape] = e.writer.Finish()
-			}
-			layers[key] = shapes[shape]
-		}
-	}
-	return e.layOver(layers)
+	layers := Layers{}
+	layers.Fill(state, boxes...)
+	return e.lay(layers)
 }

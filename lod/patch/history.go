@@ -6,6 +6,7 @@ const maxUndoSteps = 1 << 14
 // History makes single changes that can be undone and redone. It remembers the
 // edit that a block had, not the block, so undoing a first edit uncovers the
 // generated or imported block exactly as it was. The zero value is ready.
+// A running world keeps a history of its own, by author and in its save.
 type History struct{ undo, redo []Change }
 
 // Do makes a change, and forgets what could be redone.

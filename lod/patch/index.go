@@ -38,14 +38,21 @@ type Index struct {
 // NewIndex returns an index of the chunks of edits that a save holds.
 func NewIndex(saved []world.ChunkKey) *Index {
 	index := &Index{revisions: make(map[world.ChunkKey]uint64, len(saved)), unsaved: map[world.ChunkKey]*save.Grid{}}
-	for _, key := range saved {
-		index.revisions[key] = savedRevision
-	}
+	index.AddSaved(saved)
 	return index
 }
 
-// ref returns the newest revision of a chunk.
-func (x *Index) ref(key world.ChunkKey) Ref { return Ref{key, x.revisions[key], x.unsaved[key]} }
+// AddSaved takes in more of the chunks that the save holds. Those that it knows already stay as they are.
+func (x *Index) AddSaved(saved []world.ChunkKey) {
+	for _, key := range saved {
+		if x.revisions[key] == 0 {
+			x.revisions[key] = savedRevision
+		}
+	}
+}
+
+// Ref returns the newest revision of a chunk.
+func (x *Index) Ref(key world.ChunkKey) Ref { return Ref{key, x.revisions[key], x.unsaved[key]} }
 
 // Around returns the chunks of edits that reach into a chunk or its apron, and
 // the newest of their revisions.
@@ -76,7 +83,7 @@ func (x *Index) UnsavedCount() int { return len(x.unsaved) }
 func (x *Index) Unsaved() []Ref {
 	refs := make([]Ref, 0, len(x.unsaved))
 	for key := range x.unsaved {
-		refs = append(refs, x.ref(key))
+		refs = append(refs, x.Ref(key))
 	}
 	return refs
 }

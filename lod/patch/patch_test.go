@@ -80,7 +80,7 @@ func (f *fixture) load(key world.ChunkKey) *world.Chunk {
 	p, b := &Patch{Key: key}, plain(key)
 	refs, _ := f.Around(key)
 	for _, ref := range refs {
-		grid, err := f.grid(ref.Key)
+		grid, err := f.Grid(ref.Key)
 		f.must(Delta{}, err)
 		p.Grids.Put(key, ref.Key, grid)
 	}

@@ -26,10 +26,11 @@ type chunk struct {
 	requests     []request
 
 	// What the stages hand on.
-	stored *messages.LoadResult // Set from a miss that has patches or wants keeping.
-	cells  *world.Chunk
-	packed *world.Mesh // Set while it waits for the GPU mesher's count.
-	mesh   *world.Mesh
+	stored  *messages.LoadResult // Set from a miss that has patches or wants keeping.
+	cells   *world.Chunk
+	packed  *world.Mesh // Set while it waits for the GPU mesher's count.
+	mesh    *world.Mesh
+	payload payload
 
 	survey    lod.Survey
 	meshed    bool // These two describe the current blocks' mesh.
@@ -57,7 +58,32 @@ type request struct {
 	client int
 	id     uint64
 	order  uint64
+	// These ask for the cells and the mesh in the answer.
+	withCells, withMesh bool
 }
+
+// payload is what a chunk keeps for the answers to its requests.
+type payload struct {
+	cells *world.Chunk
+	mesh  *world.Mesh
+}
+
+// asked reports whether any request asks for the cells, and any for the mesh.
+func (c *chunk) asked() (cells, mesh bool) {
+	for _, r := range c.requests {
+		cells, mesh = cells || r.withCells, mesh || r.withMesh
+	}
+	return cells, mesh
+}
+
+// lacksPayload reports whether a request came after the chunk had let go of what it asks for.
+func (c *chunk) lacksPayload() bool {
+	cells, mesh := c.asked()
+	return cells && c.payload.cells == nil || mesh && c.payload.mesh == nil && c.needsMesh()
+}
+
+// needsCells reports whether the cells are wanted even if the chunk is buried.
+func (c *chunk) needsCells() bool { return c.dig || c.nearby || len(c.requests) > 0 }
 
 type step struct {
 	atMillis uint32

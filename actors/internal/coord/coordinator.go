@@ -31,8 +31,10 @@ type Config struct {
 	Threads           int
 	UploadBudgetBytes int64
 	GPUMesher         bool
-	Send              func(to Role, index int, m messages.Message)
-	Log               *slog.Logger
+	// LoadAheadChunks raises how many chunks are loaded ahead of the workers, to hide a round trip.
+	LoadAheadChunks int
+	Send            func(to Role, index int, m messages.Message)
+	Log             *slog.Logger
 }
 
 // Tally counts what the coordinator holds and has done.

@@ -16,8 +16,12 @@ const (
 	sourceBytes = 16 << 10
 )
 
-// packs reports whether a chunk goes to the GPU mesher. An edit cannot wait for its count.
-func (co *Coordinator) packs(c *chunk) bool { return co.GPUMesher && !c.inGroup && !c.overflowed }
+// packs reports whether a chunk goes to the GPU mesher. An edit cannot
+// wait for its count, and an answer cannot carry quads that only the device has.
+func (co *Coordinator) packs(c *chunk) bool {
+	_, meshAsked := c.asked()
+	return co.GPUMesher && !c.inGroup && !c.overflowed && !meshAsked
+}
 
 // takeCounts adds the packed chunks that may go up now to items.
 func (co *Coordinator) takeCounts(items []messages.UploadItem) []messages.UploadItem {

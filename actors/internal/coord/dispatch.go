@@ -80,25 +80,25 @@ func admits(from, ahead *queue, used, limit int64) bool {
 }
 
 func (co *Coordinator) dispatchLoads() {
-	limit := int64(co.Threads * loadAheadBatches * batchChunks)
+	limit := int64(max(co.Threads*loadAheadBatches*batchChunks, co.LoadAheadChunks))
 	used := func() int64 { return int64(co.loading + co.toGenerate.len() + co.toMesh.len()) }
 	// Wait for room for a whole batch, rather than send a message a chunk.
 	if !admits(&co.toLoad, &co.toGenerate, used()+batchChunks, limit+1) {
 		return
 	}
-	var jobs []messages.Job
+	var load messages.Load
 	for admits(&co.toLoad, &co.toGenerate, used(), limit) && (co.loading < LoadCredits || co.toLoad.first().inGroup) {
 		c := co.toLoad.first()
 		co.move(c, messages.OnStart)
 		co.loading++
 		if c.suspect {
-			co.Send(Cache, 0, &messages.Load{Jobs: []messages.Job{c.job()}})
+			co.Send(Cache, 0, &messages.Load{Jobs: []messages.Job{c.job()}, Dig: []bool{c.needsCells()}})
 		} else {
-			jobs = append(jobs, c.job())
+			load.Jobs, load.Dig = append(load.Jobs, c.job()), append(load.Dig, c.needsCells())
 		}
 	}
-	if len(jobs) > 0 {
-		co.Send(Cache, 0, &messages.Load{Jobs: jobs})
+	if len(load.Jobs) > 0 {
+		co.Send(Cache, 0, &load)
 	}
 }
 
@@ -118,7 +118,7 @@ func (co *Coordinator) dispatchWork() bool {
 		!co.deviceReady && !co.GPUMesher && co.toGenerate.len() > 0:
 		m := &messages.Generate{Worker: co.wake(&co.idleGenerators)}
 		m.Jobs = takeBatch(co, &co.toGenerate, func(c *chunk) messages.GenerateJob {
-			job := messages.GenerateJob{Job: c.job(), Dig: c.dig || c.nearby || len(c.requests) > 0}
+			job := messages.GenerateJob{Job: c.job(), Dig: c.needsCells()}
 			if c.stored != nil {
 				job.Patches = c.stored.Patches
 			}

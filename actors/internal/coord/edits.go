@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yonder/yonder/messages"
+	"github.com/yonder/yonder/world/save"
 )
 
 // editGroup is the edited chunks that are remade together, to appear in one
@@ -13,10 +14,26 @@ type editGroup struct{ members, next []*chunk }
 
 func (co *Coordinator) invalidate(m *messages.Invalidate) {
 	for _, key := range m.Chunks {
-		if c := co.chunks[key]; c != nil && !c.editedAgain {
-			group := &co.groups[min(key.Level, 1)]
-			c.editedAgain, group.next = true, append(group.next, c)
+		co.edited(co.chunks[key])
+	}
+	if len(m.Regions) == 0 {
+		return
+	}
+	dropped := map[save.RegionKey]bool{}
+	for _, region := range m.Regions {
+		dropped[region] = true
+	}
+	for key, c := range co.chunks {
+		if regions := save.RegionsAround(key); slices.ContainsFunc(regions[:], func(r save.RegionKey) bool { return dropped[r] }) {
+			co.edited(c)
 		}
+	}
+}
+
+func (co *Coordinator) edited(c *chunk) {
+	if c != nil && !c.editedAgain {
+		group := &co.groups[min(c.key.Level, 1)]
+		c.editedAgain, group.next = true, append(group.next, c)
 	}
 }
 

@@ -1,6 +1,7 @@
 package coord
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/yonder/yonder/lod"
@@ -44,7 +45,7 @@ func (co *Coordinator) request(m *messages.Request) {
 		co.tally.Shared++
 	}
 	co.lastRequest++
-	c.requests = append(c.requests, request{m.Client, m.ID, co.lastRequest})
+	c.requests = append(c.requests, request{m.Client, m.ID, co.lastRequest, m.WithCells, m.WithMesh})
 	co.reconsider(c)
 }
 
@@ -79,6 +80,9 @@ func (co *Coordinator) reconsider(c *chunk) {
 	switch {
 	case c.setAside:
 		co.answerAll(c, messages.Failed)
+	case c.state == messages.Renderable && c.lacksPayload():
+		c.meshed = false
+		co.restart(c, messages.OnNeedMore)
 	case c.state == messages.Renderable && (c.meshed || !c.needsMesh()):
 		co.answerAll(c, messages.Completed)
 	}
@@ -142,7 +146,7 @@ func (co *Coordinator) restart(c *chunk, event messages.Event) {
 		c.meshed = false
 	}
 	co.lastRevision++
-	c.revision, c.stored, c.cells, c.mesh = co.lastRevision, nil, nil, nil
+	c.revision, c.stored, c.cells, c.mesh, c.payload = co.lastRevision, nil, nil, nil, payload{}
 	co.move(c, event)
 	if !c.setAside {
 		co.toLoad.push(c)
@@ -174,8 +178,14 @@ func (co *Coordinator) answerAll(c *chunk, verdict messages.Verdict) {
 		answer := messages.Answer{ID: r.id, Key: c.key, Verdict: verdict}
 		if verdict == messages.Completed {
 			answer.Quads = int(c.sizeBytes / quadBytes)
+			if r.withCells {
+				answer.Cells = c.payload.cells
+			}
+			if r.withMesh {
+				answer.Mesh = cmp.Or(c.payload.mesh, noQuads)
+			}
 		}
 		co.answers[r.client] = append(co.answers[r.client], answer)
 	}
-	c.requests = nil
+	c.requests, c.payload = nil, payload{}
 }

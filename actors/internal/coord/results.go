@@ -25,7 +25,7 @@ func (co *Coordinator) loaded(m *messages.Loaded) {
 		r := &m.Results[i]
 		switch c := co.current(r.Job); {
 		case c == nil:
-		case r.Chunk != nil:
+		case r.Chunk != nil || r.Rejected:
 			co.gotCells(c, r.Chunk, r.Survey)
 		default:
 			if r.Keep || r.Patches != nil {
@@ -65,6 +65,9 @@ func (co *Coordinator) gotCells(c *chunk, cells *world.Chunk, survey lod.Survey)
 		cells = world.UniformChunk(0)
 	}
 	c.stored, c.cells, c.survey = nil, cells, survey
+	if asked, _ := c.asked(); asked {
+		c.payload.cells = cells
+	}
 	co.move(c, messages.OnCells)
 	if cells != nil && c.needsMesh() && !c.meshed {
 		co.toMesh.push(c)
@@ -82,6 +85,9 @@ func (co *Coordinator) meshed(m *messages.MeshDone) {
 			c.packed = r.Mesh
 			co.toCount.push(c)
 		default:
+			if _, asked := c.asked(); asked {
+				c.payload.mesh = r.Mesh
+			}
 			co.takeMesh(c, r.Mesh)
 		}
 	}

@@ -3,19 +3,19 @@ package blocks
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
-	"github.com/yonder/yonder/lod/cache"
+	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/gen"
 	"github.com/yonder/yonder/world/save"
 )
 
 const (
-	memoryBytes = 64 << 20
 	// MaxFillChunks bounds a fill: 34 billion blocks as a cube, or a floor 32,768 wide.
 	MaxFillChunks = 1 << 20
 	// A fill goes a chunk of this level at a time, so that neighbours share their coarse levels.
@@ -27,33 +27,25 @@ const (
 	mostCommitChunks   = 4096
 )
 
-// World is a world that is open to a script.
-type World struct {
-	loader  cache.Loader
-	edits   *patch.Editor
-	terrain *gen.Worker // Nil for an imported world.
-}
+// Author is the author of a script's edits in a world of its own machine.
+const Author = "script"
 
-// Open prepares a save, which may be nil for a throwaway world, and its
-// generator, which is nil for an imported one.
-func Open(s *save.Save, generator *gen.Generator) (w *World, err error) {
-	w = &World{loader: cache.Loader{Save: s}}
-	var edited []world.ChunkKey
-	if s != nil {
-		if edited, err = s.EditedChunks(); err != nil {
-			return nil, err
+// World is a world that is open to a script.
+type World struct{ *actors.World }
+
+// Store applies a batch, and returns once it is durable. It is not given up half-way if the script is interrupted.
+func (w *World) Store(batch actors.Batch) error {
+	const overloadPause = 20 * time.Millisecond
+	for batch.Author = Author; ; time.Sleep(overloadPause) {
+		pending, err := w.Apply(batch)
+		if err == nil {
+			err = pending.Durable(context.Background())
+		}
+		if refusal, refused := errors.AsType[*actors.Refusal](err); !refused || refusal.Reason != actors.Overload {
+			return err
 		}
 	}
-	if generator != nil {
-		w.terrain = generator.NewWorker()
-	}
-	w.edits = patch.NewEditor(edited, &w.loader)
-	w.loader.Memory, err = cache.NewMemory(memoryBytes)
-	return w, err
 }
-
-// Close frees the world's memory. The save stays open.
-func (w *World) Close() { w.loader.Memory.Close() }
 
 // Block is one answer of Get.
 type Block struct {
@@ -68,7 +60,7 @@ type Block struct {
 // Get reads lines of X Y Z, and answers each batch of them as it arrives.
 func (w *World) Get(ctx context.Context, in io.Reader, answer func([]Block) error) error {
 	return eachBatch(ctx, in, func(lines []line) (err error) {
-		found := make([]Block, 0, len(lines))
+		positions := make([]world.Pos, 0, len(lines))
 		for _, l := range lines {
 			if l.text == "" {
 				continue
@@ -78,34 +70,16 @@ func (w *World) Get(ctx context.Context, in io.Reader, answer func([]Block) erro
 				err = l.blame(fault)
 				break
 			}
-			var state *save.State
-			if state, err = w.stateAt(pos); err != nil {
-				break
-			}
-			found = append(found, Block{pos.X, pos.Y, pos.Z, state.Name(), state.Text})
+			positions = append(positions, pos)
 		}
-		return cmp.Or(answer(found), err)
+		states, failure := w.States(context.WithoutCancel(ctx), positions...)
+		found := make([]Block, len(states))
+		for i, state := range states {
+			name, _, _ := strings.Cut(state, "[")
+			found[i] = Block{positions[i].X, positions[i].Y, positions[i].Z, name, state}
+		}
+		return cmp.Or(answer(found), failure, err)
 	})
-}
-
-func (w *World) stateAt(pos world.Pos) (*save.State, error) {
-	if edit, err := w.edits.At(pos); edit.State != nil || err != nil {
-		return edit.State, err
-	}
-	key := pos.Chunk(0)
-	if w.terrain == nil {
-		grid, err := w.loader.LandGrid(key)
-		if err != nil {
-			return nil, err
-		}
-		return cmp.Or(grid.At(pos.Cell(0)).State, save.StateOf("air")), nil
-	}
-	chunk := w.loader.Memory.Chunk(key, 0).Chunk
-	if chunk == nil {
-		chunk = w.terrain.Generate(key)
-		w.loader.Memory.PutChunk(key, 0, cache.Surveyed{Chunk: chunk})
-	}
-	return save.StateOf(chunk.At(pos.Cell(0)).Block().State()), nil
 }
 
 // Set reads lines of X Y Z NAME, and calls saved each time that the first so
@@ -119,10 +93,7 @@ func (w *World) Set(ctx context.Context, in io.Reader, saved func(lines int)) er
 			if taken == 0 {
 				return fault
 			}
-			if _, err := w.edits.Set(changes...); err != nil {
-				return err
-			}
-			if err := w.commit(); err != nil {
+			if err := w.Store(actors.Batch{Blocks: changes}); err != nil {
 				return err
 			}
 			if saved(lines[taken-1].number); fault != nil {
@@ -143,7 +114,7 @@ type changeParser struct {
 }
 
 // parse reads lines until one is bad, or would reach into a chunk too many.
-func (p *changeParser) parse(lines []line) (changes []patch.Change, taken int, err error) {
+func (p *changeParser) parse(lines []line) (changes []actors.BlockEdit, taken int, err error) {
 	chunks := map[world.ChunkKey]bool{}
 	for i, l := range lines {
 		if l.text == "" {
@@ -161,7 +132,7 @@ func (p *changeParser) parse(lines []line) (changes []patch.Change, taken int, e
 		if chunks[pos.Chunk(0)] = true; len(chunks) > p.mostChunks {
 			return changes, i, nil
 		}
-		changes = append(changes, patch.Change{Pos: pos, State: state})
+		changes = append(changes, actors.BlockEdit{Pos: pos, State: state.Text})
 	}
 	return changes, len(lines), nil
 }
@@ -178,35 +149,16 @@ func CheckFill(box patch.Box) error {
 // Fill sets every block of a box. A large one is saved in parts, each whole at
 // every level, so a fill that was cut short is finished by repeating it.
 func (w *World) Fill(ctx context.Context, box patch.Box, state *save.State) error {
-	var pieces []patch.Box
+	var part actors.Batch
 	var chunks int64
-	flush := func() error {
-		if _, err := w.edits.Fill(state, pieces...); err != nil {
-			return err
-		}
-		pieces, chunks = pieces[:0], 0
-		return w.commit()
-	}
 	for _, piece := range box.Pieces(fillPieceLevel) {
 		if chunks >= fillBatchChunks {
-			if err := cmp.Or(flush(), ctx.Err()); err != nil {
+			if err := cmp.Or(w.Store(part), ctx.Err()); err != nil {
 				return err
 			}
+			part, chunks = actors.Batch{}, 0
 		}
-		pieces, chunks = append(pieces, piece), chunks+piece.Chunks()
+		part.Boxes, chunks = append(part.Boxes, actors.BoxEdit{Box: piece, State: state.Text}), chunks+piece.Chunks()
 	}
-	return flush()
-}
-
-func (w *World) commit() error {
-	if _, err := w.edits.Coarsen(); err != nil {
-		return err
-	}
-	dirty := w.edits.Unsaved()
-	if err := w.loader.Save.Commit(&save.Batch{Records: patch.Records(dirty)}); err != nil {
-		return err
-	}
-	w.loader.Memory.PutEdits(dirty)
-	w.edits.Saved(dirty)
-	return nil
+	return w.Store(part)
 }

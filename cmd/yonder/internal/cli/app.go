@@ -27,6 +27,7 @@ type App struct {
 	JSON       bool
 	WorldDir   string // From --world or --saved.
 	Seed       int64
+	Terrain    string // Empty unless --terrain was given.
 	ConfigFile string
 	Backend    string // "vulkan" or "null"; empty leaves it to the command.
 	Validate   bool
@@ -58,6 +59,7 @@ func (a *App) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&a.world.saved, "saved", "", "in place of --world, the `NAME` of a world on the start screen")
 	Var(flags, &a.Seed, "seed", parseSeed, "the seed `N` of a new world (12345 for a throwaway one)")
 	a.Seed = DefaultSeed
+	ChoiceVar(flags, &a.Terrain, "terrain", "the terrain of a new or throwaway world; natural by default", "natural", "flat", "void")
 	ChoiceVar(flags, &a.preset, "preset", "distances, memory and effects; the default follows the device", settings.Presets...)
 	flags.StringVar(&a.ConfigFile, "config", "", "read settings from this TOML `FILE`")
 	flags.StringArrayVar(&a.overrides, "set", nil, "override one setting, as `KEY=VALUE` (repeatable)")

@@ -20,6 +20,7 @@ const (
 var faultKinds = []string{
 	"device-lost", "out-of-memory", "surface-lost", "recover", "hang", "disk-full",
 	"panic-generate", "panic-mesh", "panic-cache", "panic-upload",
+	"panic-in-generate", "panic-in-mesh", "panic-in-cache", "panic-in-upload",
 	"slow-generate", "slow-mesh", "slow-cache", "slow-upload",
 }
 
@@ -53,6 +54,9 @@ func (f Faults) OfActors() (faults []actors.Fault) {
 	for _, stage := range []actors.Stage{actors.StageGenerate, actors.StageMesh, actors.StageCache, actors.StageUpload} {
 		for _, n := range f["panic-"+stage.String()] {
 			faults = append(faults, actors.Fault{Stage: stage, PanicAt: int64(n)})
+		}
+		for _, n := range f["panic-in-"+stage.String()] {
+			faults = append(faults, actors.Fault{Stage: stage, PanicAt: int64(n), Inside: true})
 		}
 		for _, n := range f["slow-"+stage.String()] {
 			faults = append(faults, actors.Fault{Stage: stage, Delay: time.Duration(n) * time.Millisecond})

@@ -37,6 +37,7 @@ type client struct {
 	config  config
 
 	session *session.Session
+	reach   *session.Reach // Set with the model's Player.
 	meter   *meter.Meter
 	view    render.View
 	size    image.Point
@@ -155,7 +156,7 @@ func (c *client) followScreen() {
 	c.window.Capture(!c.ui.InMenu(), c.model.Settings.RawMouse)
 	c.keepChart(screen == ui.Map)
 	if screen != c.shown {
-		if c.shown == ui.Settings && c.model.Player != nil && c.model.Settings.GPUMemoryBytes != c.session.Renderer().Stats().Memory.GeometryBudgetBytes {
+		if c.shown == ui.Settings && c.model.Player != nil && c.model.Settings.GPUMemoryBytes != c.session.Screen().Stats().Memory.GeometryBudgetBytes {
 			c.ui.Notify("The change of terrain memory applies when a world is next opened.")
 		}
 		c.shown = screen
@@ -179,7 +180,7 @@ func (c *client) followStreaming(status actors.Status, elapsed time.Duration) {
 func (c *client) draw(elapsed time.Duration) error {
 	if size := c.backend.Fit(c.window.Size()); size != c.size {
 		c.size = size
-		if err := c.session.Renderer().Resize(size.X, size.Y); err != nil {
+		if err := c.session.Screen().Resize(size.X, size.Y); err != nil {
 			return err
 		}
 	}
@@ -197,7 +198,7 @@ func (c *client) draw(elapsed time.Duration) error {
 		c.ui.Warn(notice)
 	}
 	if c.model.Timings != nil {
-		c.model.Timings.Update(c.session.Engine, elapsed)
+		c.model.Timings.Update(c.session.Viewer, elapsed)
 	}
 	if c.play.screenshot && !view.SkipDraw {
 		c.takeScreenshot()

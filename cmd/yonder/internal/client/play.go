@@ -53,9 +53,10 @@ func (c *client) advancePlay(elapsed time.Duration) {
 		}
 	}
 	m.Player.Look(&c.view)
+	c.reach.Follow(c.view.Eye.Block)
 	c.view.Outlined = c.view.Outlined && c.ui.Screen() == ui.Playing
 
-	if warning := c.session.SaveStatus().Warning; warning != m.Warning {
+	if warning := c.session.World.SaveStatus().Warning; warning != m.Warning {
 		if m.Warning = warning; warning != "" {
 			c.app.Logf("yonder: %s", warning)
 		}
@@ -67,7 +68,7 @@ func (c *client) advancePlay(elapsed time.Duration) {
 
 func (c *client) savePlayer() {
 	c.play.sinceSaved = 0
-	c.session.SavePlayer(c.model.Player.Saved(c.model.TimeOfDay))
+	c.session.World.SavePlayer(c.model.Player.Saved(c.model.TimeOfDay))
 }
 
 // travel moves the player and goes back to the game. Finding the ground may read the save, so it is a chore.
@@ -82,9 +83,9 @@ func (c *client) travel(to ui.Travel) {
 		arrive()
 		return
 	}
-	surveyor := c.session.NewSurveyor()
+	surface := c.session.World.NewSurface()
 	c.inBackground(func() func() {
-		spot := surveyor.Spot(feet.Block.X, feet.Block.Z, 0)
+		spot := surface.Spot(feet.Block.X, feet.Block.Z, 0)
 		return func() {
 			if spot.Cell.Block() == world.Air {
 				c.ui.Warn("There is no land there.")
@@ -103,7 +104,7 @@ func (c *client) travel(to ui.Travel) {
 func (c *client) keepChart(wanted bool) {
 	switch m := &c.model; {
 	case wanted && m.Chart == nil:
-		m.Chart = chart.New(chart.Source{Survey: c.session.NewSurveyor().Spot, Colour: c.config.textures.TopColour})
+		m.Chart = chart.New(chart.Source{Survey: c.session.World.NewSurface().Spot, Colour: c.config.textures.TopColour})
 	case !wanted && m.Chart != nil:
 		m.Chart.Close()
 		m.Chart = nil
@@ -112,7 +113,7 @@ func (c *client) keepChart(wanted bool) {
 
 func (c *client) takeScreenshot() {
 	c.play.screenshot = false
-	picture, err := c.session.Renderer().Capture()
+	picture, err := c.session.Screen().Capture()
 	if err != nil {
 		c.complain(err)
 		return

@@ -33,7 +33,7 @@ func (c *client) serveRequests() error {
 		case ui.Create:
 			dir, err := save.FolderFor(settings.WorldsDir(), r.Name)
 			if err == nil {
-				return c.openWorld(dir, save.Options{Create: true, Seed: &r.Seed})
+				return c.openWorld(dir, save.Options{Create: true, Seed: &r.Seed, Terrain: session.TerrainNamed(r.Terrain)})
 			}
 			c.complain(err)
 		case ui.Delete:
@@ -60,7 +60,7 @@ func (c *client) serveRequests() error {
 
 // safeToClose stops a first attempt to leave while edits cannot be written.
 func (c *client) safeToClose() bool {
-	status := c.session.SaveStatus()
+	status := c.session.World.SaveStatus()
 	if status.Warning == "" || status.Unsaved == 0 || c.play.warned {
 		return true
 	}
@@ -85,7 +85,7 @@ func (c *client) listWorlds() {
 
 // showStart closes any world, and shows the start screen over a throwaway one.
 func (c *client) showStart() error {
-	w, err := session.OpenWorld("", save.Options{DefaultSeed: cli.DefaultSeed}, c.model.Settings)
+	w, err := session.OpenToView(c.app, "", save.Options{DefaultSeed: cli.DefaultSeed}, c.model.Settings)
 	if err == nil {
 		err = c.switchTo(w, func(*render.View) error { return nil })
 	}
@@ -100,7 +100,7 @@ func (c *client) showStart() error {
 }
 
 func (c *client) openFirstWorld() error {
-	w, err := session.OpenWorld(cmp.Or(c.app.WorldDir, defaultWorld()), c.flagsWorld(true), c.model.Settings)
+	w, err := session.OpenToView(c.app, cmp.Or(c.app.WorldDir, defaultWorld()), c.flagsWorld(true), c.model.Settings)
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (c *client) openFirstWorld() error {
 
 // openWorld opens a world from the start screen, which stays up if the world is refused.
 func (c *client) openWorld(dir string, options save.Options) error {
-	w, err := session.OpenWorld(dir, options, c.model.Settings)
+	w, err := session.OpenToView(c.app, dir, options, c.model.Settings)
 	if err != nil {
 		c.complain(err)
 		return nil
@@ -131,8 +131,12 @@ func (c *client) enter(w *session.World) error {
 		return err
 	}
 	flags.Look, flags.TimeOfDay = nil, nil
-	m.Player, m.WorldName, m.TimeOfDay = player.New(c.session, &m.Settings, c.view), w.Save.Info().Name, c.view.TimeOfDay
-	if m.MapLevel = generatedMapLevel; w.Generator == nil {
+	var err error
+	if c.reach, err = w.NewReach(c.view.Eye.Block); err != nil {
+		return err
+	}
+	m.Player, m.WorldName, m.TimeOfDay = player.New(c.reach, &m.Settings, c.view), w.Name, c.view.TimeOfDay
+	if m.MapLevel = generatedMapLevel; w.Imported() {
 		m.MapLevel = importedMapLevel
 	}
 	if returning {
@@ -170,6 +174,7 @@ func (c *client) closeWorld() error {
 	c.awaitChores() // One may be reading the save.
 	if c.model.Player != nil {
 		c.savePlayer()
+		c.reach.Close()
 	}
 	err := c.session.Close()
 	c.session, c.model.Player, c.model.Warning = nil, nil, ""

@@ -17,6 +17,7 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/gen"
 	"github.com/yonder/yonder/world/save"
 )
 
@@ -46,17 +47,22 @@ type Flood struct {
 	Rate                      int // Requests a second; zero is no limit.
 	Pattern                   string
 	NoWait, CompareDirect     bool
+
+	generator *gen.Generator
 }
 
-// Run floods an engine and reports what happened. It never changes a save.
+// Run floods a viewer and reports what happened. It never changes a save.
 func (f *Flood) Run(ctx context.Context, app *cli.App) (*Report, error) {
 	chosen := app.Settings()
-	w, err := session.OpenWorld(app.WorldDir, session.SaveOptions(app, save.Options{ReadOnly: true}), chosen)
+	w, err := session.OpenWorld(app, app.WorldDir, session.SaveOptions(app, save.Options{ReadOnly: true}), chosen)
 	if err != nil {
 		return nil, err
 	}
-	if w.Generator == nil {
-		return nil, errors.Join(problem.BadFlag("--world", app.WorldDir, "a generated world, which has endless chunks to ask for", "leave out --world"), w.Close())
+	if w.Terrain() == nil || w.Terrain().ID().Name != world.NaturalTerrain {
+		return nil, errors.Join(problem.BadFlag("--world", app.WorldDir, "a world of natural terrain, which has endless chunks to ask for", "leave out --world and --terrain"), w.Close())
+	}
+	if f.generator, err = gen.New(gen.Options{Seed: w.Terrain().ID().Seed, NoSIMD: chosen.NoSIMD()}); err != nil {
+		return nil, errors.Join(err, w.Close())
 	}
 	app.Backend = cmp.Or(app.Backend, "null")
 	backend, err := session.OpenBackend(app, nil)
@@ -68,10 +74,10 @@ func (f *Flood) Run(ctx context.Context, app *cli.App) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.Generator.Spawn() // Its search is under way, and must not count as the flood's time.
+	f.generator.Spawn() // Its search must not count as the flood's time.
 	report, err := f.flood(ctx, app, s)
 	if err = errors.Join(err, s.Close()); err == nil && f.CompareDirect {
-		report.DirectPerSecond, err = f.direct(ctx, w.Generator, chosen.Workers(), chosen.NoSIMD())
+		report.DirectPerSecond, err = f.direct(ctx, f.generator, chosen.Workers(), chosen.NoSIMD())
 	}
 	return report, err
 }
@@ -90,7 +96,7 @@ func (f *Flood) flood(ctx context.Context, app *cli.App, s *session.Session) (*R
 	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	watcher := f.watch(app, s.Engine, tally)
+	watcher := f.watch(app, s.Viewer, tally)
 	start := time.Now()
 	var clients sync.WaitGroup
 	for _, sender := range senders {
@@ -113,7 +119,7 @@ func (f *Flood) flood(ctx context.Context, app *cli.App, s *session.Session) (*R
 	if cause := context.Cause(running); !errors.Is(cause, finished) {
 		return nil, cause
 	}
-	return f.report(s.Engine, tally, watcher, elapsed), nil
+	return f.report(s.Viewer, tally, watcher, elapsed), nil
 }
 
 // serve is the main thread's part, until the context ends.
@@ -121,8 +127,8 @@ func (f *Flood) serve(ctx context.Context, s *session.Session) error {
 	if f.Pattern != Teleport {
 		return s.Serve(ctx)
 	}
-	random := rand.New(rand.NewPCG(uint64(s.World.Generator.Seed()), 0))
-	ground := s.World.Generator.NewWorker()
+	random := rand.New(rand.NewPCG(uint64(f.generator.Seed()), 0))
+	ground := f.generator.NewWorker()
 	var view render.View
 	for next := time.Now(); ctx.Err() == nil; {
 		if now := time.Now(); !now.Before(next) {

@@ -59,10 +59,10 @@ type Mailbox struct {
 	Restarts int64  `json:"restarts"`
 }
 
-func (f *Flood) report(engine *actors.Engine, t *tally, w *watcher, elapsed time.Duration) *Report {
+func (f *Flood) report(viewer *actors.Viewer, t *tally, w *watcher, elapsed time.Duration) *Report {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	status := engine.Status()
+	status := viewer.Status()
 	r := &Report{
 		Pattern: f.Pattern, Clients: f.Clients, Threads: status.Threads, Requests: f.Requests,
 		Completed: t.verdicts[messages.Completed], Cancelled: t.verdicts[messages.Cancelled],
@@ -72,7 +72,7 @@ func (f *Flood) report(engine *actors.Engine, t *tally, w *watcher, elapsed time
 		Shared: status.Shared, Stale: status.Stale, Edits: t.edits.Load(), Restarts: status.Restarts, SetAside: status.SetAside,
 		PeakChunks: w.peakChunks, PeakMemoryBytes: w.peakMemoryBytes,
 	}
-	for _, box := range engine.Mailboxes() {
+	for _, box := range viewer.World().Mailboxes() {
 		r.Mailboxes = append(r.Mailboxes, Mailbox{box.Name, box.Handled, box.MaxDepth, box.Bound, box.Restarts})
 		r.MaxMailboxDepth = max(r.MaxMailboxDepth, box.MaxDepth)
 	}

@@ -12,7 +12,7 @@ import (
 // sender is one client, acting out its script.
 type sender struct {
 	flood    *Flood
-	engine   *actors.Engine
+	viewer   *actors.Viewer
 	client   *actors.Client
 	script   *script
 	requests int
@@ -23,7 +23,7 @@ func (f *Flood) newSender(index int, s *session.Session, tally *tally) (*sender,
 	client, err := s.NewClient(actors.ClientConfig{
 		Window: f.Window, NoWait: f.NoWait, OnAnswer: func(a actors.Answer) { tally.answer(index, a) },
 	})
-	return &sender{f, s.Engine, client, f.newScript(index, s.World.Generator), f.shareOf(index), &tally.edits}, err
+	return &sender{f, s.Viewer, client, f.newScript(index, f.generator), f.shareOf(index), &tally.edits}, err
 }
 
 func (s *sender) run(ctx context.Context) error {
@@ -39,8 +39,10 @@ func (s *sender) run(ctx context.Context) error {
 			s.client.CancelAll()
 		case w.cancelAgo > 0 && lastID >= uint64(w.cancelAgo):
 			s.client.Cancel(lastID + 1 - uint64(w.cancelAgo))
-		case w.edit != nil && s.engine.Edit(*w.edit, "gold_block"):
-			s.edits.Add(1)
+		case w.edit != nil:
+			if _, err := s.viewer.World().Apply(actors.Batch{Author: "stress", Blocks: []actors.BlockEdit{{Pos: *w.edit, State: "gold_block"}}}); err == nil {
+				s.edits.Add(1)
+			}
 		}
 		var err error
 		if lastID, err = s.client.Request(ctx, w.key); err != nil {

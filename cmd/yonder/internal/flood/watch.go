@@ -19,7 +19,7 @@ type watcher struct {
 	stopping, done  chan struct{}
 }
 
-func (f *Flood) watch(app *cli.App, engine *actors.Engine, tally *tally) *watcher {
+func (f *Flood) watch(app *cli.App, viewer *actors.Viewer, tally *tally) *watcher {
 	w := &watcher{stopping: make(chan struct{}), done: make(chan struct{})}
 	bar := progressbar.NewOptions(f.Requests,
 		progressbar.OptionSetWriter(app.Stderr), progressbar.OptionSetVisibility(app.Interactive()),
@@ -35,7 +35,7 @@ func (f *Flood) watch(app *cli.App, engine *actors.Engine, tally *tally) *watche
 			case <-w.stopping:
 				running = false
 			}
-			status := engine.Status()
+			status := viewer.Status()
 			w.peakChunks, w.peakMemoryBytes = max(w.peakChunks, heldChunks(&status)), max(w.peakMemoryBytes, memoryBytes())
 			_ = bar.Set64(tally.answered.Load()) // A bar that cannot be drawn is no reason to stop.
 		}

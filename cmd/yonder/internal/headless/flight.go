@@ -43,7 +43,7 @@ func (f Flight) Fly(ctx context.Context, app *cli.App) (meter.Report, error) {
 		if f.View.Look == nil {
 			r.view.Pitch = min(r.view.Pitch, highestPitch)
 		}
-		path := f.Scenario.Plan(r.view, r.NewSurveyor().Height)
+		path := f.Scenario.Plan(r.view, r.World.NewSurface().Height)
 		path(&r.view, 0)
 		m := meter.New(r.Session)
 		if err = f.reachStart(ctx, r); err == nil {
@@ -70,13 +70,13 @@ func (f Flight) reachStart(ctx context.Context, r *rig) error {
 	if err := wait(ctx, r.view); err != nil {
 		return err
 	}
-	return cmp.Or(r.Frame(r.view), unlessLost(r.Renderer().Finish()))
+	return cmp.Or(r.Frame(r.view), unlessLost(r.Screen().Finish()))
 }
 
 func (f Flight) follow(ctx context.Context, r *rig, path scenario.Path, m *meter.Meter) error {
 	var pacer session.Pacer
 	start, captured := time.Now(), 0
-	for elapsed := time.Duration(0); elapsed < f.Duration || r.Renderer().Lost(); elapsed = time.Since(start) {
+	for elapsed := time.Duration(0); elapsed < f.Duration || r.Screen().Lost(); elapsed = time.Since(start) {
 		path(&r.view, elapsed)
 		r.view.Clock = elapsed
 		drawn := m.Frames()

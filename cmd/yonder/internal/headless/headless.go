@@ -25,7 +25,7 @@ type rig struct {
 
 // run starts a session, lets work draw with it, and closes it again.
 func run(app *cli.App, flags cli.ViewFlags, work func(*rig) (meter.Report, error)) (report meter.Report, err error) {
-	w, err := session.OpenWorld(app.WorldDir, session.SaveOptions(app, save.Options{ReadOnly: true}), app.Settings())
+	w, err := session.OpenToView(app, app.WorldDir, session.SaveOptions(app, save.Options{ReadOnly: true}), app.Settings())
 	if err != nil {
 		return report, err
 	}
@@ -61,7 +61,7 @@ func loadTextures(app *cli.App) (*render.TexturePack, error) {
 
 // capture returns the last picture, or nil if the device was lost before it could be read.
 func (r *rig) capture() (*image.RGBA, error) {
-	picture, err := r.Renderer().Capture()
+	picture, err := r.Screen().Capture()
 	switch {
 	case errors.Is(err, render.ErrDeviceLost), err == nil && picture.Rect.Empty():
 		return nil, nil

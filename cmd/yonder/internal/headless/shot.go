@@ -54,7 +54,7 @@ func (s Shot) Take(ctx context.Context, app *cli.App) (meter.Report, error) {
 // settle waits until every injected fault has fired, and all is streamed after that.
 func (r *rig) settle(ctx context.Context) error {
 	for {
-		if err := r.WaitSettled(ctx, r.view); err != nil || !r.Renderer().FaultsPending() {
+		if err := r.WaitSettled(ctx, r.view); err != nil || !r.Screen().FaultsPending() {
 			return err
 		}
 	}
@@ -62,7 +62,7 @@ func (r *rig) settle(ctx context.Context) error {
 
 // expose draws a fixed number of frames from a clean slate. It returns nil if the device was lost on the way.
 func (s Shot) expose(ctx context.Context, r *rig, m *meter.Meter) (*image.RGBA, error) {
-	renderer, view := r.Renderer(), r.view
+	renderer, view := r.Screen(), r.view
 	generation := renderer.Generation()
 	renderer.ResetHistory()
 	for frame := range cmp.Or(s.Frames, r.Settings.Effects.StillFrames()) {

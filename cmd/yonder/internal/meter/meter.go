@@ -26,7 +26,7 @@ func New(s *session.Session) *Meter { return &Meter{session: s, passes: map[stri
 
 // Frame is the engine's Frame, timed if it draws.
 func (m *Meter) Frame(view render.View) error {
-	renderer := m.session.Renderer()
+	renderer := m.session.Screen()
 	before := renderer.Stats()
 	start := time.Now()
 	err := m.session.Frame(view)
@@ -48,13 +48,13 @@ func (m *Meter) Frame(view render.View) error {
 
 // Finish waits for the frames in flight, so that the report counts them.
 func (m *Meter) Finish() error {
-	err := m.session.Renderer().Finish()
+	err := m.session.Screen().Finish()
 	m.collect()
 	return err
 }
 
 func (m *Meter) collect() {
-	for _, timing := range m.session.Renderer().Timings() {
+	for _, timing := range m.session.Screen().Timings() {
 		if !m.timing || uint64(timing.Serial) <= m.after.serial {
 			continue
 		}

@@ -85,7 +85,7 @@ const lookBlocks = 1000
 // Report describes the session now, at the view that it last drew.
 func (m *Meter) Report(view render.View) Report {
 	s := m.session
-	stats, status := s.Renderer().Stats(), s.Status()
+	stats, status := s.Screen().Stats(), s.Status()
 	r := Report{
 		Device: stats.Adapter.Name, SIMD: simd(s.Settings), Preset: s.Settings.Preset, Threads: status.Threads, Lanes: stats.Lanes,
 		Pos: view.Eye.Vec(), Look: view.Eye.Vec().Add(view.Forward().Mul(lookBlocks)),
@@ -97,8 +97,8 @@ func (m *Meter) Report(view render.View) Report {
 		Levels: []Level{}, Total: stats.Total, Memory: stats.Memory,
 		Upload:          Upload{status.UploadBudgetBytes, stats.MaxFrameUploadBytes},
 		DeviceIdleWaits: stats.IdleWaits, TexturesPending: stats.TexturesPending, ValidationErrors: stats.ValidationErrors,
-		Recovery: s.Renderer().Recovery(), CoverAfterLossMS: milliseconds(status.CoverAfterLoss),
-		Shading: stats.Shading, Cache: Cache(s.CacheStats()),
+		Recovery: s.Screen().Recovery(), CoverAfterLossMS: milliseconds(status.CoverAfterLoss),
+		Shading: stats.Shading, Cache: Cache(s.World.CacheStats()),
 	}
 	for name, times := range m.passes {
 		r.Passes[name] = times.Percentiles().P50

@@ -17,8 +17,6 @@ const (
 	reachBlocks = 8
 	repeatDelay = 300 * time.Millisecond
 	repeatPace  = 180 * time.Millisecond
-	// foresightTime outlasts an edit's way round the actors, and ends the ghost of one that a damaged save refused.
-	foresightTime = 2 * time.Second
 )
 
 // repeat makes a held key act again and again.
@@ -50,7 +48,6 @@ func (p *Player) edit(action input.Action) {
 	switch {
 	case action == input.Undo:
 		p.world.Undo()
-		p.world.Nearby().ForgetForeseen()
 	case action == input.Redo:
 		p.world.Redo()
 	case !aimed:
@@ -63,13 +60,7 @@ func (p *Player) edit(action input.Action) {
 	}
 }
 
-// set makes an edit. The chunks show it two frames later, but the next click and the next step must meet it now.
-func (p *Player) set(pos world.Pos, block world.Block) {
-	if p.world.Edit(pos, block.State()) {
-		p.world.Nearby().Foresee(pos, block.Cell())
-		p.lastEdit = p.clock
-	}
-}
+func (p *Player) set(pos world.Pos, block world.Block) { p.world.Edit(pos, block.State()) }
 
 func (p *Player) place(hit physics.Hit) {
 	pos, cell := hit.Place(), oriented(p.Held(), hit, p.Yaw)

@@ -29,6 +29,7 @@ const (
 
 // World is what a player can see and change.
 type World interface {
+	// Nearby shows an Edit at once, so that the next click and the next step meet it.
 	Nearby() *world.Nearby
 	Edit(pos world.Pos, state string) bool
 	Undo() bool
@@ -50,8 +51,8 @@ type Player struct {
 	zoom     float64 // From 0 to 1, as the spyglass comes up.
 	wheel    float64
 
-	clock, lastJump, lastEdit time.Duration
-	repeat                    repeat
+	clock, lastJump time.Duration
+	repeat          repeat
 }
 
 var firstHotbar = [HotbarSlots]string{
@@ -174,9 +175,6 @@ func (p *Player) act(action input.Action) {
 // Advance moves the player by the time that a frame took.
 func (p *Player) Advance(elapsed time.Duration) {
 	const zoomTime = 120 * time.Millisecond
-	if p.clock-p.lastEdit > foresightTime {
-		p.world.Nearby().ForgetForeseen()
-	}
 	p.clock += elapsed
 	p.body.Advance(p.world.Nearby(), physics.Input{
 		Move: p.heading(), FlySpeed: p.flySpeed,

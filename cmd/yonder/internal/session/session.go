@@ -29,12 +29,12 @@ type Picture struct {
 	Aim func(*render.View) error
 }
 
-// Session is a running engine and the world in it. It belongs to the main thread.
+// Session is a world and the viewer of it. It belongs to the main thread.
 type Session struct {
-	*actors.Engine
+	*actors.Viewer
 	World    *World
 	Settings settings.Settings
-	// Lead is the time from the program's launch to the engine's start.
+	// Lead is the time from the program's launch to the viewer's start.
 	Lead time.Duration
 
 	app     *cli.App
@@ -43,23 +43,15 @@ type Session struct {
 	logged  []render.Notice
 }
 
-// Start starts the engine. The session owns the world from then on, even if it fails to start.
+// Start starts a viewer. The session owns the world from then on, even if it fails to start.
 func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, picture Picture) (*Session, error) {
 	s := &Session{World: w, Settings: chosen, app: app, picture: picture}
-	if w.Save != nil {
-		w.Save.FailCommits(app.Faults.OfDisk())
-	}
-	observer, err := app.Observe()
-	if err == nil {
-		s.Lead = time.Since(launched)
-		s.Engine, err = actors.Start(actors.Config{
-			Render: s.renderConfig(backend), Generator: w.Generator, FirstView: s.firstView(),
-			Storage:   actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: chosen.CacheSizeBytes},
-			Distances: chosen.Distances(), UploadBudgetBytes: chosen.UploadBudgetBytes,
-			Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu", Faults: app.Faults.OfActors(),
-			Log: app.Logger(), Observer: observer, WorldName: w.name,
-		})
-	}
+	s.Lead = time.Since(launched)
+	var err error
+	s.Viewer, err = w.NewViewer(actors.ViewerConfig{
+		Render: s.renderConfig(backend), FirstView: s.firstView(), Distances: chosen.Distances(), UploadBudgetBytes: chosen.UploadBudgetBytes,
+		Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu",
+	})
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
@@ -95,25 +87,26 @@ func (s *Session) renderSettings() render.Settings {
 }
 
 // Close returns once every edit is on the disk, and the device and the save are closed.
-func (s *Session) Close() error { return errors.Join(s.Shutdown(), s.World.Close()) }
+func (s *Session) Close() error { return errors.Join(s.Viewer.Close(), s.World.Close()) }
 
 // Configure applies whatever can change while the engine runs.
 func (s *Session) Configure(chosen settings.Settings, textures *render.TexturePack) error {
 	s.Settings, s.picture.Textures = chosen, textures
-	s.Renderer().Configure(s.renderSettings())
-	return s.Engine.Configure(chosen.Distances())
+	s.Screen().Configure(s.renderSettings())
+	return s.Viewer.Configure(chosen.Distances())
 }
 
 // SpawnView returns the world's first view.
 func (s *Session) SpawnView() render.View {
-	eye, look := s.World.spawn()
+	spawn := s.World.Spawn()
+	eye, look := spawn.Eye, spawn.Look
 	view := render.View{Eye: coords.Centre(eye), TimeOfDay: usualTime, FieldOfViewDegrees: s.Settings.FieldOfViewDegrees}
 	view.LookAlong(world.Point{Block: look}.Sub(world.Point{Block: eye}))
 	return view
 }
 
 // LoseDevice makes the device fail as it would in a driver reset.
-func (s *Session) LoseDevice() { s.Renderer().LoseDevice(s.Renderer().Generation()) }
+func (s *Session) LoseDevice() { s.Screen().LoseDevice(s.Screen().Generation()) }
 
 func (s *Session) notify(notice string) {
 	const most = 8 // A command with no window never collects them.

@@ -1,122 +1,110 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"sync"
 
-	"github.com/yonder/yonder/cmd/yonder/internal/chart"
+	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
-	"github.com/yonder/yonder/lod/cache"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/gen"
 	"github.com/yonder/yonder/world/save"
+	"github.com/yonder/yonder/world/terrain"
 )
 
-// World is a save and the generator that goes with it.
+// World is a running world, and the save that it owns.
 type World struct {
-	Save      *save.Save     // Nil for a throwaway world.
-	Generator *gen.Generator // Nil for an imported one.
-	name      string
+	*actors.World
+	Save *save.Save // Nil for a throwaway world.
+	Name string
+	// Spawn returns where a new player starts. The first call may search for some tens of milliseconds.
+	Spawn func() gen.Spawn
 }
 
-// SaveOptions adds the --seed flag to a way of opening a save.
+// SaveOptions adds the --seed and --terrain flags to a way of opening a save.
 func SaveOptions(app *cli.App, options save.Options) save.Options {
-	options.DefaultSeed = app.Seed
+	options.DefaultSeed, options.Terrain = app.Seed, TerrainNamed(app.Terrain)
 	if app.SeedGiven() {
 		options.Seed = &app.Seed
 	}
 	return options
 }
 
-// OpenWorld opens the save in dir, or with no dir a throwaway world of the default seed.
-func OpenWorld(dir string, options save.Options, s settings.Settings) (w *World, err error) {
-	w = &World{name: fmt.Sprint("seed ", options.DefaultSeed)}
-	info := save.Info{Seed: options.DefaultSeed, GeneratorVersion: gen.LatestVersion}
-	if dir != "" {
+// TerrainNamed returns what asks a save for a built-in terrain. The natural one has its seed apart.
+func TerrainNamed(name string) world.TerrainID {
+	id := world.TerrainID{Name: name}
+	if t, err := terrain.Builtin(id, false); err == nil && name != world.NaturalTerrain {
+		return t.ID()
+	}
+	return id
+}
+
+// OpenWorld opens the save in dir, or with no dir a throwaway world of the options' seed and terrain.
+func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settings) (w *World, err error) {
+	w, config := &World{}, actors.WorldConfig{Threads: s.Workers(), NoSIMD: s.NoSIMD(), Faults: app.Faults.OfActors(), Log: app.Logger()}
+	if dir == "" {
+		w.Name, config.Terrain, err = throwaway(options, s)
+	} else {
 		options.GeneratorVersion = gen.LatestVersion
-		if w.Save, err = save.Open(dir, options); err != nil {
-			return nil, err
-		}
-		info, w.name = w.Save.Info(), filepath.Base(dir)
+		w.Save, err = save.Open(dir, options)
 	}
-	if info.Imported {
-		return w, nil
+	if err != nil {
+		return nil, err
 	}
-	if w.Generator, err = gen.New(gen.Options{Seed: info.Seed, Version: info.GeneratorVersion, NoSIMD: s.NoSIMD()}); err != nil {
+	if w.Save != nil {
+		w.Save.FailCommits(app.Faults.OfDisk())
+		w.Name, config.Storage = w.Save.Info().Name, actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: s.CacheSizeBytes}
+	}
+	if config.Observer, err = app.Observe(); err == nil {
+		config.Name = w.Name
+		w.World, err = actors.OpenWorld(config)
+	}
+	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
-	go w.Generator.Spawn() // The search then runs while the device opens.
+	w.Spawn = sync.OnceValue(w.findSpawn)
 	return w, nil
 }
 
-// Close closes the save.
-func (w *World) Close() error {
-	if w.Save == nil {
-		return nil
+// OpenToView is OpenWorld, and searches for the spawn while the device opens.
+func OpenToView(app *cli.App, dir string, options save.Options, s settings.Settings) (*World, error) {
+	w, err := OpenWorld(app, dir, options, s)
+	if err == nil {
+		go w.Spawn()
 	}
-	return w.Save.Close()
+	return w, err
 }
 
-// spawn returns the eye and the point looked at of the world's first view.
-func (w *World) spawn() (eye, look world.Pos) {
-	if w.Generator != nil {
-		spawn := w.Generator.Spawn()
-		return spawn.Eye, spawn.Look
+func throwaway(options save.Options, s settings.Settings) (name string, t world.Terrain, err error) {
+	id, name := options.Terrain, options.Terrain.Name
+	if id.Name = cmp.Or(id.Name, world.NaturalTerrain); id.Name == world.NaturalTerrain {
+		id.Seed, name = options.DefaultSeed, fmt.Sprint("seed ", options.DefaultSeed)
 	}
-	spawn := w.Save.Info().Spawn
-	return spawn.Eye, spawn.Look
+	t, err = terrain.Builtin(id, s.NoSIMD())
+	return name, t, err
 }
 
-// Surveyor sees a world from above, and may wait for the disk. It belongs to one goroutine.
-type Surveyor struct {
-	session *Session
-	worker  *gen.Worker
-	saved   map[world.ChunkKey]*cache.Tops // By the column's chunk at y = 0.
+func (w *World) findSpawn() gen.Spawn {
+	if w.Imported() {
+		spawn := w.Save.Info().Spawn
+		return gen.Spawn{Feet: spawn.Feet, Eye: spawn.Eye, Look: spawn.Look}
+	}
+	return terrain.Spawn(w.Terrain())
 }
 
-// NewSurveyor returns a surveyor that is good until the session closes.
-func (s *Session) NewSurveyor() *Surveyor {
-	surveyor := &Surveyor{session: s, saved: map[world.ChunkKey]*cache.Tops{}}
-	if s.World.Generator != nil {
-		surveyor.worker = s.World.Generator.NewWorker()
-	}
-	return surveyor
-}
+// Imported reports whether the land came from Minecraft.
+func (w *World) Imported() bool { return w.Save != nil && w.Save.Info().Imported }
 
-// Spot returns what lies at x and z, at a level.
-func (s *Surveyor) Spot(x, z int32, level int) (spot chart.Spot) {
-	if s.worker != nil {
-		spot.Y, spot.Cell = s.worker.Surface(x, z, level)
-		if spot.Cell.Block().Info().Liquid {
-			bed, _ := s.worker.Ground(x, z, level)
-			spot.WaterDepth = spot.Y - bed
-		}
+// Close returns once every edit is on the disk, and the save is closed.
+func (w *World) Close() (err error) {
+	if w.World != nil {
+		err = w.World.Close()
 	}
-	if top := s.savedTop(world.Pos{X: x, Z: z}, level); top.Cell != 0 && (s.worker == nil || top.Y >= spot.Y) {
-		spot = chart.Spot{Y: top.Y, Cell: top.Cell}
+	if w.Save != nil {
+		err = errors.Join(err, w.Save.Close())
 	}
-	return spot
+	return err
 }
-
-func (s *Surveyor) savedTop(place world.Pos, level int) (top cache.Top) {
-	const mostColumns = 256
-	key := place.Chunk(level)
-	tops, known := s.saved[key]
-	if !known {
-		if len(s.saved) >= mostColumns {
-			clear(s.saved)
-		}
-		// The engine reports damage when it streams the same chunks. Here it is only a gap.
-		tops, _ = s.session.SavedTops(level, key.X, key.Z)
-		s.saved[key] = tops
-	}
-	if x, _, z := place.Cell(level); tops != nil {
-		top = tops[z*world.ChunkSize+x]
-	}
-	return top
-}
-
-// Height returns the y just above whatever lies at x and z, at a level.
-func (s *Surveyor) Height(x, z int32, level int) int32 { return s.Spot(x, z, level).Y }

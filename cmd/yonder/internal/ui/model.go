@@ -89,6 +89,8 @@ type (
 		request
 		Name string
 		Seed int64
+		// Terrain is the name of a built-in one.
+		Terrain string
 	}
 	// Delete deletes a world.
 	Delete struct {

@@ -32,9 +32,9 @@ type Timings struct {
 type frameTime struct{ whole, gpu time.Duration }
 
 // Update takes in a frame that has just been drawn.
-func (t *Timings) Update(engine *actors.Engine, elapsed time.Duration) {
-	t.stats, t.status, t.mailboxes = engine.Renderer().Stats(), engine.Status(), engine.Mailboxes()
-	for _, timing := range engine.Renderer().Timings() {
+func (t *Timings) Update(viewer *actors.Viewer, elapsed time.Duration) {
+	t.stats, t.status, t.mailboxes = viewer.Screen().Stats(), viewer.Status(), viewer.World().Mailboxes()
+	for _, timing := range viewer.Screen().Timings() {
 		t.gpu, t.passes = timing.Total, append(t.passes[:0], timing.Passes...)
 	}
 	t.frames = append(slices.Delete(t.frames, 0, max(len(t.frames)-graphFrames+1, 0)), frameTime{elapsed, t.gpu})

@@ -19,6 +19,7 @@ import (
 // worldForms holds what has been entered on the screens that make, delete and import worlds.
 type worldForms struct {
 	name, seed string
+	terrain    int
 	doomed     save.Info
 	source     string
 	dropped    string // The last path dropped on the window.
@@ -43,15 +44,22 @@ func (u *UI) drawNewWorld(whole box) {
 	const usualName = "New world"
 	form := &u.worldForms
 	if u.fresh {
-		form.name, form.seed = "", ""
+		form.name, form.seed, form.terrain = "", "", 0
 	}
-	_, body := u.dialog(whole, 460, 304, "New world")
+	_, body := u.dialog(whole, 460, 376, "New world")
 	u.fieldTitle(&body, "Name")
 	entered := u.field("name", nextRow(&body), usualName, &form.name, u.fresh)
-	u.fieldTitle(&body, "Seed")
-	entered = u.field("seed", nextRow(&body), "A number, a word, or empty for a surprise", &form.seed, false) || entered
+	u.fieldTitle(&body, "Terrain")
+	if clicked := u.segments("terrain", nextRow(&body), form.terrain, "Natural", "Flat", "Void"); clicked >= 0 {
+		form.terrain = clicked
+	}
+	terrain := [...]string{"natural", "flat", "void"}[form.terrain]
+	if terrain == "natural" { // The others have no seed.
+		u.fieldTitle(&body, "Seed")
+		entered = u.field("seed", nextRow(&body), "A number, a word, or empty for a surprise", &form.seed, false) || entered
+	}
 	if u.footer(&body, primary, "Create") || entered {
-		u.ask(Create{Name: cmp.Or(strings.TrimSpace(form.name), usualName), Seed: seedFor(form.seed)})
+		u.ask(Create{Name: cmp.Or(strings.TrimSpace(form.name), usualName), Seed: seedFor(form.seed), Terrain: terrain})
 	}
 }
 

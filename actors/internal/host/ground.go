@@ -1,0 +1,124 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/yonder/yonder/actors/internal/work"
+	"github.com/yonder/yonder/lod/cache"
+	"github.com/yonder/yonder/messages"
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/save"
+	"github.com/yonder/yonder/world/terrain"
+)
+
+// The ground is what lies beneath the edits: terrain, imported land, or whichever of them a server has.
+
+// Ground returns chunks with no edit. One that is air, or buried and not to be dug, may have no cells.
+func (h *Host) Ground(ctx context.Context, keys []world.ChunkKey, dig []bool) ([]cache.Surveyed, error) {
+	return read(ctx, h, "Ground", func(s *scratch) ([]cache.Surveyed, error) { return h.ground(ctx, s, keys, dig) })
+}
+
+// GroundBlocks returns the exact states of a chunk of level 0 with no edit. An empty entry is air.
+func (h *Host) GroundBlocks(ctx context.Context, key world.ChunkKey) (*save.Grid, error) {
+	return read(ctx, h, "GroundBlocks", func(s *scratch) (*save.Grid, error) { return h.groundBlocks(ctx, s, key) })
+}
+
+// ground needs no scratch if the world streams.
+func (h *Host) ground(ctx context.Context, s *scratch, keys []world.ChunkKey, dig []bool) (found []cache.Surveyed, err error) {
+	found = make([]cache.Surveyed, len(keys))
+	var missing []int
+	var missingKeys []world.ChunkKey
+	var missingDig []bool
+	for i, key := range keys {
+		if found[i] = h.loader.Memory.Chunk(key, 0); found[i].Chunk == nil {
+			missing, missingKeys, missingDig = append(missing, i), append(missingKeys, key), append(missingDig, dig[i])
+		}
+	}
+	var made []cache.Surveyed
+	switch {
+	case len(missing) == 0:
+	case h.Streams():
+		made, err = h.config.Remote.Ground(ctx, missingKeys, missingDig)
+	default:
+		made, err = h.makeGround(s, missingKeys, missingDig)
+	}
+	for i, chunk := range made {
+		if found[missing[i]] = chunk; chunk.Chunk != nil && err == nil {
+			h.loader.Memory.PutChunk(missingKeys[i], 0, chunk)
+		}
+	}
+	return found, err
+}
+
+// makeGround goes on past damaged land, which it leaves out.
+func (h *Host) makeGround(s *scratch, keys []world.ChunkKey, dig []bool) (made []cache.Surveyed, err error) {
+	if err := h.OpenCaches(); err != nil {
+		return nil, err
+	}
+	for i, key := range keys {
+		if h.loader.Land != nil {
+			answer, faults := h.loader.Load(&s.builder, cache.Query{Key: key})
+			made, err = append(made, answer.Surveyed), cmp.Or(err, errors.Join(faults...))
+			continue
+		}
+		if s.generator == nil {
+			s.generator = work.NewGenerator(terrain.WithAllLevels(h.Terrain))
+		}
+		result := s.generator.Generate(&messages.GenerateJob{Job: messages.Job{Key: key}, Dig: dig[i]})
+		made = append(made, cache.Surveyed{Chunk: result.Chunk, Survey: result.Survey})
+	}
+	return made, err
+}
+
+// storedBlocks returns nil for terrain, whose states are those of its cells.
+func (h *Host) storedBlocks(ctx context.Context, key world.ChunkKey) (*save.Grid, error) {
+	switch s := h.config.Save; {
+	case h.Streams():
+		return h.config.Remote.GroundBlocks(ctx, key)
+	case s != nil && s.Info().Imported:
+		return s.Read(save.Key{ChunkKey: key, Layer: save.Land})
+	}
+	return nil, nil
+}
+
+// groundStates returns what gives the state of each block of a chunk.
+func (h *Host) groundStates(ctx context.Context, s *scratch, key world.ChunkKey) (func(x, y, z int) *save.State, error) {
+	stored, err := h.storedBlocks(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if stored != nil {
+		air := save.StateOf("air")
+		return func(x, y, z int) *save.State { return cmp.Or(stored.At(x, y, z).State, air) }, nil
+	}
+	return h.terrainStates(ctx, s, key)
+}
+
+func (h *Host) terrainStates(ctx context.Context, s *scratch, key world.ChunkKey) (func(x, y, z int) *save.State, error) {
+	found, err := h.ground(ctx, s, []world.ChunkKey{key}, []bool{true})
+	chunk, states := cmp.Or(found[0].Chunk, world.UniformChunk(0)), map[world.Block]*save.State{}
+	last, lastState := world.Air, save.StateOf("air")
+	return func(x, y, z int) *save.State {
+		if look := chunk.At(x, y, z).Exact(); look != last {
+			if states[look] == nil {
+				states[look] = save.StateOf(look.State())
+			}
+			last, lastState = look, states[look]
+		}
+		return lastState
+	}, err
+}
+
+func (h *Host) groundBlocks(ctx context.Context, s *scratch, key world.ChunkKey) (*save.Grid, error) {
+	if stored, err := h.storedBlocks(ctx, key); stored != nil || err != nil {
+		return stored, err
+	}
+	at, err := h.terrainStates(ctx, s, key)
+	var w save.GridWriter
+	for i := range save.GridCells {
+		w.Append(save.Entry{State: at(i/world.ChunkSize%world.ChunkSize, i%world.ChunkSize, i/save.GridColumns)}, 1)
+	}
+	return w.Finish(), err
+}
