@@ -19,6 +19,7 @@ const (
 	RG32UI
 	R32UI
 	D32
+	R16 // From 0 to 1 in 65,535 steps.
 	formatCount
 )
 
@@ -43,6 +44,7 @@ var formats = [formatCount]struct {
 	RG32UI:     {"rg32ui", 2, 8, 0},
 	R32UI:      {"r32ui", 1, 4, 0},
 	D32:        {"d32", 1, 4, 0},
+	R16:        {"r16", 1, 2, 0},
 }
 
 func (f Format) known() bool { return f > FormatNone && f < formatCount }

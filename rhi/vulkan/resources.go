@@ -26,6 +26,7 @@ var formats = [...]C.VkFormat{
 	rhi.RG32UI:     C.VK_FORMAT_R32G32_UINT,
 	rhi.R32UI:      C.VK_FORMAT_R32_UINT,
 	rhi.D32:        C.VK_FORMAT_D32_SFLOAT,
+	rhi.R16:        C.VK_FORMAT_R16_UNORM,
 }
 
 // usageFlags returns how an image is made for a usage, and what that asks of its format.

@@ -127,7 +127,7 @@ func fitsBlock(declared *spirv.Binding, given *Binding) bool {
 // storageFormats is indexed by SPIR-V's Image Format. Its 0 allows any.
 var storageFormats = map[uint32]rhi.Format{
 	1: rhi.RGBA32F, 2: rhi.RGBA16F, 3: rhi.R32F, 4: rhi.RGBA8, 6: rhi.RG32F, 7: rhi.RG16F, 8: rhi.R11G11B10F,
-	9: rhi.R16F, 13: rhi.RG8, 15: rhi.R8, 33: rhi.R32UI, 35: rhi.RG32UI,
+	9: rhi.R16F, 13: rhi.RG8, 14: rhi.R16, 15: rhi.R8, 33: rhi.R32UI, 35: rhi.RG32UI,
 }
 
 func textureKind(image spirv.Image) rhi.TextureKind {

@@ -1,9 +1,9 @@
 #version 460
-// Keeps the distances of an orthographic view, as one layer of a map.
+// Keeps the distances of an orthographic view, as one layer of a map of numbers from 0 to 1.
 #include "pass/frame.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = OWN, r32f) writeonly uniform image2DArray map;
+layout(binding = OWN, r16) writeonly uniform image2DArray map;
 // The twin of offscreen.DepthData.
 layout(push_constant) uniform Side {
     int layer;

@@ -19,6 +19,8 @@ import (
 const (
 	// casterBlocks is how far towards the light, past its radius, a cascade tells depths apart.
 	casterBlocks = 256
+	// storedDepths is the distance that a map's 1 stands for, in depths of its view. Both have twins in shadows.glsl.
+	storedDepths = 1.25
 )
 
 type cascadePlan struct {
@@ -56,7 +58,7 @@ func (c *Cascades) Configure(s *offscreen.Rasteriser, q pass.Quality) {
 	*c = Cascades{Rasteriser: s, plan: cascadePlans[q]}
 	s.Slots[pass.SlotCascades] = s.BlankArray
 	if q > 0 {
-		c.maps = s.Scope.Texture(pass.SquareLayers("shadow cascades", rhi.R32F, c.plan.side, pass.CascadeCount))
+		c.maps = s.Scope.Texture(pass.SquareLayers("shadow cascades", rhi.R16, c.plan.side, pass.CascadeCount))
 		s.Slots[pass.SlotCascades] = c.maps.Sampled(s.Exact)
 	}
 }
@@ -90,7 +92,7 @@ func (c *Cascades) Draw(i int, now offscreen.Inputs) {
 		HalfHeight: radius, DepthBlocks: 2*radius + casterBlocks, Width: c.plan.side, Height: c.plan.side,
 	}
 	c.Frame().Pass("shadow-cascades")
-	c.DrawDepths(&layer.camera, c.maps, offscreen.DepthData{Layer: int32(i), AtZero: float32(layer.camera.DepthBlocks), Missed: 1e9})
+	c.DrawDepths(&layer.camera, c.maps, offscreen.DepthData{Layer: int32(i), AtZero: 1 / storedDepths, Missed: 1})
 }
 
 // followByTexels moves a centre to the eye in whole steps along a map's axes, so that shadows' edges do not crawl.

@@ -16,7 +16,9 @@ const (
 	highestCentre = 30_000
 	viewTop       = world.MaxY + 2
 	viewBottom    = world.MinY - 2
-	noLand        = -3000 // The twin of NO_LAND in heightmap.comp.
+	noLand        = -3000 // The twin of NO_LAND in heightmap_trace.glsl.
+	// storedBlocks is the height above noLand that a texel's 1 stands for, which makes its steps eighths of a block.
+	storedBlocks = 65535.0 / 8
 )
 
 // heightmapPlan is a level's side in texels, the steps that a shadow is traced in, and the
@@ -73,7 +75,7 @@ func (r *Heightmap) Configure(s *offscreen.Rasteriser, q pass.Quality, baked boo
 		format, shader = rhi.RGBA8, "shadow/heightmap_baked.comp"
 	}
 	if q > 0 {
-		r.heights = s.Scope.Texture(pass.SquareLayers("land heights", rhi.R32F, r.plan.side, pass.HeightmapLevels))
+		r.heights = s.Scope.Texture(pass.SquareLayers("land heights", rhi.R16, r.plan.side, pass.HeightmapLevels))
 		r.traced = s.Scope.Texture(pass.SquareLayers("heightmap", format, r.plan.side, pass.HeightmapLevels))
 		r.trace, s.Slots[pass.SlotHeightmap] = s.Scope.Compute(shader), r.traced.Sampled(s.Smooth)
 	}
@@ -115,7 +117,7 @@ func (r *Heightmap) Draw(i int, now offscreen.Inputs) {
 		HalfHeight: r.width(i) / 2, DepthBlocks: viewTop - viewBottom, Width: r.plan.side, Height: r.plan.side,
 	}
 	r.Frame().Pass("far-shadow-heights")
-	r.DrawDepths(&camera, r.heights, offscreen.DepthData{Layer: int32(i), AtZero: viewBottom, AtOne: viewTop, Missed: noLand})
+	r.DrawDepths(&camera, r.heights, offscreen.DepthData{Layer: int32(i), AtZero: (viewBottom - noLand) / storedBlocks, AtOne: (viewTop - noLand) / storedBlocks})
 }
 
 // Describe tells the shaders where the levels lie.

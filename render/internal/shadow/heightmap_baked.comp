@@ -13,7 +13,7 @@ void main() {
     vec3 normal = vec3(0.0, 6.0 * width, 0.0);
     for (int i = 0; i < 9; i++) {
         ivec2 offset = ivec2(i % 3, i / 3) - 1;
-        float height = texelFetch(heights, ivec3(clamp(texel + offset, ivec2(0), imageSize(heightmap).xy - 1), job.level), 0).r;
+        float height = storedHeight(texelFetch(heights, ivec3(clamp(texel + offset, ivec2(0), imageSize(heightmap).xy - 1), job.level), 0));
         float rise = clamp((height - traced.z) / width, -4.0, 4.0);
         // Near by, what stands up sharply is a tree or a wall, not a slope.
         bool slope = height > NO_LAND && rise < (nonConstant(job.level) == 0 ? 2.2 : 5.0);

@@ -3,7 +3,7 @@
 #include "pass/frame.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = OWN) uniform sampler2DArray heights; // Above y = 0.
+layout(binding = OWN) uniform sampler2DArray heights; // See storedHeight.
 // The twin of heightmapData.
 layout(push_constant) uniform Job {
     int level;
@@ -13,10 +13,12 @@ layout(push_constant) uniform Job {
 
 const float HIGHEST = 4096.0, NO_LAND = -3000.0;
 
+float storedHeight(vec4 texel) { return NO_LAND + round(texel.r * 65535.0) / 8.0; }
+
 // Moves level on to a coarser one when the place lies outside it.
 float heightAt(vec2 p, inout int level) {
     vec2 uv = (p - frame.heightmap[level].centre.xz) / frame.heightmap[level].widthBlocks + 0.5;
-    if (inUnitSquare(uv)) return textureLod(heights, vec3(uv, level), 0.0).r;
+    if (inUnitSquare(uv)) return storedHeight(textureLod(heights, vec3(uv, level), 0.0));
     if (level + 1 < HEIGHTMAP_LEVELS && frame.heightmap[level + 1].widthBlocks > 0.0) level++;
     return NO_LAND;
 }
@@ -45,7 +47,7 @@ vec4 trace(ivec2 texel) {
     HeightmapLevel own = frame.heightmap[job.level];
     float width = texelBlocks();
     vec2 p = own.centre.xz + (vec2(texel) + 0.5) * width - own.widthBlocks * 0.5;
-    float ground = texelFetch(heights, ivec3(texel, job.level), 0).r, climb = frame.key.y / length(frame.key.xz);
+    float ground = storedHeight(texelFetch(heights, ivec3(texel, job.level), 0)), climb = frame.key.y / length(frame.key.xz);
     vec2 bearing = normalize(frame.key.xz);
 
     float reach = width * 1.5, growth = pow(max(min(HIGHEST / climb, 60e3) / reach, 4.0), 1.0 / float(job.steps));

@@ -8,6 +8,8 @@ layout(binding = 13) uniform sampler2DArray cascades;
 // The height of any shadow, of the shadow of far land, and of the ground; then the share of open sky.
 layout(binding = 14) uniform sampler2DArray heightmap;
 
+const float CASTER_BLOCKS = 256.0, STORED_DEPTHS = 1.25;
+
 // Compares the four texels round a place with a plane, and blends the answers.
 float shadowTap(vec2 at, int layer, vec2 centre, float depth, vec2 slope) {
     vec2 corner = floor(at - 0.5), f = at - 0.5 - corner;
@@ -45,11 +47,12 @@ vec2 cascadeShadow(Surface s, float noise) {
     vec2 spoke = vec2(cos(noise * 2.0 * PI), sin(noise * 2.0 * PI));
     float mapSize = float(textureSize(cascades, 0).x);
     vec4 near = min(textureGather(cascades, vec3((at + spoke * 3.0) / mapSize, layer)), textureGather(cascades, vec3((at - spoke * 3.0) / mapSize, layer)));
-    float radius = clamp((depth - min(min(near.x, near.y), min(near.z, near.w))) * 0.008 / c.texelBlocks, 0.5, 4.0);
+    float storedBlocks = (c.texelBlocks * mapSize + CASTER_BLOCKS) * STORED_DEPTHS;
+    float radius = clamp((depth - min(min(near.x, near.y), min(near.z, near.w)) * storedBlocks) * 0.008 / c.texelBlocks, 0.5, 4.0);
     const int TAPS = 6;
     float lit = 0.0;
     for (int i = 0; i < TAPS; i++) {
-        lit += shadowTap(at + spoke * radius * sqrt((float(i) + 0.5) / TAPS), layer, at, depth, slope);
+        lit += shadowTap(at + spoke * radius * sqrt((float(i) + 0.5) / TAPS), layer, at, depth / storedBlocks, slope / storedBlocks);
         spoke = mat2(-0.737, 0.675, -0.675, -0.737) * spoke;
     }
     return vec2(lit / TAPS * saturate(dot(s.facing, frame.key) * 30.0 + float(s.foliage) * 99.0), 1.0 - smoothstep(0.7, 1.0, edge));
