@@ -12,6 +12,7 @@ import (
 	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/meter"
+	"github.com/yonder/yonder/cmd/yonder/internal/preview"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
 	"github.com/yonder/yonder/cmd/yonder/internal/window"
@@ -40,6 +41,7 @@ type client struct {
 	reach   *session.Reach // Set with the model's Player.
 	meter   *meter.Meter
 	view    render.View
+	sketch  preview.Sketch
 	size    image.Point
 	play    playState
 	job     *importJob
@@ -187,6 +189,7 @@ func (c *client) draw(elapsed time.Duration) error {
 	view := c.view
 	if view.SkipDraw = c.size == (image.Point{}); !view.SkipDraw {
 		view.Overlay = c.ui.Draw(c.size, c.window.Scale()*c.shrink(), elapsed)
+		c.sketchTool(&view)
 	}
 	if c.play.screenshot {
 		view.Overlay, view.Outlined = nil, false

@@ -37,6 +37,8 @@ func (c *client) act(action input.Action) {
 	switch action {
 	case input.Palette:
 		c.toggleScreen(ui.Palette)
+	case input.Tools:
+		c.toggleScreen(ui.Tools)
 	case input.Map:
 		c.toggleScreen(ui.Map)
 	case input.HideInterface:

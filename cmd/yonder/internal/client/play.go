@@ -55,6 +55,7 @@ func (c *client) advancePlay(elapsed time.Duration) {
 	m.Player.Look(&c.view)
 	c.reach.Follow(c.view.Eye.Block)
 	c.view.Outlined = c.view.Outlined && c.ui.Screen() == ui.Playing
+	c.followBuilder(elapsed)
 
 	if warning := c.session.World.SaveStatus().Warning; warning != m.Warning {
 		if m.Warning = warning; warning != "" {

@@ -135,7 +135,8 @@ func (c *client) enter(w *session.World) error {
 	if c.reach, err = w.NewReach(c.view.Eye.Block); err != nil {
 		return err
 	}
-	m.Player, m.WorldName, m.TimeOfDay = player.New(c.reach, &m.Settings, c.view), w.Name, c.view.TimeOfDay
+	m.Builder = c.newBuilder()
+	m.Player, m.WorldName, m.TimeOfDay = player.New(m.Builder, &m.Settings, c.view), w.Name, c.view.TimeOfDay
 	if m.MapLevel = generatedMapLevel; w.Imported() {
 		m.MapLevel = importedMapLevel
 	}
@@ -174,9 +175,10 @@ func (c *client) closeWorld() error {
 	c.awaitChores() // One may be reading the save.
 	if c.model.Player != nil {
 		c.savePlayer()
+		c.model.Builder.Close()
 		c.reach.Close()
 	}
 	err := c.session.Close()
-	c.session, c.model.Player, c.model.Warning = nil, nil, ""
+	c.session, c.model.Player, c.model.Builder, c.model.Warning = nil, nil, nil, ""
 	return err
 }

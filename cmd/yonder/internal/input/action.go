@@ -3,7 +3,8 @@ package input
 // Action is something that a player does with a key.
 type Action int
 
-// The actions, in the order that menus list them.
+// The actions, in the order that menus list them. Of two that share a key the first has it,
+// so a new one goes last: its default must not take a key that someone has chosen.
 const (
 	Forward Action = iota
 	Back
@@ -30,6 +31,15 @@ const (
 	Record
 	LoseDevice
 	FullScreen
+	Tools
+	Hand
+	Select
+	Copy
+	PasteTool
+	TurnPaste
+	MirrorPaste
+	Smaller
+	Larger
 	ActionCount
 )
 
@@ -59,6 +69,15 @@ var actions = [ActionCount]struct{ name, title, key string }{
 	Record:        {"record", "Save the flight recorder", "f8"},
 	LoseDevice:    {"lose_device", "Force a device loss", "f9"},
 	FullScreen:    {"fullscreen", "Full screen", "f11"},
+	Tools:         {"tools", "Building tools", "b"},
+	Hand:          {"hand", "Put the tool away", "q"},
+	Select:        {"select", "Select a box", "x"},
+	Copy:          {"copy", "Copy the selection", "k"},
+	PasteTool:     {"paste", "Paste", "v"},
+	TurnPaste:     {"turn", "Turn the paste", "r"},
+	MirrorPaste:   {"mirror", "Mirror the paste", "g"},
+	Smaller:       {"smaller", "Tool smaller or lower", "left-bracket"},
+	Larger:        {"larger", "Tool larger or higher", "right-bracket"},
 }
 
 // String returns the action's name in the settings file.

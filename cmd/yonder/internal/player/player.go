@@ -29,11 +29,9 @@ const (
 
 // World is what a player can see and change.
 type World interface {
-	// Nearby shows an Edit at once, so that the next click and the next step meet it.
 	Nearby() *world.Nearby
-	Edit(pos world.Pos, state string) bool
-	Undo() bool
-	Redo() bool
+	// Act is told of each key that builds. One that is held acts again, as a repeat.
+	Act(p *Player, action input.Action, repeat bool)
 }
 
 // Player is the person at the keyboard.
@@ -78,6 +76,12 @@ func (p *Player) Feet() world.Point { return p.body.Feet() }
 // Flying reports whether the player is in flight.
 func (p *Player) Flying() bool { return p.body.Flying() }
 
+// SetFlying starts or ends flight.
+func (p *Player) SetFlying(flying bool) { p.body.SetFlying(flying) }
+
+// OnGround reports whether the player stands on something.
+func (p *Player) OnGround() bool { return p.body.OnGround() }
+
 // Waiting reports whether ground that has not loaded is holding the player back.
 func (p *Player) Waiting() bool { return p.body.Waiting() }
 
@@ -110,9 +114,9 @@ func (p *Player) Handle(e input.Event) {
 
 // ChooseSlot takes a digit's slot in hand, and reports false for any other key.
 func (p *Player) ChooseSlot(key input.Key) bool {
-	isSlot := key >= input.Digit1 && key < input.Digit1+HotbarSlots
+	slot, isSlot := key.Slot()
 	if isSlot {
-		p.Slot = int(key - input.Digit1)
+		p.Slot = slot
 	}
 	return isSlot
 }
@@ -164,10 +168,10 @@ func (p *Player) act(action input.Action) {
 		p.changeSpeed(-1)
 	case input.Lamp:
 		p.lamp = !p.lamp
-	case input.Pick:
-		p.pick()
-	case input.Break, input.Place, input.Undo, input.Redo:
-		p.edit(action)
+	case input.Pick, input.Hand, input.Select, input.Copy, input.PasteTool, input.TurnPaste, input.MirrorPaste:
+		p.world.Act(p, action, false)
+	case input.Break, input.Place, input.Undo, input.Redo, input.Smaller, input.Larger:
+		p.world.Act(p, action, false)
 		p.repeat = repeat{action: action, armed: true}
 	}
 }
@@ -183,7 +187,7 @@ func (p *Player) Advance(elapsed time.Duration) {
 	p.zoom = mgl64.Clamp(p.zoom+(2*p.axis(input.Zoom)-1)*float64(elapsed)/float64(zoomTime), 0, 1)
 	p.keys.EndFrame()
 	if p.repeat.due(p.down(p.repeat.action), p.clock) {
-		p.edit(p.repeat.action)
+		p.world.Act(p, p.repeat.action, true)
 	}
 }
 
@@ -208,6 +212,6 @@ func (p *Player) heading() mgl64.Vec3 {
 func (p *Player) Look(view *render.View) {
 	view.Eye, view.Yaw, view.Pitch, view.HandLamp = p.body.Eye(), p.Yaw, p.Pitch, p.lamp
 	view.FieldOfViewDegrees = p.settings.FieldOfViewDegrees / p.magnification()
-	hit, aimed := p.aim()
+	hit, aimed := p.Aim()
 	view.Outline, view.Outlined = hit.Pos, aimed
 }

@@ -15,21 +15,17 @@ import (
 	"github.com/yonder/yonder/world"
 )
 
-// plain is stone below y = 0, and records edits.
+// plain is stone below y = 0, and records what it is asked to do.
 type plain struct {
 	nearby world.Nearby
 	edits  []string
 }
 
 func (p *plain) Nearby() *world.Nearby { return &p.nearby }
-func (p *plain) Undo() bool            { return true }
-func (p *plain) Redo() bool            { return true }
 
-func (p *plain) Edit(pos world.Pos, state string) bool {
-	p.edits = append(p.edits, fmt.Sprint(pos, " ", state))
-	cell, _ := world.CellForState(state)
-	p.nearby.Foresee(pos, cell)
-	return true
+func (p *plain) Act(by *Player, action input.Action, repeat bool) {
+	hit, _ := by.Aim()
+	p.edits = append(p.edits, fmt.Sprint(action, " ", hit.Pos, " ", repeat))
 }
 
 func standing(pitchDegrees float64) (*Player, *plain) {
@@ -77,7 +73,7 @@ func TestClickActsOnceHoweverSlowTheFrameAndHoldingRepeats(t *testing.T) {
 	p, w := standing(-45)
 	p.press(input.Break)
 	p.Advance(2 * time.Second)
-	if want := []string{"16,-1,14 air"}; !slices.Equal(w.edits, want) {
+	if want := []string{"break 16,-1,14 false"}; !slices.Equal(w.edits, want) {
 		t.Fatalf("one press made %q, want %q", w.edits, want)
 	}
 	for range 100 {
@@ -87,42 +83,6 @@ func TestClickActsOnceHoweverSlowTheFrameAndHoldingRepeats(t *testing.T) {
 	p.Advance(time.Second)
 	if len(w.edits) != 5 {
 		t.Errorf("holding for a second made %d edits, want 5", len(w.edits))
-	}
-}
-
-func TestClicksWithinOneFrameBuildOnEachOther(t *testing.T) {
-	p, w := standing(-90)
-	p.MoveTo(world.PointAt(mgl64.Vec3{16.5, 3, 16.5}))
-	for _, action := range []input.Action{input.Break, input.Break, input.Place, input.Place, input.Place} {
-		p.tap(action)
-	}
-	want := []string{"16,-1,16 air", "16,-2,16 air", "16,-2,16 stone_bricks", "16,-1,16 stone_bricks", "16,0,16 stone_bricks"}
-	if !slices.Equal(w.edits, want) {
-		t.Errorf("made %q, want %q", w.edits, want)
-	}
-}
-
-func TestABlockPlacedUnderfootHoldsAtOnce(t *testing.T) {
-	p, _ := standing(-90)
-	p.MoveTo(world.PointAt(mgl64.Vec3{16.5, 1.2, 16.5}))
-	p.tap(input.Fly)
-	p.tap(input.Place)
-	for range 60 {
-		p.Advance(time.Second / 60)
-	}
-	if y := p.Feet().Vec()[1]; y != 1 {
-		t.Errorf("the player landed at %v, want on the new block", y)
-	}
-}
-
-func TestPlacedBlocksTurnToSuitAndNeverTrapThePlayer(t *testing.T) {
-	p, w := standing(-45)
-	p.Yaw, p.Hotbar[0] = math.Pi/2, world.MustBlock("oak_stairs")
-	p.tap(input.Place)
-	p.Pitch = -math.Pi / 2
-	p.tap(input.Place)
-	if want := []string{"18,0,16 " + world.MustBlock("oak_stairs[facing=east,half=bottom]").State()}; !slices.Equal(w.edits, want) {
-		t.Errorf("made %q, want %q", w.edits, want)
 	}
 }
 

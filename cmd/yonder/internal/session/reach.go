@@ -9,8 +9,8 @@ import (
 // PlayerAuthor is the author of the edits that are made in the window.
 const PlayerAuthor = "player"
 
-// Reach is the part of a world that the player can touch: the cells round them,
-// and the way to change them. It needs no device, and belongs to the main thread.
+// Reach is the part of a world that the player can touch: the cells round them.
+// It needs no device, and belongs to the main thread.
 type Reach struct {
 	*actors.Area
 	World *actors.World
@@ -30,24 +30,3 @@ func (w *World) NewReach(eye world.Pos) (*Reach, error) {
 
 // Follow keeps the cells round an eye loaded.
 func (r *Reach) Follow(eye world.Pos) { _ = r.Move(boxAround(eye)) } // The box is never too large.
-
-// Nearby returns the cells, with the player's own edits in them from the moment that they are made.
-func (r *Reach) Nearby() *world.Nearby { return r.Cells() }
-
-// Edit sets one block. The world's SaveStatus tells the player of a refusal.
-func (r *Reach) Edit(pos world.Pos, state string) bool {
-	_, err := r.Apply(actors.Batch{Author: PlayerAuthor, Blocks: []actors.BlockEdit{{Pos: pos, State: state}}})
-	return err == nil
-}
-
-// Undo takes back the player's last step.
-func (r *Reach) Undo() bool {
-	_, err := r.World.Undo(PlayerAuthor)
-	return err == nil
-}
-
-// Redo takes back the player's last undo.
-func (r *Reach) Redo() bool {
-	_, err := r.World.Redo(PlayerAuthor)
-	return err == nil
-}

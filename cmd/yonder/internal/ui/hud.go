@@ -33,6 +33,7 @@ func (u *UI) drawHUD(whole box) {
 	bottom := whole
 	bottom.CutBottom(14)
 	u.drawHotbar(bottom.CutBottom(slotSize+8).Middle(hotbarWidth, slotSize+8), false)
+	u.drawToolHUD(whole)
 	u.updateCaption()
 	u.shadowed(bottom.CutBottom(36), imgui.Body, centre, u.opacityUntil(u.hud.captionUntil), u.hud.caption)
 	if u.Timings != nil {
@@ -114,6 +115,7 @@ var hints = [...]struct {
 	{"Break", []input.Action{input.Break}},
 	{"Place", []input.Action{input.Place}},
 	{"Blocks", []input.Action{input.Palette}},
+	{"Tools", []input.Action{input.Tools}},
 	{"Map", []input.Action{input.Map}},
 	{"Menu", nil},
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/yonder/yonder/cmd/yonder/internal/builder"
 	"github.com/yonder/yonder/cmd/yonder/internal/chart"
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
 	"github.com/yonder/yonder/cmd/yonder/internal/player"
@@ -25,6 +26,7 @@ const (
 	Playing
 	Paused
 	Palette
+	Tools
 	Map
 	Start
 	NewWorld
@@ -34,15 +36,16 @@ const (
 )
 
 func (s Screen) String() string {
-	return [...]string{"bare", "playing", "paused", "palette", "map", "start", "new-world", "delete-world", "import", "settings"}[s]
+	return [...]string{"bare", "playing", "paused", "palette", "tools", "map", "start", "new-world", "delete-world", "import", "settings"}[s]
 }
 
 // Model is what the interface shows. It changes Settings, TimeOfDay and the player's hotbar in place.
 type Model struct {
 	Settings  settings.Settings
 	TimeOfDay time.Duration
-	// Player is nil while no world is open.
+	// Player and their Builder are nil while no world is open.
 	Player    *player.Player
+	Builder   *builder.Builder
 	WorldName string
 	// Chart is needed only while the map is up. MapLevel is the level that the map opens at.
 	Chart    *chart.Chart

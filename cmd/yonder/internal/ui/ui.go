@@ -3,6 +3,9 @@ package ui
 import (
 	"image"
 	"math"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/imgui"
@@ -38,6 +41,7 @@ type UI struct {
 	atlas      atlas
 	browser    *browser // Nil unless a file is being chosen.
 	palette    palette
+	toolForm   toolForm
 }
 
 type iconKey struct {
@@ -90,10 +94,14 @@ func (u *UI) Handle(e input.Event) bool {
 	case e.Kind == input.Press && e.Key == input.Enter && u.screen == Start:
 		u.playLatest()
 		return true
+	case e.Kind == input.Drop && u.Builder != nil:
+		u.openSchematic(e.Text)
+	case e.Kind == input.Drop && slices.Contains(schematicEndings, strings.ToLower(filepath.Ext(e.Text))):
+		u.Warn("Open a world first, and then drop the schematic on it.")
 	case e.Kind == input.Drop && (u.screen == Start || u.screen == Import):
 		u.worldForms.source, u.worldForms.dropped = e.Text, e.Text
 		u.Show(Import)
-	case u.screen == Palette && u.handlePalette(e):
+	case u.screen == Palette && u.handlePalette(e), u.screen == Tools && e.Kind == input.Press && !u.typing && u.Player.ChooseSlot(e.Key):
 		return true
 	case u.InMenu() && u.g.NeedsOwnFrame(e):
 		u.catchUp()
@@ -129,6 +137,8 @@ func (u *UI) back() {
 		u.Show(Start)
 	case u.InMenu():
 		u.Show(Playing)
+	case u.taskShown():
+		u.Builder.Cancel()
 	default:
 		u.Show(Paused)
 	}
@@ -183,6 +193,8 @@ func (u *UI) drawScreen(whole box) {
 		u.drawPause(whole)
 	case Palette:
 		u.drawPalette(whole)
+	case Tools:
+		u.drawTools(whole)
 	case Map:
 		u.drawMap(whole)
 	case Start:

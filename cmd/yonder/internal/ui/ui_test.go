@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/yonder/yonder/cmd/yonder/internal/builder"
 	"github.com/yonder/yonder/cmd/yonder/internal/imgui"
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
 	"github.com/yonder/yonder/cmd/yonder/internal/player"
@@ -22,6 +23,7 @@ func newTestUI(t *testing.T) *UI {
 		Icon:   func(_ world.Block, size int) *image.NRGBA { return image.NewNRGBA(image.Rect(0, 0, size, size)) },
 	}
 	model.Player = player.New(nil, &model.Settings, render.View{})
+	model.Builder = &builder.Builder{Radius: 128, Height: 128}
 	u := New(model)
 	t.Cleanup(u.Close)
 	return u
@@ -94,6 +96,7 @@ func TestSteadyHeadUpDisplayAllocatesNothing(t *testing.T) {
 
 func TestDroppedPathReplacesWhatIsBeingTyped(t *testing.T) {
 	u := newTestUI(t)
+	u.Player, u.Builder = nil, nil
 	u.Show(Import)
 	u.Draw(image.Pt(leastWidth, leastHeight), 1, 0)
 	for _, e := range []input.Event{{Kind: input.Type, Text: "half a pa"}, {Kind: input.Drop, Text: "/saves/Home"}, {Kind: input.Press, Key: input.Enter}} {
