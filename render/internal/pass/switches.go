@@ -31,6 +31,7 @@ const (
 	HDR
 	Models
 	FarLamps
+	Glass
 )
 
 // Has reports whether all the wanted switches are on.
