@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"strconv"
@@ -21,14 +22,19 @@ type ViewFlags struct {
 	Size      image.Point
 	Pos, Look *mgl64.Vec3
 	TimeOfDay *time.Duration
-	view      string
+	// MaxSide, if it is set before AddFlags, bounds Size in place of what one view can be.
+	MaxSide int
+
+	facing []float64
+	view   string
 }
 
 // AddFlags declares the flags.
 func (v *ViewFlags) AddFlags(flags *pflag.FlagSet) {
-	Var(flags, &v.Size, "size", parseSize, "the picture's size in pixels, as `WxH` (default 1280x720)")
+	Var(flags, &v.Size, "size", v.parseSize, "the picture's size in pixels, as `WxH` (default 1280x720)")
 	Var(flags, &v.Pos, "pos", placeParser("--pos"), "the eye, as `X,Y,Z` with Y up (default a fine view from the spawn)")
 	Var(flags, &v.Look, "look", placeParser("--look"), "the point looked at, as `X,Y,Z`")
+	Var(flags, &v.facing, "facing", parseFacing, "in place of --look, as `YAW,PITCH` in degrees from north and from the level")
 	Var(flags, &v.TimeOfDay, "time", parseTimeOfDay, "the time of day, as `HH:MM`")
 	parseView := func(text string) (string, error) {
 		return parseChoice("view", strings.Replace(text, "color", "colour", 1), "colour", "level")
@@ -39,6 +45,9 @@ func (v *ViewFlags) AddFlags(flags *pflag.FlagSet) {
 // LevelView reports whether each level is to be painted one flat colour.
 func (v *ViewFlags) LevelView() bool { return v.view == "level" }
 
+// Turned reports whether a flag says which way to look.
+func (v *ViewFlags) Turned() bool { return v.Look != nil || v.facing != nil }
+
 // Apply changes a view by the flags that were given.
 func (v *ViewFlags) Apply(view *render.View) error {
 	if v.Pos != nil {
@@ -46,6 +55,12 @@ func (v *ViewFlags) Apply(view *render.View) error {
 	}
 	if v.TimeOfDay != nil {
 		view.TimeOfDay = *v.TimeOfDay
+	}
+	if v.facing != nil {
+		if v.Look != nil {
+			return problem.BadFlag("--facing", "given with --look", "one or the other", "leave one of them out")
+		}
+		view.Yaw, view.Pitch = mgl64.DegToRad(v.facing[0]), mgl64.DegToRad(v.facing[1])
 	}
 	if v.Look == nil {
 		return nil
@@ -58,12 +73,21 @@ func (v *ViewFlags) Apply(view *render.View) error {
 	return nil
 }
 
-func parseSize(text string) (image.Point, error) {
+func parseFacing(text string) ([]float64, error) {
+	numbers := coords.Numbers(text)
+	if !coords.IsFacing(numbers) {
+		return nil, problem.BadFlag("--facing", text, "YAW,PITCH "+coords.FacingLimits, "try --facing 90,-10")
+	}
+	return numbers, nil
+}
+
+func (v *ViewFlags) parseSize(text string) (image.Point, error) {
+	most := cmp.Or(v.MaxSide, render.MaxPictureSide)
 	width, height, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", " ", "").Replace(text), "x")
 	x, errX := strconv.Atoi(width)
 	y, errY := strconv.Atoi(height)
-	if errX != nil || errY != nil || min(x, y) < 1 || max(x, y) > render.MaxPictureSide {
-		return image.Point{}, problem.BadFlag("--size", text, fmt.Sprintf("WxH, each from 1 to %d pixels", render.MaxPictureSide), "try --size 1280x720")
+	if errX != nil || errY != nil || min(x, y) < 1 || max(x, y) > most {
+		return image.Point{}, problem.BadFlag("--size", text, fmt.Sprintf("WxH, each from 1 to %d pixels", most), "try --size 1280x720")
 	}
 	return image.Pt(x, y), nil
 }

@@ -53,18 +53,29 @@ func Clamp(v mgl64.Vec3) mgl64.Vec3 {
 // Within reports whether v is within Limits.
 func Within(v mgl64.Vec3) bool { return Clamp(v) == v }
 
+// FacingLimits says in words what IsFacing accepts.
+const FacingLimits = "in degrees: clockwise from north within ±360, and above the level within ±90"
+
+// IsFacing reports whether numbers are a yaw and a pitch.
+func IsFacing(numbers []float64) bool {
+	return len(numbers) == 2 && math.Abs(numbers[0]) <= 360 && math.Abs(numbers[1]) <= 90
+}
+
 // Centre returns the middle of a block.
 func Centre(block world.Pos) world.Point {
 	return world.Point{Block: block, Frac: mgl64.Vec3{0.5, 0.5, 0.5}}
 }
 
-// ParseTime reads a time of day from 00:00 to 24:00.
+// ParseTime reads a time of day from 00:00 to 24:00, which may have seconds.
 func ParseTime(text string) (time.Duration, bool) {
 	if text == "24:00" {
 		return 0, true
 	}
 	clock, err := time.Parse("15:04", text)
-	return time.Duration(clock.Hour())*time.Hour + time.Duration(clock.Minute())*time.Minute, err == nil
+	if err != nil {
+		clock, err = time.Parse(time.TimeOnly, text)
+	}
+	return clock.Sub(clock.Truncate(Day)), err == nil
 }
 
 // FormatTime is the inverse of ParseTime.

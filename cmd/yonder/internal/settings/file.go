@@ -38,7 +38,7 @@ func Load(path string) (Choices, error) {
 }
 
 func readDocument(path string) (*document, error) {
-	text, err := readText(path)
+	text, err := ReadText(path)
 	if err != nil {
 		return nil, &problem.Error{
 			Code: "unreadable-settings", Message: "cannot read the settings", Cause: err, Path: path, BadInput: true,
@@ -53,7 +53,8 @@ func readDocument(path string) (*document, error) {
 	return doc, nil
 }
 
-func readText(path string) ([]byte, error) {
+// ReadText reads a file of up to 256 KiB that a person has typed, in UTF-8 or UTF-16.
+func ReadText(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
