@@ -1,21 +1,24 @@
 # The "vulkan" tag keeps GLFW from linking OpenGL.
 GO_FLAGS := -trimpath -tags=vulkan
+# GLFW is built for one window system. WAYLAND=1 picks Wayland, as does a desktop that has no XWayland.
+WAYLAND ?= $(if $(DISPLAY),,$(WAYLAND_DISPLAY))
 # GCC warns, wrongly, of an overflow in ImGui.
 export CGO_CXXFLAGS ?= -O2 -g -Wno-stringop-overflow
 # scripts/setup puts Go and golangci-lint here when the machine has none.
 export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/local/go/bin
+comma := ,
 
 .PHONY: run build test lint soak bench shaders clean
 
 run: ## Open the client, or with no display render a picture.
 	@scripts/setup run
 	@$(MAKE) --no-print-directory build
-	@if [ -n "$$DISPLAY" ]; then bin/yonder play $(ARGS); \
+	@if [ -n "$(if $(WAYLAND),$$WAYLAND_DISPLAY,$$DISPLAY)" ]; then bin/yonder play $(ARGS); \
 	else bin/yonder shot --out yonder.png $(ARGS) && echo "There is no display, so the picture is in $(CURDIR)/yonder.png"; fi
 
 build: ## Write bin/yonder.
-	@scripts/setup build
-	go build $(GO_FLAGS) -ldflags "$$(packaging/version ldflags)" -o bin/yonder ./cmd/yonder
+	@scripts/setup $(if $(WAYLAND),wayland,build)
+	go build $(GO_FLAGS)$(if $(WAYLAND),$(comma)wayland) -ldflags "$$(packaging/version ldflags)" -o bin/yonder ./cmd/yonder
 
 test: ## Run every test, the actors' under the race detector.
 	@scripts/setup test

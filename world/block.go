@@ -73,9 +73,7 @@ type BlockInfo struct {
 	// Cutout layer, and pass the share of each colour of light that Filter gives.
 	Translucent bool
 	Filter      RGB
-	// Cloudy blocks, like ice, are translucent near by and opaque from afar.
-	Cloudy bool
-	Motion Motion
+	Motion      Motion
 
 	name, state string
 	cell        Cell

@@ -85,7 +85,7 @@ const uint TEXTURES = 1u, OCCLUSION = 2u, HAZE = 4u, FLAT_CLOUDS = 8u, VOLUME_CL
            WAVES = 0x40u, SHADOWS = 0x80u, FAR_SHADOWS = 0x100u, CLUSTERED = 0x200u, REFRACTION = 0x400u,
            REFLECTIONS = 0x800u, PROBE = 0x1000u, BLOOM = 0x2000u, AUTO_EXPOSURE = 0x4000u, MOTION_BLUR = 0x8000u,
            HAND_LAMP = 0x10000u, OUTLINE = 0x20000u, UNDERWATER = 0x40000u, NIGHT_SKY = 0x80000u, TAA = 0x100000u,
-           SKYLIGHT = 0x200000u, LIGHT_SHAFTS = 0x400000u, MODELS = 0x1000000u, FAR_LAMPS = 0x2000000u, GLASS = 0x4000000u;
+           SKYLIGHT = 0x200000u, LIGHT_SHAFTS = 0x400000u, MODELS = 0x1000000u, FAR_LAMPS = 0x2000000u;
 
 // Mesa 22's software Vulkan compiles a shader again at every dispatch if one of its branches depends
 // on uniforms alone. Mixing in a zero that it cannot see through prevents that.

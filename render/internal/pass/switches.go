@@ -31,7 +31,6 @@ const (
 	HDR
 	Models
 	FarLamps
-	Glass
 )
 
 // Has reports whether all the wanted switches are on.

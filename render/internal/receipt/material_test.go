@@ -13,7 +13,8 @@ import (
 
 func TestEachFaultInAMaterialHasItsCode(t *testing.T) {
 	set := textures.Builtin()
-	hazy := textures.Set{Size: set.Size, MipCount: set.MipCount, Layers: slices.Clone(set.Layers), Materials: set.Materials}
+	hazy := *set
+	hazy.Layers = slices.Clone(set.Layers)
 	leaves := &hazy.Layers[set.Materials[world.MustBlock("oak_leaves")].Layers[world.Up]]
 	leaves.Colour = bytes.Repeat([]byte{100}, len(leaves.Colour))
 

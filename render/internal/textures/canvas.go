@@ -11,7 +11,6 @@ const (
 type paint struct {
 	rgb                    [3]uint8
 	solid, tinted, glowing bool
-	transparency           float32
 }
 
 // canvas is a built-in texture while it is painted. Each texel is a paint and a
@@ -122,7 +121,7 @@ func (c *canvas) picture() *picture {
 		if paint.glowing {
 			t[glow] = 1
 		}
-		t[cover] = 1 - paint.transparency
+		t[cover] = 1
 	}
 	p.emboss(c.tones[:], 1.1)
 	return p
