@@ -11,14 +11,12 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/blocks"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
-	"github.com/yonder/yonder/lod/patch"
-	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
 )
 
 func newBlockCommand(app *cli.App) *cobra.Command {
 	block := cli.Group("block", "Read and edit a world from a script")
-	block.AddCommand(newBlockGetCommand(app), newBlockSetCommand(app), newBlockFillCommand(app))
+	block.AddCommand(newBlockGetCommand(app), newBlockSetCommand(app), newBlockFillCommand(app), newBlockPasteCommand(app), newBlockCopyCommand(app))
 	return block
 }
 
@@ -94,24 +92,17 @@ func newBlockSetCommand(app *cli.App) *cobra.Command {
 }
 
 func newBlockFillCommand(app *cli.App) *cobra.Command {
-	var from, to world.Pos
 	cmd := &cobra.Command{
 		Use:     "fill --from X,Y,Z --to X,Y,Z NAME",
 		Short:   "Fill a box with one block",
 		Example: "  yonder block fill --world castle --from 0,64,0 --to 15,200,15 stone_bricks",
 		Args:    cobra.ExactArgs(1),
 	}
-	cli.Var(cmd.Flags(), &from, "from", blocks.ParsePos, "one corner of the box, `X,Y,Z`")
-	cli.Var(cmd.Flags(), &to, "to", blocks.ParsePos, "the opposite corner, `X,Y,Z`; both are filled")
+	readBox := boxFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		for _, flag := range []string{"from", "to"} {
-			if !cmd.Flags().Changed(flag) {
-				return cli.MissingFlag("--"+flag, "two opposite corners of the box", "add --"+flag+" X,Y,Z")
-			}
-		}
-		box := patch.BoxBetween(from, to)
+		box, missing := readBox()
 		state, err := blocks.ParseState(args[0])
-		if err = cmp.Or(err, blocks.CheckFill(box)); err != nil {
+		if err = cmp.Or(missing, err, blocks.CheckFill(box)); err != nil {
 			return err
 		}
 		err = withBlocks(app, save.Options{Create: true}, func(w *blocks.World) error { return w.Fill(cmd.Context(), box, state) })

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"syscall"
 	"testing"
 
 	"github.com/yonder/yonder/world/save"
@@ -74,5 +75,23 @@ func TestSoakAMigrationCutShortAtAnyDiskCallLeavesTheWorldWhole(t *testing.T) {
 	}
 	if formats[1] == 0 || formats[save.FormatVersion] == 0 {
 		t.Fatalf("kills should strike both before and after the migration: %v", formats)
+	}
+}
+
+func TestPlayLeavesABackupFromWhichRepairTakesAChunk(t *testing.T) {
+	d := newDesktop(t, "320x200")
+	d.succeed("block", "fill", "--world=w", "--terrain=void", "--from=0,100,0", "--to=3,100,3", "gold_block")
+	args := []string{"play", "--backend=null", "--world=w", "--size=320x200"}
+	var backups []string
+	// On a busy machine, leaving may not wait for it.
+	eventually(t, "there is a backup", func() bool {
+		d.play(args...).interrupt(syscall.SIGTERM)
+		backups = report[worldReport](d.user, "world", "info", "--world=w").Backups
+		return len(backups) > 0
+	})
+	d.spoil("w", "UPDATE chunks SET data = x'00' WHERE level = 0")
+	got := report[repairReport](d.user, "world", "repair", "--world=w")
+	if got.FromBackups != 1 || len(got.Lost) > 0 || d.blocksAt(got.Path, "3 100 3") != "gold_block" || d.blocksAt(backups[0], "3 100 3") != "gold_block" {
+		t.Fatalf("got %+v, with the backups %v", got, backups)
 	}
 }

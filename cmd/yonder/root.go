@@ -20,7 +20,7 @@ func newRootCommand(app *cli.App) *cobra.Command {
 
 	root.AddCommand(
 		newPlayCommand(app), newShotCommand(app), newBenchCommand(app), newStressCommand(app), newTraceCommand(app),
-		newBlockCommand(app), newWorldCommand(app), newImportCommand(app), newDoctorCommand(app),
+		newBlockCommand(app), newWorldCommand(app), newImportCommand(app), newExportCommand(app), newDoctorCommand(app),
 	)
 	return root
 }

@@ -22,6 +22,8 @@ type World struct {
 	Name string
 	// Spawn returns where a new player starts. The first call may search for some tens of milliseconds.
 	Spawn func() gen.Spawn
+
+	endBackups func()
 }
 
 // SaveOptions adds the --seed and --terrain flags to a way of opening a save.
@@ -55,6 +57,7 @@ func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settin
 		return nil, err
 	}
 	if w.Save != nil {
+		app.SayIfCreated()
 		w.Save.FailCommits(app.Faults.OfDisk())
 		w.Name, config.Storage = w.Save.Info().Name, actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: s.CacheSizeBytes}
 	}
@@ -69,11 +72,12 @@ func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settin
 	return w, nil
 }
 
-// OpenToView is OpenWorld, and searches for the spawn while the device opens.
+// OpenToView is OpenWorld, for a world that may be played. It searches for the spawn while the device opens.
 func OpenToView(app *cli.App, dir string, options save.Options, s settings.Settings) (*World, error) {
 	w, err := OpenWorld(app, dir, options, s)
 	if err == nil {
 		go w.Spawn()
+		w.KeepBackups(app)
 	}
 	return w, err
 }
@@ -102,6 +106,9 @@ func (w *World) Imported() bool { return w.Save != nil && w.Save.Info().Imported
 func (w *World) Close() (err error) {
 	if w.World != nil {
 		err = w.World.Close()
+	}
+	if w.endBackups != nil {
+		w.endBackups()
 	}
 	if w.Save != nil {
 		err = errors.Join(err, w.Save.Close())
