@@ -116,7 +116,7 @@ func (b *Builder) Act(p *player.Player, action input.Action, repeat bool) {
 	case input.Pick:
 		if hit, aimed := p.Aim(); b.Tool == Hand && aimed {
 			p.Take(hit.Cell.Exact())
-		} else if b.Tool != Hand && b.Aimed {
+		} else if b.Tool != Hand && b.Target.Cell != 0 {
 			p.Take(b.Target.Cell.Exact())
 		}
 	case input.Undo, input.Redo:
@@ -169,5 +169,16 @@ func (b *Builder) tellLater(text string) {
 
 func (b *Builder) ray(p *player.Player) tools.Ray {
 	s := b.config.Settings
-	return tools.Ray{Eye: p.Eye(), Direction: p.Forward(), DetailBlocks: float64(s.DetailBlocks), HorizonBlocks: float64(s.HorizonBlocks)}
+	ray := tools.Ray{Eye: p.Eye(), Direction: p.Forward(), DetailBlocks: float64(s.DetailBlocks), HorizonBlocks: float64(s.HorizonBlocks)}
+	// What needs no ground can be put in the sky, far enough away to be seen whole. In a void that is the only way to begin.
+	const armsLength = 8
+	switch {
+	case b.Tool == Select:
+		ray.AirBlocks = armsLength
+	case b.Tool == Paste && b.Clipboard != nil:
+		ray.AirBlocks = armsLength + world.Point{Block: tools.Size(b.Clipboard.Box)}.Vec().Len()
+	case b.Tool == Sphere || b.Tool == Cylinder:
+		ray.AirBlocks = armsLength + 2*float64(b.Radius)
+	}
+	return ray
 }

@@ -229,6 +229,9 @@ func TestToolsReachFarAndEachUseIsOneStep(t *testing.T) {
 	}
 	s.do(input.Place, "bricks", 0, 4000, 0)
 	s.expectTold("Aim at some ground")
+	s.Tool = Sphere
+	s.do(input.Place, "bricks", 0.5, 4000, 0.5)
+	s.expect(at(0, 3021, 0), "bricks")
 }
 
 func TestMirrorSwapsLeftAndRightAsSeenAndTheClipboardSurvivesAFile(t *testing.T) {

@@ -69,6 +69,8 @@ func (b *Builder) useTool(p *player.Player, forward bool) {
 		switch {
 		case err != nil:
 			return err
+		case tool == Paste && w.status.Clipboard == nil:
+			return errNoClipboard
 		case !aimed:
 			return hint("Aim at some ground first.")
 		case tool == Select:
@@ -76,8 +78,6 @@ func (b *Builder) useTool(p *player.Player, forward bool) {
 			return nil
 		case tool != Paste:
 			return w.operate(ctx, stroke(tool, brush, target, held, forward))
-		case w.status.Clipboard == nil:
-			return errNoClipboard
 		}
 		placement.Foot = placement.Foot.Add(target.Before())
 		return w.operate(ctx, w.status.Clipboard.Paste(placement))

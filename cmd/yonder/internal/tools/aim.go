@@ -22,6 +22,8 @@ type Ray struct {
 	Direction mgl64.Vec3 // Of length 1.
 	// The ray ends at the horizon. It meets every block within DetailBlocks, and beyond that whatever is large enough to be drawn.
 	DetailBlocks, HorizonBlocks float64
+	// AirBlocks, if it is not zero, is how far away in the air the target hangs when the ray meets nothing.
+	AirBlocks float64
 }
 
 // Target is the block that a ray meets, and the side that it goes in by.
@@ -74,6 +76,9 @@ func (a *Aim) At(ray Ray) (target Target, found bool, err error) {
 		if target.Face = world.Face(2 * axis); a.way[axis] > 0 {
 			target.Face = target.Face.Opposite()
 		}
+	}
+	if pos := ray.Eye.Add(ray.Direction.Mul(ray.AirBlocks)).Block; !found && ray.AirBlocks > 0 && pos.Valid() {
+		target, found = Target{Pos: pos, Face: world.Up}, true
 	}
 	return target, found && a.err == nil, a.err
 }

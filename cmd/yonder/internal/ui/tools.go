@@ -166,6 +166,7 @@ func (u *UI) drawMoves(column *box) {
 		move.do(toolSides[f.side], int32(count))
 		u.Show(Playing)
 	}
+	u.label(column.CutTop(20), imgui.Small, mist, left, "The number is of blocks to move or grow by, or of copies to stack")
 }
 
 func (u *UI) drawBrushForm(column *box) {
@@ -174,7 +175,7 @@ func (u *UI) drawBrushForm(column *box) {
 		title string
 		value *int32
 	}{{"Radius", &u.Builder.Radius}, {"Height", &u.Builder.Height}} {
-		row, root := column.CutTop(32), math.Sqrt(float64(*s.value)) // Small sizes get more of the track.
+		row, root := column.CutTop(27), math.Sqrt(float64(*s.value)) // Small sizes get more of the track.
 		u.label(row.CutLeft(70), imgui.Body, paper, left, s.title)
 		u.label(row.CutRight(36), imgui.Small, amber, right, strconv.Itoa(int(*s.value)))
 		if u.slider(s.title, row, &root, 1, math.Sqrt(tools.MaxRadius), 0.01) {
@@ -188,6 +189,7 @@ func (u *UI) drawClipboardForm(column box) {
 	if b.Clipboard != nil {
 		size = builder.Dimensions(b.Clipboard.Box)
 	}
+	column.CutTop(gap)
 	u.section(&column, "Clipboard", size)
 	row, folder := toolRow(&column), filepath.Join(settings.DataDir(), "schematics")
 	for i, text := range [...]string{"Copy", "Cut"} {
