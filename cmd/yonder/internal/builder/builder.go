@@ -51,6 +51,7 @@ type Builder struct {
 	// Cancel ends the jobs that were given toolContext, and makes another.
 	toolContext context.Context
 	cancelTools context.CancelFunc
+	cancelled   time.Time
 }
 
 // News is something to tell the player, or an error.
@@ -75,7 +76,13 @@ func (b *Builder) Close() {
 // Cancel stops whatever the tools have yet to finish, which then changes nothing.
 func (b *Builder) Cancel() {
 	b.cancelTools()
+	b.cancelled = time.Now()
 	b.toolContext, b.cancelTools = context.WithCancel(b.worker.context)
+}
+
+// Cancellable reports whether there is a task that has been neither cancelled nor handed to the world.
+func (b *Builder) Cancellable() bool {
+	return b.Task != "" && b.Progress < 1 && b.Started.After(b.cancelled)
 }
 
 // Nearby returns the cells round the player, with their own last clicks laid over them.

@@ -95,7 +95,7 @@ func (u *UI) drawTask(b box) {
 	u.card(b, 0.85)
 	b = b.Inset(14, 8)
 	title, note := b.CutTop(26), "Esc cancels"
-	if u.Builder.Progress == 1 {
+	if !u.Builder.Cancellable() {
 		note = "Finishing"
 	}
 	u.label(title, imgui.Body, paper, left, u.Builder.Task)

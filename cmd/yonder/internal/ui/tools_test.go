@@ -68,5 +68,8 @@ func TestTypedCornersSelectAndEscapeCancelsALongTask(t *testing.T) {
 	if u.Handle(input.Event{Kind: input.Press, Key: input.Escape}); u.Screen() != Playing {
 		t.Errorf("Escape led to the %v screen", u.Screen())
 	}
+	if u.Handle(input.Event{Kind: input.Press, Key: input.Escape}); u.Screen() != Paused {
+		t.Error("a task that is slow to stop keeps the player from the menu")
+	}
 	until("it is cancelled", func(told string) bool { return strings.Contains(told, "Cancelled") })
 }

@@ -137,7 +137,7 @@ func (u *UI) back() {
 		u.Show(Start)
 	case u.InMenu():
 		u.Show(Playing)
-	case u.taskShown():
+	case u.taskShown() && u.Builder.Cancellable():
 		u.Builder.Cancel()
 	default:
 		u.Show(Paused)
