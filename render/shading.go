@@ -7,11 +7,13 @@ import (
 	"github.com/yonder/yonder/render/internal/pass"
 	"github.com/yonder/yonder/render/internal/post"
 	"github.com/yonder/yonder/render/internal/shade"
+	"github.com/yonder/yonder/render/internal/sky"
 )
 
 // ShadingReport describes how the last frame was shaded: its Notices, whether
 // ScreenReflections were admitted and else the ReflectionRefusal, the
-// ReflectionFallback, the number of PointLights and whether they were ClusteredLights.
+// ReflectionFallback, the number of PointLights and whether they were ClusteredLights,
+// and the LastFailure to allocate a sky or a probe.
 type ShadingReport = shade.Report
 
 // Notice says that the picture is plainer than was asked for. It has a closed Code
@@ -60,5 +62,6 @@ func (v *View) scene() shade.Scene {
 	return shade.Scene{
 		HorizonBlocks: v.HorizonBlocks, TimeOfDay: v.TimeOfDay, Clock: v.Clock, Nearby: v.Nearby,
 		Outline: v.Outline, Outlined: v.Outlined, HandLamp: v.HandLamp, Models: v.Models,
+		Dimension: sky.Dimension(known(v.Sky, skyNames, SkyOverworld)),
 	}
 }

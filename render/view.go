@@ -24,6 +24,7 @@ type View struct {
 	Magnification float64
 	// HorizonBlocks is how far the world reaches. It has faded into haze by there.
 	HorizonBlocks float64
+	Sky           Sky
 	// TimeOfDay counts from midnight.
 	TimeOfDay time.Duration
 	// Clock drives waves and clouds, and paces what adapts over time.

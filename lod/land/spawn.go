@@ -19,7 +19,8 @@ const (
 
 // ChooseSpawn returns where the player starts in an imported world: on the
 // ground at the game's own spawn if that is known and has land, and else in
-// the middle of the land. It returns nil if there is no land.
+// the middle of the land; in the Nether in a cavern, and in the End on its main island.
+// It returns nil if there is no land.
 func ChooseSpawn(s *save.Save, own *world.Pos) (*save.Spawn, error) {
 	columns, err := s.Columns(0)
 	if len(columns) == 0 {
@@ -28,6 +29,9 @@ func ChooseSpawn(s *save.Save, own *world.Pos) (*save.Spawn, error) {
 	var middle mgl64.Vec2
 	for _, c := range columns {
 		middle = middle.Add(centreOf(c).Mul(1 / float64(len(columns))))
+	}
+	if spawn := dimensionSpawn(s, columns, middle); spawn != nil {
+		return spawn, nil
 	}
 	if old := s.Info().Spawn; own == nil && old != nil && old.Own {
 		own = &old.Feet

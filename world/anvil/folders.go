@@ -29,11 +29,11 @@ var (
 
 	dimensionAliases = map[string]string{
 		"0": Overworld, "dim0": Overworld,
-		"nether": "the_nether", "dim-1": "the_nether", "-1": "the_nether",
-		"end": "the_end", "dim1": "the_end", "1": "the_end",
+		"nether": Nether, "dim-1": Nether, "-1": Nether,
+		"end": End, "dim1": End, "1": End,
 	}
 	// A Bukkit server keeps these dimensions beside the world, in folders that add them to its name.
-	serverSuffixes = map[string]string{"the_nether": "_nether", "the_end": "_the_end"}
+	serverSuffixes = map[string]string{Nether: "_nether", End: "_the_end"}
 )
 
 func regionNamed(name string, size int64) (file regionFile, named bool) {

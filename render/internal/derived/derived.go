@@ -65,6 +65,9 @@ func (s *State[S, V]) Publish() {
 	}
 }
 
+// Abandon drops the candidate, and keeps the rest.
+func (s *State[S, V]) Abandon() { s.candidate = nil }
+
 // Outdate makes the active value the last known good.
 func (s *State[S, V]) Outdate() {
 	if s.active != nil {

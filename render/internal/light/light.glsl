@@ -84,11 +84,14 @@ vec3 handLamp(vec3 p, out vec3 toLamp) {
     return vec3(1.0, 0.9, 0.74) * (square(beam.rgb * beam.a) * 2.4 + 0.04) * falloff;
 }
 
+// Lamps would be lost in real daylight; here they only give way to it.
+float lampShare(float sky) { return enabled(SUNLESS) ? 1.0 : 1.0 - 0.8 * saturate(luminance(environment.above) * 3.0) * sky; }
+
 // All the light that leaves a surface, apart from point lights. sunlit is the share of the key light.
 vec3 shadeSurface(Surface s, vec4 local, float sunlit) {
+    if (enabled(SUNLESS)) local.a = max(local.a, frame.leastSky);
     vec3 toEye = normalize(-s.position), ambient = ambientLight(s.normal) * local.a;
-    // Lamps would be lost in real daylight; here they only give way to it.
-    vec3 lamps = local.rgb * (1.0 - 0.8 * saturate(luminance(environment.above) * 3.0) * local.a) * (0.9 + 0.1 * s.normal.y);
+    vec3 lamps = local.rgb * lampShare(local.a) * (0.9 + 0.1 * s.normal.y);
     vec3 light = s.albedo * (ambient + lamps + DARKEST) * s.openness + s.emission;
     light += response(s, toEye, frame.key) * keyLight(s.position) * sunlit * mix(s.openness, 1.0, 0.55);
     if (enabled(HAND_LAMP)) {

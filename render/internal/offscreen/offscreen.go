@@ -73,6 +73,7 @@ func Refresh(groups []Group, now Inputs, all bool) {
 type DepthData struct {
 	Layer                 int32
 	AtZero, AtOne, Missed float32
+	MarkLeaves            uint32
 }
 
 // Rasteriser rasterises offscreen views, all through one scratch visibility buffer.

@@ -68,6 +68,8 @@ struct Frame {
     HeightmapLevel heightmap[HEIGHTMAP_LEVELS];
     ivec4 modelArea; // The corner and the size of the pixels that models may cover.
     ModelShadows modelShadows;
+    float leastSky;    // With no sun: the share of the ambient light that gets in under a roof,
+    float fogPerBlock; // and how thick the haze is.
 };
 
 // Inside a branch or a loop, software Vulkan reads a uniform afresh for each of its eight threads.
@@ -86,6 +88,8 @@ const uint TEXTURES = 1u, OCCLUSION = 2u, HAZE = 4u, FLAT_CLOUDS = 8u, VOLUME_CL
            REFLECTIONS = 0x800u, PROBE = 0x1000u, BLOOM = 0x2000u, AUTO_EXPOSURE = 0x4000u, MOTION_BLUR = 0x8000u,
            HAND_LAMP = 0x10000u, OUTLINE = 0x20000u, UNDERWATER = 0x40000u, NIGHT_SKY = 0x80000u, TAA = 0x100000u,
            SKYLIGHT = 0x200000u, LIGHT_SHAFTS = 0x400000u, MODELS = 0x1000000u, FAR_LAMPS = 0x2000000u;
+
+const uint SUNLESS = 0x80000000u;
 
 // Mesa 22's software Vulkan compiles a shader again at every dispatch if one of its branches depends
 // on uniforms alone. Mixing in a zero that it cannot see through prevents that.

@@ -42,6 +42,8 @@ type FrameData struct {
 	Heightmap         [HeightmapLevels]HeightmapLevelData
 	ModelArea         [4]int32
 	ModelShadows      ModelShadowData
+	LeastSky          float32
+	FogPerBlock       float32
 }
 
 // The sizes of FrameData's arrays.

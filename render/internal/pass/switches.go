@@ -33,6 +33,9 @@ const (
 	FarLamps
 )
 
+// Sunless is set in a dimension that has no sun.
+const Sunless Switches = 1 << 31
+
 // Has reports whether all the wanted switches are on.
 func (s Switches) Has(want Switches) bool { return s&want == want }
 

@@ -22,9 +22,10 @@ void main() {
     if (gl_LocalInvocationIndex != 0u) return;
 
     vec4 root = enabled(LIGHT_VOLUME) ? textureLod(lightVolume, -frame.volumeOrigin / frame.volumeSize, 0.0) : vec4(0.0, 0.0, 0.0, 1.0);
-    float sky = square(root.a);
+    float sky = max(square(root.a), frame.leastSky);
     vec3 lamps = root.rgb * (1.0 - smoothstep(0.0, 0.03, sky));
     float exposure = mix(1.6, 1.0, sqrt(sky) * smoothstep(-0.1, 0.25, frame.sun.y));
+    if (frame.leastSky > 0.0) exposure = 1.7; // A dimension with no sun is dim all through.
     if (enabled(AUTO_EXPOSURE)) {
         sum = 0.0;
         for (int i = 0; i < SIDE * SIDE; i++) sum += sums[i];

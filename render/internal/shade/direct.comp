@@ -3,6 +3,8 @@
 // every branch, taken or not, so each kind of tile gets a pipeline that holds only what it needs.
 #define COPIES_UNIFORMS
 #include "water/water.glsl"
+#include "shadow/roofs.glsl"
+#include "light/steps.glsl"
 #include "models/models.glsl"
 #include "post/display.glsl"
 #include "shade/tiles.glsl"
@@ -30,6 +32,7 @@ struct Ground {
     vec2 slope;
     float sunlit, openness;
     float covered; // 1 where the position lies under a tree, a roof or the ground.
+    int level;     // Of the heightmap, or -1.
 };
 
 Ground groundAt(vec3 p) {
@@ -39,19 +42,20 @@ Ground groundAt(vec3 p) {
         at = max(abs(off.x), abs(off.y)) < 0.49 ? vec3(off + 0.5, i) : at;
     }
     vec4 texel = at.z < 0.0 ? vec4(0.5, 0.5, 1.0, 1.0) : textureLod(bakedHeightmap, at, 0.0);
-    if (at.z != 0.0) return Ground(texel.xy * 2.0 - 1.0, texel.z, texel.w, 0.0);
+    if (at.z != 0.0) return Ground(texel.xy * 2.0 - 1.0, texel.z, texel.w, 0.0, int(at.z));
     // Heights stop at 127 blocks from the centre, below which nothing counts as covered.
     float height = p.y - frame.heightmap[0].centre.y, covered = saturate(((texel.w - 0.5) * 255.0 - height) / 1.5) * step(-124.0, height);
-    return Ground((texel.xy * 2.0 - 1.0) * (1.0 - covered), texel.z, 0.9 - 0.2 * covered, covered);
+    return Ground((texel.xy * 2.0 - 1.0) * (1.0 - covered), texel.z, 0.9 - 0.2 * covered, covered, 0);
 }
 
 // Shades a surface, and gives the shares of the sky's light and the key light that it found.
 vec3 shadeGround(Surface s, uint level, out float sky, out float sunlit) {
-    Ground ground = Ground(vec2(0.0), 1.0, 1.0, 0.0);
+    Ground ground = Ground(vec2(0.0), 1.0, 1.0, 0.0, -1);
     float skyBeyond = guessedSky(s.position);
     if (enabled(FAR_SHADOWS)) {
         ground = groundAt(s.position + s.facing * 1.5);
         skyBeyond = mix(1.0, skyBeyond, ground.covered);
+        if (KIND != TILE_FAR_WATER && ground.level >= 0) skyBeyond = min(skyBeyond, roughSkyUnderRoofs(s.position, s.facing, ground.level));
         vec3 normal = vec3(ground.slope.x, sqrt(max(1.0 - dot(ground.slope, ground.slope), 0.01)), ground.slope.y);
         s.normal = normalize(mix(s.normal, normal, square(s.smallness) * (s.foliage ? 0.55 : 0.76)));
     }
@@ -97,7 +101,11 @@ vec3 lightAt(uvec2 xy, Backdrop air) {
     vec3 ray = rayAt(frame.view, vec2(xy) + 0.5), dir = normalize(ray);
     vec3 p = ray * (NEAR / max(solid.depth, 1e-8)), light = vec3(0.0);
     float skyShare = 1.0, sunlit = 1.0;
-    if (HAS_SOLID) light = outlined(shadeGround(modelSurface(surfaceAt(frame.view, p, solid, false), xy, solidBits), levelOf(solid), skyShare, sunlit), p);
+    if (HAS_SOLID) {
+        Surface s = modelSurface(surfaceAt(frame.view, p, solid, false), xy, solidBits);
+        if (KIND != TILE_FAR_WATER) s = withSteps(s, solid, vec2(xy) + 0.5, false, 0.0);
+        light = outlined(shadeGround(s, levelOf(solid), skyShare, sunlit), p);
+    }
     if (HAS_SKY && solid.depth == 0.0) light = air.sky + celestialLight(dir);
     if (HAS_WATER) {
         Hit water = unpackWater(visibility[index + frame.view.width * frame.view.height], solidBits);

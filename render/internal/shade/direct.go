@@ -30,7 +30,7 @@ const (
 	// fullSwitches touch few tiles, if any.
 	fullSwitches = pass.Models | pass.FarLamps
 	// rareSwitches cost enough to be compiled in only while they are on.
-	rareSwitches        = pass.HandLamp | pass.Underwater | pass.NightSky
+	rareSwitches        = pass.Sunless | pass.HandLamp | pass.Underwater | pass.NightSky
 	handLampReachBlocks = 64
 	cloudBaseBlocks     = 4100 // The twin of CLOUD_BASE in weather.glsl.
 )

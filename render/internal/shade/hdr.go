@@ -19,13 +19,13 @@ func (h *hdrPath) configure(ctx *pass.Context, on bool) {
 }
 
 // draw returns the scene's light: surfaces, and over them water, haze and clouds.
-func (h *hdrPath) draw(width, height int, clouds *sky.Clouds) *gpu.Texture {
+func (h *hdrPath) draw(on pass.Switches, width, height int, clouds *sky.Clouds) *gpu.Texture {
 	f, grid := h.Frame(), pass.Over(width, height, 1)
 	h.Scope.FitTexture(&h.lit, pass.HDRTarget("lit surfaces", width, height))
 	h.Scope.FitTexture(&h.scene, pass.HDRTarget("scene", width, height))
 	f.Pass("lighting")
 	h.Run(h.lighting, grid, nil, h.lit.Storage(0))
-	marched := clouds.Draw(width, height)
+	marched := clouds.Draw(on, width, height)
 	f.Pass("water-and-haze")
 	h.Run(h.compose, grid, nil, h.lit.Sampled(h.Exact), marched, h.scene.Storage(0))
 	return h.scene

@@ -2,6 +2,7 @@
 // Lights every solid surface. Alpha keeps the share of sky light there, for the water above it.
 #include "shadow/shadows.glsl"
 #include "light/lamps.glsl"
+#include "light/steps.glsl"
 #include "models/models.glsl"
 #include "post/display.glsl"
 
@@ -32,6 +33,7 @@ void main() {
     }
     vec2 pixel = vec2(xy) + 0.5;
     Surface s = modelSurface(surfaceAt(frame.view, seenAt(frame.view, pixel, hit.depth), hit, true), xy, bits);
+    s = withSteps(s, hit, pixel, true, movingDither(pixel));
     vec4 local;
     float sunlit;
     vec3 light = shadeInShadows(s, levelOf(hit), movingDither(pixel), local, sunlit);
@@ -41,6 +43,6 @@ void main() {
         vec3 share = mix(vec3(0.04 + 0.5 * fresnel(saturate(-dot(dir, s.normal)))), s.albedo * 0.5, s.metal);
         light += around * share * local.a * s.openness * (1.0 - s.roughness / 0.6);
     }
-    if (nonConstant(frame.lampCount) > 0u) light += pointLights(s, pixel) * (1.0 - 0.8 * saturate(luminance(environment.above) * 3.0) * local.a);
+    if (nonConstant(frame.lampCount) > 0u) light += pointLights(s, pixel) * lampShare(local.a);
     imageStore(lit, ivec2(xy), vec4(outlined(light, s.position), local.a));
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/yonder/yonder/render/internal/light"
 	"github.com/yonder/yonder/render/internal/models"
 	"github.com/yonder/yonder/render/internal/pass"
+	"github.com/yonder/yonder/render/internal/sky"
 	"github.com/yonder/yonder/render/internal/textures"
 	"github.com/yonder/yonder/world"
 )
@@ -42,6 +43,7 @@ type Scene struct {
 	Nearby           *world.Nearby // May be nil.
 	Outline          world.Pos
 	Outlined         bool
+	Dimension        sky.Dimension
 	HandLamp         bool
 	Models           *models.List // May be nil.
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/yonder/yonder/render/internal/derived"
 	"github.com/yonder/yonder/render/internal/light"
 	"github.com/yonder/yonder/render/internal/pass"
+	"github.com/yonder/yonder/rhi"
 )
 
 // Code says what a notice is about.
@@ -134,6 +135,23 @@ type Report struct {
 	ReflectionFallback Fallback `json:"reflection_fallback"`
 	PointLights        int      `json:"point_lights"`
 	ClusteredLights    bool     `json:"clustered_lights"`
+	// LastFailure is the last sky or probe that could not be allocated on this device, if any. It is never changed in place.
+	LastFailure *Failure `json:"last_failure,omitempty"`
+}
+
+// Failure says that a new sky or probe was dropped for want of memory. The last good one stays in use, and it is tried again later.
+type Failure struct {
+	Resource string `json:"resource"` // "sky" or "probe".
+	Message  string `json:"message"`
+	// Frame is the submission's serial, and Count how often this resource has failed.
+	Frame rhi.Serial `json:"frame"`
+	Count int        `json:"count"`
+}
+
+func (r *Report) noteFailure(resource string, memory *pass.Optional, now rhi.Serial) {
+	if memory.Failures > 0 && memory.FailedAt == now {
+		r.LastFailure = &Failure{resource, memory.Err.Error(), now, memory.Failures}
+	}
 }
 
 // noticeSet has a place for each notice that can stand at one time.

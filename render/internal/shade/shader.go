@@ -61,6 +61,7 @@ type Shader struct {
 	data        pass.FrameData
 	previous    terrain.Camera
 	picture     rhi.TextureDesc // The last.
+	dimension   sky.Dimension
 	lastClock   time.Duration
 	age         uint32 // Frames of history.
 	fromScratch bool   // The next frame keeps nothing from earlier ones.
@@ -161,12 +162,20 @@ func (s *Shader) Report() Report { return s.report }
 
 // Draw shades what the camera's visibility buffer holds into an RGBA8 picture of the same size, unless it Upsamples.
 func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buffer, picture *gpu.Texture) {
+	if scene.Dimension != s.dimension {
+		s.dimension = scene.Dimension
+		s.Reset()
+	}
 	s.dropStaleHistory(camera, picture.Desc())
 	day := sky.DaylightAt(scene.TimeOfDay)
+	sunward := day.Key
+	if scene.Dimension != sky.Overworld {
+		day, sunward = sky.DaylightAt(12*time.Hour), mgl64.Vec3{} // It has no hours, and nothing casts a shadow.
+	}
 	s.describeFrame(scene, camera, &day)
 	s.data.View.PixelSize *= float32(camera.Height) / float32(picture.Desc().Height) // Textures are filtered for the picture's pixels.
 	s.prepareLight(scene, camera, &day)
-	s.models.Draw(&s.data, scene.Models, camera, day.Key)
+	s.models.Draw(&s.data, scene.Models, camera, sunward)
 
 	f := s.Frame()
 	s.Slots[pass.SlotFrame] = f.Constants(rhi.Bytes(&s.data))
@@ -181,11 +190,12 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 	}
 	s.probe.TakeFaces(camera.Eye, s.fromScratch)
 
+	s.encloseEye(scene, camera, visibility)
 	s.models.Merge(visibility)
 	s.Slots[pass.SlotVisibility] = visibility.Whole()
 	if hdr {
 		s.post.BindHistory(picture.Desc().Width, picture.Desc().Height)
-		lit := s.post.AntiAlias(s.hdr.draw(camera.Width, camera.Height, &s.clouds))
+		lit := s.post.AntiAlias(s.hdr.draw(s.data.Switches, camera.Width, camera.Height, &s.clouds))
 		s.exposure.Meter(lit)
 		s.post.Display(lit, picture)
 	} else {
@@ -222,18 +232,27 @@ func (s *Shader) describeFrame(scene *Scene, camera *terrain.Camera, day *sky.Da
 // prepareLight brings everything that is cached between frames up to date, and describes it to the shaders.
 func (s *Shader) prepareLight(scene *Scene, camera *terrain.Camera, day *sky.Daylight) {
 	d, eye := &s.data, camera.Eye
-	skyStanding := s.sky.Update(day.SunDegrees, s.fromScratch)
+	skyStanding, views := derived.Active, s.views[:]
+	if scene.Dimension == sky.Overworld {
+		skyStanding = s.sky.Update(day.SunDegrees, s.fromScratch)
+		s.heightmap.Reach(float64(d.HorizonBlocks))
+	} else {
+		s.sky.UseSunless(d, scene.Dimension)
+		s.heightmap.Reach(0)
+		views = views[len(views)-1:] // The probe alone.
+	}
 	d.Switches |= pass.Skylight.When(skyStanding != derived.Missing)
 
 	s.volume.Follow(d, scene.Nearby, eye, s.fromScratch)
 	s.notices.lamps = noticeIf(s.lamps.Choose(d, &s.volume, eye), &tooManyLamps)
 	s.notices.farLamps = noticeIf(s.farLamps.Update(d, eye, s.options.LightVolume > 0, s.fromScratch), &noRoomForLamps)
 
-	s.heightmap.Reach(float64(d.HorizonBlocks))
-	offscreen.Refresh(s.views[:], offscreen.Inputs{Eye: eye, Key: day.Key, Revision: s.terrain.Revision()}, s.fromScratch)
+	offscreen.Refresh(views, offscreen.Inputs{Eye: eye, Key: day.Key, Revision: s.terrain.Revision()}, s.fromScratch)
 	s.cascades.Describe(d, eye)
 	s.heightmap.Describe(d, eye)
 
+	s.report.noteFailure("sky", &s.sky.Memory, s.Frame().Serial())
+	s.report.noteFailure("probe", &s.probe.Memory, s.Frame().Serial())
 	s.report.ReflectionFallback, s.report.ReflectionRefusal = chooseFallback(s.probe.Lease(d, eye), skyStanding), nil
 	if s.asked.Switches.Has(pass.HDR | pass.Reflections) {
 		s.report.ReflectionRefusal = admitReflections(s.options.Switches, s.age, skyStanding)

@@ -16,21 +16,20 @@ const (
 	highestCentre = 30_000
 	viewTop       = world.MaxY + 2
 	viewBottom    = world.MinY - 2
-	noLand        = -3000 // The twin of NO_LAND in heightmap_trace.glsl.
+	noLand        = -3000 // The twin of NO_HEIGHT in heights.glsl.
 	// storedBlocks is the height above noLand that a texel's 1 stands for, which makes its steps eighths of a block.
 	storedBlocks = 65535.0 / 8
 )
 
-// heightmapPlan is a level's side in texels, the steps that a shadow is traced in, and the
-// frames from one level's turn to be traced to the next one's.
-type heightmapPlan struct{ side, steps, turnFrames int }
+// heightmapPlan is a level's side in texels, and the frames from one level's turn to be traced to the next one's.
+type heightmapPlan struct{ side, turnFrames int }
 
-var heightmapPlans = [pass.QualityCount]heightmapPlan{{}, {256, 20, 4}, {512, 36, 1}, {1024, 44, 1}}
+var heightmapPlans = [pass.QualityCount]heightmapPlan{{}, {256, 4}, {512, 1}, {1024, 1}}
 
 // heightmapData is the twin of Job in heightmap.comp.
 type heightmapData struct {
-	level, steps int32
-	nearBlocks   float32
+	level      int32
+	nearBlocks float32
 }
 
 type heightmapLevel struct {
@@ -45,12 +44,12 @@ type heightmapLevel struct {
 // traced through those heights, so a moving sun costs no drawing of terrain.
 type Heightmap struct {
 	*offscreen.Rasteriser
-	plan            heightmapPlan
-	baked           bool // For the direct path, which reads one texel of four bytes.
-	heights, traced *gpu.Texture
-	trace           *gpu.Pipeline
-	levels          [pass.HeightmapLevels]heightmapLevel
-	used, turn      int
+	plan                   heightmapPlan
+	baked                  bool // For the direct path, which reads one texel of four bytes.
+	heights, swept, traced *gpu.Texture
+	sweep, trace           *gpu.Pipeline
+	levels                 [pass.HeightmapLevels]heightmapLevel
+	used, turn             int
 }
 
 // width doubles as the terrain's levels do, so that a texel is about a cell, and the last leaps
@@ -67,24 +66,26 @@ func (r *Heightmap) Configure(s *offscreen.Rasteriser, q pass.Quality, baked boo
 	if r.Rasteriser != nil && r.plan == heightmapPlans[q] && r.baked == baked {
 		return
 	}
-	pass.Retire(&r.heights, &r.traced)
+	pass.Retire(&r.heights, &r.swept, &r.traced)
 	*r = Heightmap{Rasteriser: s, plan: heightmapPlans[q], baked: baked}
-	s.Slots[pass.SlotHeightmap] = s.BlankArray
+	s.Slots[pass.SlotHeightmap], s.Slots[pass.SlotHeights] = s.BlankArray, s.BlankArray
 	format, shader := rhi.RGBA16F, "shadow/heightmap.comp"
 	if baked {
 		format, shader = rhi.RGBA8, "shadow/heightmap_baked.comp"
 	}
 	if q > 0 {
 		r.heights = s.Scope.Texture(pass.SquareLayers("land heights", rhi.R16, r.plan.side, pass.HeightmapLevels))
+		r.swept = s.Scope.Texture(pass.SquareLayers("shadow heights", rhi.R16, r.plan.side, pass.HeightmapLevels))
+		r.sweep, s.Slots[pass.SlotHeights] = s.Scope.Compute("shadow/heightmap_sweep.comp"), r.heights.Sampled(s.Exact)
 		r.traced = s.Scope.Texture(pass.SquareLayers("heightmap", format, r.plan.side, pass.HeightmapLevels))
 		r.trace, s.Slots[pass.SlotHeightmap] = s.Scope.Compute(shader), r.traced.Sampled(s.Smooth)
 	}
 }
 
-// Reach uses as many levels as the horizon needs.
+// Reach uses as many levels as the horizon needs, and none for 0.
 func (r *Heightmap) Reach(horizonBlocks float64) {
 	r.used = 0
-	for r.heights != nil && r.used < pass.HeightmapLevels && (r.used == 0 || r.width(r.used-1) < 2*horizonBlocks) {
+	for r.heights != nil && horizonBlocks > 0 && r.used < pass.HeightmapLevels && (r.used == 0 || r.width(r.used-1) < 2*horizonBlocks) {
 		r.used++
 	}
 	clear(r.levels[r.used:])
@@ -108,16 +109,15 @@ func (r *Heightmap) Draw(i int, now offscreen.Inputs) {
 		Frac:  mgl64.Vec3{0.25, 0, 0.25},
 	}
 	r.levels[i] = heightmapLevel{Cache: offscreen.Cache{Inputs: now, Drawn: true}, centre: centre, moved: true}
-	for finer := range i {
-		r.levels[finer].tracedFor = mgl64.Vec3{}
-	}
 	centre.Block.Y = viewTop
 	camera := terrain.Camera{
 		Eye: centre, Right: mgl64.Vec3{1, 0, 0}, Up: mgl64.Vec3{0, 0, -1}, Forward: mgl64.Vec3{0, -1, 0},
 		HalfHeight: r.width(i) / 2, DepthBlocks: viewTop - viewBottom, Width: r.plan.side, Height: r.plan.side,
 	}
 	r.Frame().Pass("far-shadow-heights")
-	r.DrawDepths(&camera, r.heights, offscreen.DepthData{Layer: int32(i), AtZero: (viewBottom - noLand) / storedBlocks, AtOne: (viewTop - noLand) / storedBlocks})
+	r.DrawDepths(&camera, r.heights, offscreen.DepthData{
+		Layer: int32(i), AtZero: (viewBottom - noLand) / storedBlocks, AtOne: (viewTop - noLand) / storedBlocks, MarkLeaves: 1,
+	})
 }
 
 // Describe tells the shaders where the levels lie.
@@ -132,7 +132,7 @@ func (r *Heightmap) Describe(d *pass.FrameData, eye world.Point) {
 // TraceShadows traces every level that has just been drawn, or else the next in turn if it is out of date.
 func (r *Heightmap) TraceShadows(key mgl64.Vec3, nearBlocks float64) {
 	busy := false
-	for i := range r.used {
+	for i := r.used - 1; i >= 0; i-- { // A level takes the shadows at its edge from the next.
 		if r.levels[i].moved {
 			r.traceLevel(i, key, nearBlocks)
 			busy = true
@@ -142,16 +142,20 @@ func (r *Heightmap) TraceShadows(key mgl64.Vec3, nearBlocks float64) {
 		return
 	}
 	r.turn = (r.turn + 1) % (r.used * r.plan.turnFrames)
-	if i := r.turn / r.plan.turnFrames; r.turn%r.plan.turnFrames == 0 && r.levels[i].Drawn && r.levels[i].tracedFor != key {
+	if i := r.used - 1 - r.turn/r.plan.turnFrames; r.turn%r.plan.turnFrames == 0 && r.levels[i].Drawn && r.levels[i].tracedFor != key {
 		r.traceLevel(i, key, nearBlocks)
 	}
 }
 
 func (r *Heightmap) traceLevel(i int, key mgl64.Vec3, nearBlocks float64) {
 	r.levels[i].tracedFor, r.levels[i].moved = key, false
-	data := heightmapData{int32(i), int32(r.plan.steps), float32(nearBlocks)}
+	for finer := range i {
+		r.levels[finer].tracedFor = mgl64.Vec3{}
+	}
+	data := heightmapData{int32(i), float32(nearBlocks)}
 	r.Frame().Pass("far-shadows")
-	r.Run(r.trace, pass.OverTexture(r.traced, 0), rhi.Bytes(&data), r.heights.Sampled(r.Exact), r.traced.Storage(0))
+	r.Run(r.sweep, gpu.Grid{2 * r.plan.side, 1, 1}, rhi.Bytes(&data.level), r.heights.Sampled(r.Exact), r.swept.Storage(0))
+	r.Run(r.trace, pass.OverTexture(r.traced, 0), rhi.Bytes(&data), r.heights.Sampled(r.Exact), r.traced.Storage(0), r.swept.Sampled(r.Exact))
 }
 
 // Side returns the width of a level in texels, or 0 while it is off.

@@ -16,7 +16,7 @@ void main() {
         float height = storedHeight(texelFetch(heights, ivec3(clamp(texel + offset, ivec2(0), imageSize(heightmap).xy - 1), job.level), 0));
         float rise = clamp((height - traced.z) / width, -4.0, 4.0);
         // Near by, what stands up sharply is a tree or a wall, not a slope.
-        bool slope = height > NO_LAND && rise < (nonConstant(job.level) == 0 ? 2.2 : 5.0);
+        bool slope = height > NO_HEIGHT && rise < (nonConstant(job.level) == 0 ? 2.2 : 5.0);
         normal.xz -= slope ? vec2(offset) * rise * width : vec2(0.0);
     }
     float sunlit = smoothstep(-width * 1.2, width * 0.2, traced.z - traced.x);

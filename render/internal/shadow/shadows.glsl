@@ -2,6 +2,7 @@
 #ifndef SHADOWS_GLSL
 #define SHADOWS_GLSL
 #include "light/light.glsl"
+#include "shadow/roofs.glsl"
 #include "models/pixels.glsl"
 
 layout(binding = 13) uniform sampler2DArray cascades;
@@ -80,10 +81,11 @@ struct Land {
     float farSunlit; // By land beyond the cascades' reach.
     float buried;    // Blocks below the top of the land.
     float openness;
+    float sky;       // The share of sky light that gets in under roofs.
     vec3 normal;     // Of the slope that the blocks stand for.
 };
 
-const Land NO_LAND = Land(1.0, 1.0, 0.0, 1.0, vec3(0.0));
+const Land NO_LAND = Land(1.0, 1.0, 0.0, 1.0, 1.0, vec3(0.0));
 
 Land landAt(vec3 p, vec3 facing, float noise) {
     int level = heightmapLevel(p, noise);
@@ -99,7 +101,8 @@ Land landAt(vec3 p, vec3 facing, float noise) {
     normal = normalize(normal);
     vec4 r = heightmapAt(p + normal * texelBlocks * 0.8, level);
     float soft = texelBlocks * 0.7 + 0.5;
-    return Land(smoothstep(-2.0 * soft, 0.0, -r.x), smoothstep(-2.0 * soft - 8.0, 8.0, -r.y), r.z - texelBlocks * 2.0, r.w, normal);
+    return Land(smoothstep(-2.0 * soft, 0.0, -r.x), smoothstep(-2.0 * soft - 8.0, 8.0, -r.y), r.z - texelBlocks * 2.0, r.w,
+                skyUnderRoofs(p, facing, level), normal);
 }
 
 // Shades a surface under every kind of shadow, and gives the local light that it found.
@@ -109,6 +112,7 @@ vec3 shadeInShadows(Surface s, uint level, float noise, out vec4 local, out floa
     if (enabled(FAR_SHADOWS)) {
         land = landAt(s.position, s.facing, noise);
         skyBeyond = mix(1.0, skyBeyond * mix(0.7, 0.15, saturate(land.buried / 60.0)), saturate(land.buried / 6.0));
+        skyBeyond = min(skyBeyond, land.sky);
     }
     FarLight far = farLight(s.position, s.facing, level);
     local = localLight(s.position, s.facing, far, skyBeyond);
@@ -122,7 +126,7 @@ vec3 shadeInShadows(Surface s, uint level, float noise, out vec4 local, out floa
     lifted.facing = normalize(mix(s.facing, land.normal, smoothed * 0.9));
 
     vec2 near = enabled(SHADOWS) ? cascadeShadow(lifted, noise) : vec2(sunlitUnder(local.a), volumeWeight(s.position));
-    sunlit = mix(land.sunlit, near.x * land.farSunlit, near.y) * smoothstep(0.0, 0.05, local.a) * modelShadow(s.position, s.facing);
+    sunlit = mix(land.sunlit * smoothstep(0.1, 0.7, land.sky), near.x * land.farSunlit, near.y) * smoothstep(0.0, 0.05, local.a) * modelShadow(s.position, s.facing);
     if (enabled(FLAT_CLOUDS | VOLUME_CLOUDS)) sunlit *= cloudShadow(s.position);
     vec4 shaded = vec4(local.rgb, local.a * (enabled(OCCLUSION) ? valleyLight(land.openness) : 1.0));
     return shadeSurface(s, shaded, sunlit);

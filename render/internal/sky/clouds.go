@@ -36,8 +36,8 @@ func (c *Clouds) Configure(ctx *pass.Context, q pass.Quality) {
 func (c *Clouds) Steps() uint32 { return uint32(c.plan.steps) }
 
 // Draw returns the clouds over a picture of the given size.
-func (c *Clouds) Draw(width, height int) gpu.Binding {
-	if c.march == nil {
+func (c *Clouds) Draw(on pass.Switches, width, height int) gpu.Binding {
+	if !on.Has(pass.VolumeClouds) {
 		return c.Blank2D
 	}
 	c.Frame().Pass("clouds")

@@ -15,6 +15,7 @@ vec3 airGlow(vec3 dir) { return square(textureLod(skyTable, tableCoordinates(dir
 
 // From higher up the sky is darker. It keeps its hue, since thinning red the most would turn a sunset green.
 vec3 skyOpacity(vec3 dir) {
+    if (enabled(SUNLESS)) return vec3(1.0);
     vec3 opacity = 1.0 - exp(-depthToSpace(TABLE_ALTITUDE, dir.y));
     return opacity * (1.0 - exp(-depthToSpace(frame.place.y, dir.y).g)) / opacity.g;
 }
@@ -24,6 +25,7 @@ vec3 clearSky(vec3 dir) { return airGlow(dir) * skyOpacity(dir); }
 // How much of the light from a position reaches the eye.
 vec3 airTransmittance(vec3 p) {
     if (!enabled(HAZE)) return vec3(1.0);
+    if (enabled(SUNLESS)) return vec3(exp(-frame.fogPerBlock * length(p)));
     const vec2 HEIGHTS = vec2(RAYLEIGH_HEIGHT, MIST_HEIGHT);
     vec2 climb = max(abs(p.y), 8.0) / HEIGHTS;
     vec2 density = exp(-max(frame.place.y + min(p.y, 0.0), 0.0) / HEIGHTS) * (1.0 - exp(-climb)) / climb;
@@ -40,7 +42,10 @@ vec3 airTransmittance(vec3 p) {
 float edgeFade(vec3 p) { return square(1.0 - square(smoothstep(0.3, 0.97, length(p.xz) / frame.horizonBlocks))); }
 
 // Near air is lit less by a low sun than the far air that the table mostly holds, and so is bluer.
-vec3 hazeColour(vec3 glow, vec3 clear) { return mix(environment.above * vec3(1.3, 1.8, 1.8) * (1.0 - 0.8 * frame.night), glow, saturate(1.35 - 1.5 * clear.g) * 0.8 + 0.2); }
+vec3 hazeColour(vec3 glow, vec3 clear) {
+    if (enabled(SUNLESS)) return glow;
+    return mix(environment.above * vec3(1.3, 1.8, 1.8) * (1.0 - 0.8 * frame.night), glow, saturate(1.35 - 1.5 * clear.g) * 0.8 + 0.2);
+}
 
 // Lays haze over the light from a position. behind is the sky that it would fade into.
 vec3 throughHaze(vec3 light, vec3 p, vec3 glow, vec3 behind) {
@@ -81,6 +86,7 @@ vec3 moon(vec3 dir) {
 
 // The sun, the moon and the stars, as they come through the air.
 vec3 celestialLight(vec3 dir) {
+    if (enabled(SUNLESS)) return enabled(NIGHT_SKY) ? stars(dir) * vec3(0.55, 0.35, 0.7) : vec3(0.0);
     const float SUN_RADIUS = 0.016;
     float r = distance(dir, frame.sun) / SUN_RADIUS;
     vec3 light = environment.sunDisc * ((1.0 - smoothstep(0.85, 1.0, r)) * 9.0 + 0.35 / (1.0 + r * r * 0.6)) * (1.0 - frame.night);

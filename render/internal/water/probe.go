@@ -34,6 +34,8 @@ type Probe struct {
 	cubes derived.State[offscreen.Inputs, *gpu.Texture]
 	offscreen.Cache
 	facesTaken, facesDue int // Of the candidate.
+	// Memory says when a cube could not be allocated. The last known good, or else the sky, then stands in.
+	Memory pass.Optional
 }
 
 // Configure turns the probe on or off.
@@ -63,6 +65,9 @@ func (p *Probe) Count() int {
 
 // Urgency implements offscreen.Group.
 func (p *Probe) Urgency(_ int, now offscreen.Inputs) float64 {
+	if p.Memory.Waiting(p.Frame()) {
+		return 0
+	}
 	if p.cubes.Candidate() != nil {
 		p.Waited++
 		return float64(p.Waited)
@@ -78,7 +83,10 @@ func (p *Probe) Urgency(_ int, now offscreen.Inputs) float64 {
 func (p *Probe) Draw(_ int, now offscreen.Inputs) {
 	if p.cubes.Candidate() == nil {
 		candidate := p.cubes.Begin(now, p.Frame().Completed())
-		p.Scope.FitTexture(&candidate.Value, pass.SquareLayers("probe", rhi.RGBA16F, probeSide, world.SideCount))
+		if !p.Memory.Texture(p.Scope, &candidate.Value, pass.SquareLayers("probe", rhi.RGBA16F, probeSide, world.SideCount)) {
+			p.cubes.Abandon()
+			return
+		}
 		p.Cache, p.facesTaken = offscreen.Cache{Inputs: now, Drawn: true}, 0
 	}
 	p.Waited, p.facesDue = 0, 1

@@ -100,7 +100,7 @@ func (s *Session) Configure(chosen settings.Settings, textures *render.TexturePa
 func (s *Session) SpawnView() render.View {
 	spawn := s.World.Spawn()
 	eye, look := spawn.Eye, spawn.Look
-	view := render.View{Eye: coords.Centre(eye), TimeOfDay: usualTime, FieldOfViewDegrees: s.Settings.FieldOfViewDegrees}
+	view := render.View{Eye: coords.Centre(eye), Sky: s.Sky(), TimeOfDay: usualTime, FieldOfViewDegrees: s.Settings.FieldOfViewDegrees}
 	view.LookAlong(world.Point{Block: look}.Sub(world.Point{Block: eye}))
 	return view
 }

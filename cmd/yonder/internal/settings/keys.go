@@ -36,6 +36,8 @@ func (s *Settings) keys() []key {
 		named("raster", &s.Raster, "one of auto, compute, hardware"),
 		choice("mesher", &s.Mesher, "cpu", "gpu"),
 		path("texture_pack", &s.TexturePack),
+		choice("sky", &s.Sky, "auto", "overworld", "nether", "end"),
+		path("skin", &s.Skin),
 		number("fov", &s.FieldOfViewDegrees, 10, 120),
 		number("mouse_sensitivity", &s.MouseSensitivity, 0.05, 10),
 		toggle("invert_look", &s.InvertLook),

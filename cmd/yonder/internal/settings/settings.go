@@ -44,6 +44,7 @@ type Settings struct {
 	Culling           render.Culling
 	Raster            render.Raster
 	Mesher            string
+	Sky, Skin         string
 	TexturePack       string
 	Effects           render.Effects
 
@@ -82,7 +83,7 @@ func Defaults(preset string) Settings {
 	s := Settings{
 		UploadBudgetBytes: 8 * miB, CacheSizeBytes: 512 * miB,
 		SIMD: Auto, Mesher: "cpu",
-		FieldOfViewDegrees: 70, MouseSensitivity: 1, VSync: true, RawMouse: true,
+		Sky: "auto", FieldOfViewDegrees: 70, MouseSensitivity: 1, VSync: true, RawMouse: true,
 		InterfaceScale: 1, DayMinutes: 40, ShowCoordinates: true, ShowHint: true, Keys: input.DefaultBindings(),
 	}
 	s.UsePreset(preset)
