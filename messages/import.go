@@ -8,6 +8,12 @@ import (
 // BeginImport starts the importer.
 type BeginImport struct{ noKeys }
 
+// ImportAgain asks an importer that has finished for some more tiles, which the game has written since.
+type ImportAgain struct {
+	noKeys
+	Tiles []anvil.Tile
+}
+
 // CancelImport asks the importer to store what is built, and build no more.
 type CancelImport struct{ noKeys }
 

@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"github.com/yonder/yonder/lod/land"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
@@ -22,12 +23,22 @@ type Subscribe struct {
 type Unsubscribe struct{ noKeys }
 
 // Changed lists chunks, of any level, whose edits have changed.
-type Changed struct{ Chunks []patch.Ref }
+type Changed struct {
+	Chunks []patch.Ref
+	// Land is where the ground has changed. A subscriber with a Box finds that among Chunks instead.
+	Land land.Change
+}
 
 // Keys yields the chunks.
 func (m *Changed) Keys(yield func(world.ChunkKey) bool) { eachRef(m.Chunks, yield) }
 
-// ChangesTaken returns the credit for a Changed or an Invalidate.
+// LandChanged tells a world's cache that an import has changed the ground.
+type LandChanged struct {
+	noKeys
+	land.Change
+}
+
+// ChangesTaken returns the credit for a Changed, an Invalidate or a LandChanged.
 type ChangesTaken struct{ noKeys }
 
 // FindEdits asks a world's cache what it knows of the edits of some chunks, and of all in a region.

@@ -116,6 +116,66 @@ func TestDimensionsNeverMixAndRefusalsMakeNoWorld(t *testing.T) {
 	}
 }
 
+func TestSurroundingsGiveWayToLaterLandAndKeepEdits(t *testing.T) {
+	u, chunks := newUser(t), mc.Square(0, 3, mc.Hills)
+	chunks.Part(func(x, _ int) bool { return x < 2 }).Write(t, u.path("mc", "region"))
+	mc.WriteFile(t, []byte("a copy"), u.path("mc", "region", "r.0.0 (1).mca"))
+	type imported struct {
+		Surround     string
+		SkippedFiles []struct{ File string } `json:"skipped_files"`
+	}
+	places := []string{"5 0 5", "5 120 5", "40 1 20", "40 120 20", "3000 -2048 0"}
+	if got := report[imported](u, "import", "mc", "--world", "w"); got.Surround != "none" || len(got.SkippedFiles) != 1 || u.blocksAt("w", places...) != mc.Hills(5, 0, 5)+" air air air air" {
+		t.Fatalf("got %+v and %s", got, u.blocksAt("w", places...))
+	}
+	u.succeed("import", "mc", "--world", "w", "--surround", "Natural")
+	u.withInput("40 120 20 glass").succeed("block", "set", "--world", "w")
+	if got := strings.Fields(u.blocksAt("w", places...)); got[0] != mc.Hills(5, 0, 5) || got[1] != "air" || got[2] == "air" || got[4] != "bedrock" {
+		t.Errorf("with surroundings there is %v", got)
+	}
+	chunks.Put(2, 1, mc.Flat.Chunk(2, 1, 0, 3, func(int, int, int) string { return "mod:rock[a=b]" }))
+	chunks.Write(t, u.path("mc", "region"))
+	if got := report[imported](u, "import", "mc", "--world", "w"); got.Surround != "natural" || !strings.HasSuffix(u.blocksAt("w", places...), "air mod:rock[a=b] glass bedrock") {
+		t.Errorf("a later import gives %+v and %s", got, u.blocksAt("w", places...))
+	}
+	chunks.Write(t, u.path("mc", "DIM-1", "region"))
+	for _, flags := range [][]string{{"--surround=forest"}, {"--surround=ocean", "--dimension=nether"}} {
+		if got := u.fail(2, append([]string{"import", "mc", "--world", "new"}, flags...)...); got.Code != "bad-surround" {
+			t.Errorf("%v gives %+v", flags, got)
+		}
+	}
+}
+
+func TestAWorldLearnsItsSeedFromALaterImport(t *testing.T) {
+	u := newUser(t)
+	mc.Square(0, 0, mc.Hills).Write(t, u.path("mc", "region"))
+	u.succeed("import", "mc", "--world", "w")
+	mc.WriteLevel(t, u.path("mc"), mc.Compound{"RandomSeed": int32(1)})
+	u.succeed("import", "mc", "--world", "w")
+	mc.WriteLevel(t, u.path("mc"), mc.Compound{"RandomSeed": int32(2)})
+	if got := u.fail(2, "import", "mc", "--world", "w"); got.Code != "world-mismatch" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestImportFollowsASaveUntilItIsInterrupted(t *testing.T) {
+	u, chunks := newUser(t), mc.Square(0, 0, mc.Hills)
+	chunks.Write(t, u.path("mc"))
+	var stdout bytes.Buffer
+	cmd := u.command("import", "mc", "--world", "w", "--follow", "--json")
+	if cmd.Stdout = &stdout; cmd.Start() != nil {
+		t.Fatal("cannot start")
+	}
+	eventually(t, "the land is saved", func() bool { return landChunks(u.path("w")) > 0 })
+	chunks.Put(40, 0, mc.Flat.Chunk(40, 0, 0, 0, func(int, int, int) string { return "gold_block" }))
+	chunks.Write(t, u.path("mc"))
+	eventually(t, "the new region is there", func() bool { return u.blocksAt("w", "640 0 0") == "gold_block" })
+	_ = cmd.Process.Signal(os.Interrupt)
+	if err := cmd.Wait(); err != nil || decode[importCounts](t, stdout.String()) != (importCounts{Chunks: 2}) {
+		t.Errorf("it ends with %v and %s", err, &stdout)
+	}
+}
+
 func landChunks(dir string) int64 {
 	s, err := save.Open(dir, save.Options{ReadOnly: true})
 	if err != nil {
@@ -250,5 +310,18 @@ func BenchmarkImport(b *testing.B) {
 			b.ReportMetric(cpu.Seconds()/inflatingCPU.Seconds(), "times-inflating-cpu")
 			b.ReportMetric(float64(peakKiB>>10), "peak-MiB")
 		})
+	}
+}
+
+func TestPlayFollowsASave(t *testing.T) {
+	d, chunks := newDesktop(t, "960x540"), mc.Square(0, 1, mc.Hills)
+	chunks.Write(t, d.home, "Live", "region")
+	g := d.play("--backend", "null", "--follow", "Live", "--surround", "ocean")
+	chunks.Put(2, 0, mc.Flat.Chunk(2, 0, 0, 7, func(int, int, int) string { return "gold_block" }))
+	chunks.Write(t, d.home, "Live", "region")
+	g.await("brought in 1 chunks")
+	g.interrupt(os.Interrupt)
+	if got := d.blocksAt("data/yonder/worlds/Live", "40 120 4", "2000 62 0"); got != "gold_block water" {
+		t.Errorf("the world holds %s", got)
 	}
 }

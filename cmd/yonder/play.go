@@ -19,9 +19,13 @@ func newPlayCommand(app *cli.App) *cobra.Command {
 func openClient(app *cli.App, cmd *cobra.Command) {
 	var options client.Options
 	options.View.AddFlags(cmd.Flags())
+	app.Follow.AddFlags(cmd.Flags())
 	cmd.Flags().BoolVar(&options.Verbose, "verbose", false, "log each action, each change of screen, and each time that streaming settles")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		options.StartScreen = !cmd.HasParent() && app.WorldDir == "" && !app.SeedGiven() && app.Terrain == "" && options.View.Pos == nil
+		options.StartScreen = !cmd.HasParent() && app.WorldDir == "" && !app.SeedGiven() && app.Terrain == "" && options.View.Pos == nil && app.Follow.Source == ""
+		if err := client.CatchUp(cmd.Context(), app); err != nil {
+			return err
+		}
 		return client.Run(cmd.Context(), app, options)
 	}
 }

@@ -1,6 +1,9 @@
 package cache
 
 import (
+	"cmp"
+	"sync/atomic"
+
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/lod/land"
 	"github.com/yonder/yonder/lod/patch"
@@ -15,8 +18,40 @@ type Loader struct {
 	Save *save.Save
 	// Disk is nil if there is no disk cache.
 	Disk *Disk
-	// Land is nil for a generated world.
+	// Land is nil for a generated world. SetGround takes its place.
 	Land land.Columns
+
+	ground    atomic.Pointer[land.Ground]
+	forgotten atomic.Uint64
+}
+
+// SetGround gives the loader an imported world's land and surroundings. It may be called again while reads go on.
+func (l *Loader) SetGround(g *land.Ground) { l.ground.Store(g) }
+
+// Ground returns nil for a generated world.
+func (l *Loader) Ground() *land.Ground {
+	g := l.ground.Load()
+	if g == nil && l.Land != nil {
+		return &land.Ground{Columns: l.Land}
+	}
+	return g
+}
+
+// ForgetGround stops the memory answering with any chunk that it has. It is for ground that changes on a server.
+func (l *Loader) ForgetGround() { l.forgotten.Add(1) }
+
+// GroundRevision is the revision under which the memory keeps a chunk with no edit.
+func (l *Loader) GroundRevision(key world.ChunkKey) uint64 {
+	return l.revisionOn(l.Ground(), Query{Key: key})
+}
+
+// revisionOn keys a finished chunk by the ground beneath it too. Edits never come near the high bits.
+func (l *Loader) revisionOn(g *land.Ground, q Query) uint64 {
+	const groundShift = 40
+	if g == nil {
+		return q.Revision | l.forgotten.Load()<<groundShift
+	}
+	return q.Revision | g.ChunkRevision(q.Key)<<groundShift
 }
 
 // Edits returns one revision of a chunk of edits, or a later one: the disk has
@@ -31,7 +66,11 @@ func (l *Loader) Edits(ref patch.Ref) (*save.Grid, error) {
 
 // LandGrid returns a chunk of imported land.
 func (l *Loader) LandGrid(key world.ChunkKey) (*save.Grid, error) {
-	return l.grid(save.Key{ChunkKey: key, Layer: save.Land}, 0)
+	return l.landGrid(cmp.Or(l.Ground(), new(land.Ground)), key)
+}
+
+func (l *Loader) landGrid(g *land.Ground, key world.ChunkKey) (*save.Grid, error) {
+	return l.grid(save.Key{ChunkKey: key, Layer: save.Land}, g.GridRevision(key))
 }
 
 func (l *Loader) grid(key save.Key, revision uint64) (*save.Grid, error) {
@@ -60,16 +99,24 @@ func (l *Loader) Load(b *world.Builder, q Query) (a Answer, faults []error) {
 			a.Patch.Grids.Put(q.Key, ref.Key, keep(l.Edits(ref)))
 		}
 	}
+	g := l.Ground()
 	switch {
-	case l.Land != nil:
+	case g != nil:
+		a.Survey = g.Survey(q.Key)
+		if a.Patch == nil && a.Survey.Kind == lod.Air {
+			a.Chunk = world.UniformChunk(0)
+			return a, nil
+		}
+		if a.Rejected = a.Patch == nil && a.Survey.Kind == lod.Buried && q.SkipBuried && g.Surroundings != nil; a.Rejected {
+			return a, nil
+		}
 		var grids patch.Neighbourhood
 		for slot := range grids {
-			if near := patch.NeighbourAt(q.Key, slot); l.Land.Holds(near) {
-				grids[slot] = keep(l.LandGrid(near))
+			if near := patch.NeighbourAt(q.Key, slot); g.Holds(near) {
+				grids[slot] = keep(l.landGrid(g, near))
 			}
 		}
-		land.Assemble(b, q.Key.Level, &grids)
-		a.Survey = l.Land.Survey(q.Key)
+		g.Assemble(b, q.Key, &grids)
 		if a.Patch != nil {
 			a.Patch.Apply(b)
 			a.Survey.Kind, a.Survey.Finer = lod.Surface, true
@@ -79,7 +126,7 @@ func (l *Loader) Load(b *world.Builder, q Query) (a Answer, faults []error) {
 		a.Surveyed = l.Disk.Get(q.Key)
 	}
 	if a.Chunk != nil && len(faults) == 0 {
-		l.Memory.PutChunk(q.Key, q.Revision, a.Surveyed)
+		l.Memory.PutChunk(q.Key, l.revisionOn(g, q), a.Surveyed)
 	}
 	return a, faults
 }
@@ -95,6 +142,8 @@ type Query struct {
 	Key      world.ChunkKey
 	Edits    []patch.Ref
 	Revision uint64
+	// SkipBuried allows an answer that is Rejected.
+	SkipBuried bool
 }
 
 // Answer is a finished chunk. If it has none the terrain must be generated,
@@ -102,21 +151,24 @@ type Query struct {
 type Answer struct {
 	Surveyed
 	Patch *patch.Patch
+	// Rejected is set for a buried chunk that has only its Survey, and needs no generating.
+	Rejected bool
 }
 
 // Peek answers a query from memory, or reports false if it needs Load.
 func (l *Loader) Peek(q Query) (a Answer, answered bool) {
-	if l.Land != nil && len(q.Edits) == 0 {
-		if survey := l.Land.Survey(q.Key); survey.Kind == lod.Air {
+	g := l.Ground()
+	if g != nil && g.Surroundings == nil && len(q.Edits) == 0 {
+		if survey := g.Survey(q.Key); survey.Kind == lod.Air {
 			return Answer{Surveyed: Surveyed{world.UniformChunk(0), survey}}, true
 		}
 	}
-	if a.Surveyed = l.Memory.Chunk(q.Key, q.Revision); a.Chunk != nil {
+	if a.Surveyed = l.Memory.Chunk(q.Key, l.revisionOn(g, q)); a.Chunk != nil {
 		return a, true
 	}
-	if l.Land == nil && len(q.Edits) > 0 {
+	if g == nil && len(q.Edits) > 0 {
 		a.Patch = l.Memory.patch(q.Key, q.Edits)
 		return a, a.Patch != nil
 	}
-	return a, l.Land == nil && l.Disk == nil
+	return a, g == nil && l.Disk == nil
 }

@@ -34,16 +34,16 @@ var ragged = sync.OnceValue(func() mc.World {
 // scene is a world as it is drawn: land, and its surroundings.
 type scene struct {
 	imported
-	around  *Surroundings
-	columns Columns
-	chunks  map[world.ChunkKey]*world.Chunk
+	*Ground
+	around *surround.Terrain
+	chunks map[world.ChunkKey]*world.Chunk
 }
 
 func (w imported) within(kind surround.Kind) *scene {
 	must(w.t, surround.Choose(w.Save, kind))
-	around, err := surround.Open(w.Save, false)
+	g, err := ReadGround(w.Save, false)
 	must(w.t, err)
-	return &scene{w, NewSurroundings(around), w.columns(), map[world.ChunkKey]*world.Chunk{}}
+	return &scene{w, g, g.Surroundings, map[world.ChunkKey]*world.Chunk{}}
 }
 
 func surrounded(t *testing.T, chunks mc.World, kind surround.Kind) *scene {
@@ -55,13 +55,13 @@ func surrounded(t *testing.T, chunks mc.World, kind surround.Kind) *scene {
 func (s *scene) make(key world.ChunkKey) (*world.Chunk, lod.Survey) {
 	var grids patch.Neighbourhood
 	for slot := range grids {
-		if near := patch.NeighbourAt(key, slot); s.columns.Holds(near) {
+		if near := patch.NeighbourAt(key, slot); s.Holds(near) {
 			grids[slot] = s.grid(near, save.Land)
 		}
 	}
 	b := new(world.Builder)
-	survey := s.around.Assemble(b, key, s.columns, &grids)
-	return b.Build(), survey
+	s.Assemble(b, key, &grids)
+	return b.Build(), s.Survey(key)
 }
 
 func (s *scene) at(pos world.Pos, level int) world.Cell {

@@ -36,8 +36,8 @@ var (
 	serverSuffixes = map[string]string{Nether: "_nether", End: "_the_end"}
 )
 
-func regionNamed(name string, size int64) (file regionFile, named bool) {
-	file = regionFile{name: name, size: size}
+func regionNamed(name string) (file regionFile, named bool) {
+	file = regionFile{name: name}
 	parts := regionPattern.FindStringSubmatch(path.Base(name))
 	if parts != nil {
 		x, _ := strconv.Atoi(parts[1]) // The pattern admits only numbers that fit.
@@ -61,7 +61,7 @@ func regionFiles(files fs.FS, dir string) (found []regionFile, skipped []Skipped
 	entries, err := fs.ReadDir(files, dir)
 	places := map[[2]int32]int{}
 	for _, entry := range entries {
-		file, named := regionNamed(path.Join(dir, entry.Name()), 0)
+		file, named := regionNamed(path.Join(dir, entry.Name()))
 		if !named {
 			if resemblesRegion(entry.Name()) {
 				skipped = append(skipped, SkippedFile{entry.Name(), "the game reads only files named r.X.Z.mca"})
@@ -70,7 +70,7 @@ func regionFiles(files fs.FS, dir string) (found []regionFile, skipped []Skipped
 		}
 		if stat, err := fs.Stat(files, file.name); err != nil {
 			file.fault = causeOf(err).Error()
-		} else if file.size = stat.Size(); !stat.Mode().IsRegular() {
+		} else if file.describe(stat); !stat.Mode().IsRegular() {
 			file.fault = "it is not a file"
 		}
 		place, taken := places[[2]int32{file.x, file.z}]

@@ -39,6 +39,9 @@ type regionFile struct {
 	name string
 	x, z int32
 	size int64
+	// modified is in nanoseconds, and busy says that it was only just now.
+	modified int64
+	busy     bool
 	// fault says why it cannot be read, if listing it has shown that.
 	fault string
 }

@@ -104,7 +104,7 @@ func (s *Source) open(dimension string) *Error {
 	case extension == ".mcr":
 		return mcRegion()
 	case extension == ".mca":
-		return s.openRegion(at, stat.Size(), dimension)
+		return s.openRegion(at, stat, dimension)
 	case isNamed(at, levelName):
 		return s.openFolder(path.Dir(at), 0, dimension)
 	}
@@ -149,7 +149,7 @@ func (s *Source) openFolder(dir string, depth int, dimension string) *Error {
 	return nil
 }
 
-func (s *Source) openRegion(name string, size int64, dimension string) *Error {
+func (s *Source) openRegion(name string, stat fs.FileInfo, dimension string) *Error {
 	dir := path.Dir(name)
 	if err := refuseNonTerrain(dir); err != nil {
 		return err
@@ -158,8 +158,8 @@ func (s *Source) openRegion(name string, size int64, dimension string) *Error {
 	if err := s.choose(foundDimensions{map[string]string{own: dir}, own}, dimension); err != nil {
 		return err
 	}
-	file, named := regionNamed(name, size)
-	if !named {
+	file, named := regionNamed(name)
+	if file.describe(stat); !named {
 		file.x, file.z = s.regionFromChunks(file)
 	}
 	s.Tiles = file.tiles()

@@ -10,8 +10,8 @@ import (
 )
 
 // Around returns the terrain bent to meet the outline of imported land, or with
-// ocean set an island of it. It is for the package surround, which others should use.
-func (g *Generator) Around(o *outline.Outline, ocean bool) *Generator {
+// ocean set an island of it, and how far out the bending reaches. It is for the package surround, which others should use.
+func (g *Generator) Around(o *outline.Outline, ocean bool) (around *Generator, reachBlocks int32) {
 	margins, p := make([]float32, len(o.Edges)), g.newPlaces()
 	// A mountain just beyond the edge needs room too, though less than one upon it.
 	const asideBlocks, asideShare = 256, 0.6
@@ -26,9 +26,9 @@ func (g *Generator) Around(o *outline.Outline, ocean bool) *Generator {
 			margins[i] = max(margins[i], land.MarginBlocks(noise.Mul(probe.share, site.HeightBlocks-float32(middleOf(&o.Edges[i]).Y))))
 		})
 	}
-	around := *g
+	around = new(*g)
 	around.field, around.ocean = outline.NewField(o, margins), ocean
-	return &around
+	return around, int32(land.ReachBlocks(around.field))
 }
 
 func middleOf(e *outline.Edge) outline.Spot { return e.Spots[outline.ChunkBlocks/2] }

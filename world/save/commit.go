@@ -43,6 +43,8 @@ func (s *Save) Commit(b *Batch) error {
 	if s.ReadOnly() {
 		return diskError(s.info.Dir, errReadOnly)
 	}
+	s.committing.Lock()
+	defer s.committing.Unlock()
 	s.commits++
 	tx, err := s.writer.Begin()
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/yonder/yonder/world"
 )
 
-// Save is an open world. Any goroutine may read it, and one at a time may commit.
+// Save is an open world. Any goroutine may read it, and commits wait for each other.
 type Save struct {
 	info            Info
 	readers, writer *sql.DB
@@ -25,6 +25,7 @@ type Save struct {
 	immutable       string // The parameter that a folder needs if nothing can be made in it.
 
 	claimed    atomic.Bool
+	committing sync.Mutex
 	commits    int
 	diskFullAt []int
 }

@@ -19,13 +19,14 @@ type Terrain struct {
 	plain, blended *gen.Generator
 	land           *land
 	coverage       *outline.Coverage
+	reachBlocks    int32
 }
 
 func newTerrain(c choice, plain *gen.Generator, land *land) *Terrain {
 	o := land.outline()
 	t := &Terrain{choice: c, id: c.id(), plain: plain, blended: plain, land: land, coverage: o.Coverage}
 	if t.id.Params = fmt.Sprintf("%016x", land.hash()); len(o.Edges) > 0 {
-		t.blended = plain.Around(o, c.Kind == Ocean)
+		t.blended, t.reachBlocks = plain.Around(o, c.Kind == Ocean)
 	}
 	return t
 }
@@ -39,6 +40,9 @@ func (t *Terrain) Update(s *save.Save, tiles []save.ColumnKey) (*Terrain, error)
 	}
 	return newTerrain(t.choice, t.plain, land), nil
 }
+
+// ReachBlocks returns how far from a change to the land's edge the surroundings change enough to see.
+func (t *Terrain) ReachBlocks() int32 { return t.reachBlocks }
 
 // ID implements world.Terrain. Its Params stand for the edge of the land.
 func (t *Terrain) ID() world.TerrainID { return t.id }

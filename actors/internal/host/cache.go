@@ -115,6 +115,8 @@ func (a *cacheActor) handle(from *system.Address, message messages.Message) {
 	case *messages.RegionsDropped:
 		a.regions.drop(m.Regions)
 		a.regions.want(a.subscribers.noteDropped(m.Regions))
+	case *messages.LandChanged:
+		a.landChanged(from, m)
 	case *messages.Subscribe:
 		a.subscribers.add(from, m)
 		a.regions.watch(m.Box)
@@ -132,7 +134,7 @@ func (a *cacheActor) load(viewer *system.Address, m *messages.Load) {
 	var urgent, reads []waitingRead
 	status := a.status
 	for i, job := range m.Jobs {
-		read := messages.ReadJob{Job: job, Query: cache.Query{Key: job.Key}, Dig: m.Dig[i]}
+		read := messages.ReadJob{Job: job, Query: cache.Query{Key: job.Key, SkipBuried: !m.Dig[i]}, Dig: m.Dig[i]}
 		read.Query.Edits, read.Query.Revision = a.edits.Around(job.Key)
 		answer, answered := a.loader.Peek(read.Query)
 		switch answered = answered && (answer.Chunk != nil || !a.streams); {
@@ -157,7 +159,7 @@ func (a *cacheActor) load(viewer *system.Address, m *messages.Load) {
 
 func resultOf(job messages.ReadJob, a cache.Answer) messages.LoadResult {
 	return messages.LoadResult{
-		Job: job.Job, Chunk: a.Chunk, Survey: a.Survey, Patches: a.Patch, Keep: a.Chunk == nil, Stamp: job.Query.Revision,
+		Job: job.Job, Chunk: a.Chunk, Survey: a.Survey, Patches: a.Patch, Rejected: a.Rejected, Keep: a.Chunk == nil && !a.Rejected, Stamp: job.Query.Revision,
 	}
 }
 

@@ -7,9 +7,11 @@ import (
 
 	"github.com/yonder/yonder/actors/internal/work"
 	"github.com/yonder/yonder/lod/cache"
+	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
+	"github.com/yonder/yonder/world/surround"
 	"github.com/yonder/yonder/world/terrain"
 )
 
@@ -28,11 +30,13 @@ func (h *Host) GroundBlocks(ctx context.Context, key world.ChunkKey) (*save.Grid
 // ground needs no scratch if the world streams.
 func (h *Host) ground(ctx context.Context, s *scratch, keys []world.ChunkKey, dig []bool) (found []cache.Surveyed, err error) {
 	found = make([]cache.Surveyed, len(keys))
+	revisions := make([]uint64, len(keys))
 	var missing []int
 	var missingKeys []world.ChunkKey
 	var missingDig []bool
 	for i, key := range keys {
-		if found[i] = h.loader.Memory.Chunk(key, 0); found[i].Chunk == nil {
+		revisions[i] = h.loader.GroundRevision(key)
+		if found[i] = h.loader.Memory.Chunk(key, revisions[i]); found[i].Chunk == nil {
 			missing, missingKeys, missingDig = append(missing, i), append(missingKeys, key), append(missingDig, dig[i])
 		}
 	}
@@ -46,7 +50,7 @@ func (h *Host) ground(ctx context.Context, s *scratch, keys []world.ChunkKey, di
 	}
 	for i, chunk := range made {
 		if found[missing[i]] = chunk; chunk.Chunk != nil && err == nil {
-			h.loader.Memory.PutChunk(missingKeys[i], 0, chunk)
+			h.loader.Memory.PutChunk(missingKeys[i], revisions[missing[i]], chunk)
 		}
 	}
 	return found, err
@@ -58,8 +62,8 @@ func (h *Host) makeGround(s *scratch, keys []world.ChunkKey, dig []bool) (made [
 		return nil, err
 	}
 	for i, key := range keys {
-		if h.loader.Land != nil {
-			answer, faults := h.loader.Load(&s.builder, cache.Query{Key: key})
+		if h.loader.Ground() != nil {
+			answer, faults := h.loader.Load(&s.builder, cache.Query{Key: key, SkipBuried: !dig[i]})
 			made, err = append(made, answer.Surveyed), cmp.Or(err, errors.Join(faults...))
 			continue
 		}
@@ -73,19 +77,28 @@ func (h *Host) makeGround(s *scratch, keys []world.ChunkKey, dig []bool) (made [
 }
 
 // storedBlocks returns nil for terrain, whose states are those of its cells.
-func (h *Host) storedBlocks(ctx context.Context, key world.ChunkKey) (*save.Grid, error) {
-	switch s := h.config.Save; {
-	case h.Streams():
+func (h *Host) storedBlocks(ctx context.Context, s *scratch, key world.ChunkKey) (*save.Grid, error) {
+	own := h.config.Save
+	if h.Streams() {
 		return h.config.Remote.GroundBlocks(ctx, key)
-	case s != nil && s.Info().Imported:
-		return s.Read(save.Key{ChunkKey: key, Layer: save.Land})
+	} else if own == nil || !own.Info().Imported {
+		return nil, nil
 	}
-	return nil, nil
+	stored, err := own.Read(save.Key{ChunkKey: key, Layer: save.Land})
+	if err != nil {
+		return nil, err
+	}
+	if kind, err := h.surround(); err != nil || kind == surround.None {
+		return stored, err
+	}
+	// The land's states are more exact than its cells.
+	drawn, err := h.terrainBlocks(ctx, s, key)
+	return patch.Overlay(drawn, stored), err
 }
 
 // groundStates returns what gives the state of each block of a chunk.
 func (h *Host) groundStates(ctx context.Context, s *scratch, key world.ChunkKey) (func(x, y, z int) *save.State, error) {
-	stored, err := h.storedBlocks(ctx, key)
+	stored, err := h.storedBlocks(ctx, s, key)
 	if err != nil {
 		return nil, err
 	}
@@ -112,9 +125,13 @@ func (h *Host) terrainStates(ctx context.Context, s *scratch, key world.ChunkKey
 }
 
 func (h *Host) groundBlocks(ctx context.Context, s *scratch, key world.ChunkKey) (*save.Grid, error) {
-	if stored, err := h.storedBlocks(ctx, key); stored != nil || err != nil {
+	if stored, err := h.storedBlocks(ctx, s, key); stored != nil || err != nil {
 		return stored, err
 	}
+	return h.terrainBlocks(ctx, s, key)
+}
+
+func (h *Host) terrainBlocks(ctx context.Context, s *scratch, key world.ChunkKey) (*save.Grid, error) {
 	at, err := h.terrainStates(ctx, s, key)
 	var w save.GridWriter
 	for i := range save.GridCells {

@@ -27,6 +27,7 @@ import (
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
+	"github.com/yonder/yonder/world/surround"
 	"github.com/yonder/yonder/world/terrain"
 )
 
@@ -85,6 +86,8 @@ type Host struct {
 	editor  *system.Address
 	others  []*system.Address // They stop after the editor and the cache.
 	release func()
+	// surround is read apart from the caches, so that reading a block of plain imported land need not open those.
+	surround func() (surround.Kind, error)
 
 	gate     gate
 	scratch  chan *scratch // One for each read that may run at once.
@@ -126,6 +129,7 @@ func Open(cfg Config) (h *Host, err error) {
 		return nil, err
 	}
 	h.OpenCaches, h.Close = sync.OnceValue(h.openCaches), sync.OnceValue(h.close)
+	h.surround = sync.OnceValues(func() (surround.Kind, error) { return surround.KindOf(cfg.Save) })
 	h.spawnAll(steps, hasEdits)
 	return h, nil
 }
@@ -227,10 +231,11 @@ func (h *Host) openCaches() (err error) {
 	if cfg.Save == nil {
 		return nil
 	}
-	if l.Land, err = land.ReadColumns(cfg.Save); err != nil {
+	ground, err := land.ReadGround(cfg.Save, cfg.NoSIMD)
+	if err != nil {
 		return err
 	}
-	if l.Land == nil && cfg.CacheDir != "" && cfg.CacheBytes >= cache.MinDiskBytes {
+	if l.SetGround(ground); ground == nil && cfg.CacheDir != "" && cfg.CacheBytes >= cache.MinDiskBytes {
 		if l.Disk, err = cache.OpenDisk(cfg.CacheDir, cfg.CacheBytes, cfg.Save.Info()); err != nil {
 			h.Group.Log.Warn("playing without a disk cache", "folder", cfg.CacheDir, "reason", err)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/yonder/yonder/actors/internal/system"
+	"github.com/yonder/yonder/lod/land"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
@@ -20,6 +21,7 @@ type subscription struct {
 	hasCredit bool
 	changed   map[world.ChunkKey]patch.Ref
 	dropped   []save.RegionKey
+	land      land.Change
 	finished  uint64 // As the subscriber last heard it.
 }
 
@@ -75,14 +77,14 @@ func (all subscribers) noteDropped(regions []save.RegionKey) (watched []save.Reg
 
 func (all subscribers) send(self *system.Address, finished uint64) {
 	for to, s := range all {
-		if !s.hasCredit || len(s.changed)+len(s.dropped) == 0 && (!s.Viewer || s.finished == finished) {
+		if !s.hasCredit || len(s.changed)+len(s.dropped)+len(s.land.Chunks) == 0 && (!s.Viewer || s.finished == finished) {
 			continue
 		}
 		if s.Viewer {
 			self.Send(to, &messages.Invalidate{Chunks: slices.Collect(maps.Keys(s.changed)), Regions: s.dropped, Finished: finished})
 		} else {
-			self.Send(to, &messages.Changed{Chunks: slices.Collect(maps.Values(s.changed))})
+			self.Send(to, &messages.Changed{Chunks: slices.Collect(maps.Values(s.changed)), Land: s.land})
 		}
-		s.hasCredit, s.changed, s.dropped, s.finished = false, map[world.ChunkKey]patch.Ref{}, nil, finished
+		s.hasCredit, s.changed, s.dropped, s.land, s.finished = false, map[world.ChunkKey]patch.Ref{}, nil, land.Change{}, finished
 	}
 }

@@ -27,12 +27,15 @@ type importerActor struct {
 	tiles []anvil.Tile // Not yet handed out.
 	idle  []int
 
-	waiting      []*land.Built
-	waitingBytes int64
-	committing   bool
-	lastCommit   time.Time
-	err          error
-	ended        bool
+	waiting          []*land.Built
+	waitingBytes     int64
+	committing       bool
+	lastCommit       time.Time
+	err              error
+	ended, cancelled bool
+	// again is set after the first pass, and named holds the damage that has been logged.
+	again bool
+	named map[anvil.Damage]bool
 }
 
 func (a *importerActor) receive(message messages.Message) {
@@ -41,16 +44,19 @@ func (a *importerActor) receive(message messages.Message) {
 		for i := range a.job.workers {
 			a.idle = append(a.idle, i)
 		}
+	case *messages.ImportAgain:
+		if a.tiles, a.err, a.ended, a.again = m.Tiles, nil, false, true; a.cancelled {
+			a.stop(context.Canceled)
+		}
 	case *messages.CancelImport:
-		if len(a.tiles) > 0 {
+		if a.cancelled = true; len(a.tiles) > 0 {
 			a.stop(context.Canceled)
 		}
 	case *messages.TileBuilt:
 		a.idle = append(a.idle, m.Worker)
 		if a.stop(m.Err); m.Err == nil {
 			a.waiting, a.waitingBytes = append(a.waiting, m.Built), a.waitingBytes+m.Built.SizeBytes()
-			a.job.doneBytes.Add(m.Tile.SizeBytes)
-			a.job.count(&m.Built.Report)
+			a.count(m.Tile, &m.Built.Report)
 		}
 	case *messages.TilesCommitted:
 		a.committing = false
@@ -82,17 +88,26 @@ func (a *importerActor) dispatch() {
 	}
 }
 
-func (job *Import) count(tile *land.Report) {
-	r := &job.report
-	r.Chunks, r.Unchanged = r.Chunks+tile.Chunks, r.Unchanged+tile.Unchanged
-	r.Unfinished, r.Damaged = r.Unfinished+tile.Unfinished, r.Damaged+tile.Damaged
+func (a *importerActor) count(tile anvil.Tile, found *land.Report) {
+	job, r := a.job, &a.job.report
+	if r.Chunks += found.Chunks; !a.again {
+		r.Unchanged, r.Unfinished = r.Unchanged+found.Unchanged, r.Unfinished+found.Unfinished
+		job.doneBytes.Add(tile.SizeBytes)
+	}
 	job.chunks.Store(int64(r.Chunks))
-	for _, name := range tile.Unknown {
+	for _, name := range found.Unknown {
 		job.unknown[name] = true
 	}
-	for _, damage := range tile.Damage {
+	following := job.watcher != nil
+	for _, damage := range found.Damage {
+		// What the game is writing comes round again, and is damaged only if it is so once the file is at rest.
+		if following && (tile.Busy() || a.named[damage]) {
+			continue
+		} else if following {
+			a.named[damage] = true
+		}
 		job.config.Log.Warn(damage.String())
-		if len(r.DamagedChunks) < mostNamedDamage {
+		if r.Damaged++; len(r.DamagedChunks) < mostNamedDamage {
 			r.DamagedChunks = append(r.DamagedChunks, damage)
 		}
 	}

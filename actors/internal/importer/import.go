@@ -8,26 +8,31 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/yonder/yonder/actors/internal/host"
 	"github.com/yonder/yonder/actors/internal/observe"
 	"github.com/yonder/yonder/actors/internal/system"
 	"github.com/yonder/yonder/lod/land"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world/anvil"
 	"github.com/yonder/yonder/world/save"
+	"github.com/yonder/yonder/world/surround"
 )
 
 // Config describes an import. The package actors explains its fields.
 type Config struct {
-	Source, Dimension, WorldDir string
-	Threads                     int
-	Everything, OverwriteEdits  bool
-	Faults                      []system.Fault
-	DiskFullAt                  []int
-	Log                         *slog.Logger
-	Observer                    *observe.Observer
+	Source, Dimension, WorldDir, Surround string
+	Threads                               int
+	Everything, OverwriteEdits, Follow    bool
+	Faults                                []system.Fault
+	DiskFullAt                            []int
+	Log                                   *slog.Logger
+	Observer                              *observe.Observer
+	// Running is set for an import into a world that is open. Its actors then join that world's.
+	Running *host.Host
 }
 
 // Report counts Minecraft chunks.
@@ -40,6 +45,10 @@ type Report struct {
 	// DamagedChunks names the first thousand of Damaged.
 	DamagedChunks []anvil.Damage `json:"damaged_chunks"`
 	Dimension     string         `json:"dimension"`
+	// SkippedFiles names the files of the save that were not used.
+	SkippedFiles []anvil.SkippedFile `json:"skipped_files"`
+	// Surround is what the world has beyond its land.
+	Surround surround.Kind `json:"surround"`
 }
 
 // Progress says how far an import has got.
@@ -50,14 +59,19 @@ type Progress struct {
 	// Remaining is an estimate, and zero until there is one.
 	Remaining time.Duration
 	Finished  bool
+	// Following is set once an import that follows its source has brought in all that was there at its start.
+	Following bool
 }
 
 // Import is a running import. Any goroutine may call its methods.
 type Import struct {
-	config  Config
-	source  *anvil.Source
-	save    *save.Save
-	started time.Time
+	config    Config
+	source    *anvil.Source
+	save      *save.Save
+	started   time.Time
+	watcher   *anvil.Watcher // Nil unless the import follows its source.
+	surround  surround.Kind
+	seedNoted bool
 
 	group                  *system.Group
 	main, importer, writer *system.Address
@@ -65,8 +79,10 @@ type Import struct {
 
 	totalBytes        int64
 	doneBytes, chunks atomic.Int64
-	cancelled         atomic.Bool
-	// The importer sends its outcome to ended, and finished closes once all is closed.
+	following         atomic.Bool
+	cancelled         chan struct{}
+	cancel            func()
+	// The importer sends the outcome of each pass to ended, and finished closes once all is closed.
 	ended    chan error
 	finished chan struct{}
 	report   Report
@@ -89,8 +105,13 @@ func Start(config Config) (*Import, error) {
 	}
 	job := &Import{
 		config: config, source: source, started: time.Now(), ended: make(chan error, 1), finished: make(chan struct{}),
-		unknown: map[string]bool{}, report: Report{Dimension: source.Dimension, DamagedChunks: []anvil.Damage{}},
+		cancelled: make(chan struct{}), unknown: map[string]bool{},
+		report: Report{Dimension: source.Dimension, DamagedChunks: []anvil.Damage{}, SkippedFiles: append([]anvil.SkippedFile{}, source.Skipped...)},
 	}
+	job.cancel = sync.OnceFunc(func() {
+		close(job.cancelled)
+		job.main.Post(job.importer, &messages.CancelImport{})
+	})
 	if err := job.start(); err != nil {
 		source.Close()
 		return nil, err
@@ -101,29 +122,41 @@ func Start(config Config) (*Import, error) {
 
 func (job *Import) start() (err error) {
 	config := &job.config
-	if err = cmp.Or(job.source.RefuseInside(config.WorldDir), job.source.RefuseEmpty()); err != nil {
+	if job.surround, err = surround.Parse(config.Surround, job.source.Dimension); err != nil {
 		return err
 	}
-	options := save.Options{Create: true, Dimension: job.source.Dimension, MinecraftSeed: job.source.Seed}
-	if job.save, err = save.Open(config.WorldDir, options); err != nil {
+	if config.Follow {
+		job.watcher, err = job.source.Watch()
+	}
+	if err = cmp.Or(err, job.source.RefuseInside(config.WorldDir), job.source.RefuseEmpty()); err != nil {
 		return err
 	}
-	job.save.FailCommits(config.DiskFullAt)
+	if err = job.openWorld(); err != nil {
+		return err
+	}
 	joiner, err := land.NewJoiner(job.save, config.OverwriteEdits)
 	if err != nil {
-		return cmp.Or(err, job.save.Close())
+		return cmp.Or(err, job.closeWorld())
+	}
+	for _, skipped := range job.source.Skipped {
+		config.Log.Warn(skipped.String())
 	}
 	for _, tile := range job.source.Tiles {
 		job.totalBytes += tile.SizeBytes
 	}
 	job.spawnAll(joiner)
-	job.main.Send(job.importer, &messages.BeginImport{})
+	job.main.Post(job.importer, &messages.BeginImport{})
 	return nil
 }
 
 func (job *Import) spawnAll(joiner *land.Joiner) {
-	g := system.New(job.config.Log, job.config.Faults, job.config.Observer.Tracer()).NewGroup(1)
-	job.config.Observer.WatchGroup(g)
+	var g *system.Group
+	if running := job.config.Running; running != nil {
+		g = running.Group.NewGroup(1)
+	} else {
+		g = system.New(job.config.Log, job.config.Faults, job.config.Observer.Tracer()).NewGroup(1)
+		job.config.Observer.WatchGroup(g)
+	}
 	job.group, job.main = g, g.Outside("main")
 	newWorker := func(self *system.Address) system.Receiver {
 		builder := land.NewTileBuilder(job.source, job.save, job.config.Everything)
@@ -138,30 +171,48 @@ func (job *Import) spawnAll(joiner *land.Joiner) {
 	}
 	job.writer = g.Spawn(system.Spec{Name: "import-writer", Stage: system.StageCache, Bound: 1, New: func(self *system.Address) system.Receiver {
 		return func(m messages.Message) {
-			self.Send(job.importer, &messages.TilesCommitted{Err: joiner.Commit(m.(*messages.CommitTiles).Tiles)})
+			tiles := m.(*messages.CommitTiles).Tiles
+			err := joiner.Commit(tiles)
+			if running := job.config.Running; running != nil && err == nil {
+				err = running.LandCommitted(tiles)
+			}
+			self.Send(job.importer, &messages.TilesCommitted{Err: err})
 		}
 	}})
 	job.importer = g.Spawn(system.Spec{Name: "importer", Bound: len(job.workers) + 3, OnPanic: system.FailGroup, New: func(self *system.Address) system.Receiver {
-		return (&importerActor{job: job, self: self, tiles: job.source.Tiles, lastCommit: time.Now()}).receive
+		return (&importerActor{job: job, self: self, tiles: job.source.Tiles, lastCommit: time.Now(), named: map[anvil.Damage]bool{}}).receive
 	}})
 }
 
-// supervise waits for the importer, or for an actor to give up, and closes everything.
-func (job *Import) supervise() {
+// await waits for the importer to finish a pass, or for an actor to give up.
+func (job *Import) await() error {
 	select {
-	case job.err = <-job.ended:
+	case err := <-job.ended:
+		return err
 	case <-job.group.Failed():
-		job.err = job.group.Failure()
+		return job.group.Failure()
+	}
+}
+
+// supervise sees the import to its end, and closes everything.
+func (job *Import) supervise() {
+	job.err = job.await()
+	follows := job.watcher != nil && job.err == nil
+	if follows {
+		if job.err = job.settle(); job.err == nil {
+			job.err = job.follow()
+		}
 	}
 	job.group.BeginClose()
 	system.Stop(append([]*system.Address{job.importer, job.writer}, job.workers...)...)
-	job.config.Observer.Unwatch(job.group)
-	spawn, err := land.ChooseSpawn(job.save, job.source.Spawn)
-	if spawn != nil && *spawn != *job.save.Info().Spawn {
-		err = job.save.Commit(&save.Batch{Spawn: spawn})
+	if job.config.Running == nil {
+		job.config.Observer.Unwatch(job.group)
+	}
+	if !follows {
+		job.err = cmp.Or(job.err, job.settle())
 	}
 	job.source.Close()
-	job.err = cmp.Or(job.err, err, job.save.Close())
+	job.err = cmp.Or(job.err, job.closeWorld())
 	job.report.UnknownBlocks = slices.AppendSeq([]string{}, maps.Keys(job.unknown))
 	slices.Sort(job.report.UnknownBlocks)
 	close(job.finished)
@@ -169,7 +220,7 @@ func (job *Import) supervise() {
 
 // Progress returns at once.
 func (job *Import) Progress() Progress {
-	p := Progress{Done: job.doneBytes.Load(), Total: job.totalBytes, Chunks: int(job.chunks.Load())}
+	p := Progress{Done: job.doneBytes.Load(), Total: job.totalBytes, Chunks: int(job.chunks.Load()), Following: job.following.Load()}
 	if p.Done > 0 {
 		p.Remaining = time.Duration(float64(time.Since(job.started)) * float64(p.Total-p.Done) / float64(p.Done))
 	}
@@ -185,11 +236,7 @@ func (job *Import) Progress() Progress {
 func (job *Import) Done() <-chan struct{} { return job.finished }
 
 // Cancel asks the import to save what it has read, and stop. Wait then returns context.Canceled.
-func (job *Import) Cancel() {
-	if !job.cancelled.Swap(true) {
-		job.main.Send(job.importer, &messages.CancelImport{})
-	}
-}
+func (job *Import) Cancel() { job.cancel() }
 
 // Wait returns once the import has ended.
 func (job *Import) Wait() (Report, error) {

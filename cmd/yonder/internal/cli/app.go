@@ -35,6 +35,8 @@ type App struct {
 	Masked     rhi.Feature // Hidden from every adapter.
 	// Choices holds the settings from --config, --preset and --set.
 	Choices settings.Choices
+	// Follow is set only by the commands that register it.
+	Follow FollowFlags
 
 	flags     *pflag.FlagSet
 	preset    string

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/yonder/yonder/actors"
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
+	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
 	"github.com/yonder/yonder/world/archive"
@@ -50,6 +52,24 @@ func noteSource(dir, source string) error {
 		return err
 	}
 	return os.WriteFile(note, []byte(source), 0o644)
+}
+
+// CatchUp imports the save that the first world is to follow, if there is one. With no --world it picks a world as the start screen does.
+func CatchUp(ctx context.Context, app *cli.App) error {
+	follow := app.Follow
+	if follow.Source == "" || app.WorldDir != "" {
+		return session.CatchUp(ctx, app)
+	}
+	source, err := filepath.Abs(settings.ExpandHome(follow.Source))
+	if err != nil {
+		return err
+	}
+	app.WorldDir = importDir(source, follow.Dimension)
+	// The note comes first, so that an import that is interrupted carries on in the same world.
+	if err := noteSource(app.WorldDir, source); err != nil {
+		return err
+	}
+	return session.CatchUp(ctx, app)
 }
 
 func (c *client) startImport(r ui.StartImport) error {
@@ -104,6 +124,7 @@ func importSummary(report actors.ImportReport) string {
 	remark(report.Unchanged, "Unchanged")
 	remark(report.Unfinished, "Skipped as unfinished")
 	remark(report.Damaged, "Skipped as damaged")
+	remark(len(report.SkippedFiles), "Files skipped")
 	remark(len(report.UnknownBlocks), "Kinds of block with a stand-in")
 	return text
 }

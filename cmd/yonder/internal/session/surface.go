@@ -20,6 +20,8 @@ func (w *World) NewSurface() *Surface {
 	s := &Surface{world: w, saved: map[world.ChunkKey]*cache.Tops{}}
 	if t := w.Terrain(); t != nil {
 		s.terrain = terrain.NewSurface(t)
+	} else if t := w.Surroundings(); t != nil {
+		s.terrain = terrain.NewSurface(t)
 	}
 	return s
 }

@@ -24,6 +24,7 @@ type World struct {
 	Spawn func() gen.Spawn
 
 	endBackups func()
+	following  *actors.Import // Nil unless the world follows a Minecraft save.
 }
 
 // SaveOptions adds the --seed and --terrain flags to a way of opening a save.
@@ -65,6 +66,9 @@ func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settin
 		config.Name = w.Name
 		w.World, err = actors.OpenWorld(config)
 	}
+	if err == nil && app.Follow.Source != "" && dir == app.WorldDir {
+		err = w.follow(app)
+	}
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
@@ -105,7 +109,7 @@ func (w *World) Imported() bool { return w.Save != nil && w.Save.Info().Imported
 // Close returns once every edit is on the disk, and the save is closed.
 func (w *World) Close() (err error) {
 	if w.World != nil {
-		err = w.World.Close()
+		err = errors.Join(w.stopFollowing(), w.World.Close())
 	}
 	if w.endBackups != nil {
 		w.endBackups()

@@ -49,11 +49,19 @@ type blended struct {
 
 // Surround makes the surveyor's land meet imported land. With ocean set, there is only sea beyond that.
 func (s *Surveyor) Surround(field *outline.Field, ocean bool) {
-	s.blend = &blend{Sampler: field.NewSampler(), ocean: ocean}
-	if field.SunkBlocks > 0 {
-		s.blend.rimBlocks = MarginBlocks(float32(field.SunkBlocks))
+	s.blend = &blend{Sampler: field.NewSampler(), ocean: ocean, rimBlocks: rimBlocks(field), reachBlocks: ReachBlocks(field)}
+}
+
+func rimBlocks(field *outline.Field) float32 {
+	if field.SunkBlocks == 0 {
+		return 0
 	}
-	s.blend.reachBlocks = (s.blend.rimBlocks + max(field.WidestMarginBlocks, climateBlocks)) / leastStretch
+	return MarginBlocks(float32(field.SunkBlocks))
+}
+
+// ReachBlocks returns the distance from imported land beyond which the terrain is its own.
+func ReachBlocks(field *outline.Field) float32 {
+	return (rimBlocks(field) + max(field.WidestMarginBlocks, climateBlocks)) / leastStretch
 }
 
 // latticeShift gives the levels that draw the same trees the same lattice.
