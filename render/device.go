@@ -104,7 +104,6 @@ func (d *deviceState) forgetPicture() {
 
 func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
 	size := c.drawnSize(d.device.Adapter())
-	d.scope.FitBuffer(&d.visibility, "visibility", terrain.VisibilityBytes(size.X, size.Y, true))
 	d.scope.FitTexture(&d.picture, rhi.TextureDesc{
 		Label: "picture", Format: rhi.RGBA8, Width: c.Width, Height: c.Height, Usage: rhi.UsageStorage | rhi.UsageTarget,
 	})
@@ -117,6 +116,10 @@ func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
 		pass.Retire(&d.small)
 	}
 	camera := view.camera(size.X, size.Y)
+	if camera.Glass = d.terrain.HoldsGlass(); c.Effects.Waves {
+		camera.Clock = view.Clock
+	}
+	d.scope.FitBuffer(&d.visibility, "visibility", terrain.VisibilityBytes(size.X, size.Y, true)+camera.GlassBytes())
 	if c.LevelView {
 		d.drawTerrain(f, c, &camera)
 		f.Pass("levels")

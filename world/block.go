@@ -73,7 +73,9 @@ type BlockInfo struct {
 	// Cutout layer, and pass the share of each colour of light that Filter gives.
 	Translucent bool
 	Filter      RGB
-	Motion      Motion
+	// Cloudy blocks, like ice, are translucent near by and opaque from afar.
+	Cloudy bool
+	Motion Motion
 
 	name, state string
 	cell        Cell

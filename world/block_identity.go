@@ -45,7 +45,7 @@ func (t *table) appendLook(data []byte, info *BlockInfo) []byte {
 		data = append(append(data, name...), 0)
 	}
 	flags := byte(0)
-	for i, set := range [...]bool{info.Occludes, info.Solid, info.Liquid, info.Replaceable, info.Translucent} {
+	for i, set := range [...]bool{info.Occludes, info.Solid, info.Liquid, info.Replaceable, info.Translucent, info.Cloudy} {
 		if set {
 			flags |= 1 << i
 		}

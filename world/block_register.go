@@ -156,7 +156,7 @@ func (def *BlockDef) kind(like *blockKind) (*blockKind, map[string]*image.NRGBA,
 			return nil, nil, err
 		}
 		// Blocks share a texture only if they shade it alike.
-		name += fmt.Sprint("-", info.Layer, info.Tinted, info.Translucent, info.Emission != RGB{}, def.Model != nil)
+		name += fmt.Sprint("-", info.Layer, info.Tinted, info.Translucent, info.Cloudy, info.Motion, info.Emission != RGB{}, def.Model != nil)
 		textures[name], info.Pictures = picture, append(info.Pictures, name)
 	}
 	return kind, textures, nil

@@ -306,6 +306,8 @@ func applyFlag(info *BlockInfo, flag string) {
 		info.Layer = Cutout
 	case "clear":
 		info.Layer, info.Translucent, info.Filter = Cutout, true, linearColour(uint32(mustNumber(strconv.ParseUint(value, 16, 24))))
+	case "cloudy":
+		info.Cloudy = true
 	case "motion":
 		info.Motion = Motion(slices.Index(motionNames, value))
 	case "water":
@@ -319,7 +321,7 @@ func applyFlag(info *BlockInfo, flag string) {
 	case "wet":
 		info.Flooded = true
 	case "metal":
-		info.Metal, info.Roughness = 1, 0.35
+		info.Metal, info.Roughness = 1, 0.25
 	case "rough":
 		info.Roughness = float32(mustNumber(strconv.ParseFloat(value, 32)))
 	case "tint":

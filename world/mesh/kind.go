@@ -51,6 +51,7 @@ func kindOf(cell world.Cell, level int) kind {
 		info = block.Info()
 	}
 	k := kind{block: block, look: world.CellOf(block).WithTint(cell.Tint()).ForQuad()}
+	staysClear := info.Translucent && !info.Cloudy
 	switch {
 	case info.Shape == world.ShapeNone:
 	case info.Shape != world.ShapeCube:
@@ -61,7 +62,7 @@ func kindOf(cell world.Cell, level int) kind {
 			k.class |= flowing
 		}
 		return k
-	case info.Occludes || level > 0:
+	case info.Occludes || level > 0 && !staysClear:
 		k.height = fillHeight(cell.Fill(), level)
 		if k.height == cellHeight(level) {
 			k.class = solid | full | shading
@@ -71,7 +72,9 @@ func kindOf(cell world.Cell, level int) kind {
 	case info.Motion == world.Rustle: // Leaves shade like solid blocks, and glass does not.
 		k.class = cutout | shading
 	default:
-		k.class = cutout
+		if k.class = cutout; level > 0 {
+			k.look = k.look.WithFill(cell.Fill())
+		}
 	}
 	if cell.Flooded() {
 		k.class |= wet | flooded

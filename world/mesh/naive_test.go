@@ -41,7 +41,7 @@ func (n naive) height(fill world.Fill, p world.Pos) float64 {
 // ground returns the share of a cell that is opaque.
 func (n naive) ground(p world.Pos) float64 {
 	info := n.cell(p).Info()
-	if info.Occludes || n.key.Level > 0 && info.Shape == world.ShapeCube && info.Layer == world.Cutout {
+	if info.Occludes || n.key.Level > 0 && info.Shape == world.ShapeCube && info.Layer == world.Cutout && (!info.Translucent || info.Cloudy) {
 		return n.height(n.cell(p).Fill(), p)
 	}
 	return 0
@@ -156,7 +156,10 @@ func (n naive) addCubeSide(faces map[unitFace]paint, p world.Pos, side world.Fac
 	default:
 		return
 	}
-	if ground == 0 || ground == 1 {
+	// Equal cells of coarse glass are one body, whose fill lowers only its top.
+	above := p.Add(world.Up.Normal())
+	joined := side>>1 != axisY && p.Y < last && n.cell(above) == cell && n.shows(above, side, 1) && n.cell(above.Add(side.Normal())) != cell
+	if ground == 0 && (n.key.Level == 0 || joined) || ground == 1 {
 		look.cell = look.cell.WithFill(world.Full)
 	}
 	if shaded {

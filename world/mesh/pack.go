@@ -14,7 +14,7 @@ const MaxSourceWords = 16 << 10
 
 // The layout of a source, in 64-bit words, which the renderer's mesh/source.glsl reads:
 //
-//	header   level, sea row; classes, sea height; where the runs and kinds start; the plug's cell
+//	header   level, sea row; classes, sea height; where the runs and kinds start; the plug's cell, 1 if a kind is translucent
 //	columns  bit y+1 is set where a run of equal cells starts; the top 16 bits number its first run
 //	runs     a palette index in each 16 bits
 //	kinds    class, height; look, water; water height, where its parts start and end and their layer
@@ -40,9 +40,13 @@ func (m *Mesher) Pack(key world.ChunkKey, chunk *world.Chunk) *world.Mesh {
 	if len(m.quads) > MaxSourceWords {
 		return m.Mesh(key, chunk)
 	}
+	translucent := 0
+	if slices.ContainsFunc(s.kinds, func(k kind) bool { return k.class&(cutout|shaped) != 0 && k.block.Info().Translucent }) {
+		translucent = 1
+	}
 	copy(m.quads, []uint64{
 		pair(key.Level, int32(s.seaRow)), pair(s.classes, fillHeight(world.FillSea, s.level)),
-		pair(runsAt, kindsAt), uint64(world.CellOf(special().plug)),
+		pair(runsAt, kindsAt), pair(world.CellOf(special().plug), translucent),
 	})
 	return &world.Mesh{Source: slices.Clone(m.quads), Lamps: m.lamps.InChunk(key, chunk)}
 }

@@ -39,6 +39,9 @@ type groupCount struct {
 
 type chunkCount [world.GroupCount]groupCount
 
+// HoldsGlass reports whether a source has a translucent block.
+func HoldsGlass(source []uint64) bool { return source[3]>>32 != 0 }
+
 // Place is where a counted mesh's quads go.
 type Place struct {
 	Page      *gpu.Buffer

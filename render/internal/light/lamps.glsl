@@ -18,8 +18,9 @@ const float CLUSTER_BLOCKS = 8.0;
 
 int clusterIndex(ivec3 cluster) { return (cluster.z * CLUSTERS.y + cluster.y) * CLUSTERS.x + cluster.x; }
 
-// Whether no wall stands between two positions. The cell at the far end does not count.
-bool inSight(vec3 from, vec3 to) {
+// The share of light that passes between two positions. The cell at the far end does not count.
+vec3 passedBetween(vec3 from, vec3 to) {
+    vec3 passed = vec3(1.0);
     vec3 start = from - frame.storeOrigin, span = to - from;
     ivec3 cell = ivec3(floor(start)), apart = abs(ivec3(floor(start + span)) - cell), stride = ivec3(sign(span));
     vec3 each = 1.0 / max(abs(span), 1e-6);
@@ -28,9 +29,11 @@ bool inSight(vec3 from, vec3 to) {
         bvec3 axis = next.x <= min(next.y, next.z) ? bvec3(true, false, false) : bvec3(false, next.y <= next.z, next.y > next.z);
         next += each * vec3(axis);
         cell += stride * ivec3(axis);
-        if ((voxelAt(clamp(cell, ivec3(0), frame.storeChunks * 32 - 1)) & VOXEL_WALL) != 0u) return false;
+        uint voxel = voxelAt(clamp(cell, ivec3(0), frame.storeChunks * 32 - 1));
+        if ((voxel & VOXEL_WALL) != 0u) return vec3(0.0);
+        if ((voxel & VOXEL_STAINED) != 0u) passed = min(passed, unpackUnorm4x8(materials[voxel & VOXEL_BLOCK].passes).rgb);
     }
-    return true;
+    return passed;
 }
 
 // wobble moves the lamp within its block, which softens its shadows over time.
@@ -38,8 +41,8 @@ vec3 lampLight(Surface s, Lamp lamp, vec3 wobble) {
     vec3 toLamp = lamp.position - s.position;
     float dist = length(toLamp);
     if (dist >= POINT_REACH || dot(toLamp, s.facing) <= 0.0) return vec3(0.0);
-    if (!inSight(s.position + s.facing * 0.02, lamp.position + wobble)) return vec3(0.0);
-    return response(s, normalize(-s.position), toLamp / dist) * lamp.colour * pointFalloff(dist);
+    vec3 passed = passedBetween(s.position + s.facing * 0.02, lamp.position + wobble);
+    return passed * response(s, normalize(-s.position), toLamp / dist) * lamp.colour * pointFalloff(dist);
 }
 
 #endif

@@ -1,6 +1,8 @@
 #version 460
-// Spreads light by one cell. Walls give a cell back its own light, in their colour.
-#include "pass/frame.glsl"
+// Spreads light by one cell. Walls give a cell back its own light, in their colour,
+// and stained glass passes on its own colour of the lamps' light.
+#include "material/surface.glsl"
+#include "light/voxels.glsl"
 #include "light/volume.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -18,5 +20,7 @@ void main() {
         sum += light;
     }
     vec4 arrived = mix(sum / 6.0, best, 0.78) * vec4(0.94, 0.94, 0.94, 0.96) - 0.003;
+    uint voxel = voxelAt(clamp(cell + volume.inStore, ivec3(0), frame.storeChunks * 32 - 1));
+    if ((voxel & VOXEL_STAINED) != 0u) arrived.rgb *= sqrt(unpackUnorm4x8(materials[voxel & VOXEL_BLOCK].passes).rgb);
     after[cellIndex(cell)] = (state & CELL_WALL) != 0u ? state : packUnorm4x8(max(own, arrived)) & ~CELL_FLAGS;
 }

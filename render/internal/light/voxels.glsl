@@ -5,7 +5,7 @@
 
 // Two to a word: the block, and above it how light gets through.
 layout(binding = 15, std430) readonly buffer Voxels { uint voxels[]; };
-const uint VOXEL_BLOCK = 0xfffu, VOXEL_LEAFY = 0x1000u, VOXEL_WALL = 0x2000u;
+const uint VOXEL_BLOCK = 0xfffu, VOXEL_LEAFY = 0x1000u, VOXEL_WALL = 0x2000u, VOXEL_STAINED = 0x8000u;
 
 // The cell counts from the store's origin, and must lie inside it.
 uint voxelAt(ivec3 cell) {

@@ -15,6 +15,7 @@ const (
 	voxelLeafy = 1 << (12 + iota)
 	voxelWall
 	voxelLamp // Read only on the CPU.
+	voxelStained
 )
 
 const (
@@ -39,6 +40,9 @@ var blockVoxels = sync.OnceValue(func() *[world.MaxBlocks]uint16 {
 			voxels[b] |= voxelLeafy // Glass, which is smooth, stays clear.
 		case info.Shape == world.ShapeBoxes && mostlyFilled(info.Boxes):
 			voxels[b] |= voxelWall
+		}
+		if info.Translucent && !info.Cloudy && info.Filter != (world.RGB{1, 1, 1}) {
+			voxels[b] |= voxelStained
 		}
 		if !info.Liquid && max(info.Emission[0], info.Emission[1], info.Emission[2]) >= dimmestLamp {
 			voxels[b] |= voxelLamp
@@ -66,11 +70,12 @@ type lamp struct {
 
 // storedChunk is what one slot of the ring holds. A chunk that is not loaded counts as air.
 type storedChunk struct {
-	key    world.ChunkKey
-	chunk  *world.Chunk
-	filled bool
-	air    bool
-	lamps  []lamp
+	key     world.ChunkKey
+	chunk   *world.Chunk
+	filled  bool
+	air     bool
+	lamps   []lamp
+	stained Bounds // Round its stained glass.
 }
 
 // voxelStore mirrors a box of chunks round the eye on the device.
@@ -142,18 +147,21 @@ func (v *voxelStore) upload(stored *storedChunk, offsetBytes int64) bool {
 	}
 	if uniform {
 		stored.air = only.Block() == world.Air
-		v.Frame().Fill(v.buffer, offsetBytes, chunkBytes, uint32(voxels[only.Block()])*0x10001)
+		v.Frame().Fill(v.buffer, offsetBytes, chunkBytes, uint32(voxels[rowOf(only)])*0x10001)
 		return false
 	}
 	for column := range world.ChunkSize * world.ChunkSize {
 		x, z := column%world.ChunkSize, column/world.ChunkSize
 		for y := range world.ChunkSize {
 			cell := stored.chunk.At(x, y, z)
-			voxel := voxels[cell.Block()]
+			voxel := voxels[rowOf(cell)]
 			v.scratch[column*world.ChunkSize+y] = voxel
+			if voxel&voxelStained != 0 {
+				stored.stained.include(stored.key.Origin().Add(world.Pos{X: int32(x), Y: int32(y), Z: int32(z)}))
+			}
 			if voxel&voxelLamp != 0 && len(stored.lamps) < lampsPerChunk && exposed(stored.chunk, x, y, z) {
 				at := stored.key.Origin().Add(world.Pos{X: int32(x), Y: int32(y), Z: int32(z)})
-				stored.lamps = append(stored.lamps, lamp{at, cell.Block()})
+				stored.lamps = append(stored.lamps, lamp{at, cell.Exact()})
 			}
 		}
 	}

@@ -2,6 +2,7 @@
 #ifndef SURFACE_GLSL
 #define SURFACE_GLSL
 #include "sky/weather.glsl"
+#include "terrain/motion.glsl"
 
 // The twin of textures.materialRow, which describes the fields.
 struct Material {
@@ -10,6 +11,13 @@ struct Material {
     vec3 emission;
     uint mean;
     uint variants, firstFace, passes, motion;
+};
+
+// The twin of textures.layerRow.
+struct LayerInfo {
+    uint firstLater, frames;
+    float framesPerSecond;
+    uint motionAndCloudy;
 };
 
 // The twin of textures.faceRow.
@@ -25,6 +33,7 @@ const uint TINT_GRASS = 1u, TINT_WATER = 3u, TINT_CLASSES = 6u, MILD_TINT = 0x87
 layout(binding = 6, std430) readonly buffer Materials { Material materials[]; };
 layout(binding = 7, std430) readonly buffer Details {
     vec4 tints[TINT_CLASSES * 256u];
+    LayerInfo layerInfos[2048];
     ModelFace modelFaces[];
 };
 layout(binding = 8) uniform sampler2DArray colourLayers;
@@ -47,6 +56,13 @@ struct Surface {
 uint layerOf(uint block, uint face) {
     face = face >= DIAGONAL ? EAST : face;
     return materials[block].layers[face >> 1] >> 16u * (face & 1u) & 0xffffu;
+}
+
+// Returns the layer that shows an animated one at this moment.
+uint frameOf(uint layer, float seconds) {
+    if (layerInfos[layer].frames < 2u) return layer;
+    uint shown = uint(fract(seconds * layerInfos[layer].framesPerSecond / float(layerInfos[layer].frames)) * float(layerInfos[layer].frames));
+    return shown == 0u ? layer : layerInfos[layer].firstLater + shown - 1u;
 }
 
 // The ways that u and v run across a face, such that no side is mirrored.
@@ -108,7 +124,10 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
         uAxis = vec3((random & 1u) == 0u ? vec2(1.0, 0.0) : vec2(0.0, 1.0), 0.0).xzy * ((random & 2u) == 0u ? 1.0 : -1.0);
         vAxis = vec3(-uAxis.z, 0.0, uAxis.x);
     }
-    vec2 uv = vec2(dot(local, uAxis), dot(local, vAxis));
+    uint motion = materials[hit.block].motion;
+    vec3 flowed = local + drift(motion, local + vec3(view.eyeBlock & 15), view.seconds);
+    vec2 uv = vec2(dot(flowed, uAxis), dot(flowed, vAxis));
+    uv.x += bend(motion, windPhase(block), view.seconds, fract(uv.y));
 
     // From afar a slope of turf or snow shows its cover, not stripes of the soil beneath.
     bool covered = (bits & LOOSE) != 0u && (hit.level > 0u || length(p) > 36.0 + float(random >> 8 & 255u) * 0.3);
@@ -122,6 +141,7 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
         vAxis = model.toV.xyz / max(length(model.toV.xyz), 1e-6);
         layer = float(model.layer);
     }
+    layer = float(frameOf(uint(layer), view.seconds));
     // The mips reach the mean colour by the time a block is three pixels wide, which is before level 1 starts.
     float lod = log2(size * float(textureSize(colourLayers, 0).x) * (0.8 + size * 4.0));
     vec3 colour;

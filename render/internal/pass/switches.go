@@ -31,6 +31,7 @@ const (
 	HDR
 	Models
 	FarLamps
+	Glass
 )
 
 // Sunless is set in a dimension that has no sun.

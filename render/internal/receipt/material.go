@@ -73,7 +73,7 @@ func checkCutOff(set *textures.Set) *Error {
 		}
 		for _, number := range material.Layers {
 			layer := &set.Layers[number]
-			for i := 3; i < len(layer.Colour) && !checked[number]; i += 4 {
+			for i := 3; i < len(layer.Colour) && !checked[number] && !layer.Translucent; i += 4 {
 				if alpha := layer.Colour[i]; alpha != 0 && alpha != 255 {
 					return Refuse(AlphaMaskMismatch, layer.Name, NoBinding, "an alpha of 0 or 255", fmt.Sprint(alpha))
 				}

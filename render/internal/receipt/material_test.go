@@ -13,8 +13,7 @@ import (
 
 func TestEachFaultInAMaterialHasItsCode(t *testing.T) {
 	set := textures.Builtin()
-	hazy := *set
-	hazy.Layers = slices.Clone(set.Layers)
+	hazy := textures.Set{Size: set.Size, MipCount: set.MipCount, Layers: slices.Clone(set.Layers), Materials: set.Materials}
 	leaves := &hazy.Layers[set.Materials[world.MustBlock("oak_leaves")].Layers[world.Up]]
 	leaves.Colour = bytes.Repeat([]byte{100}, len(leaves.Colour))
 

@@ -5,6 +5,7 @@
 #include "water/water.glsl"
 #include "shadow/roofs.glsl"
 #include "light/steps.glsl"
+#include "glass/glass.glsl"
 #include "models/models.glsl"
 #include "post/display.glsl"
 #include "shade/tiles.glsl"
@@ -94,6 +95,15 @@ vec3 waterFromAbove(vec3 light, vec3 bed, vec3 p, vec3 normal, uint tint, float 
     return light + glitter(p, normal) * sunlit;
 }
 
+vec3 shadeGlass(Surface s, out float sky, out float sunlit) { return shadeGround(s, 0u, sky, sunlit); }
+
+vec3 mirroredInGlass(vec3 p, vec3 dir, float sky) { return mix(clearSky(dir), ambientLight(dir) * 0.6, saturate(-dir.y * 6.0)) * sky; }
+
+vec3 withGlass(vec3 light, uvec2 xy, bool behindWater, Backdrop air) {
+    float frameDepth;
+    return enabled(GLASS) ? throughGlass(light, xy, behindWater, air.glow, air.sky, frameDepth) : light;
+}
+
 vec3 lightAt(uvec2 xy, Backdrop air) {
     uint index = xy.y * frame.view.width + xy.x;
     uvec2 solidBits = HAS_SOLID ? visibility[index] : uvec2(0u);
@@ -110,6 +120,7 @@ vec3 lightAt(uvec2 xy, Backdrop air) {
     if (HAS_WATER) {
         Hit water = unpackWater(visibility[index + frame.view.width * frame.view.height], solidBits);
         if (water.depth > 0.0) {
+            light = withGlass(light, xy, true, air);
             vec3 surface = ray * (NEAR / water.depth), facing = faceNormal(water.face);
             vec3 normal = waterNormal(surface, faceforward(facing, dir, facing), false);
             light = enabled(UNDERWATER) ? surfaceFromBelow(light, dir, normal) : waterFromAbove(light, p, surface, normal, water.tint, skyShare, sunlit, air);
@@ -136,6 +147,6 @@ void main() {
         uvec2 xy = first + uvec2(i, 0u);
         float along = (float(i) + 0.5) / TILE_SIDE;
         Backdrop air = Backdrop(mix(leftGlow, rightGlow, along), mix(leftSky, rightSky, along), mirroredSky);
-        imageStore(picture, ivec2(xy), displayed(lightAt(xy, air), vec2(xy)));
+        imageStore(picture, ivec2(xy), displayed(withGlass(lightAt(xy, air), xy, false, air), vec2(xy)));
     }
 }

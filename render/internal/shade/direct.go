@@ -28,7 +28,7 @@ const (
 	// nearSwitches have no effect beyond a short distance.
 	nearSwitches = pass.LightVolume | pass.HandLamp | pass.Outline
 	// fullSwitches touch few tiles, if any.
-	fullSwitches = pass.Models | pass.FarLamps
+	fullSwitches = pass.Models | pass.FarLamps | pass.Glass
 	// rareSwitches cost enough to be compiled in only while they are on.
 	rareSwitches        = pass.Sunless | pass.HandLamp | pass.Underwater | pass.NightSky
 	handLampReachBlocks = 64
@@ -78,7 +78,7 @@ func (p *directPath) configure(ctx *pass.Context, on pass.Switches) {
 }
 
 func (p *directPath) pipeline(kind tileKind, now pass.Switches) *gpu.Pipeline {
-	compiled := (p.on|now&rareSwitches)&^unusedSwitches[kind] | fullSwitches.When(kind == tileFull)
+	compiled := (p.on|now&rareSwitches)&^unusedSwitches[kind] | (fullSwitches&^pass.Glass | now&pass.Glass).When(kind == tileFull)
 	return p.Scope.Compute("shade/direct.comp", uint32(compiled), uint32(kind))
 }
 

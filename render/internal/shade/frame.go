@@ -28,6 +28,7 @@ var windBlocksPerSecond = mgl64.Vec2{-14, 5}
 func describeCameras(d *pass.FrameData, camera, previous *terrain.Camera) {
 	d.View, d.Previous, d.Moved = camera.Data(), previous.Data(), pass.Single(camera.Eye.Sub(previous.Eye))
 	d.Jitter = mgl32.Vec2{float32(camera.Jitter[0]), float32(camera.Jitter[1])}
+	d.Switches |= pass.Glass.When(camera.Glass)
 	wrapped := camera.Eye
 	wrapped.Block.X &= weatherPeriodBlocks - 1
 	wrapped.Block.Z &= weatherPeriodBlocks - 1

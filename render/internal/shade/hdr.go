@@ -1,7 +1,9 @@
 package shade
 
 import (
+	"github.com/yonder/yonder/render/internal/glass"
 	"github.com/yonder/yonder/render/internal/gpu"
+	"github.com/yonder/yonder/render/internal/light"
 	"github.com/yonder/yonder/render/internal/pass"
 	"github.com/yonder/yonder/render/internal/sky"
 )
@@ -19,14 +21,17 @@ func (h *hdrPath) configure(ctx *pass.Context, on bool) {
 }
 
 // draw returns the scene's light: surfaces, and over them water, haze and clouds.
-func (h *hdrPath) draw(on pass.Switches, width, height int, clouds *sky.Clouds) *gpu.Texture {
+func (h *hdrPath) draw(d *pass.FrameData, stained light.Bounds, width, height int, clouds *sky.Clouds) *gpu.Texture {
 	f, grid := h.Frame(), pass.Over(width, height, 1)
 	h.Scope.FitTexture(&h.lit, pass.HDRTarget("lit surfaces", width, height))
 	h.Scope.FitTexture(&h.scene, pass.HDRTarget("scene", width, height))
 	f.Pass("lighting")
 	h.Run(h.lighting, grid, nil, h.lit.Storage(0))
-	marched := clouds.Draw(on, width, height)
+	glass.Stain(h.Context, d, h.lit, stained)
+	glass.Blend(h.Context, d, h.lit, glass.BehindWater)
+	marched := clouds.Draw(d.Switches, width, height)
 	f.Pass("water-and-haze")
 	h.Run(h.compose, grid, nil, h.lit.Sampled(h.Exact), marched, h.scene.Storage(0))
+	glass.Blend(h.Context, d, h.scene, glass.BeforeWater)
 	return h.scene
 }

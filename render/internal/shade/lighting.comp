@@ -1,6 +1,7 @@
 #version 460
 // Lights every solid surface. Alpha keeps the share of sky light there, for the water above it.
 #include "shadow/shadows.glsl"
+#include "water/reflections.glsl"
 #include "light/lamps.glsl"
 #include "light/steps.glsl"
 #include "models/models.glsl"
@@ -22,6 +23,18 @@ vec3 pointLights(Surface s, vec2 pixel) {
     return light;
 }
 
+// What a smooth surface mirrors: the sky, and if it is polished whatever the screen shows.
+vec3 shine(Surface s, float sky, vec2 pixel) {
+    vec3 dir = normalize(s.position), mirrored = reflect(dir, s.normal);
+    vec3 around = mix(clearSky(mirrored), ambientLight(mirrored), saturate(s.roughness * 1.5 - mirrored.y * 2.0 * step(mirrored.y, 0.0))) * sky;
+    if (enabled(REFLECTIONS) && s.roughness < 0.3) {
+        vec3 blur = (unpackUnorm4x8(hash(uvec3(pixel, frame.age))).xyz - 0.5) * square(s.roughness);
+        around = under(screenReflection(s.position, reflect(dir, normalize(mix(s.facing, s.normal, 0.15) + blur)), movingDither(pixel.yx)), around);
+    }
+    vec3 share = mix(vec3(0.04 + 0.5 * fresnel(saturate(-dot(dir, s.normal)))), s.albedo * 0.5, s.metal);
+    return around * share * s.openness * (1.0 - s.roughness / 0.6) * (s.roughness < 0.3 ? 1.5 : 1.0);
+}
+
 void main() {
     uvec2 xy = gl_GlobalInvocationID.xy;
     if (offScreen(xy)) return;
@@ -37,12 +50,7 @@ void main() {
     vec4 local;
     float sunlit;
     vec3 light = shadeInShadows(s, levelOf(hit), movingDither(pixel), local, sunlit);
-    if (s.roughness < 0.6) {
-        vec3 dir = normalize(s.position), mirrored = reflect(dir, s.normal);
-        vec3 around = mix(clearSky(mirrored), ambientLight(mirrored), saturate(s.roughness * 1.5 - mirrored.y * 2.0 * step(mirrored.y, 0.0)));
-        vec3 share = mix(vec3(0.04 + 0.5 * fresnel(saturate(-dot(dir, s.normal)))), s.albedo * 0.5, s.metal);
-        light += around * share * local.a * s.openness * (1.0 - s.roughness / 0.6);
-    }
+    if (s.roughness < 0.6) light += shine(s, local.a, pixel);
     if (nonConstant(frame.lampCount) > 0u) light += pointLights(s, pixel) * lampShare(local.a);
     imageStore(lit, ivec2(xy), vec4(outlined(light, s.position), local.a));
 }

@@ -195,7 +195,7 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 	s.Slots[pass.SlotVisibility] = visibility.Whole()
 	if hdr {
 		s.post.BindHistory(picture.Desc().Width, picture.Desc().Height)
-		lit := s.post.AntiAlias(s.hdr.draw(s.data.Switches, camera.Width, camera.Height, &s.clouds))
+		lit := s.post.AntiAlias(s.hdr.draw(&s.data, s.volume.Stained(), camera.Width, camera.Height, &s.clouds))
 		s.exposure.Meter(lit)
 		s.post.Display(lit, picture)
 	} else {

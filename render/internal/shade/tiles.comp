@@ -3,6 +3,7 @@
 #include "models/pixels.glsl"
 #include "light/far.glsl"
 #include "shade/tiles.glsl"
+#include "glass/layers.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = OWN, std430) buffer Tiles {
@@ -33,6 +34,12 @@ bool needsEverything(uvec2 tile, uvec2 last) {
     return needed;
 }
 
+bool showsAnyGlass(uvec2 tile, uvec2 last) {
+    bool shown = false;
+    for (uint i = 0u; enabled(GLASS) && !shown && i < TILE_SIDE * TILE_SIDE; i++) shown = showsGlass(min(tile * TILE_SIDE + uvec2(i % TILE_SIDE, i / TILE_SIDE), last));
+    return shown;
+}
+
 void main() {
     uvec2 tile = gl_GlobalInvocationID.xy, last = uvec2(frame.view.width, frame.view.height) - 1u;
     if (any(greaterThanEqual(tile, tileGrid()))) return;
@@ -50,7 +57,7 @@ void main() {
     uint kind = near ? (wet ? TILE_MIXED : TILE_NEAR) : wet ? TILE_FAR_WATER : TILE_FAR;
     if (farthest == 0u) kind = nearest == 0u && !wet ? TILE_SKY : TILE_MIXED;
     kind = max(kind, sorting.allMixed * TILE_MIXED);
-    if (needsEverything(tile, last)) kind = TILE_FULL;
+    if (needsEverything(tile, last) || showsAnyGlass(tile, last)) kind = TILE_FULL;
 
     uint at = atomicAdd(lists[kind].count, 1u);
     if (at % (TILES_PER_GROUP * GROUPS_ACROSS) == 0u) atomicAdd(lists[kind].groupRows, 1u);

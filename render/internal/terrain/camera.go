@@ -2,6 +2,7 @@ package terrain
 
 import (
 	"math"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -11,6 +12,9 @@ import (
 
 // NearBlocks is the distance to a perspective view's near plane.
 const NearBlocks = 0.1
+
+// motionPeriod is the twin of MOTION_PERIOD in terrain/motion.glsl.
+const motionPeriod = 20 * time.Minute
 
 // Camera is a place to look from, and the picture seen from there.
 type Camera struct {
@@ -26,6 +30,10 @@ type Camera struct {
 	Width, Height int
 	// Jitter is added to every pixel's position before its ray is found.
 	Jitter mgl64.Vec2
+	// Glass draws translucent blocks into planes of their own. Without it, only cloudy ones are drawn, as solids.
+	Glass bool
+	// Clock moves plants, flames and animated textures.
+	Clock time.Duration
 }
 
 // Basis returns the axes of an eye that is turned by yaw radians clockwise from
@@ -50,9 +58,9 @@ type ViewData struct {
 	Height             uint32
 	ToPixelX, ToPixelY mgl32.Vec4
 	EyeBlock           world.Pos
-	_                  uint32
+	HasGlass           uint32
 	EyeFrac            mgl32.Vec3
-	_                  uint32
+	Seconds            float32
 }
 
 // Data returns the camera for shaders. Positions there are relative to the eye.
@@ -65,6 +73,9 @@ func (c *Camera) Data() ViewData {
 	d := ViewData{
 		StepX: single(stepX), StepY: single(stepY), PixelSize: float32(pixelSize), Forward: single(c.Forward),
 		Width: uint32(c.Width), Height: uint32(c.Height), EyeBlock: c.Eye.Block, EyeFrac: single(c.Eye.Frac),
+	}
+	if d.Seconds = float32((c.Clock % motionPeriod).Seconds()); c.Glass {
+		d.HasGlass = 1
 	}
 	if c.DepthBlocks != 0 {
 		d.Corner, d.DepthScale = single(corner), float32(1/c.DepthBlocks)

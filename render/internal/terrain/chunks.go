@@ -18,6 +18,7 @@ type chunk struct {
 	// pending is the mesh that is being uploaded, which nothing draws yet.
 	pending   *world.Mesh
 	pendingAt []place
+	glass     bool // What is published has some.
 }
 
 func (t *Terrain) chunk(key world.ChunkKey) chunk {
@@ -95,11 +96,17 @@ func (t *Terrain) Publish(key world.ChunkKey) {
 		t.levelBytes[row.level] += row.quads() * quadBytes
 		t.touch(row)
 	}
-	t.chunks[key] = chunk{slots: slots, lamps: c.pending.Lamps}
+	glass := holdsGlass(c.pending)
+	if t.chunks[key] = (chunk{slots: slots, lamps: c.pending.Lamps, glass: glass}); glass {
+		t.glassChunks++
+	}
 }
 
 // unpublish frees a chunk's published quads, and all its rows but the first.
 func (t *Terrain) unpublish(c chunk) {
+	if c.glass {
+		t.glassChunks--
+	}
 	for part, slot := range c.slots {
 		row := &t.table.rows[slot]
 		t.pool.pages[row.page].spans -= row.mostSpans()

@@ -14,9 +14,11 @@ import (
 
 // The twins of the constants in terrain/rect.glsl.
 const (
-	maskSize    = 32
-	maskIsDense = 1 << 31
-	lookWords   = 8
+	maskSize               = 32
+	maskIsDense            = 1 << 31
+	maskIsGlass            = 1 << 30
+	motionShift, axisShift = 27, 11
+	lookWords              = 8
 )
 
 // SetCutouts takes the blocks' shapes, and the holes in cut-out ones, from a set of
@@ -78,9 +80,10 @@ func (t *lookTable) describe(at int, b world.Block) {
 	info := b.Info()
 	if info.Layer == world.Cutout && info.Model == nil {
 		for side, layer := range t.set.Materials[b].Layers {
-			t.words[at+side] = t.mask(textures.Face{ModelFace: wholeFace, Layer: layer})
+			t.words[at+side] = t.cover(b, textures.Face{ModelFace: wholeFace, Layer: layer}, world.Face(side))
 		}
-		t.words[at+int(world.Diagonal)] = t.words[at+int(world.East)] &^ maskIsDense // A plant keeps its outline, however thick.
+		// A plant keeps its outline, however thick.
+		t.words[at+int(world.Diagonal)] = t.cover(b, textures.Face{ModelFace: wholeFace, Layer: t.set.Materials[b].Layers[world.East]}, world.Diagonal) &^ maskIsDense
 	}
 	t.words[at+lookWords-1] = uint32(len(t.words)<<8 | len(info.Model))
 	for f := range t.set.ModelFaces(b) {
@@ -90,10 +93,29 @@ func (t *lookTable) describe(at int, b world.Block) {
 		} {
 			t.words = append(t.words, math.Float32bits(v[0]), math.Float32bits(v[1]), math.Float32bits(v[2]))
 		}
-		if info.Layer == world.Cutout {
-			t.words[len(t.words)-1] = t.mask(f)
+		if side, square := f.Side(); info.Layer == world.Cutout {
+			if !square {
+				side = world.Diagonal
+			}
+			t.words[len(t.words)-1] = t.cover(b, f, side)
 		}
 	}
+}
+
+// cover returns how a face covers what lies behind it: as glass, which cannot be slanted, or by a mask that may move.
+func (t *lookTable) cover(b world.Block, f textures.Face, side world.Face) uint32 {
+	if layer := &t.set.Layers[f.Layer]; layer.Translucent && b.Info().Translucent && side < world.Diagonal {
+		glass := maskIsGlass | uint32(side>>1)<<axisShift | uint32(f.Layer)
+		if layer.Cloudy {
+			glass |= maskIsDense
+		}
+		return glass
+	}
+	mask := t.mask(f)
+	if mask != 0 && b.Info().Model == nil {
+		mask |= uint32(t.set.Materials[b].Motion) << motionShift
+	}
+	return mask
 }
 
 var wholeFace = world.BoxFace(mgl32.Vec3{}, mgl32.Vec3{16, 16, 16}, world.South)

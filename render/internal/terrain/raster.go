@@ -14,6 +14,9 @@ func NeedsTwoPasses(adapter rhi.Adapter) bool {
 	return !adapter.Features.Has(rhi.FeatureInt64 | rhi.FeatureAtomics64)
 }
 
+// unused stands for the bindings that only small.glsl has.
+var unused gpu.Binding
+
 // raster turns lists of spans into pixels, in compute or with the fixed-function rasteriser.
 type raster struct {
 	looks, masks *gpu.Buffer
@@ -21,8 +24,10 @@ type raster struct {
 
 	twoPasses bool
 
-	small, large *gpu.Pipeline
-	tiles        tileList
+	form                     string // Ends the names of the shaders.
+	compute                  [2][2]*gpu.Pipeline
+	spanThreads, tileThreads uint32
+	tiles                    tileList
 	// smallPixels is the most that one thread draws of a quad.
 	smallPixels uint32
 
@@ -31,30 +36,38 @@ type raster struct {
 }
 
 func (r *raster) choose(scope *gpu.Scope, hardware bool) {
-	form := ""
+	r.form = ""
 	if r.twoPasses = NeedsTwoPasses(scope.Device().Adapter()); r.twoPasses {
-		form = "32"
+		r.form = "32"
 	}
 	if !hardware {
 		r.tiles.open(scope)
-		spanThreads, tileThreads := uint32(spanQuads), uint32(32)
+		r.spanThreads, r.tileThreads = spanQuads, 32
 		r.smallPixels = 48
 		if scope.Device().Adapter().Kind == rhi.AdapterSoftware {
-			spanThreads, tileThreads = 8, 8
+			r.spanThreads, r.tileThreads = 8, 8
 		}
-		r.small, r.large = scope.Compute("terrain/small"+form+".comp", spanThreads), scope.Compute("terrain/large"+form+".comp", tileThreads)
-		r.small.Holds(1, recordBytes).Holds(5, quadBytes).Holds(6, spanBytes).Holds(7, counterBytes).Holds(8, tileBytes)
-		r.large.Holds(5, tileBytes)
+		r.pipelines(scope, 0)
 		return
 	}
 	if r.quads == nil {
-		r.quads = scope.Graphics("terrain/quad.vert", "terrain/quad"+form+".frag", rhi.PipelineDesc{}).Holds(1, recordBytes).Holds(5, quadBytes)
+		r.quads = scope.Graphics("terrain/quad.vert", "terrain/quad"+r.form+".frag", rhi.PipelineDesc{}).Holds(1, recordBytes).Holds(5, quadBytes)
 		var indices []uint16
 		for corner := uint16(0); corner < 4*spanQuads; corner += 4 {
 			indices = append(indices, corner, corner+1, corner+2, corner+2, corner+1, corner+3)
 		}
 		r.indices = scope.BufferOf("quad indices", rhi.SliceBytes(indices))
 	}
+}
+
+// pipelines returns the compute rasteriser. Software Vulkan pays for code that it does not run, so glass is left out of views that have none.
+func (r *raster) pipelines(scope *gpu.Scope, hasGlass uint32) (small, large *gpu.Pipeline) {
+	if both := &r.compute[hasGlass]; both[0] == nil {
+		both[0], both[1] = scope.Compute("terrain/small"+r.form+".comp", r.spanThreads, hasGlass), scope.Compute("terrain/large"+r.form+".comp", r.tileThreads, hasGlass)
+		both[0].Holds(1, recordBytes).Holds(5, quadBytes).Holds(6, spanBytes).Holds(7, counterBytes).Holds(8, tileBytes)
+		both[1].Holds(5, tileBytes)
+	}
+	return r.compute[hasGlass][0], r.compute[hasGlass][1]
 }
 
 func (t *Terrain) rasterise(f *gpu.Frame, d *drawing) {
@@ -71,6 +84,7 @@ func (t *Terrain) rasteriseInCompute(f *gpu.Frame, d drawing, hitPass uint32) {
 	r, l := &t.raster, &t.lists
 	// Emptying the list also parts the two passes by a barrier.
 	r.tiles.empty(f)
+	small, large := r.pipelines(t.scope, d.data.HasGlass)
 	push := rasterPush{smallPixels: r.smallPixels, hitPass: hitPass}
 	chunks, looks, masks, visibility := t.table.buffer.Whole(), r.looks.Whole(), r.masks.Whole(), d.visibility.Whole().Shared()
 	for i := range t.pool.pages {
@@ -78,10 +92,11 @@ func (t *Terrain) rasteriseInCompute(f *gpu.Frame, d drawing, hitPass uint32) {
 			continue
 		}
 		push.page, push.firstSpan = uint32(i), l.firstSpans[i]
-		f.DispatchIndirect(r.small, l.counters, int64(i)*counterBytes, rhi.Bytes(&push), d.view, chunks, looks, masks, visibility,
-			t.pool.pages[i].buffer.Whole(), l.spans.Whole(), l.counters.Whole(), r.tiles.buffer.Whole().Shared())
+		f.DispatchIndirect(small, l.counters, int64(i)*counterBytes, rhi.Bytes(&push), d.view, chunks, looks, masks, visibility,
+			t.pool.pages[i].buffer.Whole(), l.spans.Whole(), l.counters.Whole(), r.tiles.buffer.Whole().Shared(), visibility)
 	}
-	f.DispatchIndirect(r.large, r.tiles.buffer, 0, r.large.IfPushed(rhi.Bytes(&push)), d.view, chunks, looks, masks, visibility, r.tiles.buffer.Whole())
+	f.DispatchIndirect(large, r.tiles.buffer, 0, large.IfPushed(rhi.Bytes(&push)), d.view, chunks, looks, masks, visibility,
+		r.tiles.buffer.Whole(), unused, unused, unused, visibility)
 }
 
 func (t *Terrain) rasteriseInHardware(f *gpu.Frame, d drawing, hitPass uint32) {
@@ -97,7 +112,8 @@ func (t *Terrain) rasteriseInHardware(f *gpu.Frame, d drawing, hitPass uint32) {
 		if l.most[i] == 0 {
 			continue
 		}
-		pass.Bind(r.quads, r.quads.IfPushed(rhi.Bytes(&push)), d.view, t.table.buffer.Whole(), r.looks.Whole(), r.masks.Whole(), d.visibility.Whole(), t.pool.pages[i].buffer.Whole())
+		pass.Bind(r.quads, r.quads.IfPushed(rhi.Bytes(&push)), d.view, t.table.buffer.Whole(), r.looks.Whole(), r.masks.Whole(), d.visibility.Whole(),
+			t.pool.pages[i].buffer.Whole(), unused, unused, unused, d.visibility.Whole())
 		pass.Indices(r.indices)
 		pass.DrawList(l.spans, int64(l.firstSpans[i])*spanBytes, l.most[i], count, int64(i)*counterBytes+counterCountOffset)
 	}

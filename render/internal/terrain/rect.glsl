@@ -6,6 +6,7 @@
 
 #include "terrain/visibility.glsl"
 #include "terrain/chunk.glsl"
+#include "terrain/motion.glsl"
 
 layout(std430, binding = 0) readonly buffer Views { View view; };
 
@@ -20,6 +21,9 @@ struct Rect {
     uint mask;      // Where its holes lie in Masks, with flags; 0 for none.
     mat3 axes;      // For a model's face: its own axes, the last two in the units of its texture.
 };
+
+// A mask is an address in Masks, a phase and a motion for it; or else what is kept of a layer of glass.
+const uint MASK_IS_DENSE = 1u << 31, MASK_IS_GLASS = 1u << 30, MASK_ADDRESS = 0xfffffu, PHASE_SHIFT = 20u, MOTION_SHIFT = 27u;
 
 uint rectFace(Rect r) { return (r.hit >> 29) ^ 5u; }
 uint rectLayer(Rect r) { return r.hit & 3u; }
@@ -117,6 +121,9 @@ Rect decode(View v, uvec2 quad, Owner owner) {
         uint look = lookOf(quad);
         r.mask = looks[look + min(face, DIAGONAL)];
         if (modelled) takeModelFace(r, look, r.occlusion, corner);
+        if (r.mask != 0u) r.mask |= windPhase(origin + ivec3(base)) << PHASE_SHIFT;
+        // A view with no glass, such as the sun's, is stopped by what is cloudy.
+        if (v.hasGlass == 0u && r.mask >= (MASK_IS_DENSE | MASK_IS_GLASS)) r.mask = 0u;
     }
     return r;
 }
@@ -125,7 +132,7 @@ bool facesAway(View v, Rect r) {
     uint face = rectFace(r);
     float toward = isOrthographic(v) ? toRectAxes(r, v.forward).x : r.plane;
     bool twoSided = face >= DIAGONAL && !isModelHit(r.hit) || rectLayer(r) == WATER;
-    return toward == 0.0 || (!twoSided && (toward > 0.0) == ((face & 1u) == 0u));
+    return toward == 0.0 || (v.hasGlass == 0u && (r.mask & MASK_IS_GLASS) != 0u) || (!twoSided && (toward > 0.0) == ((face & 1u) == 0u));
 }
 #endif
 
@@ -159,7 +166,20 @@ layout(std430, binding = 4) buffer Visibility { uint64_t visibility[]; };
 void keepNearest(uint index, uint hit, uint depth) { atomicMax(visibility[index], packUint2x32(uvec2(hit, depth))); }
 #endif
 
-const uint MASK_SIZE = 32u, MASK_IS_DENSE = 1u << 31;
+// The same buffer, whose planes of glass need only 32-bit atomics.
+layout(std430, binding = 9) buffer VisibilityWords { uint visibilityWords[]; };
+layout(constant_id = 1) const bool DRAWS_GLASS = true;
+
+// Each place keeps the greater word and hands the lesser on, so the nearest layers end up in
+// order, however the threads run. A word that is there already changes nothing.
+void keepGlass(uint first, uint word) {
+    for (uint i = 0u; i < GLASS_LAYERS && word != 0u; i++) {
+        uint held = atomicMax(visibilityWords[first + i], word);
+        word = held == word ? 0u : min(held, word);
+    }
+}
+
+const uint MASK_SIZE = 32u;
 
 // A few units in the last place, for each block of distance.
 const float TOLERANCE = 2e-6;
@@ -171,12 +191,11 @@ struct Rays {
 
 Rays raysFor(View v, Rect r) { return Rays(toRectAxes(r, v.corner), toRectAxes(r, v.stepX), toRectAxes(r, v.stepY), toRectAxes(r, v.forward)); }
 
-bool isHole(uint mask, uint face, vec2 inCell, float blocksPerPixel) {
-    // Holes much smaller than a pixel only sparkle, so a leafy mask closes, as it does at coarser levels.
-    if (mask >= MASK_IS_DENSE && blocksPerPixel > 0.15) return false;
+bool isHole(View v, uint mask, uint face, vec2 inCell) {
     vec2 uv = mix(inCell, 1.0 - inCell, bvec2(face == EAST || face == NORTH, face >> 1 != 1u));
-    uvec2 texel = min(uvec2(uv * float(MASK_SIZE)), MASK_SIZE - 1u);
-    return (masks[(mask & ~MASK_IS_DENSE) + texel.y] >> texel.x & 1u) == 0u;
+    uv.x = min(uv.x, 0.9999) + bend(mask >> MOTION_SHIFT & 7u, mask >> PHASE_SHIFT & 127u, v.seconds, uv.y);
+    uvec2 texel = min(uvec2(vec2(fract(uv.x), uv.y) * float(MASK_SIZE)), MASK_SIZE - 1u);
+    return (masks[(mask & MASK_ADDRESS) + texel.y] >> texel.x & 1u) == 0u;
 }
 
 void drawPixel(View v, Rect r, Rays rays, uint mask, uvec2 pixel) {
@@ -195,7 +214,14 @@ void drawPixel(View v, Rect r, Rays rays, uint mask, uvec2 pixel) {
     precise vec2 cells = (at - r.cellOrigin) * r.perCell;
     precise vec2 last = (r.high - r.cellOrigin) * r.perCell - 0.001;
     vec2 inCell = fract(clamp(cells, vec2(0.0), last));
-    if (mask != 0u && isHole(mask, rectFace(r), inCell, ortho ? v.pixelSize : v.pixelSize * dist)) return;
+    // Holes much smaller than a pixel only sparkle, so a dense mask closes, as it does at coarser levels.
+    if (mask != 0u && (mask < MASK_IS_DENSE || (ortho ? v.pixelSize : v.pixelSize * dist) <= CLOSING_BLOCKS_PER_PIXEL)) {
+        if (DRAWS_GLASS && (mask & MASK_IS_GLASS) != 0u) {
+            keepGlass(GLASS_LAYERS * ((v.height + pixel.y) * v.width + pixel.x), packGlass(depth, mask));
+            return;
+        }
+        if (isHole(v, mask, rectFace(r), inCell)) return;
+    }
 
     vec4 corners = vec4(uvec4(r.occlusion) >> uvec4(0u, 2u, 4u, 6u) & 3u) * (OCCLUSION_STEPS / 3.0);
     precise vec2 rows = corners.xz + (corners.yw - corners.xz) * inCell.x;

@@ -39,6 +39,7 @@ type Terrain struct {
 
 	levelBytes  [LevelCount]int64
 	revision    uint64
+	glassChunks int
 	compactedTo int // The row that compact last looked at.
 
 	lanes     Lanes
@@ -116,7 +117,7 @@ type drawing struct {
 func (t *Terrain) begin(f *gpu.Frame, camera *Camera, visibility *gpu.Buffer, options DrawOptions) drawing {
 	d := drawing{DrawOptions: options, data: camera.Data(), visibility: visibility}
 	d.view = f.Constants(rhi.Bytes(&d.data))
-	f.Fill(visibility, 0, VisibilityBytes(camera.Width, camera.Height, options.Water), 0)
+	f.Fill(visibility, 0, VisibilityBytes(camera.Width, camera.Height, options.Water)+camera.GlassBytes(), 0)
 	return d
 }
 

@@ -18,7 +18,9 @@ struct View {
     vec4 toPixelX;  // dot(toPixelX, vec4(p, 1)) / w is the pixel; w is the distance, or 1.
     vec4 toPixelY;
     ivec3 eyeBlock;
+    uint hasGlass;  // 1 if the visibility buffer has planes for it.
     vec3 eyeFrac;
+    float seconds;  // What textures move by.
 };
 
 bool isOrthographic(View v) { return v.depthScale != 0.0; }

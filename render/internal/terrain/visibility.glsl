@@ -1,7 +1,8 @@
 // The visibility buffer: a uvec2 a pixel, row by row, for the nearest solid
 // surface, and then as many again for the nearest water surface. y holds the
 // bits of the depth and x what was hit. The rasteriser keeps the 64-bit maximum,
-// so the picture cannot depend on the order of drawing.
+// so the picture cannot depend on the order of drawing. If the view has glass, each
+// pixel then has a word for each of its nearest layers of that, nearest first.
 #ifndef VISIBILITY_GLSL
 #define VISIBILITY_GLSL
 
@@ -38,6 +39,16 @@ Hit unpackHit(uvec2 pixel) {
 
 // Water behind a solid surface may or may not have been culled, so read it only through this.
 Hit unpackWater(uvec2 water, uvec2 solid) { return unpackHit(water.y > solid.y ? water : uvec2(0u)); }
+
+// From here on leaves have no holes, and ice is opaque.
+const float CLOSING_BLOCKS_PER_PIXEL = 0.15;
+
+// A layer of glass is 19 bits of its depth, the axis that it faces along, and 11 bits of texture layer.
+// Cutting the depth short moves it back, so a solid face in the same plane hides it.
+const uint GLASS_LAYERS = 4u, LEAST_DEPTH_BITS = 96u << 23;
+
+uint packGlass(float depth, uint axisAndLayer) { return floatBitsToUint(depth) - LEAST_DEPTH_BITS >> 9 << 13 | axisAndLayer & 0x1fffu; }
+float glassDepth(uint word) { return word == 0u ? 0.0 : uintBitsToFloat((word >> 13 << 9) + LEAST_DEPTH_BITS); }
 
 vec3 faceNormal(uint face) {
     if (face >= DIAGONAL) return vec3(0.70710678, 0.0, face == DIAGONAL ? -0.70710678 : 0.70710678);

@@ -212,3 +212,10 @@ func shrink(c *canvas, a arguments) {
 		}
 	})
 }
+
+// opacity SHARE makes what has been painted so far at most so opaque, on a translucent block.
+func opacity(c *canvas, a arguments) {
+	for i := range c.paints {
+		c.paints[i].transparency = max(c.paints[i].transparency, 1-a.share(0, 100))
+	}
+}

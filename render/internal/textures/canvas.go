@@ -11,6 +11,7 @@ const (
 type paint struct {
 	rgb                    [3]uint8
 	solid, tinted, glowing bool
+	transparency           float32
 }
 
 // canvas is a built-in texture while it is painted. Each texel is a paint and a
@@ -121,7 +122,7 @@ func (c *canvas) picture() *picture {
 		if paint.glowing {
 			t[glow] = 1
 		}
-		t[cover] = 1
+		t[cover] = 1 - paint.transparency
 	}
 	p.emboss(c.tones[:], 1.1)
 	return p

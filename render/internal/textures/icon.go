@@ -26,14 +26,14 @@ func (s *Set) Icon(b world.Block, sizePixels int) *image.NRGBA {
 	view := s.Current().iconView(b)
 	for y := range sizePixels {
 		for x := range sizePixels {
-			var sum world.RGB
+			var sum mgl32.Vec3
 			var hits float32
 			for i := range samples * samples {
 				u := (float32(x*samples+i%samples) + 0.5) / float32(sizePixels*samples)
 				v := (float32(y*samples+i/samples) + 0.5) / float32(sizePixels*samples)
-				if c, hit := view(u, v); hit {
-					sum, hits = world.RGB{sum[0] + c[0], sum[1] + c[1], sum[2] + c[2]}, hits+1
-				}
+				c, opacity := view(u, v)
+				opacity = root(opacity) // Glass that is as faint as it is in the world would be lost in a slot.
+				sum, hits = sum.Add(mgl32.Vec3(c).Mul(opacity)), hits+opacity
 			}
 			if hits > 0 {
 				icon.SetNRGBA(x, y, color.NRGBA{encodeSRGB(sum[0] / hits), encodeSRGB(sum[1] / hits), encodeSRGB(sum[2] / hits), unorm(hits / (samples * samples))})
@@ -43,13 +43,13 @@ func (s *Set) Icon(b world.Block, sizePixels int) *image.NRGBA {
 	return icon
 }
 
-// iconView returns the colour at each place on a block's icon, from 0 to 1 each way.
-func (s *Set) iconView(b world.Block) func(u, v float32) (world.RGB, bool) {
+// iconView returns the colour and opacity at each place on a block's icon, from 0 to 1 each way.
+func (s *Set) iconView(b world.Block) func(u, v float32) (world.RGB, float32) {
 	if flat(b) {
-		return func(u, v float32) (world.RGB, bool) { return s.texelAt(b, s.Materials[b].Layers[world.North], u, v) }
+		return func(u, v float32) (world.RGB, float32) { return s.texelAt(b, s.Materials[b].Layers[world.North], u, v) }
 	}
 	faces := slices.DeleteFunc(s.facesOf(b), func(f Face) bool { return f.Normal().Dot(iconForward) > -0.01 })
-	return func(u, v float32) (colour world.RGB, found bool) {
+	return func(u, v float32) (colour world.RGB, opacity float32) {
 		const span = 1.62 * 16
 		origin := mgl32.Vec3{8, 8, 8}.Add(iconRight.Mul(span * (u - 0.5))).Add(iconUp.Mul(span * (0.5 - v)))
 		nearest := float32(span)
@@ -62,12 +62,12 @@ func (s *Set) iconView(b world.Block) func(u, v float32) (world.RGB, bool) {
 				continue
 			}
 			uv := f.UVAt(across, down)
-			if c, solid := s.texelAt(b, f.Layer, uv[0], uv[1]); solid {
+			if c, alpha := s.texelAt(b, f.Layer, uv[0], uv[1]); alpha > 0 {
 				light := mgl32.Vec3{normal[0] * normal[0], normal[1] * normal[1], normal[2] * normal[2]}.Dot(iconLight) / normal.LenSqr()
-				colour, found, nearest = world.RGB(mgl32.Vec3(c).Mul(light)), true, distance
+				colour, opacity, nearest = world.RGB(mgl32.Vec3(c).Mul(light)), alpha, distance
 			}
 		}
-		return colour, found
+		return colour, opacity
 	}
 }
 
@@ -102,8 +102,8 @@ func (s *Set) facesOf(b world.Block) (faces []Face) {
 	return faces
 }
 
-func (s *Set) texelAt(b world.Block, number uint16, u, v float32) (world.RGB, bool) {
+func (s *Set) texelAt(b world.Block, number uint16, u, v float32) (colour world.RGB, opacity float32) {
 	layer, last := &s.Layers[number], float32(s.Size-1)
 	at := 4 * (int(clamp(v*float32(s.Size), 0, last))*s.Size + int(clamp(u*float32(s.Size), 0, last)))
-	return layer.albedo(at, s.tints[s.Materials[b].Tinted][world.MildTint]), layer.Colour[at+3] != 0
+	return layer.albedo(at, s.tints[s.Materials[b].Tinted][world.MildTint]), float32(layer.Colour[at+3]) / 255
 }

@@ -51,26 +51,27 @@ func readFirstFrame(files fs.FS, file string, size int) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	return firstFrame(strip, size), nil
+	return frameOf(strip, image.Rect(0, 0, strip.Bounds().Dx(), strip.Bounds().Dx()), size), nil
 }
 
-func firstFrame(strip image.Image, size int) *image.NRGBA {
-	width := strip.Bounds().Dx()
+// frameOf returns a part of an image, scaled to a square.
+func frameOf(sheet image.Image, part image.Rectangle, size int) *image.NRGBA {
 	frame, scaler := image.NewNRGBA(image.Rect(0, 0, size, size)), draw.Scaler(draw.NearestNeighbor)
-	if width > size {
+	if part.Dx() > size {
 		scaler = draw.BiLinear
 	}
-	scaler.Scale(frame, frame.Rect, strip, image.Rect(0, 0, width, width), draw.Src, nil)
+	scaler.Scale(frame, frame.Rect, sheet, part, draw.Src, nil)
 	return frame
 }
 
 // imageRole is what a pack's image cannot say about itself.
-type imageRole struct{ tinted, glowing, holed, loose bool }
+type imageRole struct{ tinted, glowing, holed, blended, loose bool }
 
 func roleOf(builtin *canvas) imageRole {
 	role := imageRole{loose: builtin.loose}
 	for _, p := range &builtin.paints {
 		role.tinted, role.glowing, role.holed = role.tinted || p.tinted, role.glowing || p.glowing, role.holed || !p.solid
+		role.blended = role.blended || p.transparency > 0
 	}
 	return role
 }
@@ -82,11 +83,11 @@ func (role imageRole) picture(frame *image.NRGBA) *picture {
 	for i := range p.texels {
 		r, g, b, alpha := frame.Pix[4*i], frame.Pix[4*i+1], frame.Pix[4*i+2], frame.Pix[4*i+3]
 		brightest := float32(max(r, g, b)) / 255
-		// Ice and water are see-through in a pack, but are not cut out here.
-		if heights[i] = brightest; alpha == 0 || role.holed && alpha < 128 {
+		// Water is see-through in a pack, but is not cut out here.
+		if heights[i] = brightest; alpha == 0 || role.holed && !role.blended && alpha < 128 {
 			continue
 		}
-		t := texel{red: linearOf[r], green: linearOf[g], blue: linearOf[b], cover: 1}
+		t := texel{red: linearOf[r], green: linearOf[g], blue: linearOf[b], cover: float32(alpha) / 255}
 		if role.tinted { // Only the grey is tinted, so that an image already in colour keeps its hue.
 			grey := linearOf[min(r, g, b)]
 			t[red], t[green], t[blue], t[tintedGrey] = t[red]-grey, t[green]-grey, t[blue]-grey, grey

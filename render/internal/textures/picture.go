@@ -25,31 +25,37 @@ type picture struct {
 	size   int
 	texels []texel
 	loose  bool
+	// later holds the rest of an animation's frames, evenly spaced over a loop of so many seconds.
+	later       []*picture
+	loopSeconds float32
 }
 
 func newPicture(size int) *picture { return &picture{size: size, texels: make([]texel, size*size)} }
 
 // enlarged repeats texels, so that pixel art stays crisp.
 func (p *picture) enlarged(size int) *picture {
-	return p.resampled(size, func(x, y int) texel { return p.texels[y*p.size/size*p.size+x*p.size/size] })
+	return p.resampled(size, func(p *picture, x, y int) texel { return p.texels[y*p.size/size*p.size+x*p.size/size] })
 }
 
 // turned returns the picture after a quarter turn clockwise.
 func (p *picture) turned() *picture {
-	return p.resampled(p.size, func(x, y int) texel {
+	return p.resampled(p.size, func(p *picture, x, y int) texel {
 		t := p.texels[(p.size-1-x)*p.size+y]
 		t[normalX], t[normalY] = -t[normalY], t[normalX]
 		return t
 	})
 }
 
-func (p *picture) resampled(size int, at func(x, y int) texel) *picture {
+func (p *picture) resampled(size int, at func(p *picture, x, y int) texel) *picture {
 	q := newPicture(size)
-	q.loose = p.loose
+	q.loose, q.loopSeconds = p.loose, p.loopSeconds
 	for y := range size {
 		for x := range size {
-			q.texels[y*size+x] = at(x, y)
+			q.texels[y*size+x] = at(p, x, y)
 		}
+	}
+	for _, frame := range p.later {
+		q.later = append(q.later, frame.resampled(size, at))
 	}
 	return q
 }
@@ -75,15 +81,24 @@ func (p *picture) halved() *picture {
 	return q
 }
 
-// layer encodes the picture with all its mips.
-func (p *picture) layer(name string) Layer {
+// layer encodes the picture with all its mips. Unless it is blended, each texel is solid or a hole.
+func (p *picture) layer(name string, blended bool) Layer {
+	if !blended {
+		for i := range p.texels {
+			p.texels[i][cover] = float32(math.Ceil(float64(p.texels[i][cover])))
+		}
+	}
 	mips := []*picture{p}
 	for last := p; last.size > 1; mips = append(mips, last) {
 		last = last.halved()
 	}
 	coverage := mips[len(mips)-1].texels[0][cover]
 	sizeBytes := 4 * (4*p.size*p.size - 1) / 3
-	l := Layer{Name: name, Colour: make([]byte, sizeBytes), Surface: make([]byte, sizeBytes), loose: p.loose}
+	l := Layer{Name: name, Colour: make([]byte, sizeBytes), Surface: make([]byte, sizeBytes), loose: p.loose, loopSeconds: p.loopSeconds}
+	l.Translucent = blended && coverage < 1
+	for _, frame := range p.later {
+		l.later = append(l.later, frame.layer(name, blended))
+	}
 	end := sizeBytes
 	for level, mip := range slices.Backward(mips) {
 		start := end - 4*len(mip.texels)
@@ -91,7 +106,7 @@ func (p *picture) layer(name string) Layer {
 			mip.fillHolesFrom(mips[level+1])
 		}
 		mip.encode(l.Colour[start:end], l.Surface[start:end])
-		if coverage < 1 {
+		if coverage < 1 && !blended {
 			mip.cutHoles(l.Colour[start:end], coverage)
 		}
 		end = start
@@ -114,7 +129,7 @@ func (p *picture) fillHolesFrom(coarser *picture) {
 func (p *picture) encode(colour, surface []byte) {
 	for i := range p.texels {
 		t := &p.texels[i]
-		*(*[4]byte)(colour[4*i:]) = [4]byte{encodeSRGB(t[red]), encodeSRGB(t[green]), encodeSRGB(t[blue]), 255}
+		*(*[4]byte)(colour[4*i:]) = [4]byte{encodeSRGB(t[red]), encodeSRGB(t[green]), encodeSRGB(t[blue]), unorm(t[cover])}
 		*(*[4]byte)(surface[4*i:]) = [4]byte{unorm(t[tintedGrey]), unorm(t[glow]), unorm(t[normalX]/2 + 0.5), unorm(t[normalY]/2 + 0.5)}
 	}
 }
@@ -127,6 +142,7 @@ func (p *picture) cutHoles(colour []byte, coverage float32) {
 	holes := len(p.texels) - int(coverage*float32(len(p.texels))+0.5)
 	var partial []int
 	for i := range p.texels {
+		colour[4*i+3] = 255
 		if c := p.texels[i][cover]; c == 0 {
 			colour[4*i+3] = 0
 			holes--

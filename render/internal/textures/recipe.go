@@ -103,7 +103,7 @@ func (a arguments) paint(i int) paint {
 	if err != nil || len(hex) != 6 {
 		panic(fmt.Sprintf("textures: %q in %v is not a paint", a[i], a))
 	}
-	return paint{[3]uint8{uint8(v >> 16), uint8(v >> 8), uint8(v)}, true, a[i][0] == '~', a[i][0] == '!'}
+	return paint{rgb: [3]uint8{uint8(v >> 16), uint8(v >> 8), uint8(v)}, solid: true, tinted: a[i][0] == '~', glowing: a[i][0] == '!'}
 }
 
 // whole returns an integer, or the fallback if the step stops short of it.
@@ -132,7 +132,7 @@ var brushes = map[string]func(*canvas, arguments){
 	"patches": patches, "cracks": cracks, "fringe": fringe, "ripples": ripples, "bark": bark, "rings": rings,
 
 	"bricks": bricks, "planks": planks, "rect": rect, "frame": frame, "bevel": bevel, "lines": lines, "line": line,
-	"disc": disc, "halo": halo, "art": art, "weave": weave, "books": books, "kaleidoscope": kaleidoscope, "flip": flip, "shrink": shrink,
+	"disc": disc, "halo": halo, "art": art, "weave": weave, "books": books, "kaleidoscope": kaleidoscope, "flip": flip, "shrink": shrink, "opacity": opacity,
 	"loose": func(c *canvas, _ arguments) { c.loose = true },
 
 	"turf": turf, "leaves": leaves, "needles": needles, "blades": blades, "fronds": fronds, "clump": clump,

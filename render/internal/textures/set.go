@@ -26,14 +26,16 @@ type Set struct {
 	Size int
 	// MipCount is the number of mip levels, down to one texel.
 	MipCount int
-	Layers   []Layer
+	// Layers holds the textures, and then the later frames of those that are animated.
+	Layers []Layer
 	// Materials is indexed by world.Block.
 	Materials []Material
 
-	numbers map[string]uint16 // Of the layers, by name.
-	tints   *tintTable
-	grown   atomic.Pointer[Set] // The same, with blocks that were registered later.
-	growing sync.Mutex
+	numbers      map[string]uint16 // Of the layers, by name.
+	textureCount int
+	tints        *tintTable
+	grown        atomic.Pointer[Set] // The same, with blocks that were registered later.
+	growing      sync.Mutex
 }
 
 // Layer is one picture, as two RGBA8 planes that each hold every mip level,
@@ -41,14 +43,21 @@ type Set struct {
 // true when the texels are filtered.
 type Layer struct {
 	Name string
-	// Colour is the part that no climate tints, in sRGB. Alpha is 0 in a hole
-	// and else 255. A hole holds a colour from round it.
+	// Colour is the part that no climate tints, in sRGB. Unless the layer is
+	// Translucent, alpha is 0 in a hole and else 255. A hole holds a colour from round it.
 	Colour []byte
 	// Surface is linear: the tinted grey, how much the texel glows, and the x
 	// and y of its normal, which run along u and v from -1 to 1.
 	Surface []byte
 
-	loose bool
+	// Translucent layers are blended, and Cloudy ones only near by.
+	Translucent, Cloudy bool
+
+	loose              bool
+	motion             world.Motion
+	later              []Layer // The rest of an animation.
+	loopSeconds        float32
+	firstLater, frames int // Where the frames that there was room for are in the set, and how many with this one.
 }
 
 // Material is how one look is shaded.
@@ -61,6 +70,7 @@ type Material struct {
 	Foliage bool
 	// Loose marks a top that has no grain, and may be turned to hide its tiling.
 	Loose    bool
+	Motion   Motion
 	Emission world.RGB
 	// Mean is the sRGB colour of the top from far away, in a mild climate.
 	Mean [3]uint8
@@ -93,7 +103,7 @@ func (s *Set) Current() *Set {
 	defer s.growing.Unlock()
 	old := cmp.Or(s.grown.Load(), s)
 	if len(old.Materials) < world.LookCount() {
-		grown := &Set{Size: old.Size, Layers: slices.Clone(old.Layers), Materials: slices.Clip(old.Materials), numbers: maps.Clone(old.numbers), tints: old.tints}
+		grown := &Set{Size: old.Size, Layers: slices.Clone(old.Layers[:old.textureCount]), Materials: slices.Clip(old.Materials), numbers: maps.Clone(old.numbers), tints: old.tints}
 		grown.grow(nil)
 		s.grown.Store(grown)
 	}
@@ -102,7 +112,7 @@ func (s *Set) Current() *Set {
 
 // grow adds the looks that the set lacks, and their layers. Only built-in ones need draw.
 func (s *Set) grow(draw func(name string) *picture) {
-	first, users := len(s.Materials), map[uint16]*world.BlockInfo{}
+	first, users := len(s.Materials), map[uint16]*world.BlockInfo{0: world.Air.Info()}
 	s.Materials = append(s.Materials, make([]Material, world.LookCount()-first)...)
 	for b := first; b < len(s.Materials); b++ {
 		s.numberLayers(world.Block(b), users)
@@ -119,6 +129,8 @@ func (s *Set) grow(draw func(name string) *picture) {
 	for b := first; b < len(s.Materials); b++ {
 		s.describe(world.Block(b))
 	}
+	s.textureCount = len(s.Layers)
+	s.addFrames()
 }
 
 func inParallel(count int, work func(i int)) {
@@ -173,26 +185,33 @@ func (s *Set) sizeWanted() (widest int) {
 
 // double gives each layer a mip of twice the edge, with its texels repeated.
 func (s *Set) double() {
-	for i := range s.Layers {
-		for _, plane := range []*[]byte{&s.Layers[i].Colour, &s.Layers[i].Surface} {
-			if *plane == nil {
-				continue
-			}
-			doubled := make([]byte, 0, 16*s.Size*s.Size+len(*plane))
-			for at := range 4 * s.Size * s.Size {
-				doubled = append(doubled, (*plane)[4*(at/(4*s.Size)*s.Size+at%(2*s.Size)/2):][:4]...)
-			}
-			*plane = append(doubled, *plane...)
+	s.Layers, s.Size = doubled(s.Layers, s.Size), 2*s.Size
+}
+
+func doubled(layers []Layer, size int) []Layer {
+	layers = slices.Clone(layers)
+	for i := range layers {
+		l := &layers[i]
+		if l.Colour == nil {
+			continue
 		}
+		for _, plane := range []*[]byte{&l.Colour, &l.Surface} {
+			top := make([]byte, 0, 16*size*size+len(*plane))
+			for at := range 4 * size * size {
+				top = append(top, (*plane)[4*(at/(4*size)*size+at%(2*size)/2):][:4]...)
+			}
+			*plane = append(top, *plane...)
+		}
+		l.later = doubled(l.later, size)
 	}
-	s.Size *= 2
+	return layers
 }
 
 func (s *Set) drawLayer(name string, user *world.BlockInfo, draw func(name string) *picture) Layer {
 	var p *picture
 	if source := world.RegisteredTexture(unturned(name)); source != nil {
-		role := imageRole{tinted: user.Tinted != world.TintNone, glowing: user.Emission != world.RGB{}, holed: user.Layer == world.Cutout}
-		p = role.picture(firstFrame(source, s.Size))
+		role := imageRole{tinted: user.Tinted != world.TintNone, glowing: user.Emission != world.RGB{}, holed: user.Layer == world.Cutout, blended: user.Translucent}
+		p = role.animate(source, evenFrames(source, registeredFrameTicks), s.Size)
 	} else {
 		p = draw(unturned(name))
 	}
@@ -202,7 +221,9 @@ func (s *Set) drawLayer(name string, user *world.BlockInfo, draw func(name strin
 	for range strings.Count(name, world.TurnedSuffix) {
 		p = p.turned()
 	}
-	return p.layer(name)
+	l := p.layer(name, user.Translucent)
+	l.Cloudy, l.motion = user.Cloudy, user.Motion
+	return l
 }
 
 func (s *Set) describe(b world.Block) {
@@ -210,6 +231,12 @@ func (s *Set) describe(b world.Block) {
 	m.Tinted, m.Emission = info.Tinted, info.Emission
 	m.Roughness, m.Metal = unorm(info.Roughness), unorm(info.Metal)
 	m.Foliage = info.Shape == world.ShapeCross || info.Layer == world.Cutout && (info.Tinted != world.TintNone || info.Motion == world.Rustle)
+	switch m.Motion = Motion(info.Motion); {
+	case s.Layers[m.Layers[world.East]].later != nil && info.Motion != world.Flicker: // A flame's outline is that of its first frame, so it still needs to move.
+		m.Motion = Motion(world.Still)
+	case info.Motion == world.Sway && strings.Contains(b.State(), "half=upper"):
+		m.Motion = swayOnStalk
+	}
 	m.Loose = s.Layers[m.Layers[world.Up]].loose
 	for i, v := range s.MeanColour(b, world.Up, world.MildTint) {
 		m.Mean[i] = encodeSRGB(v)

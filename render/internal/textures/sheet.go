@@ -33,7 +33,7 @@ func (s *Set) Sheet(b world.Block) ([]Face, *image.NRGBA) {
 	sheet := image.NewNRGBA(image.Rect(0, 0, side, side*len(layers)))
 	for y := range sheet.Rect.Dy() {
 		for x := range side {
-			if c, solid := s.texelAt(b, layers[y/side], (float32(x)+0.5)/float32(side), (float32(y%side)+0.5)/float32(side)); solid {
+			if c, opacity := s.texelAt(b, layers[y/side], (float32(x)+0.5)/float32(side), (float32(y%side)+0.5)/float32(side)); opacity > 0.3 {
 				sheet.SetNRGBA(x, y, color.NRGBA{encodeSRGB(c[0]), encodeSRGB(c[1]), encodeSRGB(c[2]), 255})
 			}
 		}

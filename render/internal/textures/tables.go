@@ -94,7 +94,7 @@ func (s *Set) Tables() (materials, details []byte) {
 			rows = append(rows, describe(variant))
 		}
 	}
-	return bytesOf(rows), slices.Concat(s.tintBytes(), bytesOf(faceRows))
+	return bytesOf(rows), slices.Concat(s.tintBytes(), bytesOf(s.layerRows()), bytesOf(faceRows))
 }
 
 func bytesOf[T any](rows []T) []byte {
@@ -105,7 +105,7 @@ func (s *Set) rowOf(b world.Block) materialRow {
 	m, info := &s.Materials[b], b.Info()
 	row := materialRow{
 		layers: m.Layers, tinted: uint8(m.Tinted), roughness: m.Roughness, metal: m.Metal, emission: m.Emission,
-		mean: [4]uint8{m.Mean[0], m.Mean[1], m.Mean[2], 255}, motion: uint32(info.Motion),
+		mean: [4]uint8{m.Mean[0], m.Mean[1], m.Mean[2], 255}, motion: uint32(m.Motion),
 	}
 	if m.Foliage {
 		row.flags |= flagFoliage
@@ -125,6 +125,26 @@ func (f *Face) row() faceRow {
 		return across.Mul(f.UV[1][i] - f.UV[0][i]).Add(down.Mul(f.UV[2][i] - f.UV[0][i])).Vec4(middle[i])
 	}
 	return faceRow{f.Corner.Add(f.Across.Add(f.Down).Mul(0.5)).Mul(1.0 / 16), uint32(f.Layer), gradient(0), gradient(1), f.Normal().Vec4(0)}
+}
+
+// layerRow is the twin of LayerInfo in material/surface.glsl.
+type layerRow struct {
+	firstLater, frames uint32
+	framesPerSecond    float32
+	motion, cloudy     uint16
+}
+
+func (s *Set) layerRows() []layerRow {
+	rows := make([]layerRow, MaxLayers)
+	for i, l := range s.Layers[:s.textureCount] {
+		if rows[i].motion = uint16(l.motion); l.frames > 1 {
+			rows[i] = layerRow{firstLater: uint32(l.firstLater), frames: uint32(l.frames), framesPerSecond: float32(l.frames) / l.loopSeconds}
+		}
+		if l.Cloudy {
+			rows[i].cloudy = 1
+		}
+	}
+	return rows
 }
 
 // tintTable holds the colour of each class in each climate.

@@ -30,6 +30,9 @@ func TestEveryMipKeepsItsCoverage(t *testing.T) {
 	for i := range s.Layers {
 		l := &s.Layers[i]
 		full := coverage(s, l, 0)
+		if l.Translucent {
+			continue
+		}
 		if full == 0 {
 			t.Errorf("%s is blank", l.Name)
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 var states = []string{
-	"air", "air", "air", "stone", "stone", "dirt", "water", "water", "oak_leaves", "glass",
+	"air", "air", "air", "stone", "stone", "dirt", "water", "water", "oak_leaves", "glass", "ice",
 	"short_grass", "lily_pad", "oak_stairs", "oak_fence", "torch",
 	"granite_stairs[shape=outer_left]", "wall_torch", "red_stained_glass_pane[north=true]", "test:cube", "test:slab[type=top]",
 }
