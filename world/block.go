@@ -128,6 +128,9 @@ func BlockCount() int { return blockTable.rowCount }
 // LookCount returns the number of looks: every Block below it is one. It grows as blocks are registered.
 func LookCount() int { return int(blockTable.lookCount.Load()) }
 
+// TableRevision rises whenever a block is registered or remodelled.
+func TableRevision() int { return int(blockTable.revision.Load()) }
+
 // Boxes returns the table that a BoxID indexes. Do not change it.
 func Boxes() []Box { return blockTable.boxes }
 

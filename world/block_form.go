@@ -121,11 +121,7 @@ type form struct {
 
 func newForm(spec formSpec, boxID func(Box) BoxID) *form {
 	f := &form{formSpec: spec, properties: parseStates(spec.states + " " + spec.finer)}
-	count := 1
-	for _, p := range f.properties {
-		count *= len(p.values)
-	}
-	for i := range count {
+	for i := range f.stateCount() {
 		values := f.valuesOf(i)
 		s := formState{look: f.look(values), text: f.spell(values)}
 		for _, box := range s.boxes {
@@ -136,6 +132,15 @@ func newForm(spec formSpec, boxID func(Box) BoxID) *form {
 	}
 	f.shareRows()
 	return f
+}
+
+// stateCount stops counting once it is past MaxStates.
+func (f *form) stateCount() int {
+	count := 1
+	for _, p := range f.properties {
+		count = min(count*len(p.values), MaxStates+1)
+	}
+	return count
 }
 
 // shareRows gives one row to all the states whose plainer forms have the same boxes and textures.

@@ -2,12 +2,8 @@ package world
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"image"
-	"image/draw"
-	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,12 +14,18 @@ import (
 const (
 	// MaxTextures is the most different images that registered blocks may have
 	// between them. One that is also shown turned, as on a fallen log, counts again.
-	MaxTextures = 768
+	MaxTextures = 1024
 	// MaxTextureWidth bounds an image's width, and MaxTextureFrames the squares in its strip.
 	MaxTextureWidth, MaxTextureFrames = 1024, 64
 	// MaxStates is the most combinations of values that one block's States may have.
 	MaxStates = 1024
 )
+
+// TextureFrameTicks is for how many twentieths of a second each square of a strip shows.
+const TextureFrameTicks = 2
+
+// farSuffix ends the name of the cube that stands for a registered block far away. No name that can be registered has it.
+const farSuffix = "@far"
 
 // BlockDef describes a block that a program adds to the built-in ones.
 type BlockDef struct {
@@ -43,7 +45,7 @@ type BlockDef struct {
 
 	// Model, if set, returns the faces to draw in each state, in place of Like's
 	// shape. Their Picture counts Side, Top, Bottom and Front from 0, and then More.
-	// The block collides as Like does in that state.
+	// The block collides as Like does in that state, and looks so too if there are no faces.
 	Model func(state map[string]string) []ModelFace
 	More  []image.Image
 	// States, with a Model, replaces Like's properties, as in "facing=north|south lit=false|true".
@@ -92,14 +94,6 @@ func RegisterBlock(def BlockDef) (Block, error) {
 		return Air, err
 	}
 	return b, nil
-}
-
-// RegisteredTexture returns the image behind a name in a registered block's
-// Textures or Pictures, or nil. Do not change it.
-func RegisteredTexture(name string) *image.NRGBA {
-	found, _ := blockTable.registry.textures.Load(name)
-	picture, _ := found.(*image.NRGBA)
-	return picture
 }
 
 var (
@@ -151,42 +145,19 @@ func (def *BlockDef) kind(like *blockKind) (*blockKind, map[string]*image.NRGBA,
 			info.Pictures = everySlot(info.Pictures)[:i+1]
 			continue
 		}
-		name, picture, err := copyTexture(source)
-		if err != nil {
+		if err := info.addPicture(source, textures); err != nil {
 			return nil, nil, err
 		}
-		// Blocks share a texture only if they shade it alike.
-		name += fmt.Sprint("-", info.Layer, info.Tinted, info.Translucent, info.Cloudy, info.Motion, info.Emission != RGB{}, def.Model != nil)
-		textures[name], info.Pictures = picture, append(info.Pictures, name)
 	}
 	return kind, textures, nil
 }
 
-// copyTexture names an image by its content, so that blocks share equal ones.
-func copyTexture(source image.Image) (string, *image.NRGBA, *BlockError) {
-	if source == nil {
-		return "", nil, refusal("an image in Side, and in each place of More", "a texture is missing")
-	}
-	size := source.Bounds().Size()
-	if size.X < 1 || size.X > MaxTextureWidth || size.Y < size.X || size.Y%size.X != 0 || size.Y/size.X > MaxTextureFrames {
-		return "", nil, refusal(fmt.Sprintf("a square, or a strip of up to %d squares, at most %d wide", MaxTextureFrames, MaxTextureWidth),
-			"a texture is %dx%d", size.X, size.Y)
-	}
-	picture := image.NewNRGBA(image.Rectangle{Max: size})
-	draw.Draw(picture, picture.Rect, source, source.Bounds().Min, draw.Src)
-	sum := sha256.Sum256(picture.Pix)
-	return fmt.Sprintf("#%d-%x", size.X, sum[:10]), picture, nil
-}
-
 // looks describes each state. Until they are added, Far is that of Like.
 func (def *BlockDef) looks(t *table, kind, like *blockKind) (looks []*BlockInfo, err *BlockError) {
-	count := 1
-	for _, p := range kind.form.properties {
-		if count *= len(p.values); count > MaxStates {
-			return nil, refusal(fmt.Sprintf("at most %d", MaxStates), "it has too many states")
-		}
+	if kind.form.stateCount() > MaxStates {
+		return nil, refusal(fmt.Sprintf("at most %d", MaxStates), "it has too many states")
 	}
-	for state := range count {
+	for state := range kind.form.stateCount() {
 		values := kind.form.valuesOf(state)
 		nearest := like.form.stateFor(values)
 		info := like.form.all[nearest].describe(kind.shared)
@@ -201,64 +172,18 @@ func (def *BlockDef) looks(t *table, kind, like *blockKind) (looks []*BlockInfo,
 	return looks, nil
 }
 
-// setModel makes a look of any shape one of boxes, drawn by the faces.
-func (t *table) setModel(info *BlockInfo, faces []ModelFace) *BlockError {
-	if len(faces) == 0 || len(faces) > MaxModelFaces {
-		return refusal(fmt.Sprintf("1 to %d", MaxModelFaces), "its model%s has %d faces", info.state, len(faces))
-	}
-	for i, f := range faces {
-		if !f.valid() || f.Picture < 0 || f.Picture >= len(info.Pictures) {
-			return refusal("a rectangle that spans at most 16 along each axis, lies from -16 to 32, and shows one of the block's textures",
-				"face %d of its model%s is %v", i, info.state, f)
-		}
-	}
-	if info.Shape != ShapeBoxes {
-		height := uint8(16 * info.Fill.HeightBlocks(0, 0))
-		info.Boxes = []BoxID{BoxID(slices.Index(t.boxes, box(0, 0, 0, 16, height, 16)))}
-	}
-	info.Shape, info.Fill, info.Occludes, info.Layer, info.Model = ShapeBoxes, Full, false, Cutout, slices.Clone(faces)
-	return nil
-}
-
-func (f ModelFace) valid() bool {
-	const slack = 0.01
-	for axis, low := range f.Corner {
-		span := math.Abs(float64(f.Across[axis])) + math.Abs(float64(f.Down[axis]))
-		if !(span <= 16+slack && low >= -16-slack && low <= 32+slack) {
-			return false
-		}
-	}
-	for _, uv := range f.UV {
-		if !(uv.Len() < 1e3) {
-			return false
-		}
-	}
-	return !f.empty() && math.Abs(float64(f.Across.Normalize().Dot(f.Down.Normalize()))) < slack
-}
-
 // add puts a block in the table, or changes nothing.
 func (t *table) add(kind *blockKind, looks []*BlockInfo, textures map[string]*image.NRGBA) (Block, *BlockError) {
 	r, name, states := &t.registry, kind.shared.name, len(looks)
 	if _, taken := t.kind(name); taken {
 		return Air, refusal("a name that is not in use", "it is registered already")
 	}
-	if r.hosts == nil {
-		t.listHosts()
-		r.inUse = map[string]bool{}
-	}
-	unmet := map[string]bool{}
-	for _, info := range looks {
-		for _, name := range slices.Concat(info.Textures[:], info.Pictures) {
-			if !r.inUse[name] {
-				unmet[name] = true
-			}
-		}
-	}
-	if len(r.inUse)+len(unmet) > MaxTextures {
-		return Air, refusal(fmt.Sprintf("at most %d different ones in all registered blocks", MaxTextures), "there is no room for its textures")
+	unmet, err := t.roomForTextures(looks)
+	if err != nil {
+		return Air, err
 	}
 	if slices.ContainsFunc(looks, func(info *BlockInfo) bool { return info.Far != Air && !info.isFullCube() }) {
-		far := looks[0].farCube(name + "@far") // No name that can be registered has an @.
+		far := looks[0].farCube(name + farSuffix)
 		far.Layer, far.Occludes = kind.shared.Layer, kind.shared.Layer == Opaque
 		looks = append(looks, &far)
 	}
@@ -267,10 +192,7 @@ func (t *table) add(kind *blockKind, looks []*BlockInfo, textures map[string]*im
 	if !ok || first+len(looks) > MaxLooks {
 		return Air, refusal(fmt.Sprintf("at most %d in all", MaxLooks), "there is no room for its %d looks beside the %d that there are", len(looks), first)
 	}
-	for name, picture := range textures {
-		r.textures.LoadOrStore(name, picture)
-	}
-	maps.Copy(r.inUse, unmet)
+	r.keep(textures, unmet)
 	for i, info := range looks {
 		if info.isFullCube() {
 			info.Far = Block(first + i)
@@ -280,63 +202,11 @@ func (t *table) add(kind *blockKind, looks []*BlockInfo, textures map[string]*im
 		kind.looks = append(kind.looks, t.addVariant(info, rows[i]))
 	}
 	if len(looks) > states {
-		r.kinds.Store(name+"@far", &blockKind{form: new(form), looks: kind.looks[states:]})
+		r.kinds.Store(name+farSuffix, &blockKind{form: new(form), looks: kind.looks[states:]})
 	}
 	r.kinds.Store(name, kind)
+	t.revision.Add(1)
 	palette := append(*t.palette.Load(), kind.first())
 	t.palette.Store(&palette)
 	return kind.first(), nil
-}
-
-// hostClass is what a registered look shares with the row that it is a variant
-// of, so that code which knows only rows treats it about right.
-type hostClass struct {
-	shape Shape
-	solid bool
-	// The rest are zero in the class of last resort.
-	layer Layer
-	fill  Fill
-	boxes string
-	exact bool
-}
-
-func classesOf(info *BlockInfo) [2]hostClass {
-	return [2]hostClass{
-		{info.Shape, info.Solid, info.Layer, info.Fill, fmt.Sprint(info.Boxes, info.Liquid), true},
-		{shape: info.Shape, solid: info.Solid},
-	}
-}
-
-// findHosts returns a row with room for each look.
-func (t *table) findHosts(looks []*BlockInfo) (rows []Block, ok bool) {
-	r := &t.registry
-	taken := map[Block]int{}
-	hasRoom := func(row Block) bool { return len(t.variantsOf(row))+taken[row] < maxVariants }
-	for _, info := range looks {
-		for _, class := range classesOf(info) {
-			if at := slices.IndexFunc(r.hosts[class], hasRoom); at >= 0 {
-				rows = append(rows, r.hosts[class][at])
-				taken[r.hosts[class][at]]++
-				break
-			}
-		}
-	}
-	return rows, len(rows) == len(looks)
-}
-
-// listHosts puts the stand-in first, and the common blocks last. A quad has room
-// for a tint or a variant, so tinted rows are left out.
-func (t *table) listHosts() {
-	t.registry.hosts = map[hostClass][]Block{}
-	list := func(row Block) {
-		if info := t.info(row); info.Tinted == TintNone {
-			for _, class := range classesOf(info) {
-				t.registry.hosts[class] = append(t.registry.hosts[class], row)
-			}
-		}
-	}
-	list(t.kinds["unknown"].first())
-	for row := Block(t.rowCount - 1); row > Air; row-- {
-		list(row)
-	}
 }

@@ -87,7 +87,7 @@ func TestBadBlocksAreRefusedAndLeaveNoTrace(t *testing.T) {
 		"for its textures":     {Name: "b:c", Side: shade(MaxTextures)},
 		"its States are":       {Name: "b:c", Side: side, States: "lit", Model: faces(face)},
 		"too many states":      {Name: "b:c", Side: side, States: strings.Repeat("a=0|1 ", 70), Model: faces(face)},
-		"has 0 faces":          {Name: "b:c", Side: side, Model: faces()},
+		"has 256 faces":        {Name: "b:c", Side: side, Model: faces(slices.Repeat([]ModelFace{face}, 256)...)},
 		"face 1 of its model ": {Name: "b:c", Side: side, Model: faces(face, face.Moved(blockCentre, mgl32.Rotate3DY(0.5)))},
 	} {
 		if _, err := RegisterBlock(def); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), def.Name) {

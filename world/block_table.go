@@ -31,11 +31,12 @@ type blockKind struct {
 func (k *blockKind) first() Block { return k.looks[k.form.stateFor(nil)] }
 
 // table holds the looks: first the rows, then their built-in variants, then the
-// registered blocks. It only grows, and may be read while it does.
+// registered blocks. It may be read while blocks are added.
 type table struct {
 	looks     [MaxLooks]atomic.Pointer[BlockInfo]
 	variants  [MaxBlocks]atomic.Pointer[[]Block]
 	lookCount atomic.Int32
+	revision  atomic.Int32
 	palette   atomic.Pointer[[]Block]
 
 	// These are fixed once the built-in blocks are loaded.
@@ -44,6 +45,7 @@ type table struct {
 	kinds           map[string]*blockKind
 	names           []string
 	boxes           []Box
+	clues           map[string]string // From a word in a mod's name to the block that it suggests.
 
 	registry registry
 }
@@ -105,7 +107,7 @@ type tableLoader struct {
 
 func loadBlocks(text string) *table {
 	l := tableLoader{
-		table: &table{kinds: map[string]*blockKind{}},
+		table: &table{kinds: map[string]*blockKind{}, clues: map[string]string{}},
 		lists: map[string]string{}, forms: map[string]*form{}, colours: map[string]string{},
 		boxIDs: map[Box]BoxID{}, cubes: map[[SideCount]string]Block{},
 	}
@@ -119,6 +121,10 @@ func loadBlocks(text string) *table {
 			l.forms[fields[1]] = newForm(parseShape(fields[2:]), l.boxID)
 		case fields[0] == "colours":
 			maps.Copy(l.colours, parseProperties(strings.Join(fields[1:], ",")))
+		case fields[0] == "guess":
+			for _, word := range fields[2:] {
+				l.clues[word] = fields[1]
+			}
 		case fields[0] == "alias":
 			l.kinds[fields[1]] = l.kinds[fields[2]]
 		case fields[0] == "palette":

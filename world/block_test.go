@@ -157,3 +157,21 @@ func BenchmarkLoadBlocks(b *testing.B) {
 		loadBlocks(shapeData + blockData)
 	}
 }
+
+func TestModdedNamesAreGuessed(t *testing.T) {
+	for given, want := range map[string]string{
+		"mod:fir_leaves[distance=2]": "oak_leaves", "mod:slate_brick_stairs[facing=east]": "brick_stairs[facing=east]", "mod:fir_log[axis=x]": "oak_log[axis=x]",
+		"mod:leaves_0[data=3]": "oak_leaves", "ic2:blockrubleaves": "oak_leaves", "mod:fir_fence_gate": "oak_fence_gate", "mod:fir_wall_sign": "oak_wall_sign",
+		"mod:tin_ore": "iron_ore", "mod:framed_red_wool": "red_wool", "mod:fir_stairs@far": "stone_stairs", "mod:fir_pressure_plate": "stone_pressure_plate",
+		"mod:floor_light": "unknown", "legacy:256": "unknown", "oak_leavess": "unknown", "mod:": "unknown",
+	} {
+		if cell, found := GuessCell(given); cell.Exact().State() != want || found != (want != "unknown") {
+			t.Errorf("%s is taken for %s, want %s", given, cell.Exact(), want)
+		}
+	}
+	for clue, name := range blockTable.clues {
+		if _, known := BlockByName(name); !known {
+			t.Errorf("%s suggests %s, which is no block", clue, name)
+		}
+	}
+}

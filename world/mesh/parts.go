@@ -15,15 +15,21 @@ type part struct {
 	flush bool       // It lies on the cell's side, so a full neighbour hides it.
 }
 
-// partsByLook is filled as looks are met, since blocks may be registered at any time.
-var partsByLook [world.MaxLooks]atomic.Pointer[[]part]
+// partsByLook is filled as looks are met, since the block table may change.
+var partsByLook [world.MaxLooks]atomic.Pointer[knownParts]
+
+type knownParts struct {
+	of    *world.BlockInfo
+	parts []part
+}
 
 func partsOf(block world.Block) []part {
-	if known := partsByLook[block].Load(); known != nil {
-		return *known
+	info := block.Info()
+	if known := partsByLook[block].Load(); known != nil && known.of == info {
+		return known.parts
 	}
 	var parts []part
-	switch info := block.Info(); {
+	switch {
 	case info.Model != nil:
 		parts = modelParts(info)
 	case info.Shape == world.ShapeBoxes:
@@ -33,7 +39,7 @@ func partsOf(block world.Block) []part {
 			parts = append(parts, part{quad: world.NewQuad(-1, -1, -1, 1, 1, face, 0, 0), group: world.Diagonal})
 		}
 	}
-	partsByLook[block].Store(&parts)
+	partsByLook[block].Store(&knownParts{info, parts})
 	return parts
 }
 

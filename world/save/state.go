@@ -18,7 +18,7 @@ type State struct {
 	Text string
 	// Cell is how this release draws the block at level 0.
 	Cell world.Cell
-	// Known is false if Cell is only the stand-in.
+	// Known is false if Cell is only a guess from the name, or the stand-in.
 	Known bool
 }
 
@@ -39,7 +39,9 @@ func StateOf(text string) *State {
 	defer states.Unlock()
 	if state = states.byText[text]; state == nil {
 		state = &State{Text: text}
-		state.Cell, state.Known = world.CellForState(text)
+		if state.Cell, state.Known = world.CellForState(text); !state.Known {
+			state.Cell, _ = world.GuessCell(text)
+		}
 		states.byText[text] = state
 	}
 	return state

@@ -15,7 +15,7 @@ struct Filter {
     float cover; // The share of it that scatters, as a frame does.
 };
 
-Filter filterOf(uint word, vec3 ray) {
+Filter filterOf(uint word, vec3 ray, bool behindWater) {
     uint layer = word & 0x7ffu, traits = layerInfos[layer].motionAndCloudy, axis = word >> 11 & 3u;
     uint face = 2u * axis + uint((axis == 0u ? ray.x : axis == 1u ? ray.y : ray.z) > 0.0);
     Surface s;
@@ -36,8 +36,9 @@ Filter filterOf(uint word, vec3 ray) {
     s.roughness = s.openness = 1.0;
     s.metal = s.smallness = 0.0;
     s.foliage = false;
-    float sky, sunlit;
-    vec3 scattered = shadeGlass(s, sky, sunlit);
+    // Water blurs and dims what is behind it, so that is spared its shadows.
+    float sky = adapted.sky, sunlit = 0.0;
+    vec3 scattered = behindWater ? s.albedo * (environment.above * sky + adapted.lamps + DARKEST) + s.emission : shadeGlass(s, sky, sunlit);
 
     // A dye is darker as a paint than it is against the light.
     vec3 dye = colour.rgb * pow(max(brightest(colour.rgb), 1e-3), -0.75);
@@ -66,7 +67,7 @@ vec3 throughGlass(vec3 light, uvec2 xy, bool behindWater, vec3 glow, vec3 sky, o
     uvec4 words = glassAt(xy);
     uvec4 inFront = uvec4(greaterThan(vec4(glassDepth(words.x), glassDepth(words.y), glassDepth(words.z), glassDepth(words.w)), vec4(farthest)));
     for (int i = int(inFront.x + inFront.y + inFront.z + inFront.w) - 1; i >= 0 && glassDepth(words[i]) <= nearest; i--) {
-        Filter f = filterOf(words[i], ray);
+        Filter f = filterOf(words[i], ray, behindWater);
         vec3 p = ray * (NEAR / glassDepth(words[i]));
         if (behindWater) light = light * f.passed + f.added;
         else light = max(light - veiled(vec3(0.0), p, glow, sky), 0.0) * f.passed + veiled(f.added, p, glow, sky);

@@ -85,8 +85,9 @@ func (t *lookTable) describe(at int, b world.Block) {
 		// A plant keeps its outline, however thick.
 		t.words[at+int(world.Diagonal)] = t.cover(b, textures.Face{ModelFace: wholeFace, Layer: t.set.Materials[b].Layers[world.East]}, world.Diagonal) &^ maskIsDense
 	}
-	t.words[at+lookWords-1] = uint32(len(t.words)<<8 | len(info.Model))
+	t.words[at+lookWords-1] = uint32(len(t.words) << 8)
 	for f := range t.set.ModelFaces(b) {
+		t.words[at+lookWords-1]++
 		size := sizeInTexture(&f)
 		for _, v := range [...]mgl32.Vec3{
 			f.Corner.Add(f.Down).Mul(1.0 / 16), f.Across.Mul(16 * size[0] / f.Across.LenSqr()), f.Down.Mul(-16 * size[1] / f.Down.LenSqr()), size.Vec3(0),

@@ -1,8 +1,7 @@
 package textures
 
 import (
-	"image"
-
+	"github.com/yonder/yonder/render/internal/resourcepack"
 	"github.com/yonder/yonder/world"
 )
 
@@ -14,42 +13,31 @@ const swayOnStalk = Motion(world.Swirl) + 1
 
 const (
 	// MaxFrames is the most layers that one animation takes. A longer one is sampled.
-	MaxFrames            = 32
-	ticksPerSecond       = 20
-	registeredFrameTicks = 2
+	MaxFrames      = 32
+	ticksPerSecond = 20
 )
 
-// timedFrame is a part of an image, and for how many of the game's ticks it shows.
-type timedFrame struct {
-	part  image.Rectangle
-	ticks int
-}
-
-// evenFrames cuts an upright strip into squares.
-func evenFrames(strip image.Image, ticks int) (frames []timedFrame) {
-	size := strip.Bounds().Size()
-	for y := 0; y+size.X <= size.Y; y += size.X {
-		frames = append(frames, timedFrame{image.Rect(0, y, size.X, y+size.X), ticks})
+// animate samples a loop of frames at even steps: as many as its shortest frame needs, or more if they are blended.
+func (role imageRole) animate(a *resourcepack.Animation, size int) *picture {
+	total, shortest := a.Ticks()
+	if a.Blended {
+		shortest = min(shortest, 2)
 	}
-	return frames
-}
-
-// animate samples a loop of frames at even steps, as many as its shortest frame needs.
-func (role imageRole) animate(sheet image.Image, frames []timedFrame, size int) *picture {
-	total, shortest := 0, frames[0].ticks
-	for _, f := range frames {
-		total, shortest = total+f.ticks, min(shortest, f.ticks)
-	}
-	first := role.picture(frameOf(sheet, frames[0].part, size))
-	first.loopSeconds = float32(total) / ticksPerSecond
-	steps, start := min(total/shortest, MaxFrames), 0
-	for step := 1; step < steps; step++ {
-		for (start+frames[0].ticks)*steps <= step*total {
-			start, frames = start+frames[0].ticks, frames[1:]
+	steps := make([]*picture, min(total/shortest, MaxFrames))
+	for i := range steps {
+		now, next, progress := a.At(float64(i) / float64(len(steps)))
+		square := a.Scaled(now, size)
+		if a.Blended {
+			for at, towards := range a.Scaled(next, size).Pix {
+				square.Pix[at] = uint8(float64(square.Pix[at])*(1-progress) + float64(towards)*progress + 0.5)
+			}
 		}
-		first.later = append(first.later, role.picture(frameOf(sheet, frames[0].part, size)))
+		steps[i] = role.picture(square)
 	}
-	return first
+	if steps[0].loopSeconds = float32(total) / ticksPerSecond; len(steps) > 1 {
+		steps[0].later = steps[1:]
+	}
+	return steps[0]
 }
 
 // addFrames puts the animations' later frames after the textures. If they do not all fit, the longest are thinned.

@@ -1,62 +1,16 @@
 package textures
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
-	"maps"
+	"image"
+	"image/color"
 	"math/bits"
-	"path"
-	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
+	"github.com/yonder/yonder/render/internal/resourcepack"
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/archive"
 )
-
-// The limits on a pack's images. The sharpest packs are 1,024 texels wide.
-const (
-	MaxImageBytes  = 32 << 20
-	MaxImageWidth  = 2048
-	MaxImageTexels = 1 << 25 // An animation's frames count together.
-	// MaxSize is the largest edge that a layer is given. Sharper images are scaled down.
-	MaxSize = 64
-)
-
-// PackError reports a pack that cannot be used, or one image that was left out of it.
-type PackError struct {
-	Pack string `json:"pack"`
-	// Image is the file within the pack, if only that is at fault.
-	Image string `json:"image,omitempty"`
-	Cause error  `json:"-"`
-}
-
-func (e *PackError) Error() string {
-	if e.Image != "" {
-		return fmt.Sprintf("texture pack %s: left out %s: %v", e.Pack, e.Image, e.Cause)
-	}
-	return fmt.Sprintf("texture pack %s: %v", e.Pack, e.Cause)
-}
-
-func (e *PackError) Unwrap() error { return e.Cause }
-
-// Problem describes the error for a user.
-func (e *PackError) Problem() (code, expected, hint string, badInput bool) {
-	if e.Image != "" {
-		return "texture-invalid", fmt.Sprintf("a square PNG, or a strip of squares, at most %d texels wide", MaxImageWidth),
-			"save the image again, or delete it to keep the built-in one", true
-	}
-	return "texture-pack-invalid", "a folder, zip or tarball with PNG files in assets/minecraft/textures/block",
-		"name a Java Edition resource pack in texture_pack, or clear that setting", true
-}
-
-// imageFolders are where a pack's images may be. Before 1.13 the last folder was called blocks.
-var imageFolders = []string{"assets/minecraft/textures/block", "assets/minecraft/textures/blocks"}
-
-// packDepth is how many folders down a pack may lie, as in a zip of .minecraft.
-const packDepth = 4
 
 var errChangesNothing = errors.New("it changes no texture, as none of its images is named after a block that Yonder draws")
 
@@ -66,99 +20,124 @@ var otherNames = map[string]string{
 	"torch_side": "torch", "soul_torch_side": "soul_torch", "copper_torch_side": "copper_torch", "redstone_torch_side": "redstone_torch",
 }
 
-// pack is a resource pack while it is read.
+// pack is a stack of resource packs while its textures are read.
 type pack struct {
-	path   string
-	files  fs.FS
-	images map[string]string // From a texture's name to its file.
-
-	mutex   sync.Mutex
-	skipped map[string]error
-	used    bool // One of its images is in the set.
+	*resourcepack.Stack
+	renamed map[string]string
+	tints   tintTable
+	mapped  [world.TintClassCount]bool // The classes that have a colour map.
+	used    atomic.Bool                // Something of the packs is in the set.
 }
 
-// LoadPack returns the built-in textures with those of a Minecraft resource
-// pack laid over them. A texture that the pack lacks stays built in, and so does
-// one that cannot be read, which is listed in skipped, as is a pack that changes
-// nothing. An animation shows its first frame. Every error is a *PackError.
-func LoadPack(packPath string) (set *Set, skipped []error, err error) {
-	files, err := archive.Open(packPath)
+// LoadPack returns the built-in textures with those of Minecraft resource packs
+// laid over them, the first on top. A texture that the packs lack stays built in,
+// and so does one that cannot be read, which is listed in skipped, as are packs
+// that change nothing. Every error is a *resourcepack.Error.
+func LoadPack(paths ...string) (set *Set, skipped []error, err error) {
+	stack, err := resourcepack.Open(paths...)
 	if err != nil {
-		return nil, nil, &PackError{Pack: packPath, Cause: err}
+		return nil, nil, err
 	}
-	defer files.Close()
-	roots := archive.Find(files, ".", packDepth, func(dir string) bool { return len(imagesUnder(files, dir)) > 0 })
-	if len(roots) == 0 {
-		return nil, nil, &PackError{Pack: packPath, Cause: cmp.Or(files.Nested(), errors.New("it holds no block textures"))}
-	}
-	for _, other := range roots[1:] {
-		skipped = append(skipped, &PackError{Pack: packPath, Cause: fmt.Errorf("it holds several packs: %q is used, and %q is not", roots[0], other)})
-	}
-	p := &pack{path: packPath, files: files, skipped: map[string]error{}}
-	p.listImages(roots[0])
+	defer stack.Close()
+	p := &pack{Stack: stack, renamed: stack.Renamed(), tints: *builtinTints()}
+	p.readColourMap(world.TintGrass, "colormap/grass")
+	p.readColourMap(world.TintFoliage, "colormap/foliage")
 	set = p.load()
-	for _, file := range slices.Sorted(maps.Keys(p.skipped)) {
-		skipped = append(skipped, &PackError{packPath, file, p.skipped[file]})
-	}
-	if !p.used && len(p.skipped) == 0 {
-		skipped = append(skipped, &PackError{Pack: packPath, Cause: errChangesNothing})
+	if skipped = stack.Skipped(); !p.used.Load() && len(skipped) == 0 && !stack.HasBlocks() {
+		skipped = append(skipped, &resourcepack.Error{Pack: strings.Join(paths, ", "), Cause: errChangesNothing})
 	}
 	return set, skipped, nil
 }
 
-// imagesUnder returns the files of a pack's block textures, by their names in lower case.
-func imagesUnder(files fs.FS, root string) map[string]string {
-	images := map[string]string{}
-	for _, folder := range slices.Backward(imageFolders) {
-		// Capitals sort first, so that a name as the game spells it comes last, and wins.
-		entries, _ := fs.ReadDir(files, path.Join(root, folder)) // Most packs have only one of them.
-		for _, entry := range entries {
-			if name, isPNG := strings.CutSuffix(strings.ToLower(entry.Name()), ".png"); isPNG && !strings.HasPrefix(name, ".") {
-				images[name] = path.Join(root, folder, entry.Name())
-			}
-		}
+// RegisterBlocks puts the packs' models, and the blocks of any mods among them, in the block table.
+func RegisterBlocks(paths ...string) (skipped []error, err error) {
+	stack, err := resourcepack.Open(paths...)
+	if err != nil {
+		return nil, err
 	}
-	return images
+	defer stack.Close()
+	book := readRecipes(recipeText)
+	stack.Register(func(name string) image.Image {
+		if _, shown := builtin().numbers[name]; !shown {
+			return nil
+		}
+		return book.paint(name).image()
+	})
+	return stack.Skipped(), nil
 }
 
-func (p *pack) listImages(root string) {
-	p.images = imagesUnder(p.files, root)
-	for name, other := range otherNames {
-		if p.images[name] == "" && p.images[other] != "" {
-			p.images[name] = p.images[other]
-		}
+// image returns the canvas as a pack would hold it, with its tinted texels grey.
+func (c *canvas) image() image.Image {
+	square := image.NewNRGBA(image.Rect(0, 0, canvasSize, canvasSize))
+	for i, t := range c.picture().texels {
+		square.SetNRGBA(i%canvasSize, i/canvasSize,
+			color.NRGBA{encodeSRGB(t[red] + t[tintedGrey]), encodeSRGB(t[green] + t[tintedGrey]), encodeSRGB(t[blue] + t[tintedGrey]), unorm(t[cover])})
+	}
+	return square
+}
+
+// file returns the packs' image for a built-in texture. Before 1.13 its folder was called blocks.
+func (p *pack) file(name string) resourcepack.File {
+	ids := []string{"block/" + name, "blocks/" + name}
+	if other := otherNames[name]; other != "" {
+		ids = append(ids, "block/"+other, "blocks/"+other)
+	}
+	if renamed := p.renamed[name]; renamed != "" {
+		ids = append(ids, renamed)
+	}
+	return p.Texture(ids...)
+}
+
+// readColourMap takes a class's tints from a triangle that is hottest on the left and wettest at the top.
+func (p *pack) readColourMap(class world.TintClass, id string) {
+	colours := p.Read(p.Texture(id))
+	if colours == nil {
+		return
+	}
+	p.used.Store(true)
+	p.mapped[class] = true
+	last := float64(colours.Strip.Bounds().Dx() - 1)
+	for tint := range p.tints[class] {
+		// A mild climate, of warmth 8, has the game's temperature of 0.75.
+		warmth, wetness := float64(tint>>4), float64(tint&15)/15
+		temperature := min(warmth/8*0.75, 0.75+(warmth-8)/7*0.25)
+		c := color.NRGBAModel.Convert(colours.Strip.At(int((1-temperature)*last), int((1-temperature*wetness)*last))).(color.NRGBA)
+		p.tints[class][tint] = world.RGB{linearOf[c.R], linearOf[c.G], linearOf[c.B]}
 	}
 }
 
 func (p *pack) load() *Set {
 	widest := canvasSize
-	for _, layer := range Builtin().Layers {
-		if file := p.images[layer.Name]; file != "" && !strings.HasSuffix(layer.Name, world.TurnedSuffix) {
-			if width, err := measureImage(p.files, file); err == nil {
+	for name := range builtin().numbers {
+		if file := p.file(name); file.Exists() {
+			if width, err := file.Width(); err == nil {
 				widest = max(widest, width)
 			}
 		}
 	}
-	size, book := min(1<<bits.Len(uint(widest-1)), MaxSize), readRecipes(recipeText)
-	return newSet(size, func(name string) *picture {
+	size, book := min(1<<bits.Len(uint(widest-1)), resourcepack.MaxSize), readRecipes(recipeText)
+	tints := p.tints
+	return newSet(size, &tints, func(name string, user *world.BlockInfo) *picture {
 		builtin := book.paint(name)
-		if replaced := p.replacement(name, builtin, size); replaced != nil {
+		role := roleOf(builtin)
+		if p.mapped[user.Tinted] {
+			role.mildTint = p.tints[user.Tinted][world.MildTint]
+		}
+		if replaced := p.replacement(name, role, size); replaced != nil {
 			return replaced
 		}
-		return builtin.picture().enlarged(size)
+		return builtin.picture()
 	})
 }
 
-// replacement returns the pack's own picture, or nil. The built-in canvas says
-// whether the texture is one that is tinted, glows or has holes.
-func (p *pack) replacement(name string, builtin *canvas, size int) *picture {
-	role := roleOf(builtin)
+// replacement returns the packs' own picture, or nil.
+func (p *pack) replacement(name string, role imageRole, size int) *picture {
 	// Packs draw the turf on the side of a grass block in a tinted image of its own.
 	if name != "grass_block_side" {
 		return p.read(name, role, size)
 	}
 	side := p.read(name, imageRole{}, size)
-	if turf := p.read(name+"_overlay", imageRole{tinted: true, holed: true}, size); side != nil && turf != nil {
+	if turf := p.read(name+"_overlay", imageRole{tinted: true, holed: true, mildTint: role.mildTint}, size); side != nil && turf != nil {
 		for i, t := range turf.texels {
 			if t[cover] > 0 {
 				side.texels[i] = t
@@ -169,23 +148,10 @@ func (p *pack) replacement(name string, builtin *canvas, size int) *picture {
 }
 
 func (p *pack) read(name string, role imageRole, size int) *picture {
-	file := p.images[name]
-	if file == "" {
+	a := p.Read(p.file(name))
+	if a == nil {
 		return nil
 	}
-	frame, err := readFirstFrame(p.files, file, size)
-	if p.note(file, err); err != nil {
-		return nil
-	}
-	return role.picture(frame)
-}
-
-func (p *pack) note(file string, err error) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if err != nil {
-		p.skipped[file] = err
-	} else {
-		p.used = true
-	}
+	p.used.Store(true)
+	return role.animate(a, size)
 }

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/yonder/yonder/render/internal/resourcepack"
 	"github.com/yonder/yonder/world"
 	at "github.com/yonder/yonder/world/archive/testdata/archivetest"
 )
@@ -97,14 +98,14 @@ func TestBadImagesAreNamedAndTheRestLoad(t *testing.T) {
 	set, skipped := mustLoad(t, asZip(t, fstest.MapFS{
 		blockFolder + "stone.png":   plainFile(16, magenta),
 		blockFolder + "dirt.png":    {Data: []byte("not a picture")},
-		blockFolder + "gravel.png":  pngFile(MaxImageWidth+1, 1, 0, grey, grey),
+		blockFolder + "gravel.png":  pngFile(resourcepack.MaxImageWidth+1, 1, 0, grey, grey),
 		blockFolder + "oak_log.png": {Data: whole[:len(whole)-30]},
 		blockFolder + "sand.png":    pngFile(16, 20, 0, grey, grey),
-		blockFolder + "tuff.png":    {Data: make([]byte, MaxImageBytes+1)},
+		blockFolder + "tuff.png":    {Data: make([]byte, resourcepack.MaxImageBytes+1)},
 	}))
 	var named []string
 	for _, err := range skipped {
-		var bad *PackError
+		var bad *resourcepack.Error
 		if errors.As(err, &bad) && strings.Contains(err.Error(), bad.Image) {
 			named = append(named, strings.TrimPrefix(bad.Image, blockFolder))
 		}
@@ -118,7 +119,7 @@ func TestBadImagesAreNamedAndTheRestLoad(t *testing.T) {
 }
 
 func TestSharpAndAnimatedImages(t *testing.T) {
-	for width, wantSize := range map[int]int{8: 16, 24: 32, 256: MaxSize} {
+	for width, wantSize := range map[int]int{8: 16, 24: 32, 256: resourcepack.MaxSize} {
 		set, _ := mustLoad(t, asFolder(t, fstest.MapFS{blockFolder + "lava_still.png": pngFile(width, 3*width, width, magenta, grey)}))
 		if _, end, edge := set.MipRange(set.MipCount - 1); set.Size != wantSize || edge != 1 || len(set.Layers[0].Colour) != end {
 			t.Errorf("a pack %d wide gives layers of %d, want %d", width, set.Size, wantSize)
@@ -153,7 +154,7 @@ func TestWhatIsNoPackIsRefused(t *testing.T) {
 		at.Write(t, "a.zip", at.Zip(t, at.File{Name: "pack.zip"})):                          "another archive",
 		at.Write(t, "a.zip", at.Zip(t, at.File{Name: blockFolder + "stone.png", Flags: 1})): "password",
 	} {
-		var refusal *PackError
+		var refusal *resourcepack.Error
 		if _, _, err := LoadPack(path); !errors.As(err, &refusal) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", path, err, want)
 		}
@@ -173,5 +174,43 @@ func TestASecondPackInOneArchiveIsNamed(t *testing.T) {
 	}))
 	if len(skipped) != 1 || !strings.Contains(skipped[0].Error(), `"b" is not`) || meanOf(set, "stone") != [3]uint8{200, 0, 200} {
 		t.Errorf("stone is %v, and %v was skipped", meanOf(set, "stone"), skipped)
+	}
+}
+
+func TestColourMapsTintByClimate(t *testing.T) {
+	// The map is brown where it is wet and warm, at its top, and magenta elsewhere. The image has a hue of its own.
+	set, _ := mustLoad(t, asFolder(t, fstest.MapFS{
+		"assets/minecraft/textures/colormap/grass.png": pngFile(256, 256, 64, brown, magenta),
+		blockFolder + "grass_block_top.png":            plainFile(16, color.NRGBA{200, 255, 200, 255}),
+	}))
+	grass := world.MustBlock("grass_block")
+	jungle, plains := set.MeanColour(grass, world.Up, world.TintForBiome("jungle")), set.MeanColour(grass, world.Up, world.MildTint)
+	if jungle[0] < 2*jungle[2] || plains[1] > 0.01 || plains[0] < 0.25 {
+		t.Errorf("grass is %v in a jungle and %v on plains", jungle, plains)
+	}
+}
+
+func TestTheFirstOfAStackWinsAndAnimationsGetTheirFrames(t *testing.T) {
+	set, skipped, err := LoadPack(asZip(t, fstest.MapFS{blockFolder + "stone.png": plainFile(16, magenta)}), asFolder(t, fstest.MapFS{
+		blockFolder + "stone.png": plainFile(16, grey), blockFolder + "magma.png": pngFile(16, 32, 16, brown, grey),
+		blockFolder + "magma.png.mcmeta": {Data: []byte(`{"animation":{"frametime":10,"frames":[0,{"index":1,"time":30}]}}`)},
+	}))
+	if err != nil || len(skipped) > 0 || meanOf(set, "stone") != [3]uint8{200, 0, 200} {
+		t.Fatalf("got %v and %v", err, skipped)
+	}
+	row := set.layerRows()[set.numbers["magma"]]
+	if row.frames != 4 || row.framesPerSecond != 2 || layerOf(set, "magma_block", world.Up).Colour[0] != brown.R || set.Layers[row.firstLater+2].Colour[0] != grey.R {
+		t.Errorf("magma runs as %+v", row)
+	}
+}
+
+func TestAnimationsAreThinnedToFit(t *testing.T) {
+	files := fstest.MapFS{}
+	for _, layer := range Builtin().Layers[:100] {
+		files[blockFolder+layer.Name+".png"] = pngFile(2, 2*MaxFrames, 2, brown, grey)
+		files[blockFolder+layer.Name+".png.mcmeta"] = &fstest.MapFile{Data: []byte(`{"animation":{}}`)}
+	}
+	if set, _ := mustLoad(t, asZip(t, files)); len(set.Layers) > MaxLayers || len(set.Layers) < MaxLayers-200 {
+		t.Errorf("there are %d layers", len(set.Layers))
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/yonder/yonder/render/internal/resourcepack"
 	"github.com/yonder/yonder/world"
 )
 
@@ -33,6 +34,7 @@ type Set struct {
 
 	numbers      map[string]uint16 // Of the layers, by name.
 	textureCount int
+	revision     int // Of the block table.
 	tints        *tintTable
 	grown        atomic.Pointer[Set] // The same, with blocks that were registered later.
 	growing      sync.Mutex
@@ -74,6 +76,8 @@ type Material struct {
 	Emission world.RGB
 	// Mean is the sRGB colour of the top from far away, in a mild climate.
 	Mean [3]uint8
+
+	model []world.ModelFace
 }
 
 // Builtin returns Yonder's own textures, painting them on the first call.
@@ -83,38 +87,42 @@ var builtin = sync.OnceValue(paintBuiltin)
 
 func paintBuiltin() *Set {
 	book := readRecipes(recipeText)
-	return newSet(canvasSize, func(name string) *picture { return book.paint(name).picture() })
+	return newSet(canvasSize, builtinTints(), func(name string, _ *world.BlockInfo) *picture { return book.paint(name).picture() })
 }
 
-// newSet builds the layers that the block table names. It calls draw from several goroutines.
-func newSet(size int, draw func(name string) *picture) *Set {
+// painter makes a built-in texture, for the first look that shows it. It is called from several goroutines.
+type painter func(name string, user *world.BlockInfo) *picture
+
+// newSet builds the layers that the block table names.
+func newSet(size int, tints *tintTable, draw painter) *Set {
 	// Layer 0 is what a block with no faces would show.
-	s := &Set{Size: size, Layers: []Layer{{Name: "unknown"}}, numbers: map[string]uint16{"": 0, "unknown": 0}, tints: builtinTints()}
+	s := &Set{Size: size, Layers: []Layer{{Name: "unknown"}}, numbers: map[string]uint16{"": 0, "unknown": 0}, tints: tints}
 	s.grow(draw)
 	return s
 }
 
 // Current returns the set with every block that has been registered so far.
 func (s *Set) Current() *Set {
-	if newest := cmp.Or(s.grown.Load(), s); len(newest.Materials) == world.LookCount() {
+	if newest := cmp.Or(s.grown.Load(), s); newest.revision == world.TableRevision() {
 		return newest
 	}
 	s.growing.Lock()
 	defer s.growing.Unlock()
 	old := cmp.Or(s.grown.Load(), s)
-	if len(old.Materials) < world.LookCount() {
-		grown := &Set{Size: old.Size, Layers: slices.Clone(old.Layers[:old.textureCount]), Materials: slices.Clip(old.Materials), numbers: maps.Clone(old.numbers), tints: old.tints}
+	if old.revision != world.TableRevision() {
+		grown := &Set{Size: old.Size, Layers: slices.Clone(old.Layers[:old.textureCount]), numbers: maps.Clone(old.numbers), tints: old.tints}
 		grown.grow(nil)
 		s.grown.Store(grown)
 	}
 	return cmp.Or(s.grown.Load(), s)
 }
 
-// grow adds the looks that the set lacks, and their layers. Only built-in ones need draw.
-func (s *Set) grow(draw func(name string) *picture) {
-	first, users := len(s.Materials), map[uint16]*world.BlockInfo{0: world.Air.Info()}
-	s.Materials = append(s.Materials, make([]Material, world.LookCount()-first)...)
-	for b := first; b < len(s.Materials); b++ {
+// grow describes every look, and adds the layers that the set lacks. Only built-in ones need draw.
+func (s *Set) grow(draw painter) {
+	users := map[uint16]*world.BlockInfo{0: world.Air.Info()}
+	s.revision = world.TableRevision()
+	s.Materials = make([]Material, world.LookCount())
+	for b := range s.Materials {
 		s.numberLayers(world.Block(b), users)
 	}
 	for s.Size < s.sizeWanted() {
@@ -126,7 +134,7 @@ func (s *Set) grow(draw func(name string) *picture) {
 			*l = s.drawLayer(l.Name, users[uint16(i)], draw)
 		}
 	})
-	for b := first; b < len(s.Materials); b++ {
+	for b := range s.Materials {
 		s.describe(world.Block(b))
 	}
 	s.textureCount = len(s.Layers)
@@ -164,7 +172,7 @@ func (s *Set) numberLayers(b world.Block, users map[uint16]*world.BlockInfo) {
 			m.Layers[side] = number(name)
 		}
 	}
-	if info.Model != nil {
+	if m.model = info.Model; m.model != nil {
 		for _, name := range info.Pictures {
 			m.Pictures = append(m.Pictures, number(name))
 		}
@@ -180,7 +188,7 @@ func (s *Set) sizeWanted() (widest int) {
 			widest = max(widest, source.Rect.Dx())
 		}
 	}
-	return min(widest, MaxSize)
+	return min(widest, resourcepack.MaxSize)
 }
 
 // double gives each layer a mip of twice the edge, with its texels repeated.
@@ -207,13 +215,13 @@ func doubled(layers []Layer, size int) []Layer {
 	return layers
 }
 
-func (s *Set) drawLayer(name string, user *world.BlockInfo, draw func(name string) *picture) Layer {
+func (s *Set) drawLayer(name string, user *world.BlockInfo, draw painter) Layer {
 	var p *picture
 	if source := world.RegisteredTexture(unturned(name)); source != nil {
-		role := imageRole{tinted: user.Tinted != world.TintNone, glowing: user.Emission != world.RGB{}, holed: user.Layer == world.Cutout, blended: user.Translucent}
-		p = role.animate(source, evenFrames(source, registeredFrameTicks), s.Size)
+		role := imageRole{tinted: user.Tinted != world.TintNone, glowing: user.Emission != world.RGB{}, holed: true, blended: user.Translucent}
+		p = role.animate(resourcepack.Evenly(source, world.TextureFrameTicks), s.Size)
 	} else {
-		p = draw(unturned(name))
+		p = draw(unturned(name), user)
 	}
 	if p.size < s.Size {
 		p = p.enlarged(s.Size)

@@ -25,7 +25,7 @@ func (f *Face) UVAt(across, down float32) mgl32.Vec2 {
 // ModelFaces yields the faces of a look's model, if it has one.
 func (s *Set) ModelFaces(b world.Block) iter.Seq[Face] {
 	return func(yield func(Face) bool) {
-		for _, f := range b.Info().Model {
+		for _, f := range s.Materials[b].model {
 			if !yield(Face{f, s.Materials[b].Pictures[f.Picture]}) {
 				return
 			}

@@ -24,8 +24,8 @@ func coverage(s *Set, l *Layer, level int) float64 {
 
 func TestEveryMipKeepsItsCoverage(t *testing.T) {
 	s := Builtin()
-	if len(s.Layers) > MaxLayers {
-		t.Fatalf("%d layers are more than the limit", len(s.Layers))
+	if t.Log(len(s.Layers), "layers"); len(s.Layers)+world.MaxTextures > MaxLayers {
+		t.Fatalf("%d layers leave too little room for registered ones", len(s.Layers))
 	}
 	for i := range s.Layers {
 		l := &s.Layers[i]

@@ -73,6 +73,7 @@ func Run(ctx context.Context, app *cli.App, options Options) (err error) {
 	defer c.ui.Close()
 	c.window.SetFullScreen(c.model.Settings.FullScreen)
 	c.window.SetIcon(windowIcon())
+	session.RegisterPackBlocks(app, c.model.Settings.TexturePack)
 	c.loadTexturePack()
 
 	if options.StartScreen {

@@ -8,17 +8,7 @@ import (
 	"os"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
-	"github.com/yonder/yonder/cmd/yonder/internal/settings"
-	"github.com/yonder/yonder/render"
 )
-
-// LoadTexturePack reads the pack that the texture_pack setting names, and lists the images that it had to skip.
-func LoadTexturePack(path string) (pack *render.TexturePack, skipped []error, err error) {
-	if path == "" {
-		return nil, nil, nil
-	}
-	return render.LoadTexturePack(settings.ExpandHome(path))
-}
 
 // CheckWritable finds out, before a long wait, whether path can be written. It leaves the path as it was.
 func CheckWritable(path string) error {

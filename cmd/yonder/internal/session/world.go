@@ -47,6 +47,7 @@ func TerrainNamed(name string) world.TerrainID {
 
 // OpenWorld opens the save in dir, or with no dir a throwaway world of the options' seed and terrain.
 func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settings) (w *World, err error) {
+	RegisterPackBlocks(app, s.TexturePack)
 	w, config := &World{}, actors.WorldConfig{Threads: s.Workers(), NoSIMD: s.NoSIMD(), Faults: app.Faults.OfActors(), Log: app.Logger()}
 	if dir == "" {
 		w.Name, config.Terrain, err = throwaway(options, s)
