@@ -94,6 +94,9 @@ func (p *Player) Advance(nearby *world.Nearby, in Input, elapsed time.Duration) 
 	p.shownEye = p.lastEye.Add(moved)
 }
 
+// EyeLevel returns how far Eye is above the feet. It is below EyeHeight while the player crouches.
+func (p *Player) EyeLevel() float64 { return p.eyeLevel }
+
 // Eye returns where to draw from, between the last two steps.
 func (p *Player) Eye() world.Point { return p.shownEye }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world"
 )
 
@@ -174,5 +175,25 @@ func TestTheBodyWalksFliesLooksAndSwings(t *testing.T) {
 	hand := mgl32.Vec3{6, 12, 0}
 	if during, later := after(5*frame, rightArm, hand, swingOnce), after(time.Second, rightArm, hand, swingOnce); during[2] > -0.4 || later[2] < -0.1 {
 		t.Errorf("the hand is at %v in a swing, and at %v after it", during, later)
+	}
+}
+
+func TestTheCameraStopsAtAWallAndEasesOutAgain(t *testing.T) {
+	var nearby world.Nearby
+	nearby.Put(world.ChunkKey{Z: 1}, world.UniformChunk(world.MustBlock("stone").Cell()))
+	var camera Camera
+	camera.Next()
+	behind := func(z float64) (float64, bool) {
+		view := render.View{Eye: world.PointAt(mgl64.Vec3{5, 5, z})}
+		shown := camera.Move(&view, &nearby, frame)
+		return view.Eye.Vec()[2] - z, shown
+	}
+	for _, step := range []struct {
+		z, least, most float64
+		shown          bool
+	}{{10, 3.99, 4.01, true}, {30, 1.7, 1.8, true}, {10, 1.8, 2, true}, {31.5, 0, 0, false}} {
+		if away, shown := behind(step.z); away < step.least || away > step.most || shown != step.shown {
+			t.Errorf("%+v: the camera is %.2f behind, and shows the body: %v", step, away, shown)
+		}
 	}
 }

@@ -44,6 +44,7 @@ type client struct {
 	sketch  preview.Sketch
 	size    image.Point
 	play    playState
+	avatars avatars
 	job     *importJob
 
 	// Chores run on other goroutines, and each hands back what is to be done on this one.
@@ -148,6 +149,7 @@ func (c *client) update(elapsed time.Duration) error {
 		c.advancePlay(elapsed)
 	}
 	c.view.TimeOfDay, c.view.HorizonBlocks = c.model.TimeOfDay, float64(c.model.Settings.HorizonBlocks)
+	c.view.Sky = c.session.Sky()
 	c.followScreen()
 	c.followStreaming(c.session.Status(), elapsed)
 	return nil
@@ -192,6 +194,7 @@ func (c *client) draw(elapsed time.Duration) error {
 		view.Overlay = c.ui.Draw(c.size, c.window.Scale()*c.shrink(), elapsed)
 		c.sketchTool(&view)
 	}
+	c.showAvatars(&view, elapsed)
 	if c.play.screenshot {
 		view.Overlay, view.Outlined = nil, false
 	}

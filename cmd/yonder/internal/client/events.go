@@ -34,6 +34,7 @@ func (c *client) handle(e input.Event) {
 
 func (c *client) act(action input.Action) {
 	c.trace("action", action.String())
+	c.actAsAvatar(action)
 	switch action {
 	case input.Palette:
 		c.toggleScreen(ui.Palette)

@@ -40,6 +40,7 @@ const (
 	MirrorPaste
 	Smaller
 	Larger
+	Viewpoint
 	ActionCount
 )
 
@@ -78,6 +79,7 @@ var actions = [ActionCount]struct{ name, title, key string }{
 	MirrorPaste:   {"mirror", "Mirror the paste", "g"},
 	Smaller:       {"smaller", "Tool smaller or lower", "left-bracket"},
 	Larger:        {"larger", "Tool larger or higher", "right-bracket"},
+	Viewpoint:     {"viewpoint", "First or third person", "f5"},
 }
 
 // String returns the action's name in the settings file.
