@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -77,5 +79,28 @@ func TestWorldsAreFoundByNameAndTheirMakingIsTold(t *testing.T) {
 	u.succeed("world", "backup", "--world=~/castle", "~/copy")
 	if _, err := os.Stat(u.path("~")); err == nil || u.blocksAt("copy", "0 4000 0") != "glass" {
 		t.Error("a folder called ~ was made")
+	}
+}
+
+func TestARunningGetSeesWhatIsSavedMeanwhile(t *testing.T) {
+	u := newUser(t)
+	u.withInput("0 0 0 stone").succeed("block", "set", "--world", "w")
+	cmd := u.command("block", "get", "--world", "w")
+	in, _ := cmd.StdinPipe()
+	out, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	answers := bufio.NewScanner(out)
+	for _, want := range [][]string{{"stone", "air"}, {"gold_block", "gold_block"}} {
+		for i, place := range []string{"0\t0\t0\t", "500\t4000\t0\t"} {
+			if fmt.Fprintln(in, place); !answers.Scan() || answers.Text() != place+want[i] {
+				t.Fatalf("got %q; want %s", answers.Text(), want[i])
+			}
+		}
+		u.withInput("0 0 0 gold_block\n500 4000 0 gold_block").succeed("block", "set", "--world", "w")
+	}
+	if err := errors.Join(in.Close(), cmd.Wait()); err != nil {
+		t.Fatal(err)
 	}
 }

@@ -95,3 +95,20 @@ func TestPlayLeavesABackupFromWhichRepairTakesAChunk(t *testing.T) {
 		t.Fatalf("got %+v, with the backups %v", got, backups)
 	}
 }
+
+// The worlds in testdata are never written again.
+func TestWorldsOfFormatTwoStillOpen(t *testing.T) {
+	u := newUser(t)
+	for dir, want := range map[string]string{
+		"generated": "gold_block oak_stairs[facing=east,half=top] air glass air",
+		"flat":      "gold_block oak_stairs[facing=east,half=top] air glass grass_block",
+		"imported":  "sand oak_stairs[facing=east,half=top,shape=straight,waterlogged=false] air glass grass_block[snowy=false]",
+	} {
+		u.copyWorld("testdata/format2/"+dir, dir)
+		u.succeed("block", "fill", "--world", dir, "--from=2,3500,0", "--to=2,3500,0", "sand")
+		u.succeed("world", "check", "--world", dir)
+		if got := u.blocksAt(dir, "0 3500 0", "-1 40 -1", "-1 -10 0", "-20 60 5", "3 63 3"); got != want {
+			t.Errorf("the %s world holds %s; want %s", dir, got, want)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -63,9 +64,7 @@ func (s *Save) Commit(b *Batch) error {
 
 func (b *Batch) write(tx *sql.Tx) error {
 	w := newRowWriter(tx)
-	for _, r := range b.Records {
-		w.record(r)
-	}
+	w.records(b.Records)
 	for _, c := range b.Columns {
 		w.column(c)
 	}
@@ -111,15 +110,36 @@ func (w *rowWriter) run(query string, args ...any) {
 	}
 }
 
-func (w *rowWriter) record(r Record) {
-	k := r.Key
-	if r.Data == nil {
-		w.runOnBoth("chunks", `DELETE FROM %s WHERE layer=? AND level=? AND x=? AND z=? AND y=?`, int64(k.Layer), k.Level, k.X, k.Z, k.Y)
-		return
+// records writes in the order of the keys, so that each page is visited once,
+// and many to a statement, as a call into SQLite costs more than a row.
+func (w *rowWriter) records(records []Record) {
+	const rowsAtOnce, columns = 64, 7
+	records = slices.Clone(records)
+	slices.SortStableFunc(records, func(a, b Record) int {
+		return cmp.Or(cmp.Compare(a.Key.Layer, b.Key.Layer), compareKeys(a.Key.ChunkKey, b.Key.ChunkKey))
+	})
+	values := make([]any, 0, columns*min(len(records), rowsAtOnce))
+	flush := func() {
+		if rows := len(values) / columns; rows > 0 {
+			w.run(`REPLACE INTO chunks VALUES `+strings.Repeat(`, (?, ?, ?, ?, ?, ?, ?)`, rows)[1:], values...)
+			// Each row took the rowid after the highest.
+			w.run(`REPLACE INTO chunks_mirror SELECT layer, level, x, z, y, checksum FROM chunks WHERE rowid > last_insert_rowid() - ?`, rows)
+		}
+		values = values[:0]
 	}
-	values := []any{int64(k.Layer), int64(k.Level), int64(k.X), int64(k.Z), int64(k.Y), k.checksum(r.Data), r.Data}
-	w.run(`REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)`, values...)
-	w.run(`REPLACE INTO chunks_mirror VALUES (?, ?, ?, ?, ?, ?)`, values[:6]...)
+	for i, r := range records {
+		switch k := r.Key; {
+		case i+1 < len(records) && records[i+1].Key == k: // The later wins.
+		case r.Data == nil:
+			w.runOnBoth("chunks", `DELETE FROM %s WHERE layer=? AND level=? AND x=? AND z=? AND y=?`, int64(k.Layer), k.Level, k.X, k.Z, k.Y)
+		default:
+			values = append(values, int64(k.Layer), int64(k.Level), int64(k.X), int64(k.Z), int64(k.Y), k.checksum(r.Data), r.Data)
+			if len(values) == columns*rowsAtOnce {
+				flush()
+			}
+		}
+	}
+	flush()
 }
 
 func (w *rowWriter) column(c Column) {

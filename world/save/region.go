@@ -55,8 +55,11 @@ func (s *Save) chunksWhere(condition string, args []any, wanted func(Key) bool) 
 			keys = append(keys, key.ChunkKey)
 		}
 	})
-	slices.SortFunc(keys, func(a, b world.ChunkKey) int {
-		return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.X, b.X), cmp.Compare(a.Z, b.Z), cmp.Compare(a.Y, b.Y))
-	})
+	slices.SortFunc(keys, compareKeys)
 	return slices.Compact(keys), err
+}
+
+// compareKeys gives the order of the table of chunks, within a layer.
+func compareKeys(a, b world.ChunkKey) int {
+	return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.X, b.X), cmp.Compare(a.Z, b.Z), cmp.Compare(a.Y, b.Y))
 }

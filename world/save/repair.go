@@ -183,7 +183,7 @@ func (r *repairer) takeChunk(p pages.Row) {
 		r.count(&listed, `SELECT count(*) FROM listed`+place+` AND mark=?`, values[:6]...)
 	}
 	if listed > 0 && (had == 0 || !p.Free) || had == 0 && !p.Free {
-		r.record(Record{key, values.bytes(6)})
+		r.records([]Record{{key, values.bytes(6)}})
 		r.run(`INSERT OR IGNORE INTO saved VALUES (?)`, values[5])
 		if !p.Free {
 			r.run(`INSERT OR IGNORE INTO saved VALUES (?)`, p.ID)
