@@ -180,6 +180,7 @@ func TestSoakAfterAnyFlippedBitAReadIsRightOrNamesTheDamage(t *testing.T) {
 		flips     int
 	}{
 		{"this format", livedInWorld(t), Options{ReadOnly: true}, soakOr(1000, 20_000)},
+		{"this format, written to", livedInWorld(t), Options{}, soakOr(60, 5000)},
 		{"format 1", copyOfFixture(t, "format1/imported"), Options{ReadOnly: true}, soakOr(200, 5000)},
 		{"format 1, migrated", copyOfFixture(t, "format1/imported"), Options{}, soakOr(60, 5000)},
 	} {
@@ -194,6 +195,16 @@ func TestSoakAfterAnyFlippedBitAReadIsRightOrNamesTheDamage(t *testing.T) {
 					return err
 				}
 				defer s.Close()
+				if !s.ReadOnly() { // New rows among the old split pages, and must not make a damaged one look absent.
+					b := &Batch{}
+					for _, key := range w.keys {
+						key.Y += 16
+						b.Records = append(b.Records, Record{key, gridOf("glass").Encode()})
+					}
+					if err := s.Commit(b); err != nil && !HasCode(err, CodeDamagedSave) {
+						return err
+					}
+				}
 				named, wrong := w.compare(s)
 				if named > 0 {
 					noticed++

@@ -41,10 +41,10 @@ func Repair(dir, into string) (Repaired, error) {
 		return Repaired{}, err
 	}
 	r := repairer{Repaired: Repaired{Lost: []Damage{}, LostRecords: []string{}}, dir: dir, soundNotes: map[string]bool{}, soundSteps: map[int64]bool{}}
-	if s.hasLog() {
-		if opened, err := Open(dir, Options{ReadOnly: true}); err == nil {
-			_ = opened.Close() // This folds the log into the file, if it can.
-		}
+	if opened, err := Open(dir, Options{ReadOnly: true}); err == nil {
+		_ = opened.Close() // This folds the log into the file, if it can.
+	} else if HasCode(err, CodeNewerVersion) {
+		r.LostRecords = append(r.LostRecords, "whatever only a newer Yonder can read, if one has really opened this world")
 	}
 	if s.hasLog() {
 		r.LostRecords = append(r.LostRecords, "the newest changes, in "+logName+": close whatever else has the world open, and repair it again")
