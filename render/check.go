@@ -43,6 +43,8 @@ func (v *View) check(adapter rhi.Adapter) error {
 		checkNumber("the pitch", v.Pitch, -anySize, anySize),
 		checkNumber("the field of view in degrees", v.FieldOfViewDegrees, 0, 180),
 		checkNumber("the horizon in blocks", v.HorizonBlocks, -anySize, anySize),
+		v.Lens.check(),
+		v.Weather.check(),
 		checkOverlay(v.Overlay, adapter),
 		checkModels(v.Models, adapter),
 	)

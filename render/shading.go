@@ -60,6 +60,9 @@ func (s *Settings) shading() shade.Options {
 
 func (v *View) scene() shade.Scene {
 	return shade.Scene{
+		ExposureStops: v.Lens.ExposureStops, Blur: v.Lens.Blur, FocusBlocks: v.Lens.FocusBlocks,
+		HoldExposure: v.Lens.HoldExposure, Overview: v.Lens.Tiling == Overview, Tile: v.Lens.Tiling == Tile,
+		Cloud: v.Weather.Cloud, Haze: v.Weather.Haze,
 		HorizonBlocks: v.HorizonBlocks, TimeOfDay: v.TimeOfDay, Clock: v.Clock, Nearby: v.Nearby,
 		Outline: v.Outline, Outlined: v.Outlined, HandLamp: v.HandLamp, Models: v.Models,
 		Dimension: sky.Dimension(known(v.Sky, skyNames, SkyOverworld)),

@@ -3,6 +3,8 @@ package render
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/render/internal/terrain"
 )
@@ -37,6 +39,9 @@ func (r *Renderer) Sight(view View) lod.Sight {
 		CellWidth: pixels * 2 * c.HalfHeight / float64(size.Y), Right: c.Right, Up: c.Up, Forward: c.Forward,
 		HalfWidth: c.HalfHeight * float64(size.X) / float64(size.Y), HalfHeight: c.HalfHeight,
 	}
+	if c.Shift != (mgl64.Vec2{}) {
+		turnToShifted(&sight, c.Shift.Mul(2*c.HalfHeight/float64(size.Y)))
+	}
 	switch {
 	case view.SkipDraw:
 		sight.Rule = lod.ByViewAlone
@@ -46,6 +51,21 @@ func (r *Renderer) Sight(view View) lod.Sight {
 		sight.Rule = lod.ByFrustum
 	}
 	return sight
+}
+
+// turnToShifted aims a sight at the middle of a picture that is off its line by these tangents, and widens it to hold the corners.
+func turnToShifted(s *lod.Sight, shift mgl64.Vec2) {
+	before := *s
+	through := func(x, y float64) mgl64.Vec3 {
+		return before.Forward.Add(before.Right.Mul(shift[0] + x*before.HalfWidth)).Sub(before.Up.Mul(shift[1] + y*before.HalfHeight))
+	}
+	s.Forward = through(0, 0).Normalize()
+	s.Right = s.Forward.Cross(before.Up).Normalize()
+	s.Up, s.HalfWidth, s.HalfHeight = s.Right.Cross(s.Forward), 0, 0
+	for _, corner := range [...]mgl64.Vec3{through(-1, -1), through(1, -1), through(-1, 1), through(1, 1)} {
+		ahead := max(corner.Dot(s.Forward), 1e-3)
+		s.HalfWidth, s.HalfHeight = max(s.HalfWidth, math.Abs(corner.Dot(s.Right))/ahead), max(s.HalfHeight, math.Abs(corner.Dot(s.Up))/ahead)
+	}
 }
 
 // sighting reports whether the GPU tells what is occluded. A device that draws nothing, or has yet to, cannot.

@@ -37,7 +37,9 @@ type View struct {
 	// HandLamp lights the lamp in the player's hand.
 	HandLamp bool
 	// Models are drawn among the terrain. It may be nil.
-	Models *ModelList
+	Models  *ModelList
+	Lens    Lens
+	Weather Weather
 	// Overlay is the interface to draw over the picture. It may be nil.
 	Overlay *Overlay
 	// SkipDraw makes the frame carry its uploads to the device and draw nothing.
@@ -66,5 +68,6 @@ func (v *View) camera(width, height int) terrain.Camera {
 	}
 	c := terrain.Camera{Eye: v.Eye, HalfHeight: math.Tan(mgl64.DegToRad(degrees) / 2), Width: width, Height: height}
 	c.Right, c.Up, c.Forward = terrain.Basis(v.Yaw, v.Pitch)
+	c.Shift = v.Lens.Shift.Mul(float64(height))
 	return c
 }

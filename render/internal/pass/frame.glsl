@@ -36,6 +36,7 @@ struct ModelShadows {
 struct Frame {
     View view;
     View previous; // Without jitter, and from the previous eye.
+    View mirrored; // What reflections are traced through.
     vec3 moved;    // From the previous eye to this one.
     float seconds;
     vec3 sun;
@@ -44,6 +45,9 @@ struct Frame {
     float night;   // 0 by day, 1 once the stars are out.
     vec3 place;    // The eye, with x and z wrapped to the period of the weather.
     uint switches;
+    float cloudier; // Added to the cover of clouds.
+    float hazier;   // What the haze is multiplied by, less 1.
+    uint mirrorsOverview;
     vec2 wind;     // How far the clouds have drifted.
     vec2 jitter;
     vec2 sunBearing;

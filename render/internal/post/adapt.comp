@@ -11,10 +11,11 @@ layout(binding = OWN + 1, std140) buffer Result { Adapted result; };
 shared float sums[SIDE * SIDE];
 
 void main() {
-    const int TAPS = 4;
+    // A still is metered once, and a film's stills must not flicker. Other frames are averaged over time.
+    int taps = nonConstant(frame.age) == 0u ? 16 : 4;
     float sum = 0.0;
-    for (int i = 0; enabled(AUTO_EXPOSURE) && i < TAPS * TAPS; i++) {
-        vec2 uv = (vec2(gl_LocalInvocationID.xy * TAPS) + vec2(i % TAPS, i / TAPS) + 0.5) / (SIDE * TAPS);
+    for (int i = 0; enabled(AUTO_EXPOSURE) && i < taps * taps; i++) {
+        vec2 uv = (vec2(gl_LocalInvocationID.xy * taps) + vec2(i % taps, i / taps) + 0.5) / float(SIDE * taps);
         sum += sqrt(min(luminance(textureLod(scene, uv, 0.0).rgb), 3.0));
     }
     sums[gl_LocalInvocationIndex] = sum;
@@ -30,7 +31,7 @@ void main() {
         sum = 0.0;
         for (int i = 0; i < SIDE * SIDE; i++) sum += sums[i];
         // The eye makes up for only part of a change, so that night and caves still look dark.
-        float mean = square(sum / (SIDE * SIDE * TAPS * TAPS));
+        float mean = square(sum / float(SIDE * SIDE * taps * taps));
         exposure = clamp(pow(0.34 / (mean + 1e-3), 0.45), 0.62, mix(2.2, 1.6, frame.night));
     }
     if (nonConstant(frame.age) > 0u) {

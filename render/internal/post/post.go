@@ -56,6 +56,7 @@ type Chain struct {
 	*pass.Context
 	taa, blur, finish *gpu.Pipeline
 
+	defocused              *gpu.Texture
 	history, resolved      *gpu.Texture
 	bloomDown, bloomRising *gpu.Texture
 }
@@ -63,7 +64,7 @@ type Chain struct {
 // Configure declares the pipelines of the effects that are on, and frees the targets of the rest.
 func (p *Chain) Configure(ctx *pass.Context, on pass.Switches) {
 	p.Context = ctx
-	p.finish = ctx.ComputeIf(on.Has(pass.HDR), "post/finish.comp")
+	p.finish = ctx.ComputeIf(on.Has(pass.HDR), "post/finish.comp", &p.defocused)
 	p.taa = ctx.ComputeIf(on.Has(pass.TAA), "post/taa.comp", &p.history, &p.resolved)
 	p.blur = ctx.ComputeIf(on.Has(pass.Bloom), "post/bloom.comp", &p.bloomDown, &p.bloomRising)
 }
@@ -77,6 +78,19 @@ func (p *Chain) BindHistory(width, height int) {
 		p.Scope.FitTexture(&p.resolved, pass.HDRTarget("history", width, height))
 		p.Slots[pass.SlotHistory] = p.history.Sampled(p.Smooth)
 	}
+}
+
+// Defocus returns the scene with what is out of focus blurred, over a radius of up to a share of its height.
+func (p *Chain) Defocus(scene *gpu.Texture, focusBlocks, share float64) *gpu.Texture {
+	if share == 0 {
+		pass.Retire(&p.defocused)
+		return scene
+	}
+	p.Frame().Pass("depth-of-field")
+	p.Scope.FitTexture(&p.defocused, pass.HDRTarget("defocused", scene.Desc().Width, scene.Desc().Height))
+	lens := [2]float32{float32(focusBlocks), float32(share * float64(scene.Desc().Height))}
+	p.Run(p.Scope.Compute("post/defocus.comp"), pass.OverTexture(scene, 0), rhi.Bytes(&lens), scene.Sampled(p.Exact), p.defocused.Storage(0))
+	return p.defocused
 }
 
 // AntiAlias returns the scene blended with its history, at the picture's size, or as it is if TAA is off.

@@ -47,6 +47,8 @@ func describeTime(d *pass.FrameData, day *sky.Daylight, clock, sinceLast time.Du
 }
 
 func describeScene(d *pass.FrameData, scene *Scene, eye world.Point) {
+	const cloudReach = 0.45 // The weather's pattern lies within this of its mean.
+	d.Cloudier, d.Hazier = float32(scene.Cloud*math.Abs(scene.Cloud)*cloudReach), float32(math.Pow(1+scene.Haze, 4)-1)
 	d.HorizonBlocks = defaultHorizonBlocks
 	if scene.HorizonBlocks > 0 {
 		d.HorizonBlocks = float32(scene.HorizonBlocks)

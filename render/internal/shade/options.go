@@ -38,6 +38,10 @@ func (o *Options) allSwitches() pass.Switches {
 
 // Scene is what a frame shows, besides the terrain.
 type Scene struct {
+	// These are render.Lens's and render.Weather's.
+	ExposureStops, Blur, FocusBlocks, Cloud, Haze float64
+	HoldExposure, Overview, Tile                  bool
+
 	HorizonBlocks    float64
 	TimeOfDay, Clock time.Duration
 	Nearby           *world.Nearby // May be nil.

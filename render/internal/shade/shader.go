@@ -53,6 +53,7 @@ type Shader struct {
 	hdr       hdrPath
 	exposure  post.Exposure
 	post      post.Chain
+	overview  water.Overview
 
 	terrain   *terrain.Terrain
 	offscreen *offscreen.Rasteriser
@@ -175,6 +176,7 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 	s.describeFrame(scene, camera, &day)
 	s.data.View.PixelSize *= float32(camera.Height) / float32(picture.Desc().Height) // Textures are filtered for the picture's pixels.
 	s.prepareLight(scene, camera, &day)
+	s.overview.Describe(&s.data, scene.Tile)
 	s.models.Draw(&s.data, scene.Models, camera, sunward)
 
 	f := s.Frame()
@@ -185,7 +187,7 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 		s.lamps.MarkClusters()
 	}
 	hdr := s.options.Switches.Has(pass.HDR)
-	if !hdr || s.age == 0 {
+	if (!hdr || s.age == 0) && !scene.HoldExposure {
 		s.exposure.Estimate()
 	}
 	s.probe.TakeFaces(camera.Eye, s.fromScratch)
@@ -195,8 +197,16 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 	s.Slots[pass.SlotVisibility] = visibility.Whole()
 	if hdr {
 		s.post.BindHistory(picture.Desc().Width, picture.Desc().Height)
-		lit := s.post.AntiAlias(s.hdr.draw(&s.data, s.volume.Stained(), camera.Width, camera.Height, &s.clouds))
-		s.exposure.Meter(lit)
+		history := s.overview.Bind(s.Context)
+		lit := s.hdr.draw(&s.data, s.volume.Stained(), camera.Width, camera.Height, &s.clouds)
+		s.Slots[pass.SlotHistory] = history
+		lit = s.post.AntiAlias(s.post.Defocus(lit, scene.FocusBlocks, scene.Blur))
+		if scene.Overview {
+			s.overview.Keep(s.Context, lit, s.data.View)
+		}
+		if !scene.HoldExposure {
+			s.exposure.Meter(lit)
+		}
 		s.post.Display(lit, picture)
 	} else {
 		s.direct.draw(&s.data, picture)
@@ -222,7 +232,7 @@ func (s *Shader) dropStaleHistory(camera *terrain.Camera, picture rhi.TextureDes
 func (s *Shader) describeFrame(scene *Scene, camera *terrain.Camera, day *sky.Daylight) {
 	s.data = pass.FrameData{
 		Switches: s.options.allSwitches(), Age: s.age, CloudSteps: s.clouds.Steps(),
-		Brightness: float32(math.Exp2(s.options.BrightnessStops)),
+		Brightness: float32(math.Exp2(s.options.BrightnessStops + scene.ExposureStops)),
 	}
 	describeCameras(&s.data, camera, &s.previous)
 	describeTime(&s.data, day, scene.Clock, scene.Clock-s.lastClock)

@@ -33,7 +33,7 @@ vec3 airTransmittance(vec3 p) {
     // still leaves a range at 100 km in sight.
     float dist = length(p);
     dist *= inversesqrt(1.0 + dist / 45000.0);
-    vec3 depth = (RAYLEIGH * (0.8 * density.x) + MIST * density.y) * dist;
+    vec3 depth = (RAYLEIGH * (0.8 * density.x) + MIST * density.y) * (dist + dist * frame.hazier);
     // Blue air in golden light would be green, so under a low sun the haze is more like dust.
     return exp(-mix(depth, depth.ggg, 0.9 - 0.9 * smoothstep(0.12, 0.42, abs(frame.sun.y))));
 }

@@ -16,7 +16,7 @@ vec4 weatherAt(vec2 fromEye) { return textureLod(weather, (fromEye + frame.place
 // Clouds keep the sun for a while after the ground has lost it.
 vec3 cloudLight() { return frame.sun * (1.0 - 2.0 * step(frame.sun.y, -0.1)); }
 
-float cloudCover(vec4 w) { return saturate((w.r - 0.515) * 3.2); }
+float cloudCover(vec4 w) { return saturate((w.r - 0.515 + frame.cloudier) * 3.2); }
 
 // How much of the key light gets past the clouds to a position.
 float cloudShadow(vec3 p) {

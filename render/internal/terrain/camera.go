@@ -30,6 +30,8 @@ type Camera struct {
 	Width, Height int
 	// Jitter is added to every pixel's position before its ray is found.
 	Jitter mgl64.Vec2
+	// Shift is added too, and stays from one frame to the next.
+	Shift mgl64.Vec2
 	// Glass draws translucent blocks into planes of their own. Without it, only cloudy ones are drawn, as solids.
 	Glass bool
 	// Clock moves plants, flames and animated textures.
@@ -66,7 +68,7 @@ type ViewData struct {
 // Data returns the camera for shaders. Positions there are relative to the eye.
 func (c *Camera) Data() ViewData {
 	pixelSize := 2 * c.HalfHeight / float64(c.Height)
-	centre := mgl64.Vec2{float64(c.Width) / 2, float64(c.Height) / 2}.Sub(c.Jitter)
+	centre := mgl64.Vec2{float64(c.Width) / 2, float64(c.Height) / 2}.Sub(c.Jitter).Sub(c.Shift)
 	stepX, stepY := c.Right.Mul(pixelSize), c.Up.Mul(-pixelSize)
 	corner := stepX.Mul(-centre[0]).Add(stepY.Mul(-centre[1]))
 	toPixelX, toPixelY := c.Right.Mul(1/pixelSize), c.Up.Mul(-1/pixelSize)

@@ -34,36 +34,49 @@ float solidDepth(vec2 pixel) {
     return uintBitsToFloat(visibility[xy.y * frame.view.width + xy.x].y);
 }
 
+// Reflections are traced through the eye's own view, or for a tile through the overview, which is bound as the history.
+bool mirrorsOverview() { return nonConstant(frame.mirrorsOverview) != 0u; }
+vec2 mirroredSize() { return vec2(frame.mirrored.width, frame.mirrored.height); }
+
+vec3 onMirrored(vec3 p) {
+    vec3 c = toClip(frame.mirrored, p);
+    return vec3(c.xy / c.z, c.z);
+}
+
+float mirroredDepth(vec2 pixel) {
+    return mirrorsOverview() ? exp2(texelFetch(history, ivec2(clamp(pixel, vec2(0.0), mirroredSize() - 1.0)), 0).a) : solidDepth(pixel);
+}
+
 // Follows a ray across the screen towards its vanishing point, along which depth falls in a
 // straight line to 0. The result is premultiplied by how far it can be trusted.
 vec4 screenReflection(vec3 p, vec3 dir, float noise) {
     const int STEPS = 28, HALVINGS = 5;
-    if (dot(dir, frame.view.forward) < 0.05) return vec4(0.0);
-    vec3 from = onScreen(p);
-    vec2 span = onScreen(dir).xy - from.xy;
+    if (dot(dir, frame.mirrored.forward) < 0.05) return vec4(0.0);
+    vec3 from = onMirrored(p);
+    vec2 span = onMirrored(dir).xy - from.xy;
     // A ray that leaves by a side carries on along it, which shows less than a gap would.
-    float toEdge = abs(step(0.0, span.y) * screenSize().y - from.y) / max(abs(span.y), 1e-3);
+    float toEdge = abs(step(0.0, span.y) * mirroredSize().y - from.y) / max(abs(span.y), 1e-3);
     float limit = min(toEdge, 1.0), startDepth = NEAR / from.z, before = 0.0;
     vec3 found = dir * 1e7;
     vec2 pixel = from.xy + span;
     bool hit = false;
     for (int i = 0; i < STEPS && !hit; i++) {
         float along = i == STEPS - 1 ? limit : limit * pow((float(i) + noise) / (STEPS - 1), 1.4), after = along;
-        if (solidDepth(from.xy + span * along) > startDepth * (1.0 - along)) {
+        if (mirroredDepth(from.xy + span * along) > startDepth * (1.0 - along)) {
             for (int j = 0; j < HALVINGS; j++) {
                 float middle = (before + after) * 0.5;
-                if (solidDepth(from.xy + span * middle) > startDepth * (1.0 - middle)) after = middle;
+                if (mirroredDepth(from.xy + span * middle) > startDepth * (1.0 - middle)) after = middle;
                 else before = middle;
             }
-            float depth = solidDepth(from.xy + span * after);
+            float depth = mirroredDepth(from.xy + span * after);
             // What is much nearer than the ray only stands in front of it.
             hit = NEAR / depth > from.z / max(1.0 - before, 1e-6) * 0.7 - 1.0 && depth < startDepth * 1.1;
-            if (hit) found = seenAt(frame.view, pixel = from.xy + span * after, depth);
+            if (hit) found = seenAt(frame.mirrored, pixel = from.xy + span * after, depth);
         }
         before = along;
     }
-    if (!hit && (limit < 1.0 || solidDepth(pixel) > 0.0)) return vec4(0.0);
-    vec2 uv = previousUV(found);
+    if (!hit && (limit < 1.0 || mirroredDepth(pixel) > 0.0)) return vec4(0.0);
+    vec2 uv = mirrorsOverview() ? pixel / mirroredSize() : previousUV(found);
     // Far water is too rough to hold a picture of the sky.
     float trust = saturate(min(uv.y, 1.0 - uv.y) * 12.0) * (hit ? 1.0 : 1.0 - 0.7 * smoothstep(100.0, 2000.0, length(p)));
     return vec4(min(textureLod(history, uv, 0.0).rgb, 4.0), 1.0) * trust;
