@@ -36,6 +36,7 @@ type Config struct {
 	Observer          *Observer
 	WorldName         string
 	Terrain           world.Terrain
+	MemoryBudgetBytes int64
 }
 
 // Engine is one world with one viewer. The goroutine that starts it is the viewer's main thread.
@@ -55,7 +56,7 @@ func Start(c Config) (*Engine, error) {
 	}
 	w, err := OpenWorld(WorldConfig{
 		Terrain: c.Terrain, Storage: c.Storage, Threads: c.Threads, NoSIMD: c.NoSIMD,
-		Faults: c.Faults, Log: c.Log, Observer: c.Observer, Name: c.WorldName,
+		Faults: c.Faults, Log: c.Log, Observer: c.Observer, Name: c.WorldName, MemoryBudgetBytes: c.MemoryBudgetBytes,
 	})
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ const (
 	StageUpload   = system.StageUpload
 )
 
-// Fault makes a Stage misbehave, to show how the rest copes. It panics on message
-// number PanicAt, before its handler or Inside it, or holds each message up by Delay.
+// Fault makes a Stage misbehave, or any Actor that it names as the inspector does, to show how the
+// rest copes. It panics on message number PanicAt, before its handler or Inside it, holds each message
+// up by Delay, or keeps the upload stage's credit number LeakAt. It sets Fired once it has happened.
 type Fault = system.Fault

@@ -45,7 +45,7 @@ func startEngineOn(t testing.TB, backend null.Options, config Config) *Engine {
 	instance, err := null.Open(backend)
 	must(t, err)
 	config.Render.Instance = instance
-	if saved := config.Storage.Save; config.Generator == nil && (saved == nil || !saved.Info().Imported) {
+	if saved := config.Storage.Save; config.Generator == nil && config.Terrain == nil && (saved == nil || !saved.Info().Imported) {
 		config.Generator = testTerrain()
 	}
 	if config.Distances == (lod.Distances{}) {
@@ -54,11 +54,7 @@ func startEngineOn(t testing.TB, backend null.Options, config Config) *Engine {
 	e, err := Start(config)
 	must(t, err)
 	t.Cleanup(func() {
-		for _, box := range e.Mailboxes() {
-			if box.MaxDepth > box.Bound {
-				t.Errorf("%d messages waited for %s, whose bound is %d", box.MaxDepth, box.Name, box.Bound)
-			}
-		}
+		checkCredits(t, e.World())
 		must(t, e.Shutdown())
 		if stats := instance.Stats(); stats.ValidationErrors != 0 {
 			t.Errorf("the null backend found %d faults", stats.ValidationErrors)
@@ -66,6 +62,14 @@ func startEngineOn(t testing.TB, backend null.Options, config Config) *Engine {
 		instance.Close()
 	})
 	return e
+}
+
+func checkCredits(t testing.TB, w *World) {
+	for _, c := range w.Credits() {
+		if c.MaxDepth > c.Bound {
+			t.Errorf("%d %s waited for %s, whose bound for them is %d", c.MaxDepth, c.Name, c.Actor, c.Bound)
+		}
+	}
 }
 
 func must(t testing.TB, err error) {

@@ -35,7 +35,7 @@ type StorageConfig struct {
 	// Save uses unless CacheBytes, its cap, is too small to be of use.
 	CacheDir   string
 	CacheBytes int64
-	// MemoryBytes caps the cache in memory. Zero means 64 MiB.
+	// MemoryBytes caps the cache in memory. Zero means its share of the budget, which by default is 64 MiB.
 	MemoryBytes int64
 }
 
@@ -48,6 +48,8 @@ type WorldConfig struct {
 	Threads int
 	// NoSIMD makes a built-in terrain use plain Go.
 	NoSIMD bool
+	// MemoryBudgetBytes is for all that the world and its viewers hold on the CPU. Zero means the default.
+	MemoryBudgetBytes int64
 	// Faults apply to the world's viewers too.
 	Faults []Fault
 	// Log hears of restarts, of damage and of chunks that are set aside. Nil discards them.
@@ -69,13 +71,18 @@ func OpenWorld(config WorldConfig) (*World, error) { return openWorld(config, ni
 
 func openWorld(config WorldConfig, remote host.Remote) (*World, error) {
 	config.Threads = cmp.Or(config.Threads, system.DefaultThreads)
-	if err := cmp.Or(system.CheckFaults(config.Faults), system.CheckRange("threads", int64(config.Threads), 1, MaxThreads)); err != nil {
+	config.MemoryBudgetBytes = cmp.Or(config.MemoryBudgetBytes, DefaultMemoryBudgetBytes)
+	if err := cmp.Or(
+		system.CheckFaults(config.Faults), system.CheckRange("threads", int64(config.Threads), 1, MaxThreads),
+		system.CheckRange("memory", config.MemoryBudgetBytes, MinMemoryBudgetBytes, MaxMemoryBudgetBytes),
+	); err != nil {
 		return nil, err
 	}
 	observer, storage := config.Observer.unwrap(), config.Storage
 	h, err := host.Open(host.Config{
 		System: system.New(config.Log, config.Faults, observer.Tracer()), Terrain: config.Terrain, NoSIMD: config.NoSIMD, Threads: config.Threads,
 		Save: storage.Save, CacheDir: storage.CacheDir, CacheBytes: storage.CacheBytes, MemoryBytes: storage.MemoryBytes, Remote: remote,
+		BudgetBytes: config.MemoryBudgetBytes,
 	})
 	if err != nil {
 		return nil, err

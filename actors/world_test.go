@@ -21,11 +21,7 @@ func openTestWorld(t testing.TB, config WorldConfig) *World {
 	w, err := OpenWorld(config)
 	must(t, err)
 	t.Cleanup(func() {
-		for _, box := range w.Mailboxes() {
-			if box.MaxDepth > box.Bound {
-				t.Errorf("%d messages waited for %s, whose bound is %d", box.MaxDepth, box.Name, box.Bound)
-			}
-		}
+		checkCredits(t, w)
 		must(t, w.Close())
 	})
 	return w

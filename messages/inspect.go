@@ -23,7 +23,9 @@ type Story struct {
 	// Waiting says what a chunk that is on its way waits for.
 	Waiting string
 	// Plan says what the planner makes of the chunk.
-	Plan      string
+	Plan string
+	// Drawn is the chunk that is drawn in its place, or the chunk itself. It is nil if none is, or if finer ones are.
+	Drawn     *world.ChunkKey
 	MeshBytes int64
 	History   []Step // The latest moves, oldest first.
 }

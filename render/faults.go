@@ -16,6 +16,8 @@ type Faults struct {
 	SurfaceLost []int // Presents.
 	Hang        []int // Frames, as for DeviceLost. That one and all after it never finish.
 	Recover     []int // Attempts, whose candidate is lost while it is verified.
+	// OnFire, if it is set, hears of each as it happens, by its kind's name on the command line. Any goroutine may call it.
+	OnFire func(kind string, n int)
 
 	// anyCall is asked first, at every call of every device.
 	anyCall func(rhi.Call) rhi.Code
@@ -42,6 +44,15 @@ func (p *faultPlan) deviceDesc(adapter rhi.Adapter, hangBound time.Duration) rhi
 	return desc
 }
 
+// fires reports whether the Nth operation of a kind is among those that fail.
+func (p *faultPlan) fires(kind string, failing []int, n int) bool {
+	fires := slices.Contains(failing, n)
+	if fires && p.OnFire != nil {
+		p.OnFire(kind, n)
+	}
+	return fires
+}
+
 func (p *faultPlan) inject(call rhi.Call) rhi.Code {
 	if p.anyCall != nil {
 		if code := p.anyCall(call); code != "" {
@@ -50,18 +61,18 @@ func (p *faultPlan) inject(call rhi.Call) rhi.Code {
 	}
 	switch call {
 	case rhi.CallNewBuffer, rhi.CallNewTexture:
-		if slices.Contains(p.OutOfMemory, int(p.allocations.Add(1))) {
+		if p.fires("out-of-memory", p.OutOfMemory, int(p.allocations.Add(1))) {
 			return rhi.CodeOutOfMemory
 		}
 	case rhi.CallPresent:
-		if p.presents++; slices.Contains(p.SurfaceLost, p.presents) {
+		if p.presents++; p.fires("surface-lost", p.SurfaceLost, p.presents) {
 			return rhi.CodeSurfaceLost
 		}
 	case rhi.CallSubmit:
 		if !p.inFrame.Load() {
 			break
 		}
-		if p.frames++; slices.Contains(p.DeviceLost, p.frames) {
+		if p.frames++; p.fires("device-lost", p.DeviceLost, p.frames) {
 			p.injectedLoss = true
 			return rhi.CodeDeviceLost
 		}
@@ -70,14 +81,14 @@ func (p *faultPlan) inject(call rhi.Call) rhi.Code {
 }
 
 func (p *faultPlan) hangsNextFrame() bool {
-	hangs := slices.Contains(p.Hang, p.frames+1)
+	hangs := p.fires("hang", p.Hang, p.frames+1)
 	p.injectedLoss = p.injectedLoss || hangs
 	return hangs
 }
 
 func (p *faultPlan) failsAttempt() bool {
 	p.attempts++
-	return slices.Contains(p.Recover, p.attempts)
+	return p.fires("recover", p.Recover, p.attempts)
 }
 
 // FaultsPending reports whether the renderer is lost, or drawing on would reach

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"io"
 	"net"
@@ -39,80 +38,30 @@ func startInspected(u *user, args ...string) (*exec.Cmd, string) {
 	return cmd, address
 }
 
-// tab is a page in a real Chromium.
-type tab struct {
-	t   *testing.T
-	ctx context.Context
-}
-
-func openTab(t *testing.T, address string) tab {
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Fatal(err)
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-sync", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")) // The page must work offline.
-	ctx, giveUp := context.WithTimeout(context.Background(), patience)
-	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() { closeTab(); quit(); giveUp() })
-	page := tab{t, ctx}
-	page.do(chromedp.EmulateViewport(1440, 900), chromedp.Navigate(address))
-	return page
-}
-
-func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	p.t.Helper()
-	if err := chromedp.Do(p.ctx, steps...); err != nil {
-		p.t.Fatal(err)
-	}
-}
-
-func ask[T any](p tab, action chromedp.Action[T]) T {
-	p.t.Helper()
-	answer, err := chromedp.Run(p.ctx, action)
-	if err != nil {
-		p.t.Fatal(err)
-	}
-	return answer
-}
-
-// await waits until a JavaScript condition holds. In it, text(selector) is what the selected elements say.
-func (p tab) await(condition string) {
-	p.t.Helper()
-	const helper = `((text) => Boolean(CONDITION))((s) => [...document.querySelectorAll(s)].map((e) => e.textContent).join(" "))`
-	p.t.Log("waiting until", condition)
-	eventually(p.t, condition, func() bool {
-		return ask(p, chromedp.Evaluate[bool](strings.Replace(helper, "CONDITION", condition, 1)))
-	})
-}
-
 func TestInspectorNamesTheSlowedStage(t *testing.T) {
 	const worldName = "<img src=x> & co"
 	u := newUser(t)
 	u.withInput("0 0 0 stone\n").succeed("block", "set", "--world", worldName)
 	flood, address := startInspected(u, "stress", "--requests", "1000000", "--fault", "slow-mesh@2000", "--fault", "panic-generate@2",
 		"--set", "threads=2", "--trace", "flood.json", "--world", worldName)
-	page := openTab(t, address)
+	page := openTab(t)
+	page.do(chromedp.Navigate(address))
 
-	page.await(`text("#bottleneck") === "mesh" && document.querySelector("#graph .held")?.dataset.stage === "mesh"`)
+	page.await(`text("#bottleneck") === "mesh" && document.querySelector("#graph .held")?.dataset.value === "mesh"`)
 	page.await(`text("#world") === "` + worldName + `" && !document.querySelector("#world img")`)
 	page.await(`text("#notes").includes("panic-generate@2") && text("#messages").includes("GenerateDone") && text("#memory").includes("GPU geometry")`)
 
-	page.do(chromedp.SendKeys(chromedp.CSS("#tail-type"), "request"))
-	page.await(`/^(Request ?)+$/.test(text("#tail td:first-child"))`)
-	newest := ask(page, chromedp.Evaluate[string](`document.querySelector("#tail td:last-child").textContent`))
-	page.do(chromedp.SendKeys(chromedp.CSS("#pick"), newest))
-	page.await(`text("#why").startsWith("` + newest + `") && /waits for|has it|Nothing asks/.test(text("#why"))`)
+	page.fill("tail-type", "request")
+	page.await(`/^(Request ?)+$/.test(text("#tail [data-action=tail-type]"))`)
+	newest := page.read(`all("#tail [data-action=pick]")[0].textContent`)
+	page.fill("pick", newest)
+	page.await(`text("#why").startsWith("` + newest + `") && /waits for|is being|no camera/.test(text("#why"))`)
 
 	if err := flood.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
 	_ = flood.Wait() // An interrupted flood does not exit with 0.
-	page.await(`text("#phase") === "disconnected"`)
+	page.await(`text("#phase") === "ended"`)
 	if text, err := os.ReadFile(u.path("flood.json")); err != nil || !json.Valid(text) {
 		t.Fatalf("the trace is not JSON after Ctrl-C: %v", err)
 	}

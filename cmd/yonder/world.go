@@ -54,7 +54,7 @@ func withSave(app *cli.App, opts save.Options, use func(*save.Save) error) error
 	if err != nil {
 		return err
 	}
-	s.FailCommits(app.Faults.OfDisk())
+	app.Faults.FailCommits(s)
 	return cmp.Or(use(s), s.Close())
 }
 

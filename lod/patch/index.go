@@ -31,8 +31,9 @@ type Delta struct {
 // Index knows which chunks hold edits, and keeps those that are not yet saved.
 // It belongs to one goroutine.
 type Index struct {
-	revisions map[world.ChunkKey]uint64
-	unsaved   map[world.ChunkKey]*save.Grid
+	revisions    map[world.ChunkKey]uint64
+	unsaved      map[world.ChunkKey]*save.Grid
+	unsavedBytes int64
 }
 
 // NewIndex returns an index of the chunks of edits that a save holds.
@@ -72,12 +73,23 @@ func (x *Index) Around(key world.ChunkKey) (refs []Ref, revision uint64) {
 // Record takes in changed chunks.
 func (x *Index) Record(changed ...Ref) {
 	for _, ref := range changed {
+		x.unsavedBytes += bytesOf(ref.Unsaved) - bytesOf(x.unsaved[ref.Key])
 		x.revisions[ref.Key], x.unsaved[ref.Key] = ref.Revision, ref.Unsaved
 	}
 }
 
 // UnsavedCount returns the length of Unsaved.
 func (x *Index) UnsavedCount() int { return len(x.unsaved) }
+
+// UnsavedBytes returns about the memory that those chunks take.
+func (x *Index) UnsavedBytes() int64 { return x.unsavedBytes }
+
+func bytesOf(grid *save.Grid) int64 {
+	if grid == nil {
+		return 0
+	}
+	return grid.SizeBytes()
+}
 
 // Unsaved lists the chunks that the disk does not have.
 func (x *Index) Unsaved() []Ref {
@@ -92,6 +104,7 @@ func (x *Index) Unsaved() []Ref {
 func (x *Index) Saved(refs []Ref) {
 	for _, ref := range refs {
 		if x.revisions[ref.Key] == ref.Revision {
+			x.unsavedBytes -= bytesOf(x.unsaved[ref.Key])
 			delete(x.unsaved, ref.Key)
 		}
 	}

@@ -38,6 +38,9 @@ func (s *Save) ReadOnly() bool { return s.writer == nil }
 // FailCommits makes the given commits, counted from 1, find the disk full.
 func (s *Save) FailCommits(numbers []int) { s.diskFullAt = numbers }
 
+// Commits returns how many have been tried. It must not be called during one.
+func (s *Save) Commits() int { return s.commits }
+
 // Commit stores a batch, and returns once it would survive a power cut. After
 // an error the same batch may be committed again.
 func (s *Save) Commit(b *Batch) error {

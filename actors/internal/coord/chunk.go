@@ -185,6 +185,7 @@ func (co *Coordinator) addShare(level int32, s share, sign int) {
 	l.WaitingMeshBytes += int64(sign) * int64(s.meshBytes)
 	l.ResidentMeshBytes += int64(sign) * int64(s.residentBytes)
 	co.chunksIn[s.state] += sign
+	co.cellBytes += int64(sign) * int64(s.cellBytes)
 	co.meshBytesIn[s.state] += int64(sign) * int64(s.meshBytes)
 	if s.busy {
 		co.tally.Pending += sign

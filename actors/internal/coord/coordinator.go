@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/yonder/yonder/actors/internal/budget"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
 )
@@ -33,8 +34,10 @@ type Config struct {
 	GPUMesher         bool
 	// LoadAheadChunks raises how many chunks are loaded ahead of the workers, to hide a round trip.
 	LoadAheadChunks int
-	Send            func(to Role, index int, m messages.Message)
-	Log             *slog.Logger
+	// Memory has the shares for cells and meshes on their way. Nil means no limit.
+	Memory *budget.Budget
+	Send   func(to Role, index int, m messages.Message)
+	Log    *slog.Logger
 }
 
 // Tally counts what the coordinator holds and has done.
@@ -54,6 +57,9 @@ type Tally struct {
 	SetAside int64
 	// Refused counts meshes that the device had no room for at first.
 	Refused int64
+	Waits   Waits
+	// Spent counts the credits that have yet to come back.
+	Spent struct{ Loads, Workers, Uploads int }
 }
 
 // LevelTally is the chunks of one level, and the memory that they hold.
@@ -93,6 +99,7 @@ type Coordinator struct {
 	answers  map[int][]messages.Answer
 
 	tally       Tally
+	cellBytes   int64
 	chunksIn    [messages.StateCount]int
 	meshBytesIn [messages.StateCount]int64
 }
@@ -111,7 +118,11 @@ func New(cfg Config) *Coordinator {
 }
 
 // Tally returns the counts, which the next Handle changes.
-func (co *Coordinator) Tally() *Tally { return &co.tally }
+func (co *Coordinator) Tally() *Tally {
+	t := &co.tally
+	t.Waits, t.Spent.Loads, t.Spent.Workers, t.Spent.Uploads = co.waits(), co.loading, co.running, UploadCredits-co.uploadCredits
+	return t
+}
 
 // Handle takes in one message, and sends whatever it makes possible.
 func (co *Coordinator) Handle(message messages.Message, now time.Duration) {

@@ -24,7 +24,7 @@ const (
 	uploadAheadFrames = 2
 	uploadAheadChunks = 8192
 	// Generation pauses while this much waits to be uploaded, as the camera may
-	// move on first. With no device it goes on, within what the planner wants.
+	// move on first. With no device it goes on, within the memory budget.
 	backlogBytes = 32 << 20
 )
 
@@ -83,11 +83,11 @@ func (co *Coordinator) dispatchLoads() {
 	limit := int64(max(co.Threads*loadAheadBatches*batchChunks, co.LoadAheadChunks))
 	used := func() int64 { return int64(co.loading + co.toGenerate.len() + co.toMesh.len()) }
 	// Wait for room for a whole batch, rather than send a message a chunk.
-	if !admits(&co.toLoad, &co.toGenerate, used()+batchChunks, limit+1) {
+	if !admits(&co.toLoad, &co.toGenerate, used()+batchChunks, limit+1) || !co.mayLoad(batchChunks) {
 		return
 	}
 	var load messages.Load
-	for admits(&co.toLoad, &co.toGenerate, used(), limit) && (co.loading < LoadCredits || co.toLoad.first().inGroup) {
+	for admits(&co.toLoad, &co.toGenerate, used(), limit) && (co.loading < LoadCredits || co.toLoad.first().inGroup) && co.mayLoad(1) {
 		c := co.toLoad.first()
 		co.move(c, messages.OnStart)
 		co.loading++
@@ -106,10 +106,10 @@ func (co *Coordinator) dispatchLoads() {
 // goes first, as it frees memory and finishes what was begun.
 func (co *Coordinator) dispatchWork() bool {
 	editWaits := co.toGenerate.best() >= coarseEditPriority && co.toGenerate.best() > co.toMesh.best()
-	switch {
-	case co.toMesh.len() > 0 && !editWaits:
+	switch room := co.meshRoom(); {
+	case room > 0 && !editWaits:
 		m := &messages.Mesh{Worker: co.wake(&co.idleMeshers)}
-		m.Jobs = takeBatch(co, &co.toMesh, func(c *chunk) messages.MeshJob {
+		m.Jobs = takeBatch(co, &co.toMesh, room, func(c *chunk) messages.MeshJob {
 			co.move(c, messages.OnMeshStart)
 			return messages.MeshJob{Job: c.job(), Chunk: c.cells, Pack: co.packs(c)}
 		})
@@ -117,7 +117,7 @@ func (co *Coordinator) dispatchWork() bool {
 	case admits(&co.toGenerate, &co.toUpload, co.meshBytesIn[messages.MeshReady]+int64(co.toCount.len())*packedBytes, backlogBytes),
 		!co.deviceReady && !co.GPUMesher && co.toGenerate.len() > 0:
 		m := &messages.Generate{Worker: co.wake(&co.idleGenerators)}
-		m.Jobs = takeBatch(co, &co.toGenerate, func(c *chunk) messages.GenerateJob {
+		m.Jobs = takeBatch(co, &co.toGenerate, co.toGenerate.len(), func(c *chunk) messages.GenerateJob {
 			job := messages.GenerateJob{Job: c.job(), Dig: c.needsCells()}
 			if c.stored != nil {
 				job.Patches = c.stored.Patches
@@ -141,7 +141,7 @@ func (co *Coordinator) wake(idle *[]int) int {
 
 // takeBatch removes one worker's share of a queue. It does not end a batch in
 // the middle of a column, nor make an edit wait for other chunks.
-func takeBatch[J any](co *Coordinator, q *queue, job func(*chunk) J) []J {
+func takeBatch[J any](co *Coordinator, q *queue, most int, job func(*chunk) J) []J {
 	sharers := co.Threads - co.running + 1
 	size := min(batchChunks, (q.len()+sharers-1)/sharers)
 	jobs := make([]J, 0, size+4)
@@ -154,7 +154,7 @@ func takeBatch[J any](co *Coordinator, q *queue, job func(*chunk) J) []J {
 		}
 		next := q.first()
 		sameColumn := next.key.X == c.key.X && next.key.Z == c.key.Z && next.key.Level == c.key.Level
-		full := len(jobs) >= size && !sameColumn || len(jobs) >= 2*batchChunks
+		full := len(jobs) >= size && !sameColumn || len(jobs) >= min(most, 2*batchChunks)
 		if full || next.suspect || head.inGroup && (!next.inGroup || next.key.Level > 0 && head.key.Level == 0) {
 			return jobs
 		}

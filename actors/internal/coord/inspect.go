@@ -33,16 +33,20 @@ func (co *Coordinator) waitOf(c *chunk) string {
 		return "it waits for the device to be ready"
 	case c.state >= messages.MeshReady && c.refusals > 0:
 		return "it waits for room in gpu_memory"
+	case c.queue != nil && c.state < messages.Meshing && co.waits().Memory > 0:
+		return "it waits for room in the memory budget"
+	case c.queue != nil && c.place == 0:
+		return fmt.Sprintf("it waits for %s, and is next", co.nameOf(c.queue))
 	case c.queue != nil:
 		return fmt.Sprintf("it waits for %s, behind %d other chunks", co.nameOf(c.queue), c.queue.ahead(c))
 	case c.packed != nil:
 		return "it waits for the GPU mesher to count its quads"
 	}
 	return map[messages.State]string{
-		messages.Generating: "cache I/O or a generate worker has it",
-		messages.Meshing:    "a mesh worker has it",
+		messages.Generating: "it is being loaded or generated",
+		messages.Meshing:    "it is being meshed",
 		messages.MeshReady:  "it waits for the other chunks of its edit",
-		messages.Uploading:  "the upload actor has it, and waits for a frame",
+		messages.Uploading:  "it waits for a frame to carry its mesh to the GPU",
 	}[c.state]
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/yonder/yonder/actors/internal/budget"
 	"github.com/yonder/yonder/actors/internal/packer"
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/messages"
@@ -67,6 +68,9 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 		Threads: 1 + int(seed%4), UploadBudgetBytes: simBudgetBytes, GPUMesher: seed%3 == 2,
 		Send: s.sent, Log: slog.New(slog.DiscardHandler),
 	})
+	if seed%5 > 2 { // From no room at all to room for a few dozen chunks.
+		s.co.Memory = &budget.Budget{TotalBytes: int64(seed%7) << 21}
+	}
 	return s
 }
 

@@ -20,8 +20,6 @@ const (
 	MaxBatchChunks = 1 << 15
 
 	mostWaitingChunks = 4 * MaxBatchChunks
-	// Batches are refused while this much history waits for a disk that is full or slow.
-	mostUnsavedBytes = 256 << 20
 )
 
 // ErrNotStored is the answer to Durable in a world that has no save to write to.
@@ -59,7 +57,7 @@ func (h *Host) Apply(m *messages.Apply, answers Answers) error {
 		return h.Group.Failure()
 	case g.accepted-h.cacheStatus.Get().finished >= EditCredits, g.waitingChunks+chunks > mostWaitingChunks:
 		return Overloaded("too many edits are waiting")
-	case h.editorStatus.Get().unsavedBytes > mostUnsavedBytes:
+	case h.editorStatus.Get().unsavedBytes > h.Budget.OfWorld().Edits/2: // The rest is for the batches that the editor has yet to count.
 		return Overloaded("too many edits are waiting for the disk")
 	}
 	g.accepted, g.waiting, g.waitingChunks = g.accepted+1, g.waiting+1, g.waitingChunks+chunks

@@ -14,10 +14,8 @@ import (
 )
 
 const (
-	readBatchChunks = 16
-	// Generated chunks beyond this many are not cached while the disk is behind.
-	mostWaitingSpills = 512
-	spillBatchChunks  = 64
+	readBatchChunks  = 16
+	spillBatchChunks = 64
 )
 
 // cacheActor knows the newest revision of every chunk of edits. It answers the
@@ -41,6 +39,8 @@ type cacheActor struct {
 
 	diskWriter *system.Address
 	spills     []cache.Made
+	// Generated chunks beyond mostSpills are not cached while the disk is behind.
+	mostSpills int
 	spilling   bool
 	flusher    *system.Address
 }
@@ -71,6 +71,7 @@ func (a *cacheActor) start(self *system.Address) system.Receiver {
 	return func(m messages.Message) {
 		a.handle(self.Sender(), m)
 		a.dispatch()
+		a.status.unwrittenChunks = len(a.spills)
 		a.published.Set(&a.status)
 	}
 }
@@ -99,7 +100,7 @@ func (a *cacheActor) handle(from *system.Address, message messages.Message) {
 	case *messages.ReadDone:
 		a.readDone(m)
 	case *messages.Spilled:
-		a.spilling = false
+		a.spilling, a.status.writingChunks = false, 0
 	case *messages.Edited:
 		a.edits.Record(m.Delta.Changed...)
 		a.status.finished += uint64(m.Finished)
@@ -206,7 +207,7 @@ func (a *cacheActor) report(faults []error) {
 
 func (a *cacheActor) spill(chunks []messages.KeptChunk) {
 	for _, kept := range chunks {
-		if disk := a.loader.Disk; disk != nil && kept.Stamp == 0 && disk.Worth(kept.Cost) && len(a.spills) < mostWaitingSpills {
+		if disk := a.loader.Disk; disk != nil && kept.Stamp == 0 && disk.Worth(kept.Cost) && len(a.spills) < a.mostSpills {
 			a.spills = append(a.spills, cache.Made{Key: kept.Key, Surveyed: cache.Surveyed{Chunk: kept.Chunk, Survey: kept.Survey}})
 		}
 	}
@@ -242,9 +243,9 @@ func (a *cacheActor) dispatch() {
 		a.waiting, a.idleReaders = slices.Delete(a.waiting, 0, len(read.Jobs)), a.idleReaders[:last]
 		a.self.Send(r.address, read)
 	}
-	if !a.spilling && (len(a.spills) >= spillBatchChunks || a.flusher != nil && len(a.spills) > 0) {
+	if !a.spilling && (len(a.spills) >= min(spillBatchChunks, a.mostSpills) || a.flusher != nil && len(a.spills) > 0) {
 		a.self.Send(a.diskWriter, &messages.Spill{Chunks: a.spills})
-		a.spills, a.spilling = nil, true
+		a.spills, a.spilling, a.status.writingChunks = nil, true, len(a.spills)
 	}
 	if a.flusher != nil && !a.spilling && len(a.idleReaders) == len(a.readers) {
 		a.self.Send(a.flusher, &messages.Durable{})

@@ -130,7 +130,11 @@ func (a *editorActor) dirty() bool {
 
 func (a *editorActor) publish() {
 	const waiterBytes = 256
-	a.published.Set(&editorStatus{a.edits.UnsavedCount(), a.history.UnsavedBytes() + waiterBytes*int64(len(a.waiting)), a.failure})
+	status := editorStatus{unsavedChunks: a.edits.UnsavedCount(), failure: a.failure}
+	if a.writer != nil { // With no disk to wait for, the edits are the world itself.
+		status.unsavedBytes = a.history.UnsavedBytes() + a.edits.UnsavedBytes() + waiterBytes*int64(len(a.waiting))
+	}
+	a.published.Set(&status)
 }
 
 // queueAutosave goes behind the batches in the mailbox, so that they share the work.

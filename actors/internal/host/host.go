@@ -18,6 +18,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/yonder/yonder/actors/internal/budget"
 	"github.com/yonder/yonder/actors/internal/coord"
 	"github.com/yonder/yonder/actors/internal/history"
 	"github.com/yonder/yonder/actors/internal/system"
@@ -31,30 +32,26 @@ import (
 	"github.com/yonder/yonder/world/terrain"
 )
 
-// DefaultMemoryBytes is the size of the cache in memory.
-const DefaultMemoryBytes = 64 << 20
-
 const (
 	mostReaders = 8
 	// A reader of a joined world spends its time waiting for the server.
 	remoteReaders = 16
-	// editBound is the share of a mailbox that edits may take: two messages for each credit, and the save's own.
-	editBound = 2*EditCredits + 64
-	// ViewerBound is what one viewer may have waiting for the cache: loads, chunks to keep, and its subscription.
-	ViewerBound = 2*coord.LoadCredits + 3
+	// smallNews is room in a mailbox for the messages that come one at a time, such as those of a commit.
+	smallNews = 64
 )
 
 // Config describes a Host.
 type Config struct {
 	System *system.System
 	// Terrain is nil for the one that the save names, or with no save for a void.
-	Terrain     world.Terrain
-	NoSIMD      bool
-	Save        *save.Save
-	CacheDir    string
-	CacheBytes  int64
-	MemoryBytes int64
-	Threads     int
+	Terrain    world.Terrain
+	NoSIMD     bool
+	Save       *save.Save
+	CacheDir   string
+	CacheBytes int64
+	// BudgetBytes is for the world and its viewers. MemoryBytes, if it is set, replaces the share of the cache in memory.
+	BudgetBytes, MemoryBytes int64
+	Threads                  int
 	// Remote is set for a joined world, which has no Save.
 	Remote Remote
 }
@@ -78,7 +75,8 @@ type Host struct {
 	// Terrain is nil if the ground is imported land, or comes from a server.
 	Terrain world.Terrain
 	// Cache is where a viewer sends its loads.
-	Cache *system.Address
+	Cache  *system.Address
+	Budget *budget.Budget
 
 	config  Config
 	loader  *cache.Loader
@@ -105,8 +103,9 @@ type Host struct {
 
 // Open starts a world.
 func Open(cfg Config) (h *Host, err error) {
-	cfg.MemoryBytes = cmp.Or(cfg.MemoryBytes, DefaultMemoryBytes)
-	h = &Host{Group: cfg.System.NewGroup(1), config: cfg, loader: &cache.Loader{Save: cfg.Save}, release: func() {}}
+	memory := &budget.Budget{TotalBytes: cmp.Or(cfg.BudgetBytes, budget.DefaultBytes)}
+	cfg.MemoryBytes = cmp.Or(cfg.MemoryBytes, memory.OfWorld().Cache)
+	h = &Host{Group: cfg.System.NewGroup(1), Budget: memory, config: cfg, loader: &cache.Loader{Save: cfg.Save}, release: func() {}}
 	if h.Terrain, err = chooseTerrain(&cfg); err != nil {
 		return nil, err
 	}
@@ -184,8 +183,8 @@ func (h *Host) spawnAll(steps *history.History, hasEdits bool) {
 	for range cap(h.scratch) {
 		h.scratch <- nil
 	}
-	spawn := func(name string, bound int, start func(*system.Address) system.Receiver) *system.Address {
-		return g.Spawn(system.Spec{Name: name, Stage: system.StageCache, Bound: bound, New: start})
+	spawn := func(name string, bound int, start func(*system.Address) system.Receiver, credits ...system.Credit) *system.Address {
+		return g.Spawn(system.Spec{Name: name, Stage: system.StageCache, Credits: credits, Bound: bound, New: start})
 	}
 	spawnOther := func(name string, bound int, start func(*system.Address) system.Receiver) *system.Address {
 		h.others = append(h.others, spawn(name, bound, start))
@@ -196,7 +195,10 @@ func (h *Host) spawnAll(steps *history.History, hasEdits bool) {
 		c.addReader(spawnOther(fmt.Sprintf("reader-%d", i), 1, h.newReader))
 	}
 	c.diskWriter = spawnOther("cache-writer", 1, newCacheWriter(h.loader))
-	h.Cache = spawn("cache", editBound+cap(h.scratch)+len(c.readers), c.start)
+	c.mostSpills = int(h.Budget.OfWorld().CacheWrites / 2 / budget.CellsBytes) // As many again are being written.
+	h.Cache = spawn("cache", smallNews+cap(h.scratch), c.start,
+		system.CreditFor("edits", 2*EditCredits, &messages.Edited{}), system.CreditFor("readers", len(c.readers), &messages.ReadDone{}),
+		system.CreditFor("loads", 0, &messages.Load{}), system.CreditFor("chunks to keep", 0, &messages.Keep{}))
 	if cfg.Remote != nil {
 		h.editor = cfg.Remote.Start(g, h.Cache)
 		c.regions = newRegionIndex(h.editor, true)
@@ -213,7 +215,16 @@ func (h *Host) spawnAll(steps *history.History, hasEdits bool) {
 	if s := h.writableSave(); s != nil {
 		e.writer = spawnOther("writer", 1, newWriter(s))
 	}
-	h.editor = spawn("editor", editBound, e.start)
+	h.editor = spawn("editor", smallNews, e.start, system.CreditFor("edits", EditCredits, &messages.Apply{}))
+}
+
+// AddViewer gives a viewer its shares of memory until remove is called, and its credits with the cache.
+func (h *Host) AddViewer(v budget.Viewer) (remove func()) {
+	const subscription = 3
+	h.Cache.RaiseCredit(&messages.Load{}, coord.LoadCredits)
+	h.Cache.RaiseCredit(&messages.Keep{}, coord.LoadCredits)
+	h.Cache.RaiseBound(subscription)
+	return h.Budget.AddViewer(v)
 }
 
 func (h *Host) readerCount() int {

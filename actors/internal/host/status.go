@@ -2,6 +2,8 @@ package host
 
 import (
 	"time"
+
+	"github.com/yonder/yonder/actors/internal/budget"
 )
 
 // warning is for the player to read.
@@ -32,6 +34,8 @@ type cacheStatus struct {
 	// finished counts the batches that have reached every level, or were refused.
 	finished uint64
 	damage   warning
+	// These are chunks for the disk cache.
+	unwrittenChunks, writingChunks int
 }
 
 // SaveStatus returns how much waits for the disk, and what the player should know of it.
@@ -63,5 +67,11 @@ func (h *Host) CacheStats() CacheStats {
 	return CacheStats{s.memoryHits, s.diskHits, s.misses, h.loader.Memory.SizeBytes()}
 }
 
-// MemoryLimitBytes returns the cap of the cache in memory.
-func (h *Host) MemoryLimitBytes() int64 { return h.config.MemoryBytes }
+// Memory returns each use of the budget, by the world and all its viewers.
+func (h *Host) Memory() []budget.Use {
+	shares, cache := h.Budget.OfWorld(), h.cacheStatus.Get()
+	return append(h.Budget.ViewerUses(),
+		budget.Use{Name: "Memory cache", UsedBytes: h.loader.Memory.SizeBytes(), LimitBytes: h.config.MemoryBytes},
+		budget.Use{Name: "Cache writes", UsedBytes: int64(cache.unwrittenChunks+cache.writingChunks) * budget.CellsBytes, LimitBytes: shares.CacheWrites},
+		budget.Use{Name: "Unsaved edits", UsedBytes: h.editorStatus.Get().unsavedBytes, LimitBytes: shares.Edits})
+}

@@ -179,13 +179,13 @@ func TestMapShowsEachColumnsLeastFinishedChunk(t *testing.T) {
 	}
 }
 
-func FuzzParseChunk(f *testing.F) {
+func FuzzParsePlace(f *testing.F) {
 	f.Add("L2:5,0,-3")
 	f.Add(" 160, 64\t-96 ")
 	f.Fuzz(func(t *testing.T, text string) {
-		if key, err := parseChunk(text); err == nil {
-			if again, err := parseChunk(key.String()); again != key || err != nil {
-				t.Fatalf("%q gives %v, and then %v", text, key, again)
+		if asked, err := parsePlace(text); err == nil {
+			if again, err := parsePlace(asked.key.String()); again.key != asked.key || err != nil {
+				t.Fatalf("%q gives %v, and then %v", text, asked, again)
 			}
 		}
 	})

@@ -1,13 +1,13 @@
 package inspect
 
 import (
+	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/yonder/yonder/actors/internal/trace"
-	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/render"
 )
 
 const (
@@ -15,7 +15,6 @@ const (
 	period      = time.Second
 	periodCount = 4
 	chartFrames = 240
-	tailLength  = 100
 )
 
 // live keeps the figures up to date as events are recorded.
@@ -28,6 +27,8 @@ type live struct {
 	earlier      *trace.Tally // All that came before them.
 	notes        []trace.Note
 	frames, gpus []float64
+	mailboxes    mailboxes
+	types        map[string]bool // Of every message so far.
 }
 
 type tallySince struct {
@@ -37,7 +38,7 @@ type tallySince struct {
 
 func newLive(recorder *trace.Recorder) *live {
 	return &live{
-		recorder: recorder, reader: recorder.NewReader(), earlier: trace.NewTally(),
+		recorder: recorder, reader: recorder.NewReader(), earlier: trace.NewTally(), mailboxes: mailboxes{}, types: map[string]bool{},
 		periods: []tallySince{{trace.NewTally(), recorder.Now()}},
 	}
 }
@@ -55,6 +56,9 @@ func (l *live) catchUp() {
 			r := &records[i]
 			open.Add(r)
 			switch l.notes = trace.AddNote(l.notes, r); r.Kind {
+			case trace.KindMessage, trace.KindCrash:
+				l.mailboxes.addMessage(r)
+				l.types[r.Name] = true
 			case trace.KindFrame:
 				l.frames = lastFrames(l.frames, r)
 			case trace.KindGPUFrame:
@@ -68,6 +72,13 @@ func (l *live) catchUp() {
 			l.periods = l.periods[1:]
 		}
 	}
+}
+
+// sampleDepths sees the mail of an actor that takes none, of which no event would tell.
+func (l *live) sampleDepths(actors []Actor) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.mailboxes.addDepths(actors, l.recorder.Now())
 }
 
 // sum adds up the recent periods, and with all set everything before them too.
@@ -94,6 +105,12 @@ type state struct {
 	FrameMS       []float64    `json:"frame_ms"`
 	GPUMS         []float64    `json:"gpu_ms"`
 	DroppedEvents int64        `json:"dropped_events"`
+	// Events counts those that the figures cover. As "before", it makes the tail show the same moment.
+	Events    uint64                   `json:"events"`
+	Mailboxes map[string]mailboxReport `json:"mailboxes"`
+	// StepSeconds is the time that each point of a mailbox's depths covers.
+	StepSeconds float64  `json:"step_seconds"`
+	Types       []string `json:"types"`
 }
 
 func (l *live) state(now Snapshot) state {
@@ -103,59 +120,18 @@ func (l *live) state(now Snapshot) state {
 		names = append(names, actor.Name)
 		recent.AddInHand(actor.Name, min(actor.InHand, span))
 	}
+	report := recent.Report(names, span)
+	if device := now.Recovery.State; device == render.StateLost || device == render.StateRecovering {
+		// The window still holds what chunks waited for before the loss.
+		report.Bottleneck = trace.DeviceLost("The GPU is lost, and nothing can be uploaded or drawn until it is back.")
+	}
+	l.sampleDepths(now.Actors)
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	at := l.recorder.Now()
 	return state{
-		Snapshot: now, Report: recent.Report(names, span), Seconds: l.recorder.Now().Seconds(), DroppedEvents: l.reader.Dropped,
+		Snapshot: now, Report: report, Seconds: at.Seconds(), DroppedEvents: l.reader.Dropped, Events: l.reader.Next(),
 		Notes: slices.Clone(l.notes), FrameMS: slices.Clone(l.frames), GPUMS: slices.Clone(l.gpus),
+		Mailboxes: l.mailboxes.report(now.Actors, at), StepSeconds: depthStep.Seconds(), Types: slices.Sorted(maps.Keys(l.types)),
 	}
-}
-
-// filter picks messages for the tail. An empty field picks all.
-type filter struct {
-	actor, messageType string
-	chunk              *world.ChunkKey
-}
-
-func (f *filter) picks(r *trace.Record) bool {
-	named := func(actor string) bool { return actor == f.actor || trace.StageOf(actor) == f.actor }
-	return (r.Kind <= trace.KindDeadLetter || r.Kind == trace.KindFrame && f.chunk != nil) &&
-		(f.actor == "" || named(r.Track) || named(r.From)) &&
-		(f.messageType == "" || strings.EqualFold(r.Name, f.messageType)) &&
-		(f.chunk == nil || slices.Contains(r.Keys, *f.chunk))
-}
-
-// tailLine is one message of the tail.
-type tailLine struct {
-	Seconds    float64 `json:"seconds"`
-	Kind       string  `json:"kind"`
-	From       string  `json:"from"`
-	To         string  `json:"to"`
-	Type       string  `json:"type"`
-	Chunk      string  `json:"chunk"`
-	Chunks     int     `json:"chunks"`
-	WaitMS     float64 `json:"wait_ms"`
-	HandlingMS float64 `json:"handling_ms"`
-}
-
-// tail returns the latest messages that the recorder holds and the filter picks, newest first.
-func (l *live) tail(f filter) []tailLine {
-	lines := []tailLine{}
-	l.recorder.Backward(func(r *trace.Record) bool {
-		if !f.picks(r) {
-			return true
-		}
-		line := tailLine{
-			Seconds: r.Start.Seconds(), Kind: r.Kind.String(), From: r.From, To: r.Track, Type: r.Name, Chunks: r.Chunks,
-			WaitMS: trace.Millis(r.Waited), HandlingMS: trace.Millis(r.End - r.Start),
-		}
-		if f.chunk != nil {
-			line.Chunk = f.chunk.String()
-		} else if len(r.Keys) > 0 {
-			line.Chunk = r.Keys[0].String()
-		}
-		lines = append(lines, line)
-		return len(lines) < tailLength
-	})
-	return lines
 }

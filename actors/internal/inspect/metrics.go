@@ -38,6 +38,11 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 		out.gauge("mailbox_depth", "Messages that wait for an actor.", float64(a.Depth), actor)
 		out.gauge("mailbox_max_depth", "The most messages that have waited for an actor.", float64(a.MaxDepth), actor)
 		out.gauge("mailbox_bound", "The most messages that credits let wait for an actor.", float64(a.Bound), actor)
+		for _, c := range a.Credits {
+			labels := prometheus.Labels{"actor": a.Name, "credit": c.Name}
+			out.gauge("credit_max_depth", "The most messages of one kind of credit that have waited for an actor.", float64(c.MaxDepth), labels)
+			out.gauge("credit_bound", "The most that this kind of credit lets wait.", float64(c.Bound), labels)
+		}
 		out.counter("restarts_total", "Panics of an actor.", float64(a.Restarts), actor)
 	}
 	for _, level := range now.Levels {
@@ -51,6 +56,9 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 		if out.gauge("memory_bytes", "Memory in use.", float64(m.UsedBytes), use); m.LimitBytes > 0 {
 			out.gauge("memory_limit_bytes", "The budget for that memory.", float64(m.LimitBytes), use)
 		}
+	}
+	for _, w := range now.Report.Waits {
+		out.gauge("chunks_waiting", "Chunks that waited, on average over the last few seconds.", w.Chunks, prometheus.Labels{"for": w.For})
 	}
 	out.peers(&now.Snapshot)
 	out.gauge("bottleneck", "What has held the pipeline back in the last few seconds.", 1, prometheus.Labels{"stage": now.Report.Bottleneck.Stage})

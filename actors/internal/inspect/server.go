@@ -11,7 +11,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/pprof"
-	"strings"
 	"sync"
 	"time"
 
@@ -35,6 +34,7 @@ type Server struct {
 
 	source  Source
 	live    *live
+	moments moments
 	http    *http.Server
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -58,6 +58,7 @@ func Listen(access Access, recorder *trace.Recorder, source Source) (*Server, er
 	}
 	s.running.Go(func() { _ = s.http.Serve(listener) }) // It returns once the server is closed.
 	s.running.Go(func() { trace.Every(ctx, catchUpInterval, s.live.catchUp) })
+	s.running.Go(func() { trace.Every(ctx, depthStep, func() { s.live.sampleDepths(source.Snapshot().Actors) }) })
 	return s, nil
 }
 
@@ -76,6 +77,8 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /api/map", answering(s.columns))
 	mux.Handle("GET /api/chunk", answering(s.story))
 	mux.Handle("GET /api/tail", answering(s.tail))
+	mux.Handle("GET /api/message", answering(s.messageChunks))
+	mux.Handle("POST /api/moment", answering(func(*http.Request) (string, error) { return s.moments.keep(s.live.recorder), nil }))
 	mux.Handle("GET /metrics", s.metrics())
 	// The command line is left out, as it may hold the token.
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
@@ -93,6 +96,8 @@ func answering[T any](answer func(*http.Request) (T, error)) http.Handler {
 			status := http.StatusBadRequest
 			if errors.Is(err, ErrNoWorld) {
 				status = http.StatusServiceUnavailable
+			} else if errors.Is(err, errMomentGone) || errors.Is(err, errMessageGone) {
+				status = http.StatusGone
 			}
 			http.Error(w, err.Error(), status)
 			return
@@ -105,28 +110,4 @@ func answering[T any](answer func(*http.Request) (T, error)) http.Handler {
 func (s *Server) columns(r *http.Request) ([]mapColumn, error) {
 	chunks, err := s.source.Chunks(r.Context())
 	return columnsOf(chunks), err
-}
-
-func (s *Server) story(r *http.Request) (story, error) {
-	key, err := parseChunk(r.FormValue("chunk"))
-	if err != nil {
-		return story{}, err
-	}
-	told, err := s.source.Explain(r.Context(), key)
-	if err != nil {
-		return story{}, err
-	}
-	return storyOf(told), nil
-}
-
-func (s *Server) tail(r *http.Request) ([]tailLine, error) {
-	f := filter{actor: strings.ToLower(strings.TrimSpace(r.FormValue("actor"))), messageType: strings.TrimSpace(r.FormValue("type"))}
-	if text := r.FormValue("chunk"); strings.TrimSpace(text) != "" {
-		key, err := parseChunk(text)
-		if err != nil {
-			return nil, err
-		}
-		f.chunk = &key
-	}
-	return s.live.tail(f), nil
 }

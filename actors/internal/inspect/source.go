@@ -36,6 +36,8 @@ type Snapshot struct {
 	Generated   int64                 `json:"generated"`
 	Device      string                `json:"device"`
 	Recovery    render.RecoveryReport `json:"recovery"`
+	// ShadingFailure is the last sky or probe that could not be made, if there has been one.
+	ShadingFailure string `json:"shading_failure,omitempty"`
 	// Players and Workers are shown only if there are any. Their text comes from other machines.
 	Players []Player `json:"players,omitempty"`
 	Workers []Worker `json:"workers,omitempty"`
@@ -72,8 +74,17 @@ type Actor struct {
 	MaxDepth int    `json:"max_depth"`
 	Bound    int    `json:"bound"`
 	Restarts int64  `json:"restarts"`
+	// Credits divides the mailbox by the kinds of credit that bound it.
+	Credits []Credit `json:"credits,omitempty"`
 	// InHand is how long it has been on its current message.
 	InHand time.Duration `json:"-"`
+}
+
+// Credit is the messages in a mailbox that one kind of credit pays for.
+type Credit struct {
+	Name     string `json:"name"`
+	MaxDepth int    `json:"max_depth"`
+	Bound    int    `json:"bound"`
 }
 
 // Level counts the wanted chunks of one level in each messages.State.

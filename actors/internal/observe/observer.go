@@ -60,6 +60,8 @@ func Start(config Config) (o *Observer, err error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	o.stop, o.close = stop, sync.OnceValue(o.finish)
+	sampler := &trace.Sampler{Recorder: o.recorder}
+	o.running.Go(func() { trace.Every(ctx, trace.SampleInterval, func() { o.sampleWaits(sampler) }) })
 	if config.TraceFile != "" {
 		if o.file, err = trace.Create(config.TraceFile, o.recorder, 0); err != nil {
 			return nil, errors.Join(traceUnwritable(config.TraceFile, err, true), o.Close())
@@ -67,6 +69,17 @@ func Start(config Config) (o *Observer, err error) {
 		o.running.Go(func() { trace.Every(ctx, flushInterval, o.file.Flush) })
 	}
 	return o, nil
+}
+
+// sampleWaits records what the chunks of all the viewers wait for.
+func (o *Observer) sampleWaits(sampler *trace.Sampler) {
+	var waits trace.Waits
+	var slowestPace time.Duration
+	now := o.recorder.Now()
+	for _, v := range o.current().viewers {
+		slowestPace = max(slowestPace, v.AddWaits(&waits, now))
+	}
+	sampler.Add(now, waits, slowestPace)
 }
 
 // InspectorURL returns the address of the inspector's page, or "" if there is none.

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"context"
+	"fmt"
 	"runtime/metrics"
 	"slices"
 
@@ -15,10 +16,10 @@ import (
 
 // watched is the actors that the inspector shows.
 type watched struct {
-	name   string
-	group  *system.Group
-	host   *host.Host     // Nil for actors that are not a world, as in an import.
-	viewer *viewer.Viewer // The world's first viewer, if it has one.
+	name    string
+	group   *system.Group
+	host    *host.Host       // Nil for actors that are not a world, as in an import.
+	viewers []*viewer.Viewer // Never changed in place. The page shows the chunks of the first.
 	// describers add what only they know, such as a server's players.
 	describers []func(*inspect.Snapshot)
 }
@@ -37,11 +38,11 @@ func (o *Observer) WatchWorld(name string, h *host.Host) {
 	o.change(func(w *watched) { *w = watched{name: name, group: h.Group, host: h} })
 }
 
-// WatchViewer shows a viewer's chunks, if its world is being shown and has no other's.
+// WatchViewer adds a viewer, if its world is being shown.
 func (o *Observer) WatchViewer(h *host.Host, v *viewer.Viewer) {
 	o.change(func(w *watched) {
-		if w.host == h && w.viewer == nil {
-			w.viewer = v
+		if w.host == h {
+			w.viewers = append(slices.Clip(w.viewers), v)
 		}
 	})
 }
@@ -58,9 +59,7 @@ func (o *Observer) Describe(g *system.Group, describe func(*inspect.Snapshot)) {
 // UnwatchViewer lets go of a viewer that is about to stop.
 func (o *Observer) UnwatchViewer(v *viewer.Viewer) {
 	o.change(func(w *watched) {
-		if w.viewer == v {
-			w.viewer = nil
-		}
+		w.viewers = slices.DeleteFunc(slices.Clone(w.viewers), func(other *viewer.Viewer) bool { return other == v })
 	})
 }
 
@@ -89,21 +88,22 @@ func (o *Observer) current() (now watched) {
 
 // Chunks implements inspect.Source.
 func (o *Observer) Chunks(ctx context.Context) ([]messages.ChunkState, error) {
-	if v := o.current().viewer; v != nil {
-		return v.Chunks(ctx)
+	if viewers := o.current().viewers; len(viewers) > 0 {
+		return viewers[0].Chunks(ctx)
 	}
 	return nil, inspect.ErrNoWorld
 }
 
 // Explain implements inspect.Source.
 func (o *Observer) Explain(ctx context.Context, key world.ChunkKey) (*messages.Story, error) {
-	v := o.current().viewer
-	if v == nil {
+	viewers := o.current().viewers
+	if len(viewers) == 0 {
 		return nil, inspect.ErrNoWorld
 	}
+	v := viewers[0]
 	story, err := v.Explain(ctx, key)
 	if err == nil && !v.Sample().HasEye {
-		story.Plan = "this run has no camera, so nothing is drawn"
+		story.Plan = "this run has no camera"
 	}
 	return story, err
 }
@@ -114,16 +114,23 @@ func (o *Observer) Snapshot() inspect.Snapshot {
 	if w.group != nil {
 		now.World, now.Phase, now.Restarts, now.DeadLetters = w.name, "serving", w.group.Restarts(), w.group.DeadLetters()
 		for _, m := range w.group.Mailboxes() {
-			now.Actors = append(now.Actors, inspect.Actor{
-				Name: m.Name, Depth: m.Depth, MaxDepth: m.MaxDepth, Bound: m.Bound, Restarts: m.Restarts, InHand: m.InHand,
-			})
+			actor := inspect.Actor{Name: m.Name, Depth: m.Depth, MaxDepth: m.MaxDepth, Bound: m.Bound, Restarts: m.Restarts, InHand: m.InHand}
+			for _, credit := range m.Credits {
+				actor.Credits = append(actor.Credits, inspect.Credit(credit))
+			}
+			now.Actors = append(now.Actors, actor)
 		}
 	}
-	if w.viewer != nil {
-		describeViewer(w.viewer, &now)
+	for _, v := range w.viewers {
+		now.Restarts += v.Restarts()
+	}
+	if len(w.viewers) > 0 {
+		describeViewer(w.viewers[0], &now)
 	}
 	if w.host != nil {
-		now.Memory = append(now.Memory, inspect.Budget{Name: "Memory cache", UsedBytes: w.host.CacheStats().MemoryBytes, LimitBytes: w.host.MemoryLimitBytes()})
+		for _, use := range w.host.Memory() {
+			now.Memory = append(now.Memory, inspect.Budget(use))
+		}
 	}
 	for _, describe := range w.describers {
 		describe(&now)
@@ -136,14 +143,14 @@ func (o *Observer) Snapshot() inspect.Snapshot {
 
 func describeViewer(v *viewer.Viewer, now *inspect.Snapshot) {
 	progress, tally, sample := v.Progress(), v.Tally(), v.Sample()
-	now.Restarts += v.Restarts()
 	now.SetAside, now.Generated, now.Device, now.Recovery = tally.SetAside, tally.Generated, sample.Device, sample.Recovery
+	if f := sample.Shading.LastFailure; f != nil {
+		now.ShadingFailure = fmt.Sprintf("the %s could not be allocated at frame %d (failure %d), so the last good one stays: %s", f.Resource, f.Frame, f.Count, f.Message)
+	}
 	if sample.HasEye {
 		now.Eye, now.Phase = &[3]int32{sample.Eye.X, sample.Eye.Y, sample.Eye.Z}, phaseOf(&progress)
 	}
-	var cellBytes, waitingBytes int64
 	for level, l := range tally.Levels {
-		cellBytes, waitingBytes = cellBytes+l.CellBytes, waitingBytes+l.WaitingMeshBytes
 		if l.States != [messages.StateCount]int{} {
 			now.Levels = append(now.Levels, inspect.Level{Level: level, States: l.States})
 		}
@@ -155,8 +162,6 @@ func describeViewer(v *viewer.Viewer, now *inspect.Snapshot) {
 		{Name: "GPU staging", UsedBytes: gpu.StagingBytes},
 		{Name: "GPU retired", UsedBytes: gpu.RetiredBytes},
 		{Name: "GPU targets", UsedBytes: gpu.OtherBytes},
-		{Name: "Chunk cells", UsedBytes: cellBytes},
-		{Name: "Waiting meshes", UsedBytes: waitingBytes},
 	}
 }
 

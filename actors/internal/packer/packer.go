@@ -98,6 +98,9 @@ func (p *Packer) Credit(m *messages.BatchesDone) {
 	p.batchCredits += m.Batches
 }
 
+// Spent returns how many credits for Batches have yet to come back.
+func (p *Packer) Spent() int { return BatchCredits - p.batchCredits }
+
 // Blocked reports whether anything waits for the next frame's credit.
 func (p *Packer) Blocked() bool {
 	return len(p.urgent.waiting)+len(p.ordinary.waiting)+len(p.drops) > 0

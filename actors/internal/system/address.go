@@ -14,9 +14,11 @@ type Receiver func(m messages.Message)
 
 // Spec describes an actor.
 type Spec struct {
-	Name    string
-	Stage   Stage // The faults that apply to it, if any.
-	Bound   int   // The most messages that credits let into its mailbox.
+	Name  string
+	Stage Stage // The stage whose faults apply to it, if any.
+	// Credits bound its mailbox, kind by kind. Bound is the most that may wait of all other messages.
+	Credits []Credit
+	Bound   int
 	OnPanic OnPanic
 	// New is called at the start and after each panic. State that is to outlive a restart is made outside it.
 	New func(self *Address) Receiver
@@ -34,8 +36,12 @@ type Address struct {
 	stopped  chan struct{}
 	probe    *probe
 
-	bound, depth, maxDepth atomic.Int64
-	handled, restarts      atomic.Int64
+	faults []*armedFault
+
+	mailbox           gauge // Its bound is the sum of the credits'.
+	credits           []creditGauge
+	working           atomic.Bool
+	handled, restarts atomic.Int64
 
 	// Only the actor itself and its supervisor, in turn, touch these.
 	inHand       *envelope
@@ -50,6 +56,7 @@ type envelope struct {
 	message messages.Message
 	from    *Address
 	sentAt  time.Duration
+	credit  *gauge
 }
 
 type outgoing struct {
@@ -61,7 +68,7 @@ type outgoing struct {
 func (g *Group) Spawn(spec Spec) *Address {
 	spec.Name += g.suffix
 	a := &Address{spec: spec, group: g, stopped: make(chan struct{}), probe: g.tracer.newProbe(spec.Name, true)}
-	a.bound.Store(int64(spec.Bound))
+	a.credits, a.faults = newCreditGauges(&spec), g.faultsOf(&spec)
 	options := []actor.PropsOption{actor.WithGuardian(g.System)}
 	if spec.Mailbox != nil {
 		options = append(options, actor.WithMailbox(func() actor.Mailbox { return spec.Mailbox }))
@@ -90,9 +97,6 @@ func (a *Address) Name() string { return a.spec.Name }
 // Sender returns who sent the message in hand. Only the actor may call it.
 func (a *Address) Sender() *Address { return a.inHand.from }
 
-// RaiseBound accounts for the credits of a new sender.
-func (a *Address) RaiseBound(credits int) { a.bound.Add(int64(credits)) }
-
 // Send sends a message from the actor's own handler.
 func (a *Address) Send(to *Address, m messages.Message) {
 	if a.holding {
@@ -111,11 +115,10 @@ func (a *Address) Post(to *Address, m messages.Message) {
 		a.group.deadLetters.Add(1)
 		a.probe.noteDeadLetter(to.probe, m)
 	default:
-		depth := to.depth.Add(1)
-		for most := to.maxDepth.Load(); depth > most && !to.maxDepth.CompareAndSwap(most, depth); {
-			most = to.maxDepth.Load()
-		}
-		a.group.proto.Root.Send(to.pid, &envelope{m, a, a.probe.now()})
+		credit := to.creditOf(m)
+		credit.add()
+		to.mailbox.add()
+		a.group.proto.Root.Send(to.pid, &envelope{m, a, a.probe.now(), credit})
 	}
 }
 

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/yonder/yonder/actors/internal/trace"
 )
 
 // Stage is a part of the pipeline that faults can be injected into.
@@ -27,7 +30,7 @@ func (s Stage) String() string {
 
 const mostDelay = time.Minute
 
-// Fault makes a stage misbehave, to show how the rest copes.
+// Fault makes some actors misbehave, to show how the rest copes.
 type Fault struct {
 	Stage Stage
 	// PanicAt, if it is not zero, makes the stage panic on its Nth message, counted from 1.
@@ -36,14 +39,24 @@ type Fault struct {
 	Inside bool
 	// Delay holds up each of the stage's messages, by a minute at most.
 	Delay time.Duration
+	// Actor, in place of Stage, names any actor or pool as the inspector does: "coordinator", "reader", "mesh-0" or "render@2".
+	Actor string
+	// LeakAt, if it is not zero, makes the upload stage keep the Nth credit that it should give back.
+	LeakAt int64
+	// Fired, if it is set, is made true once the fault has happened.
+	Fired *atomic.Bool
 }
 
 // CheckFaults refuses a fault that is out of range.
 func CheckFaults(faults []Fault) error {
 	for _, f := range faults {
+		least, most := StageGenerate, StageUpload
+		if f.Actor != "" {
+			least, most = 0, 0
+		}
 		if err := cmp.Or(
-			CheckRange("a fault's stage", int64(f.Stage), int64(StageGenerate), int64(StageUpload)),
-			CheckRange("a fault's message", f.PanicAt, 0, math.MaxInt64),
+			CheckRange("a fault's stage", int64(f.Stage), int64(least), int64(most)),
+			CheckRange("a fault's message", min(f.PanicAt, f.LeakAt), 0, math.MaxInt64),
 			CheckRange("a fault's delay in milliseconds", f.Delay.Milliseconds(), 0, mostDelay.Milliseconds()),
 		); err != nil {
 			return err
@@ -52,34 +65,70 @@ func CheckFaults(faults []Fault) error {
 	return nil
 }
 
-// faultPlan counts each stage's messages across all of its actors.
-type faultPlan struct {
-	faults   []Fault
-	messages [stageLimit]atomic.Int64
+// armedFault counts its messages and credits across all the actors that it reaches.
+type armedFault struct {
+	Fault
+	messages, credits atomic.Int64
 }
 
-// apply runs before a message is handled. A delay ends early at shutdown.
-// It returns the panic that is due inside the handler, if any.
-func (p *faultPlan) apply(stage Stage, closing <-chan struct{}) (inside string) {
-	if stage == 0 || len(p.faults) == 0 {
-		return ""
+func arm(faults []Fault) (armed []*armedFault) {
+	for _, f := range faults {
+		f.Fired = cmp.Or(f.Fired, new(atomic.Bool))
+		armed = append(armed, &armedFault{Fault: f})
 	}
-	n := p.messages[stage].Add(1)
-	for _, f := range p.faults {
-		if f.Stage != stage {
-			continue
+	return armed
+}
+
+// faultsOf returns those that reach an actor. A name with no viewer's number reaches every viewer's.
+func (s *System) faultsOf(spec *Spec) (faults []*armedFault) {
+	name, _, _ := strings.Cut(spec.Name, "@")
+	for _, f := range s.faults {
+		switch f.Actor {
+		case "":
+			if f.Stage == spec.Stage {
+				faults = append(faults, f)
+			}
+		case spec.Name, name, trace.StageOf(spec.Name), trace.StageOf(name):
+			faults = append(faults, f)
 		}
+	}
+	return faults
+}
+
+// applyFaults runs before a message is handled. A delay ends early at shutdown.
+func (a *Address) applyFaults() {
+	var before string
+	a.panicInside = ""
+	for _, f := range a.faults {
 		if f.Delay > 0 {
+			f.Fired.Store(true)
 			select {
 			case <-time.After(f.Delay):
-			case <-closing:
+			case <-a.group.closing:
 			}
 		}
-		if f.PanicAt == n && f.Inside {
-			inside = fmt.Sprintf("injected fault panic-in-%v@%d", stage, n)
-		} else if f.PanicAt == n {
-			panic(fmt.Sprintf("injected fault panic-%v@%d", stage, n))
+		if f.messages.Add(1) != f.PanicAt {
+			continue
+		}
+		f.Fired.Store(true)
+		if target := cmp.Or(f.Actor, f.Stage.String()); f.Inside {
+			a.panicInside = fmt.Sprintf("injected fault panic-in-%s@%d", target, f.PanicAt)
+		} else {
+			before = fmt.Sprintf("injected fault panic-%s@%d", target, f.PanicAt)
 		}
 	}
-	return inside
+	if before != "" {
+		panic(before)
+	}
+}
+
+// LeaksCredit reports whether a fault makes the actor keep the credit that it is about to give back.
+func (a *Address) LeaksCredit() (leaks bool) {
+	for _, f := range a.faults {
+		if f.credits.Add(1) == f.LeakAt {
+			f.Fired.Store(true)
+			leaks = true
+		}
+	}
+	return leaks
 }

@@ -19,10 +19,11 @@ type probe struct {
 	busySince atomic.Int64
 
 	// Only the actor and its supervisor, in turn, touch the rest.
-	event   trace.Event
-	keys    []world.ChunkKey
-	collect func(world.ChunkKey) bool
-	types   map[reflect.Type]trace.Name
+	event    trace.Event
+	question bool // The message in hand only asks about the others, and would bury them.
+	keys     []world.ChunkKey
+	collect  func(world.ChunkKey) bool
+	types    map[reflect.Type]trace.Name
 	// after, if it is set, sees the chunks of each message once it has been handled.
 	after func([]world.ChunkKey)
 }
@@ -91,7 +92,7 @@ func (p *probe) begin(m messages.Message) {
 		e.Name = p.tracer.Recorder.Name(typeName(m))
 		p.types[reflect.TypeOf(m)] = e.Name
 	}
-	p.keys, e.Requested, e.Answers = p.keys[:0], 0, false
+	p.keys, e.Requested, e.Answers, p.question = p.keys[:0], 0, false, false
 	m.Keys(p.collect)
 	switch m := m.(type) {
 	case *messages.Plan:
@@ -100,6 +101,8 @@ func (p *probe) begin(m messages.Message) {
 		e.Requested = uint32(len(p.keys))
 	case *messages.Answers:
 		e.Answers = true
+	case *messages.Explain, *messages.Story, *messages.ListChunks, *messages.ChunkList:
+		p.question = true
 	}
 }
 
@@ -111,7 +114,9 @@ func (p *probe) end(kind trace.Kind) {
 		p.after(p.keys)
 	}
 	p.event.Kind, p.event.End = kind, p.tracer.Recorder.Now()
-	p.tracer.Recorder.Add(p.event, p.keys)
+	if !p.question || kind == trace.KindCrash {
+		p.tracer.Recorder.Add(p.event, p.keys)
+	}
 	p.busySince.Store(0)
 }
 

@@ -37,7 +37,9 @@ type shell struct {
 func (a *shell) Receive(ctx actor.Context) {
 	switch m := ctx.Message().(type) {
 	case *envelope:
-		a.probe.arrived(m, a.depth.Add(-1))
+		a.working.Store(true)
+		m.credit.depth.Add(-1)
+		a.probe.arrived(m, a.mailbox.depth.Add(-1))
 		a.inHand, a.redeliveries = m, 0
 		a.handle()
 	case *actor.Started:
@@ -67,12 +69,13 @@ func (a *shell) handle() {
 	if a.receive == nil {
 		a.receive = a.spec.New(a.Address)
 	}
-	a.panicInside = a.group.faults.apply(a.spec.Stage, a.group.closing)
+	a.applyFaults()
 	a.receive(a.inHand.message)
 	a.Commit()
 	a.probe.end(trace.KindMessage)
 	a.inHand = nil
 	a.handled.Add(1)
+	a.working.Store(false)
 }
 
 // Commit ends the part of a handler that may be run again, and sends what that
@@ -117,6 +120,7 @@ func (c *crash) settle() {
 	if a.redeliveries++; repeatable && a.spec.OnPanic == Redeliver && a.redeliveries <= MostRedeliveries {
 		return
 	}
+	defer a.working.Store(false)
 	lost := a.inHand
 	a.inHand = nil
 	// The coordinator can try a Load's chunks one by one, and set aside the one that is to blame.

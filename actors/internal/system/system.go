@@ -34,7 +34,7 @@ type System struct {
 	Log *slog.Logger
 
 	proto       *actor.ActorSystem
-	faults      *faultPlan
+	faults      []*armedFault
 	tracer      *Tracer // May be nil.
 	deadLetters atomic.Int64
 
@@ -48,7 +48,7 @@ func New(log *slog.Logger, faults []Fault, tracer *Tracer) *System {
 	if log == nil {
 		log = discard
 	}
-	s := &System{Log: log, faults: &faultPlan{faults: faults}, tracer: tracer, proto: actor.NewActorSystem(
+	s := &System{Log: log, faults: arm(faults), tracer: tracer, proto: actor.NewActorSystem(
 		actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return discard }),
 		// The first dead letter starts a goroutine that sleeps this long.
 		actor.WithDeadLetterThrottleInterval(time.Millisecond),
@@ -86,6 +86,7 @@ type Mailbox struct {
 	Name                   string
 	Depth, MaxDepth, Bound int
 	Handled, Restarts      int64
+	Credits                []CreditUse
 	// InHand is how long it has been on its current message, if it is traced.
 	InHand time.Duration
 }
@@ -97,9 +98,10 @@ func (s *System) Mailboxes() []Mailbox {
 	list := make([]Mailbox, len(s.actors))
 	for i, a := range s.actors {
 		list[i] = Mailbox{
-			Name: a.spec.Name, Depth: int(a.depth.Load()), MaxDepth: int(a.maxDepth.Load()), Bound: int(a.bound.Load()),
+			Name: a.spec.Name, Depth: int(a.mailbox.depth.Load()), MaxDepth: int(a.mailbox.maxDepth.Load()),
 			Handled: a.handled.Load(), Restarts: a.restarts.Load(), InHand: a.probe.inHand(),
 		}
+		list[i].Credits, list[i].Bound = a.creditUses()
 	}
 	return list
 }

@@ -1,8 +1,11 @@
 package trace
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"time"
 )
@@ -16,6 +19,10 @@ const (
 
 	fileHeader = `{"displayTimeUnit":"ms","traceEvents":[` + "\n" +
 		`{"ph":"M","pid":1,"name":"process_name","args":{"name":"yonder"}}`
+
+	// Every ending is padded to one length, so that the one that tells of a full disk fits where the last one was.
+	endingBytes      = 400
+	longestCutReason = 40 // Escaped, each byte may take six.
 )
 
 // Dropped says what a trace leaves out.
@@ -26,6 +33,8 @@ type Dropped struct {
 	Keys int64 `json:"chunk_names"`
 	// Flows are requests for chunks that have slices but no arrows.
 	Flows int64 `json:"flows"`
+	// CutShort says why the file ends before the run did, if it does.
+	CutShort string `json:"cut_short,omitempty"`
 }
 
 type otherData struct {
@@ -33,19 +42,27 @@ type otherData struct {
 	Dropped Dropped `json:"dropped"`
 }
 
+// output is the part of an os.File that a trace needs.
+type output interface {
+	io.WriterAt
+	io.Closer
+	Truncate(sizeBytes int64) error
+}
+
 // File is a trace being written. Each flush ends it properly and the next
 // writes over that ending, so that it opens even while it grows or after a kill.
 // It belongs to one goroutine.
 type File struct {
-	file     *os.File
+	file     output
 	recorder *Recorder
 	reader   *Reader
 	encoder  *encoder
 	since    time.Duration
 	// limitBytes bounds sizeBytes, which leaves out the ending.
 	sizeBytes, limitBytes int64
-	overflow              int64
-	err                   error
+	// unwritten counts the events in the encoder, and overflow those that the file will never hold.
+	unwritten, overflow int64
+	err                 error
 }
 
 // Create starts a trace of the events that end after since.
@@ -75,6 +92,7 @@ func (f *File) Flush() {
 			f.overflow += int64(len(records))
 			return
 		}
+		f.unwritten += int64(len(records))
 		if f.encoder.addAll(records); len(f.encoder.out) >= writeBytes {
 			f.write()
 		}
@@ -86,24 +104,37 @@ func (f *File) Flush() {
 
 // Dropped returns what has been left out so far.
 func (f *File) Dropped() Dropped {
-	return Dropped{f.reader.Dropped + f.overflow, f.reader.DroppedKeys, f.encoder.flows.unfollowed}
+	d := Dropped{Events: f.reader.Dropped + f.overflow, Keys: f.reader.DroppedKeys, Flows: f.encoder.flows.unfollowed}
+	if f.err != nil {
+		reason := cmp.Or(errors.Unwrap(f.err), f.err).Error() // Without the path.
+		d.CutShort = reason[:min(len(reason), longestCutReason)]
+	} else if f.overflow > 0 {
+		d.CutShort = "the file reached its largest size"
+	}
+	return d
+}
+
+func (f *File) appendEnding(text []byte) []byte {
+	other, _ := json.Marshal(otherData{Format, f.Dropped()}) // It holds only numbers and strings.
+	return fmt.Appendf(text, "\n],\"otherData\":%s%*s}\n", other, endingBytes-len(other), "")
 }
 
 func (f *File) write() {
-	e, eventBytes := f.encoder, len(f.encoder.out)
-	defer func() { e.out = e.out[:0] }()
-	if f.err != nil {
-		return
-	}
-	ending, _ := json.Marshal(otherData{Format, f.Dropped()}) // It holds only numbers and a string.
-	e.raw("\n],\"otherData\":").raw(string(ending)).raw("}\n")
-	if _, f.err = f.file.WriteAt(e.out, f.sizeBytes); f.err == nil {
-		f.sizeBytes += int64(eventBytes)
-		return
+	e := f.encoder
+	defer func() { e.out, f.unwritten = e.out[:0], 0 }()
+	if f.err == nil {
+		eventBytes := len(e.out)
+		e.out = f.appendEnding(e.out)
+		if _, f.err = f.file.WriteAt(e.out, f.sizeBytes); f.err == nil {
+			f.sizeBytes += int64(eventBytes)
+			return
+		}
 	}
 	// The disk may be full, but the room that the last ending took is still there.
-	if _, err := f.file.WriteAt(e.out[eventBytes:], f.sizeBytes); err == nil {
-		_ = f.file.Truncate(f.sizeBytes + int64(len(e.out)-eventBytes)) // The first error is the one to report.
+	f.overflow += f.unwritten
+	ending := f.appendEnding(nil)
+	if _, err := f.file.WriteAt(ending, f.sizeBytes); err == nil {
+		_ = f.file.Truncate(f.sizeBytes + int64(len(ending))) // The first error is the one to report.
 	}
 }
 

@@ -34,10 +34,14 @@ func (r *Recorder) held() (oldest, end uint64) {
 	return r.eventCount - min(r.eventCount, ringEvents), r.eventCount
 }
 
-// Backward visits the events that are held, newest first, until visit returns false.
-func (r *Recorder) Backward(visit func(*Record) bool) {
+// Next returns the ID of the event that will be read next.
+func (rd *Reader) Next() uint64 { return rd.next }
+
+// Backward visits the events that are held and have an ID below before, newest first, until visit returns false.
+func (r *Recorder) Backward(before uint64, visit func(*Record) bool) {
 	reader := Reader{recorder: r}
-	for oldest, end := r.held(); end > oldest && reader.Dropped == 0; end -= min(end, batchEvents) {
+	oldest, end := r.held()
+	for end = min(end, before); end > oldest && reader.Dropped == 0; end -= min(end, batchEvents) {
 		reader.next = max(oldest, end-min(end, batchEvents))
 		records := reader.read(end)
 		for i := range slices.Backward(records) {
@@ -67,7 +71,7 @@ func (rd *Reader) read(end uint64) []Record {
 	}
 	for ; rd.next < end && len(rd.records) < batchEvents; rd.next++ {
 		e := &r.events[rd.next%ringEvents]
-		record := Record{Timing: e.Timing, Track: r.names[e.Track], From: r.names[e.From], Name: r.names[e.Name], Chunks: int(e.keyCount)}
+		record := Record{Timing: e.Timing, ID: rd.next, Track: r.names[e.Track], From: r.names[e.From], Name: r.names[e.Name], Chunks: int(e.keyCount)}
 		if r.keyCount-e.firstKey <= ringKeys {
 			first, tail := len(rd.keys), r.keys[e.firstKey%ringKeys:]
 			beforeWrap := min(len(tail), record.Chunks)

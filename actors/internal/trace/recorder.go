@@ -4,6 +4,7 @@
 package trace
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -67,6 +68,8 @@ type Event struct {
 // Record is an Event as it is read.
 type Record struct {
 	Timing
+	// ID counts the recorder's events from zero.
+	ID                      uint64
 	Track, From, Name, Text string
 	// Chunks is how many chunks it was about. Keys lists them, unless they have been overwritten.
 	Chunks int
@@ -141,6 +144,25 @@ func (r *Recorder) Add(e Event, keys []world.ChunkKey) {
 func (r *Recorder) add(e Event) {
 	r.events[r.eventCount%ringEvents] = e
 	r.eventCount++
+}
+
+// Count records the value of one series of a counter.
+func (r *Recorder) Count(now time.Duration, counter, series string, value int64) {
+	r.Add(Event{Timing: Timing{Kind: KindCounter, Start: now, End: now, Value: value}, Track: r.Name(counter), Name: r.Name(series)}, nil)
+}
+
+// Copy returns a recorder that holds what this one does now, to be read at leisure.
+func (r *Recorder) Copy() *Recorder {
+	c := NewRecorder()
+	// The pages of the rings are had from the system here, rather than while the actors wait for the lock.
+	clear(c.events[:])
+	clear(c.keys[:])
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	c.epoch, c.eventCount, c.keyCount, c.noteCount = r.epoch, r.eventCount, r.keyCount, r.noteCount
+	*c.events, *c.keys, c.notes = *r.events, *r.keys, r.notes
+	c.names, c.numbers, c.actors = slices.Clone(r.names), maps.Clone(r.numbers), slices.Clone(r.actors)
+	return c
 }
 
 // Note records a line of text, such as the reason for a crash.

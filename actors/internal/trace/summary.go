@@ -13,13 +13,13 @@ import (
 // The limits on a trace that is read. Each is far above what Yonder writes.
 const (
 	maxValueBytes = 1 << 20
-	maxNames      = 1 << 12 // Of tracks, and of routes, passes and counters together.
+	maxNames      = 1 << 12 // Of tracks, and of routes and passes together.
 	maxNotes      = 64
 	maxMicros     = 1e15
 )
 
 // Summary is the diagnosis of a whole trace. Its Report covers the time in
-// which chunks were moving, so that a long rest does not hide a bottleneck.
+// which chunks were on their way, so that a long rest does not hide a bottleneck.
 type Summary struct {
 	Report
 	TotalSeconds float64 `json:"total_seconds"`
@@ -150,7 +150,7 @@ func (s *summariser) readEvents() error {
 		if err := s.add(&event); err != nil {
 			return err
 		}
-		if t := s.tally; len(s.tracks) > maxNames || len(t.Routes)+len(t.Passes)+len(t.backlog) > maxNames {
+		if t := s.tally; len(s.tracks) > maxNames || len(t.Routes)+len(t.Passes) > maxNames {
 			return fmt.Errorf("it has more than %d tracks or types of event", maxNames)
 		}
 		s.Events, s.input.leftBytes = s.Events+1, maxValueBytes
@@ -174,7 +174,10 @@ func (s *summariser) add(event *fileEvent) error {
 		err := json.Unmarshal(event.Args, &series)
 		r.Track = event.Name
 		for r.Name, r.Value = range series {
-			s.tally.Add(&r)
+			if s.tally.Add(&r); r.Track == WaitCounter && r.Value > 0 {
+				s.last = max(s.last, r.End)
+				s.extendActive(r.Start, r.End)
+			}
 		}
 		return err
 	}
@@ -197,19 +200,26 @@ func (s *summariser) add(event *fileEvent) error {
 	return nil
 }
 
-// measure extends the trace's length, and the time in which chunks were moving.
+// measure extends the trace's length, and the time in which chunks were on their way.
 func (s *summariser) measure(r *Record) {
 	if s.last == 0 || r.Start < s.first {
 		s.first = r.Start
 	}
 	s.last = max(s.last, r.End)
-	if r.Kind != KindMessage || r.Chunks == 0 || r.End <= s.activeUntil {
+	if r.Kind == KindMessage && r.Chunks > 0 {
+		s.extendActive(r.Start, r.End)
+	}
+}
+
+// extendActive notes that chunks were being worked on, or waiting.
+func (s *summariser) extendActive(start, end time.Duration) {
+	if end <= s.activeUntil {
 		return
 	}
 	// A gap as long as a slow frame is part of the work, not a rest.
 	const longestGap = 250 * time.Millisecond
-	if s.activeUntil == 0 || r.Start > s.activeUntil+longestGap {
-		s.activeUntil = r.Start
+	if s.activeUntil == 0 || start > s.activeUntil+longestGap {
+		s.activeUntil = start
 	}
-	s.active, s.activeUntil = s.active+r.End-s.activeUntil, r.End
+	s.active, s.activeUntil = s.active+end-s.activeUntil, end
 }

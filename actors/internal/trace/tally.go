@@ -1,14 +1,9 @@
 package trace
 
 import (
+	"slices"
 	"strings"
 	"time"
-)
-
-// The counters that a diagnosis reads. ChunkCounter has a series for each state of a chunk.
-const (
-	ChunkCounter   = "chunks"
-	RefusalCounter = "meshes refused"
 )
 
 // Route is one type of message between two stages.
@@ -34,21 +29,29 @@ type Tally struct {
 	Passes            map[string]*Histogram
 	Frames, GPUFrames Histogram
 
-	chunks   int64            // Mentions of a chunk, in any message.
-	backlog  map[string]int64 // For each state, the sum of its samples.
+	chunks   int64 // Mentions of a chunk, in any message.
+	waits    [causeCount]sampled
+	pace     sampled
+	cores    coreTime
 	refusals int64
 }
 
+// sampled adds up the samples of a counter that were above zero.
+type sampled struct{ sum, samples int64 }
+
+func (s *sampled) add(more sampled) { s.sum, s.samples = s.sum+more.sum, s.samples+more.samples }
+
 // NewTally returns an empty tally.
 func NewTally() *Tally {
-	return &Tally{Routes: map[Route]*Traffic{}, Stages: map[string]*Load{}, Passes: map[string]*Histogram{}, backlog: map[string]int64{}}
+	return &Tally{Routes: map[Route]*Traffic{}, Stages: map[string]*Load{}, Passes: map[string]*Histogram{}}
 }
 
-// StageOf returns the name that the actors of a pool share: "mesh" for "mesh-3".
+// StageOf returns the name that the actors of a pool share: "mesh" for "mesh-3", and "mesh@2" for "mesh-3@2".
 func StageOf(actor string) string {
-	if last := len(actor) - 1; last > 0 && actor[last] >= '0' && actor[last] <= '9' {
-		if dash := strings.LastIndexByte(actor, '-'); dash > 0 {
-			return actor[:dash]
+	name, viewer := splitViewer(actor)
+	if last := len(name) - 1; last > 0 && name[last] >= '0' && name[last] <= '9' {
+		if dash := strings.LastIndexByte(name, '-'); dash > 0 {
+			return name[:dash] + viewer
 		}
 	}
 	return actor
@@ -86,11 +89,33 @@ func (t *Tally) Add(r *Record) {
 	case KindGPUPass:
 		entry(t.Passes, r.Name).Add(took)
 	case KindCounter:
-		switch r.Track {
-		case ChunkCounter:
-			t.backlog[r.Name] += r.Value
-		case RefusalCounter:
-			t.refusals += r.Value
+		t.addCounter(r)
+	}
+}
+
+func (t *Tally) addCounter(r *Record) {
+	const largest = 1 << 40 // Keeps the sums of a damaged trace from overflowing.
+	value := min(r.Value, largest)
+	if value <= 0 {
+		return
+	}
+	switch r.Track {
+	case WaitCounter:
+		if cause := slices.Index(causeNames[:], r.Name); cause >= 0 {
+			t.waits[cause].add(sampled{value, 1})
+		}
+	case paceCounter:
+		t.pace.add(sampled{value, 1})
+	case RefusalCounter:
+		t.refusals += value
+	case coreCounter:
+		switch spent := time.Duration(value) * time.Microsecond; r.Name {
+		case coreRunning:
+			t.cores.running += spent
+		case coreWaiting:
+			t.cores.waiting += spent
+		case coreAvailable:
+			t.cores.available += spent
 		}
 	}
 }
@@ -113,9 +138,11 @@ func (t *Tally) Merge(other *Tally) {
 	for name, from := range other.Passes {
 		entry(t.Passes, name).merge(from)
 	}
-	for state, sum := range other.backlog {
-		t.backlog[state] += sum
+	for cause, from := range other.waits {
+		t.waits[cause].add(from)
 	}
+	t.pace.add(other.pace)
+	t.cores.add(other.cores)
 	t.Frames.merge(&other.Frames)
 	t.GPUFrames.merge(&other.GPUFrames)
 	t.chunks, t.refusals = t.chunks+other.chunks, t.refusals+other.refusals

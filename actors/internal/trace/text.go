@@ -14,8 +14,14 @@ import (
 func (s *Summary) String() string {
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%d events over %.2f s; chunks were moving for %.2f s.\n\n", s.Events, s.TotalSeconds, s.Seconds)
+	fmt.Fprintf(w, "%d events over %.2f s; chunks were on their way for %.2f s.\n\n", s.Events, s.TotalSeconds, s.Seconds)
 	fmt.Fprintf(w, "Bottleneck: %s\n  %s\n", s.Bottleneck.Stage, strings.TrimSpace(s.Bottleneck.Reason+"\n  "+s.Bottleneck.Advice))
+	if len(s.Waits) > 0 {
+		fmt.Fprintln(w, "\nChunks waited for\tOn average\tShare of the time")
+	}
+	for _, wait := range s.Waits {
+		fmt.Fprintf(w, "%s\t%.1f\t%.0f%%\n", wait.For, wait.Chunks, 100*wait.TimeShare)
+	}
 
 	fmt.Fprintln(w, "\nStage\tActors\tBusy\t\tMessages/s\tDeepest\tRestarts\tDead letters")
 	for _, stage := range s.Stages {
@@ -65,5 +71,9 @@ func (d Dropped) String() string {
 	if d == (Dropped{}) {
 		return "nothing"
 	}
-	return fmt.Sprintf("%d events, %d chunk names, and the flow arrows of %d requests", d.Events, d.Keys, d.Flows)
+	counts := fmt.Sprintf("%d events, %d chunk names, and the flow arrows of %d requests", d.Events, d.Keys, d.Flows)
+	if d.CutShort != "" {
+		return fmt.Sprintf("the end of the run (%s): %s", d.CutShort, counts)
+	}
+	return counts
 }

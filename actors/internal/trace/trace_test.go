@@ -3,11 +3,13 @@ package trace
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -80,7 +82,7 @@ func TestLappedReaderCountsWhatItMissed(t *testing.T) {
 	if reader.Dropped != extra || keyless != ringEvents-ringKeys/keysEach || reader.DroppedKeys != keyless*keysEach {
 		t.Errorf("dropped %d events and %d keys, and %d events had none", reader.Dropped, reader.DroppedKeys, keyless)
 	}
-	r.Backward(func(record *Record) bool {
+	r.Backward(math.MaxUint64, func(record *Record) bool {
 		if next--; record.Value != next {
 			t.Fatalf("going back, event %d is %d", next, record.Value)
 		}
@@ -119,7 +121,7 @@ func TestFileOpensAfterEveryFlushAndStopsAtItsLimit(t *testing.T) {
 		f.Flush()
 	}
 	s := summarised(t, path)
-	if written := s.Messages[0].Count; s.Dropped.Events == 0 || written+s.Dropped.Events != total || len(contents(t, path)) > 4400 {
+	if written := s.Messages[0].Count; s.Dropped.Events == 0 || written+s.Dropped.Events != total || len(contents(t, path)) > 4800 {
 		t.Errorf("%d messages were written, and %v left out", written, s.Dropped)
 	}
 }
@@ -166,40 +168,41 @@ func TestFlowsOfAFloodAreSampledInBoundedMemory(t *testing.T) {
 	}
 }
 
-func TestDiagnosis(t *testing.T) {
-	actors := []string{"generate-0", "generate-1", "mesh-0", "mesh-1", "upload", "coordinator"}
-	busy := func(actor string, took time.Duration) Record {
-		return Record{Timing: Timing{End: took}, Track: actor, Name: "Work", Chunks: 1}
+// smallDisk is a file that cannot grow past a size.
+type smallDisk struct {
+	output
+	sizeBytes int64
+}
+
+func (d smallDisk) WriteAt(p []byte, offset int64) (int, error) {
+	n, err := d.output.WriteAt(p[:min(int64(len(p)), d.sizeBytes-offset)], offset)
+	if err == nil && n < len(p) {
+		err = &os.PathError{Op: "write", Path: "trace.json", Err: syscall.ENOSPC}
 	}
-	counter := func(track, series string) Record {
-		return Record{Timing: Timing{Kind: KindCounter, Value: 5}, Track: track, Name: series}
-	}
-	frame := Record{Timing: Timing{Kind: KindFrame, End: 50 * ms}}
-	for _, c := range []struct {
-		want    string
-		records []Record
-	}{
-		{"none", nil},
-		{"none", []Record{busy("generate-0", 900*ms), busy("upload", 300*ms)}},
-		{"mesh", []Record{busy("generate-0", 800*ms), busy("mesh-0", 500*ms), busy("mesh-1", 600*ms), busy("coordinator", 750*ms)}},
-		{"upload", []Record{busy("generate-0", 800*ms), busy("upload", 990*ms)}},
-		{"upload_budget", []Record{busy("upload", 10*ms), frame, counter(ChunkCounter, "mesh_ready")}},
-		{"none", []Record{busy("upload", 10*ms), frame, counter(ChunkCounter, "generating")}},
-		{"gpu_memory", []Record{busy("upload", 10*ms), counter(RefusalCounter, "for want of room")}},
-	} {
-		merged, part := NewTally(), NewTally()
-		for _, record := range c.records {
-			part.Add(&record)
+	return n, err
+}
+
+func TestTraceCutShortByAFullDiskSaysSo(t *testing.T) {
+	const total = 1000
+	for sizeBytes := int64(600); sizeBytes < 3000; sizeBytes += 97 {
+		r := NewRecorder()
+		f, path := newFile(t, r)
+		f.file = smallDisk{f.file, sizeBytes}
+		for i := range time.Duration(total) {
+			if handled(r, "mesh-0", "Mesh", Timing{Start: i * ms, End: i*ms + ms/2}); i < 30 {
+				f.Flush()
+			}
 		}
-		merged.Merge(part)
-		if got := merged.Report(actors, time.Second).Bottleneck; got.Stage != c.want || got.Reason == "" {
-			t.Errorf("%+v gives %+v, want %s", c.records, got, c.want)
+		if err := f.Close(); !errors.Is(err, syscall.ENOSPC) {
+			t.Fatalf("closing gives %v", err)
 		}
-	}
-	hung := NewTally()
-	hung.AddInHand("upload", time.Second)
-	if got := hung.Report(actors, time.Second).Bottleneck; got.Stage != "upload" {
-		t.Errorf("an actor that hangs gives %+v", got)
+		s, written := summarised(t, path), int64(0)
+		for _, m := range s.Messages {
+			written += m.Count
+		}
+		if written+s.Dropped.Events != total || !strings.Contains(s.String(), "Left out: the end of the run (no space left on device)") {
+			t.Fatalf("in %d bytes, %d messages were written, and %v left out", sizeBytes, written, s.Dropped)
+		}
 	}
 }
 

@@ -226,7 +226,8 @@ func (l *clientList) add(c *Client) error {
 		New: func(*system.Address) system.Receiver { return c.receive },
 	})
 	// It can have a Request and a Cancel waiting for each credit, and a Cancel that its answer outran.
-	c.viewer.coordinator.RaiseBound(3 * c.config.Window)
+	c.viewer.coordinator.RaiseCredit(&messages.Request{}, c.config.Window)
+	c.viewer.coordinator.RaiseCredit(&messages.Cancel{}, 2*c.config.Window)
 	l.clients[c.index], l.added = c, l.added+1
 	return nil
 }

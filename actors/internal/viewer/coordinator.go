@@ -12,7 +12,7 @@ import (
 // newCoordinator wraps the coordinator, whose state outlives its actor.
 func (v *Viewer) newCoordinator() func(*system.Address) system.Receiver {
 	config := coord.Config{
-		Threads: v.config.Threads, UploadBudgetBytes: v.config.UploadBudgetBytes, GPUMesher: v.config.GPUMesher, Log: v.group.Log,
+		Threads: v.config.Threads, UploadBudgetBytes: v.config.UploadBudgetBytes, GPUMesher: v.config.GPUMesher, Log: v.group.Log, Memory: v.host.Budget,
 		Send: func(to coord.Role, index int, m messages.Message) {
 			if address := v.addressOf(to, index); address != nil {
 				v.coordinator.Send(address, m)
@@ -63,13 +63,16 @@ func (v *Viewer) newUploader() func(*system.Address) system.Receiver {
 			switch m := message.(type) {
 			case *messages.Upload:
 				p.Add(m)
-				self.Send(v.coordinator, &messages.UploadTaken{})
+				if !self.LeaksCredit() {
+					self.Send(v.coordinator, &messages.UploadTaken{})
+				}
 			case *messages.BatchesDone:
 				p.Credit(m)
 			}
 			for batch := p.Next(); batch != nil; batch = p.Next() {
 				self.Send(v.render, batch)
 			}
+			v.spentBatches.Store(int64(p.Spent()))
 			if p.Blocked() {
 				v.wakePump()
 			}

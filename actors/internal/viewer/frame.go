@@ -60,6 +60,7 @@ func (v *Viewer) frame(view *render.View, follow bool) error {
 	v.stage.followDevice()
 	v.mailbox.Drain(budget)
 	v.stage.followDevice() // An upload may have found it lost.
+	v.probe.noteUploads(v.stage.done.SizeBytes)
 	v.stage.returnCredits()
 	if finished := v.finishedEdits.Load(); finished != v.view.finishedEdits {
 		// The coordinator has them, so the next Camera to come back has been behind them all the way.

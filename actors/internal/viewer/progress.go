@@ -3,6 +3,7 @@ package viewer
 import (
 	"time"
 
+	"github.com/yonder/yonder/actors/internal/budget"
 	"github.com/yonder/yonder/actors/internal/coord"
 	"github.com/yonder/yonder/world"
 )
@@ -62,4 +63,15 @@ func (v *Viewer) Scene() map[world.ChunkKey]Shown {
 		}
 	}
 	return scene
+}
+
+// MemoryUsed implements budget.Viewer.
+func (v *Viewer) MemoryUsed() (used budget.ViewerShares) {
+	for _, level := range v.Tally().Levels {
+		used.Cells, used.Meshes = used.Cells+level.CellBytes, used.Meshes+level.WaitingMeshBytes
+		for _, chunks := range level.States {
+			used.Records += int64(chunks) * budget.RecordBytes
+		}
+	}
+	return used
 }

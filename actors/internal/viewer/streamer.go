@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"github.com/yonder/yonder/actors/internal/budget"
 	"github.com/yonder/yonder/actors/internal/system"
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/messages"
@@ -35,6 +36,9 @@ func (a *streamerActor) receive(message messages.Message) {
 		a.sceneCredit = true
 	case *messages.Story:
 		m.Plan = a.planner.Explain(m.Key)
+		if drawn, isDrawn := a.planner.Drawn(m.Key); isDrawn {
+			m.Drawn = &drawn
+		}
 		a.self.Send(a.viewer.questions.address, m)
 		return
 	}
@@ -62,6 +66,7 @@ func (a *streamerActor) learn(m *messages.Report) {
 }
 
 func (a *streamerActor) sendPlan(plan *messages.Plan) {
+	a.planner.LimitChunks(int(a.viewer.host.Budget.OfViewer().Records / budget.RecordBytes))
 	plan.Plan = a.planner.Plan()
 	if !plan.Empty() {
 		a.planSerial++

@@ -11,14 +11,12 @@ import (
 	"github.com/yonder/yonder/world"
 )
 
-// sampleInterval is how often the counters are recorded and published.
-const sampleInterval = 50 * time.Millisecond
-
 // frameProbe records the main thread's frames. It is nil when there is no recorder.
 type frameProbe struct {
 	viewer   *Viewer
 	recorder *trace.Recorder
 	began    time.Duration
+	clock    frameClock
 	// appearing holds the chunks that the next picture is the first to draw.
 	appearing []world.ChunkKey
 	// submitted remembers when the latest pictures were handed to the GPU.
@@ -26,6 +24,7 @@ type frameProbe struct {
 	gpuFree   time.Duration
 
 	nextSample time.Duration
+	lost       bool
 	refused    int64
 	published  system.Published[Sample]
 }
@@ -42,6 +41,7 @@ type Sample struct {
 	Device   string
 	Memory   render.Memory
 	Recovery render.RecoveryReport
+	Shading  render.ShadingReport
 }
 
 // newFrameProbe must be called before the first frame.
@@ -50,6 +50,8 @@ func newFrameProbe(v *Viewer) *frameProbe {
 		return nil
 	}
 	p := &frameProbe{viewer: v, recorder: v.config.Recorder}
+	p.clock.began.Store(int64(p.recorder.Now()))
+	p.clock.end(p.recorder.Now())
 	v.render.AfterEach(p.noteAppearing)
 	return p
 }
@@ -68,6 +70,7 @@ func (p *frameProbe) noteAppearing(keys []world.ChunkKey) {
 func (p *frameProbe) begin() {
 	if p != nil {
 		p.began = p.recorder.Now()
+		p.clock.begin(p.began)
 	}
 }
 
@@ -76,6 +79,7 @@ func (p *frameProbe) end(view *render.View, hasEye bool) {
 		return
 	}
 	renderer, now := p.viewer.Renderer(), p.recorder.Now()
+	p.clock.end(now)
 	if !view.SkipDraw && !renderer.Lost() {
 		p.slice(trace.KindFrame, "frames", "frame", p.began, now-p.began, p.appearing)
 		p.appearing = p.appearing[:0]
@@ -88,8 +92,8 @@ func (p *frameProbe) end(view *render.View, hasEye bool) {
 			*s = submission{}
 		}
 	}
-	if now >= p.nextSample {
-		p.nextSample = now + sampleInterval
+	if now >= p.nextSample || renderer.Lost() != p.lost {
+		p.nextSample, p.lost = now+trace.SampleInterval, renderer.Lost()
 		p.sample(view.Eye.Block, hasEye, now)
 	}
 }
@@ -115,7 +119,7 @@ func (p *frameProbe) addPasses(timing *render.Timing, submitted time.Duration) {
 func (p *frameProbe) sample(eye world.Pos, hasEye bool, now time.Duration) {
 	r, status, stats := p.recorder, p.viewer.Tally(), p.viewer.Renderer().Stats()
 	count := func(counter, series string, value int64) {
-		r.Add(trace.Event{Timing: trace.Timing{Kind: trace.KindCounter, Start: now, End: now, Value: value}, Track: r.Name(counter + p.viewer.group.Suffix()), Name: r.Name(series)}, nil)
+		r.Count(now, counter+p.viewer.group.Suffix(), series, value)
 	}
 	for state := range messages.State(messages.StateCount) {
 		chunks := 0
@@ -127,5 +131,5 @@ func (p *frameProbe) sample(eye world.Pos, hasEye bool, now time.Duration) {
 	count("geometry", "bytes", stats.Memory.UsedBytes)
 	count(trace.RefusalCounter, "for want of room", status.Refused-p.refused)
 	p.refused = status.Refused
-	p.published.Set(&Sample{eye, hasEye, stats.Adapter.Name, stats.Memory, p.viewer.Renderer().Recovery()})
+	p.published.Set(&Sample{eye, hasEye, stats.Adapter.Name, stats.Memory, p.viewer.Renderer().Recovery(), stats.Shading})
 }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/yonder/yonder/actors/internal/coord"
 	"github.com/yonder/yonder/actors/internal/host"
-	"github.com/yonder/yonder/actors/internal/packer"
 	"github.com/yonder/yonder/actors/internal/system"
 	"github.com/yonder/yonder/actors/internal/trace"
 	"github.com/yonder/yonder/lod"
@@ -28,15 +27,6 @@ import (
 // The main thread and the small actors get Go processors of their own, so that
 // the kernel runs them at once however busy the workers are.
 const spareProcessors = 2
-
-// Mailbox bounds, which follow from the senders' credits. docs/architecture.md derives them.
-const (
-	streamerBound = cameraCredits + 3
-	uploaderBound = coord.UploadCredits + packer.BatchCredits
-	renderBound   = packer.BatchCredits + 1
-	// The coordinator has one more for each thread, and the clients' share.
-	coordinatorBound = 2*streamerBound + coord.UploadCredits + packer.BatchCredits + coord.LoadCredits + coord.CountCredits + 1
-)
 
 // Config describes a Viewer. The package actors checks it, and explains its fields.
 type Config struct {
@@ -74,10 +64,12 @@ type Viewer struct {
 	wake      chan struct{}
 	pumpWait  *time.Timer
 	closed    bool
+	leaveHost func()
 
 	view          Progress
 	progress      system.Published[Progress]
 	tally         system.Published[coord.Tally]
+	spentBatches  atomic.Int64
 	finishedEdits atomic.Uint64 // How many of the world's batches the coordinator has heard the last of.
 }
 
@@ -109,19 +101,21 @@ func Start(h *host.Host, config Config) (*Viewer, error) {
 func (v *Viewer) spawnAll(planner *lod.Planner) {
 	g := v.group
 	v.main = g.Outside("main")
-	v.streamer = g.Spawn(system.Spec{Name: "streamer", Bound: streamerBound, OnPanic: system.FailGroup, New: func(self *system.Address) system.Receiver {
+	v.streamer = g.Spawn(system.Spec{Name: "streamer", Credits: streamerCredits, OnPanic: system.FailGroup, New: func(self *system.Address) system.Receiver {
 		return (&streamerActor{viewer: v, self: self, planner: planner, sceneCredit: true}).receive
 	}})
-	v.coordinator = g.Spawn(system.Spec{Name: "coordinator", Bound: coordinatorBound + v.config.Threads, OnPanic: system.FailGroup, New: v.newCoordinator()})
+	v.coordinator = g.Spawn(system.Spec{
+		Name: "coordinator", Credits: coordinatorCredits(v.config.Threads), Bound: deviceNews, OnPanic: system.FailGroup, New: v.newCoordinator(),
+	})
 	v.generators = v.spawnPool(system.StageGenerate, v.newGenerateActor)
 	v.meshers = v.spawnPool(system.StageMesh, v.newMeshActor)
-	v.uploader = g.Spawn(system.Spec{Name: "upload", Stage: system.StageUpload, Bound: uploaderBound, New: v.newUploader()})
+	v.uploader = g.Spawn(system.Spec{Name: "upload", Stage: system.StageUpload, Credits: uploaderCredits, New: v.newUploader()})
 	v.render = g.Spawn(system.Spec{
-		Name: "render", Bound: renderBound, OnPanic: system.FailGroup, Mailbox: &v.mailbox,
+		Name: "render", Credits: renderCredits, OnPanic: system.FailGroup, Mailbox: &v.mailbox,
 		New: func(*system.Address) system.Receiver { return v.stage.receive },
 	})
 	v.startQuestions()
-	v.host.Cache.RaiseBound(host.ViewerBound)
+	v.leaveHost = v.host.AddViewer(v)
 	v.coordinator.Post(v.host.Cache, &messages.Subscribe{Viewer: true})
 }
 
@@ -166,6 +160,7 @@ func (v *Viewer) stop() {
 	v.group.BeginClose()
 	system.Stop(slices.Concat([]*system.Address{v.streamer, v.coordinator, v.uploader, v.questions.address}, v.generators, v.meshers)...)
 	v.coordinator.Post(v.host.Cache, &messages.Unsubscribe{})
+	v.leaveHost()
 	v.clients.closeAll()
 	v.render.BeginStop()
 	v.stage.forgetDevice() // What is left in the mailbox is of no use now.

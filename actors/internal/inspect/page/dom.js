@@ -30,16 +30,103 @@ export function element(tag, ...children) {
 }
 
 /**
- * Makes text that fills in a field when it is pressed.
+ * @param {string} tag
+ * @param {Record<string, string|number>} attributes
+ * @param {...(Node|string)} children
+ */
+export function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/** @param {...(Node|string)} cells */
+export const row = (...cells) => element("tr", ...cells.map((cell) => element("td", cell)));
+
+/**
+ * Makes a button that does what onAction was given for the action, with a value.
+ * @param {string} tag
+ * @param {string} action
+ * @param {string} value
+ * @param {...(Node|string)} children
+ */
+export function button(tag, action, value, ...children) {
+  const made = element(tag, ...children);
+  Object.assign(made.dataset, { action, value });
+  return made;
+}
+
+/** @type {Map<string, (value: string) => void>} */
+const actions = new Map();
+
+/** @type {(action: string, act: (value: string) => void) => void} */
+export const onAction = (action, act) => { actions.set(action, act); };
+
+document.addEventListener("click", (event) => {
+  const { action = "", value = "" } = /** @type {HTMLElement} */ (/** @type {Element} */ (event.target).closest("[data-action]"))?.dataset ?? {};
+  actions.get(action)?.(value);
+});
+
+/**
+ * Makes text that puts a value in a field, and brings the field's result into view.
  * @param {string} text
  * @param {string} field
  */
-export function link(text, field) {
-  const made = element("span.link", text);
-  // The tables are rebuilt twice a second, which could come between a press and its click.
-  made.addEventListener("pointerdown", () => fill(field, text));
-  return made;
+export const link = (text, field, value = text) => button("button.link", field, value, text);
+
+for (const field of document.querySelectorAll("input")) {
+  onAction(field.id, (value) => {
+    fill(field.id, value);
+    field.focus({ preventScroll: true });
+    field.closest("section")?.scrollIntoView({ block: "nearest" });
+  });
 }
+
+/**
+ * @param {Node} parent
+ * @param {Node[]} wanted
+ */
+function morph(parent, wanted) {
+  wanted.forEach((fresh, i) => {
+    const old = parent.childNodes[i];
+    if (!old) parent.appendChild(fresh);
+    else if (old.nodeName !== fresh.nodeName) old.replaceWith(fresh);
+    else if (old instanceof Element && fresh instanceof Element) morphElement(/** @type {HTMLElement} */ (old), /** @type {HTMLElement} */ (fresh));
+    else if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+  });
+  while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
+}
+
+/** @type {(old: HTMLElement, fresh: HTMLElement) => void} */
+function morphElement(old, fresh) {
+  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) === value) continue;
+    // The content security policy forbids setting the attribute, but not the property.
+    if (name === "style") old.style.cssText = value;
+    else old.setAttribute(name, value);
+  }
+  morph(old, [...fresh.childNodes]);
+}
+
+/**
+ * Changes an element's children in place, so that the focus and a selection of text outlast a refresh.
+ * @param {string} id
+ * @param {(Node|string)[]} children
+ */
+export function update(id, children) {
+  const parent = byId(id), focused = /** @type {HTMLElement} */ (document.activeElement);
+  const { action, value } = focused.dataset, hadFocus = parent.contains(focused);
+  morph(parent, children.map((child) => (typeof child === "string" ? new Text(child) : child)));
+  if (!hadFocus || focused.isConnected && focused.dataset.action === action && focused.dataset.value === value) return;
+  // Rows change places, and the focus goes with its row.
+  const buttons = /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("[data-action]")]);
+  buttons.find((b) => b.dataset.action === action && b.dataset.value === value)?.focus({ preventScroll: true });
+}
+
+/** @param {string} text */
+export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1).trim()}`.replace(/\.?$/, ".");
 
 /**
  * @param {string} field
@@ -52,7 +139,7 @@ export function fill(field, text) {
 
 /** @param {{share: number, colour: string}[]} parts */
 export function bar(parts) {
-  return element("div.bar", ...parts.map(({ share, colour }) => {
+  return element("span.bar", ...parts.map(({ share, colour }) => {
     const part = element("i");
     part.style.width = share > 0 ? `max(2px, ${100 * share}%)` : "0";
     part.style.background = colour;
@@ -67,6 +154,12 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignif
 
 /** @param {number} n */
 export const count = (n) => (n < 9.95 && n % 1 ? n.toFixed(1) : compact.format(Math.round(n)));
+
+/** @param {number} n */
+export const exact = (n) => n.toLocaleString("en");
+
+/** @param {number} share */
+export const percent = (share) => `${Math.round(100 * share)}%`;
 
 /** @param {number} ms */
 export function duration(ms) {
@@ -89,6 +182,6 @@ export function freshContext(canvas) {
   canvas.height = canvas.clientHeight * devicePixelRatio;
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.scale(devicePixelRatio, devicePixelRatio);
-  context.font = "11px system-ui, sans-serif";
+  context.font = "12px system-ui, sans-serif";
   return context;
 }

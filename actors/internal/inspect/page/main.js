@@ -1,74 +1,110 @@
 // Polls the server, and hands what it says to the panels.
 /** @import {State} from "./types.js" */
-import { byId, input } from "./dom.js";
+import { byId, input, sentence, update } from "./dom.js";
 import { drawGraph } from "./graph.js";
-import { showMap } from "./map.js";
-import { showPanels, showStory, showTail } from "./panels.js";
+import { redrawMap, showMap } from "./map.js";
+import { showPanels } from "./panels.js";
+import { ask, askOfShown, Refusal, session, setPaused, showStatus } from "./server.js";
+import { showStory, showStoryError } from "./story.js";
+import { showTail, showTailError, tailFilter } from "./tail.js";
 
-let paused = false;
-/** @type {?number[]} */
-let eye = null;
+/** A refresh between the press of a button and its release could put another in its place. */
+const isLive = () => !session.moment && !session.ending && !document.querySelector("main :is(tbody, #graph):active");
 
-/**
- * @param {string} route
- * @param {Record<string, string>} query
- */
-async function get(route, query = {}) {
-  const response = await fetch(`api/${route}?${new URLSearchParams(query)}`);
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
-}
+/** @param {Error} error */
+const reasonOf = (error) => (error instanceof Refusal ? sentence(error.message) : "The run has ended, so this cannot be asked. What is shown is from before.");
 
 /**
  * Repeats a refresh, and brings it forward when one of the fields changes.
  * Only one runs at a time, so an old answer never replaces a newer one.
  * @param {number} intervalMS
  * @param {string[]} fields
- * @param {() => Promise<void>} refresh
- * @param {(error: Error) => void} onError
+ * @param {(typed: boolean) => Promise<void>} refresh
  */
-async function poll(intervalMS, fields, refresh, onError) {
-  let asked = true, wake = () => {};
-  for (const field of fields) input(field).addEventListener("input", () => { asked = true; wake(); });
-  for (;;) {
-    if (asked || !paused && !document.hidden) {
-      asked = false;
-      await refresh().catch(onError);
-    }
-    if (!asked) await new Promise((resolve) => { wake = () => resolve(null); setTimeout(resolve, intervalMS); });
+async function poll(intervalMS, fields, refresh) {
+  let typed = false, wake = () => {};
+  for (const field of fields) input(field).addEventListener("input", () => { typed = true; wake(); });
+  for (let first = true; ; first = false) {
+    const wasTyped = typed;
+    typed = false;
+    if (first || wasTyped || !document.hidden) await refresh(wasTyped).catch(reportError);
+    if (!typed) await new Promise((resolve) => { wake = () => resolve(null); setTimeout(resolve, intervalMS); });
   }
 }
 
-poll(500, [], async () => {
-  /** @type {State} */
-  const state = await get("state");
-  eye = state.eye;
-  document.body.classList.remove("gone");
-  showPanels(state);
-  drawGraph(state);
-}, () => {
-  document.body.classList.add("gone");
-  byId("phase").textContent = "disconnected";
+function draw() {
+  if (!session.state) return;
+  showPanels(session.state);
+  drawGraph(session.state);
+}
+
+/** Even a paused page asks, so that it can tell when the run ends. @returns {Promise<?State>} */
+async function askState() {
+  try {
+    /** @type {State} */
+    const state = await ask("state");
+    session.ending = !state.actors && session.state?.actors ? "The world has closed." : "";
+    return state;
+  } catch (error) {
+    session.ending = error instanceof Refusal ? sentence(error.message) : "The run has ended.";
+    return null;
+  }
+}
+
+/** @param {State} state */
+async function askTail(state) {
+  const filter = tailFilter();
+  try {
+    const lines = await askOfShown("tail", { ...filter, before: String(state.events) });
+    return () => showTail(lines, filter, state);
+  } catch (error) {
+    return () => showTailError(reasonOf(/** @type {Error} */ (error)), error instanceof Refusal);
+  }
+}
+
+poll(500, ["tail-actor", "tail-type", "tail-chunk"], async (typed) => {
+  session.askedAt = performance.now();
+  const state = await askState();
+  const showLines = state && isLive() ? await askTail(state) : null;
+  // The page may have been paused while the answers were on their way.
+  if (showLines && isLive()) {
+    session.state = state;
+    draw();
+    showLines();
+  } else if (typed && session.state) {
+    (await askTail(session.state))();
+  }
+  session.askedAt = 0;
+  showStatus();
 });
 
-poll(1000, [], async () => showMap(await get("map"), eye), () => showMap([], null));
-
-poll(500, ["pick"], async () => {
-  if (input("pick").value.trim()) showStory(await get("chunk", { chunk: input("pick").value }));
-}, (error) => {
-  byId("why").textContent = error.message;
-  byId("history").replaceChildren();
+poll(1000, [], async () => {
+  if (!isLive()) return;
+  try {
+    const columns = await ask("map");
+    if (!isLive()) return;
+    showMap(columns, session.state?.eye ?? null);
+    update("map-note", []);
+  } catch (error) {
+    if (isLive() && error instanceof Refusal) update("map-note", [`Not up to date. ${reasonOf(error)}`]);
+  }
 });
 
-poll(500, ["tail-actor", "tail-type", "tail-chunk"], async () => {
-  showTail(await get("tail", { actor: input("tail-actor").value, type: input("tail-type").value, chunk: input("tail-chunk").value }));
-  byId("tail-error").textContent = "";
-}, (error) => { byId("tail-error").textContent = error.message; });
-
-byId("pause").addEventListener("click", () => {
-  paused = !paused;
-  byId("pause").setAttribute("aria-pressed", String(paused));
+poll(500, ["pick"], async (typed) => {
+  const chunk = input("pick").value.trim();
+  if (!chunk) return showStory(null);
+  if (!typed && !isLive()) return;
+  try {
+    const story = await askOfShown("chunk", { chunk });
+    if (typed || isLive()) showStory(story);
+  } catch (error) {
+    if (typed || isLive() && error instanceof Refusal) showStoryError(reasonOf(/** @type {Error} */ (error)));
+  }
 });
+
+setInterval(showStatus, 500);
+addEventListener("resize", () => { draw(); redrawMap(); });
+byId("pause").addEventListener("click", () => setPaused(!session.moment));
 
 // The token is in a cookie by now, and should not stay in the address bar.
 history.replaceState(null, "", location.pathname);

@@ -64,6 +64,10 @@ function draw() {
     context.arc((eye[0] - view.x) / view.blocksPerPixel + width / 2, (eye[2] - view.z) / view.blocksPerPixel + height / 2, 3, 0, 2 * Math.PI);
     context.fill();
   }
+  if (canvas.matches(":focus-visible")) {
+    context.fillRect(width / 2 - 10, height / 2 - 0.5, 20, 1);
+    context.fillRect(width / 2 - 0.5, height / 2 - 10, 1, 20);
+  }
   const scaleBlocks = 2 ** Math.floor(Math.log2(100 * view.blocksPerPixel));
   context.fillText(columns.length ? `${scaleBlocks.toLocaleString("en")} blocks` : "No chunk is wanted.", 10, height - 16);
   if (columns.length) context.fillRect(10, height - 11, scaleBlocks / view.blocksPerPixel, 2);
@@ -79,30 +83,60 @@ export function showMap(latest, latestEye) {
   draw();
 }
 
-let draggedPixels = 0;
-canvas.addEventListener("pointerdown", () => { draggedPixels = 0; });
-canvas.addEventListener("pointermove", (event) => {
-  if (!event.buttons || (draggedPixels += Math.hypot(event.movementX, event.movementY)) < 4) return;
-  view.x -= event.movementX * view.blocksPerPixel;
-  view.z -= event.movementY * view.blocksPerPixel;
+/** Draws the map again, at a new size or with another chunk picked. */
+export const redrawMap = () => showMap(columns, eye);
+
+/** @type {(xPixels: number, yPixels: number) => void} */
+function pan(xPixels, yPixels) {
+  view.x += xPixels * view.blocksPerPixel;
+  view.z += yPixels * view.blocksPerPixel;
   view.panned = view.zoomed = true;
   draw();
-});
-canvas.addEventListener("click", ({ offsetX: x, offsetY: y }) => {
+}
+
+/** @param {number} stepsOut */
+function zoom(stepsOut) {
+  view.blocksPerPixel = Math.min(Math.max(view.blocksPerPixel * 1.4 ** stepsOut, 0.25), 1e7);
+  view.zoomed = true;
+  draw();
+}
+
+/** @type {(x: number, y: number) => void} */
+function pickAt(x, y) {
   const under = columns.findLast((column) => {
     const { left, top, size } = rectOf(column);
     return x >= left && x < left + size && y >= top && y < top + size;
   });
-  if (under && draggedPixels < 4) fill("pick", nameOf(under));
-  draw();
+  if (under) fill("pick", nameOf(under));
+}
+
+let draggedPixels = 0;
+canvas.addEventListener("pointerdown", () => { draggedPixels = 0; });
+canvas.addEventListener("pointermove", (event) => {
+  if (event.buttons && (draggedPixels += Math.hypot(event.movementX, event.movementY)) >= 4) pan(-event.movementX, -event.movementY);
 });
+canvas.addEventListener("click", (event) => { if (draggedPixels < 4) pickAt(event.offsetX, event.offsetY); });
 canvas.addEventListener("wheel", (event) => {
   event.preventDefault();
-  view.blocksPerPixel = Math.min(Math.max(view.blocksPerPixel * 1.4 ** Math.sign(event.deltaY), 0.25), 1e7);
-  view.zoomed = true;
-  draw();
+  zoom(Math.sign(event.deltaY));
 }, { passive: false });
+
+const stepPixels = 12;
+/** @type {Record<string, () => void>} */
+const keys = {
+  ArrowLeft: () => pan(-stepPixels, 0), ArrowRight: () => pan(stepPixels, 0), ArrowUp: () => pan(0, -stepPixels), ArrowDown: () => pan(0, stepPixels),
+  "+": () => zoom(-1), "=": () => zoom(-1), "-": () => zoom(1), Enter: () => pickAt(canvas.clientWidth / 2, canvas.clientHeight / 2),
+};
+canvas.addEventListener("keydown", (event) => {
+  if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  keys[event.key]();
+  draw();
+});
+canvas.addEventListener("focus", draw);
+canvas.addEventListener("blur", draw);
+input("pick").addEventListener("input", draw);
 byId("fit").addEventListener("click", () => {
   view.panned = view.zoomed = false;
-  showMap(columns, eye);
+  redrawMap();
 });

@@ -7,10 +7,15 @@
  *   wait_ms: Spread, handling_ms: Spread}} Route
  */
 /**
- * @typedef {{seconds: number, bottleneck: {stage: string, reason: string, advice?: string}, stages: Stage[],
+ * @typedef {{seconds: number, bottleneck: {stage: string, reason: string, advice?: string, starved?: boolean},
+ *   waits: {for: string, chunks: number, time_share: number}[], stages: Stage[],
  *   messages: Route[], frames: number, frame_ms: Spread, gpu_ms: Spread, passes: Record<string, number>}} Report
  */
-/** @typedef {{name: string, depth: number, max_depth: number, bound: number, restarts: number}} Actor */
+/**
+ * @typedef {{name: string, depth: number, max_depth: number, bound: number, restarts: number,
+ *   credits?: {name: string, max_depth: number, bound: number}[]}} Actor
+ */
+/** @typedef {{depths: number[], peak: number, busy: number}} Mailbox */
 /** @typedef {{state: string, phase?: string, generation: number, losses: number, recovered: number, max_ms: number}} Recovery */
 /** @typedef {{round_trip_ms: number, bytes_sent: number, bytes_received: number}} Link */
 /**
@@ -29,6 +34,11 @@
  * @property {?number[]} gpu_ms
  * @property {Report} report
  * @property {Recovery} recovery
+ * @property {Record<string, Mailbox>} mailboxes
+ * @property {number} step_seconds
+ * @property {?string[]} types
+ * @property {string} [shading_failure]
+ * @property {number} events
  * @property {number} seconds
  * @property {number} generated
  * @property {number} restarts
@@ -37,12 +47,11 @@
  * @property {number} dropped_events
  */
 /** @typedef {[level: number, x: number, y: number, z: number, state: number]} Column */
+/** @typedef {{name: string, actor: string, queued_for: string, start_ms: number, queue_ms: number, mailbox_ms: number, work_ms: number}} Leg */
+/** @typedef {{whole: boolean, legs: Leg[]}} Journey */
+/** @typedef {{chunk: string, mesh_bytes: number, answer: {text: string, chunk?: string}[], journey: Journey}} Story */
 /**
- * @typedef {{chunk: string, state: string, why: ?string[], mesh_bytes: number,
- *   history: {seconds: number, event: string, state: string}[]}} Story
- */
-/**
- * @typedef {{seconds: number, kind: string, from: string, to: string, type: string, chunk: string, chunks: number,
+ * @typedef {{id: number, seconds: number, kind: string, from: string, to: string, type: string, chunk: string, chunks: number,
  *   wait_ms: number, handling_ms: number}} TailLine
  */
 export {};

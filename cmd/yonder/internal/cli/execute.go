@@ -47,6 +47,9 @@ func (a *App) Execute(root *cobra.Command, args []string) int {
 	cmd, err := root.ExecuteContextC(ctx)
 	a.SayIfCreated()
 	if err = errors.Join(err, a.observing.close()); err == nil {
+		for _, fault := range a.Faults.Unfired() {
+			a.Logf("yonder: --fault %s never fired: this run did not get so far, or has no such part", fault)
+		}
 		if err = a.output.failure(); err == nil {
 			return 0
 		}

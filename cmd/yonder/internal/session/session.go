@@ -55,6 +55,7 @@ func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, p
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
+	s.NoteFrameCap(chosen.FrameCap)
 	return s, nil
 }
 
@@ -93,6 +94,7 @@ func (s *Session) Close() error { return errors.Join(s.Viewer.Close(), s.World.C
 func (s *Session) Configure(chosen settings.Settings, textures *render.TexturePack) error {
 	s.Settings, s.picture.Textures = chosen, textures
 	s.Screen().Configure(s.renderSettings())
+	s.NoteFrameCap(chosen.FrameCap)
 	return s.Viewer.Configure(chosen.Distances())
 }
 

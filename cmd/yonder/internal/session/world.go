@@ -60,7 +60,7 @@ func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settin
 	}
 	if w.Save != nil {
 		app.SayIfCreated()
-		w.Save.FailCommits(app.Faults.OfDisk())
+		app.Faults.FailCommits(w.Save)
 		w.Name, config.Storage = w.Save.Info().Name, actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: s.CacheSizeBytes}
 	}
 	if config.Observer, err = app.Observe(); err == nil {
