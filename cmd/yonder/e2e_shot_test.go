@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"image/draw"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -54,15 +55,27 @@ func (r drawn) check(t *testing.T) {
 	}
 }
 
-// smallShot takes a small picture of a small world, and returns the PNG.
+func (u *user) picture(name string) *image.RGBA {
+	u.t.Helper()
+	encoded, readErr := os.ReadFile(u.path(name))
+	decoded, err := png.Decode(bytes.NewReader(encoded))
+	if err != nil {
+		u.t.Fatal(readErr, err)
+	}
+	picture := image.NewRGBA(decoded.Bounds())
+	draw.Draw(picture, picture.Rect, decoded, image.Point{}, draw.Src)
+	return picture
+}
+
+// smallShot takes a small picture of a small world, and returns it as a PNG that records no command.
 func (u *user) smallShot(args ...string) []byte {
 	u.t.Helper()
 	report[drawn](u, slices.Concat([]string{"shot", "--out", "shot.png", "--size", "96x54"}, tinyWorld, args)...).check(u.t)
-	encoded, err := os.ReadFile(u.path("shot.png"))
-	if err != nil {
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, u.picture("shot.png")); err != nil {
 		u.t.Fatal(err)
 	}
-	return encoded
+	return encoded.Bytes()
 }
 
 // blackShare returns the share of pure black pixels in a PNG, from a share of the way down it.

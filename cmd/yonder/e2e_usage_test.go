@@ -24,7 +24,7 @@ func TestBadUsageNamesItsCause(t *testing.T) {
 		{"shot --preset ultra", "bad-flag", "low, medium, high"},
 		{"shot --backend metal", "bad-flag", "vulkan, null"},
 		{"shot --seed 1.5", "bad-flag", "--seed"},
-		{"shot --size 0x0", "bad-flag", "8192"},
+		{"shot --size 0x0", "bad-flag", "16384"},
 		{"play --size 100000x10", "bad-flag", "8192"},
 		{"shot --pos NaN,0,0", "bad-flag", "three numbers"},
 		{"shot --pos 1,,2,3", "bad-flag", "three numbers"},

@@ -38,10 +38,8 @@ func newShotCommand(app *cli.App) *cobra.Command {
 			})
 		},
 	}
-	shot.View.AddFlags(cmd.Flags())
+	shot.AddFlags(cmd.Flags())
 	cmd.Flags().StringVar(&shot.Out, "out", "", "the PNG `FILE` to write")
-	cmd.Flags().BoolVar(&shot.Lamp, "lamp", false, "light the hand lamp")
 	cmd.Flags().BoolVar(&overlay, "overlay", false, "draw the timing overlay")
-	cli.CountVar(cmd.Flags(), &shot.Frames, "frames", 1, 10_000, "draw `N` frames once settled (default as many as the effects need)")
 	return cmd
 }

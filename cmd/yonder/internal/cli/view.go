@@ -29,9 +29,14 @@ type ViewFlags struct {
 	view   string
 }
 
+// AddSizeFlag declares --size alone.
+func (v *ViewFlags) AddSizeFlag(flags *pflag.FlagSet) {
+	Var(flags, &v.Size, "size", v.parseSize, "the picture's size in pixels, as `WxH` (default 1280x720)")
+}
+
 // AddFlags declares the flags.
 func (v *ViewFlags) AddFlags(flags *pflag.FlagSet) {
-	Var(flags, &v.Size, "size", v.parseSize, "the picture's size in pixels, as `WxH` (default 1280x720)")
+	v.AddSizeFlag(flags)
 	Var(flags, &v.Pos, "pos", placeParser("--pos"), "the eye, as `X,Y,Z` with Y up (default a fine view from the spawn)")
 	Var(flags, &v.Look, "look", placeParser("--look"), "the point looked at, as `X,Y,Z`")
 	Var(flags, &v.facing, "facing", parseFacing, "in place of --look, as `YAW,PITCH` in degrees from north and from the level")

@@ -12,9 +12,11 @@ import (
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/meter"
+	"github.com/yonder/yonder/cmd/yonder/internal/photo"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/cmd/yonder/internal/scenario"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
+	"github.com/yonder/yonder/render"
 )
 
 // highestPitch keeps the horizon in the upper half of the picture.
@@ -39,8 +41,9 @@ func (f Flight) Fly(ctx context.Context, app *cli.App) (meter.Report, error) {
 			return meter.Report{}, err
 		}
 	}
-	return run(app, f.View, func(r *rig) (report meter.Report, err error) {
-		if f.View.Look == nil {
+	aim := func(_ *session.World, view *render.View) error { return f.View.Apply(view) }
+	return run(app, setup{size: cmp.Or(f.View.Size, usualSize), levelView: f.View.LevelView(), aim: aim}, func(r *rig) (report meter.Report, err error) {
+		if !f.View.Turned() {
 			r.view.Pitch = min(r.view.Pitch, highestPitch)
 		}
 		path := f.Scenario.Plan(r.view, r.World.NewSurface().Height)
@@ -102,7 +105,7 @@ func (f Flight) capture(r *rig, m *meter.Meter, number int) error {
 	if picture == nil {
 		return err
 	}
-	return session.WritePNG(f.framePath(number), picture)
+	return photo.Write(f.framePath(number), picture, "", false)
 }
 
 func (f Flight) framePath(number int) string {

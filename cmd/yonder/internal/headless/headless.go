@@ -1,8 +1,7 @@
-// Package headless draws with no display: one settled picture, or a timed flight.
+// Package headless draws with no display: a settled picture, a film, or a timed flight.
 package headless
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -19,18 +18,27 @@ type rig struct {
 	*session.Session
 	app     *cli.App
 	backend *session.Backend
-	size    image.Point
 	view    render.View
 }
 
+// setup says what a rig starts out drawing.
+type setup struct {
+	size image.Point
+	// inParts allows a size that is too large for the device.
+	inParts   bool
+	levelView bool
+	// aim turns the world's first view into the rig's.
+	aim func(*session.World, *render.View) error
+}
+
 // run starts a session, lets work draw with it, and closes it again.
-func run(app *cli.App, flags cli.ViewFlags, work func(*rig) (meter.Report, error)) (report meter.Report, err error) {
+func run(app *cli.App, first setup, work func(*rig) (meter.Report, error)) (report meter.Report, err error) {
 	w, err := session.OpenToView(app, app.WorldDir, session.SaveOptions(app, save.Options{ReadOnly: true}), app.Settings())
 	if err != nil {
 		return report, err
 	}
-	r := &rig{app: app, size: cmp.Or(flags.Size, image.Pt(1280, 720))}
-	picture := session.Picture{Size: r.size, LevelView: flags.LevelView(), Aim: flags.Apply}
+	r := &rig{app: app}
+	picture := session.Picture{Size: first.size, LevelView: first.levelView, Aim: func(view *render.View) error { return first.aim(w, view) }}
 	if picture.Textures, err = loadTextures(app); err == nil {
 		r.backend, err = session.OpenBackend(app, nil)
 	}
@@ -41,11 +49,14 @@ func run(app *cli.App, flags cli.ViewFlags, work func(*rig) (meter.Report, error
 		r.backend.Close()
 		report.ValidationErrors = r.backend.Stats().ValidationErrors // Leaks are found last.
 	}()
+	if first.inParts {
+		picture.Size = r.backend.Fit(first.size)
+	}
 	if r.Session, err = session.Start(app, r.backend, w, app.Choices.Resolve(r.backend.Preset()), picture); err != nil {
 		return report, err
 	}
 	r.view = r.SpawnView()
-	if err = flags.Apply(&r.view); err == nil {
+	if err = picture.Aim(&r.view); err == nil {
 		report, err = work(r)
 	}
 	return report, errors.Join(err, r.Close())

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/coords"
+	"github.com/yonder/yonder/cmd/yonder/internal/film"
 	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world"
 )
@@ -42,6 +43,12 @@ var All = []Scenario{
 	{"traversal", "Time a straight flight at 200 blocks a second", false, traversal},
 	{"rapid-turn", "Time snap turns of 180°, twice a second", false, rapidTurn},
 	{"teleport", "Time jumps of 50,000 blocks, every two seconds", false, teleport},
+}
+
+// Along returns the scenario that follows a camera path, wherever the ground is.
+func Along(path film.Path) Scenario {
+	follow := func(view *render.View, elapsed time.Duration) { path.At(elapsed).Aim(view) }
+	return Scenario{Name: "path", Plan: func(render.View, Ground) Path { return follow }}
 }
 
 func stationary(start render.View, ground Ground) Path {

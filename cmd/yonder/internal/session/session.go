@@ -14,8 +14,8 @@ import (
 	"github.com/yonder/yonder/world"
 )
 
-// usualTime is the time of day unless a flag or a save says otherwise. The sun is low enough to model the land.
-const usualTime = 9*time.Hour + 30*time.Minute
+// UsualTime is the time of day unless a flag or a save says otherwise. The sun is low enough to model the land.
+const UsualTime = 9*time.Hour + 30*time.Minute
 
 var launched = time.Now()
 
@@ -102,7 +102,7 @@ func (s *Session) Configure(chosen settings.Settings, textures *render.TexturePa
 func (s *Session) SpawnView() render.View {
 	spawn := s.World.Spawn()
 	eye, look := spawn.Eye, spawn.Look
-	view := render.View{Eye: coords.Centre(eye), Sky: s.Sky(), TimeOfDay: usualTime, FieldOfViewDegrees: s.Settings.FieldOfViewDegrees}
+	view := render.View{Eye: coords.Centre(eye), Sky: s.Sky(), TimeOfDay: UsualTime, FieldOfViewDegrees: s.Settings.FieldOfViewDegrees}
 	view.LookAlong(world.Point{Block: look}.Sub(world.Point{Block: eye}))
 	return view
 }

@@ -49,7 +49,9 @@ var sent time.Time
 // presenting with vsync would then block until the window was shown again.
 func (w *Window) AwaitDisplay(vsync bool) bool {
 	const longestWait, hiddenAfter = 50 * time.Millisecond, time.Second
-	mustWait := func() bool { return C.frame_pending() != 0 && !sent.IsZero() && (vsync || time.Since(sent) > hiddenAfter) }
+	mustWait := func() bool {
+		return C.frame_pending() != 0 && !sent.IsZero() && (vsync || time.Since(sent) > hiddenAfter)
+	}
 	for deadline := time.Now().Add(longestWait); mustWait(); {
 		left := time.Until(deadline)
 		if left <= 0 {

@@ -23,7 +23,7 @@ type Window struct {
 	events    []input.Event
 	captured  bool
 	lostFocus bool
-	cursor    [2]float64      // Where the captured mouse last was.
+	cursor    [2]float64 // Where the captured mouse last was.
 	full      bool
 	windowed  image.Rectangle // Where to go back to from full screen.
 	hadFocus  bool            // Ever.
