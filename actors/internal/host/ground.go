@@ -109,19 +109,21 @@ func (h *Host) groundStates(ctx context.Context, s *scratch, key world.ChunkKey)
 	return h.terrainStates(ctx, s, key)
 }
 
-func (h *Host) terrainStates(ctx context.Context, s *scratch, key world.ChunkKey) (func(x, y, z int) *save.State, error) {
+// terrainChunk returns a chunk of the terrain, and what names its cells.
+func (h *Host) terrainChunk(ctx context.Context, s *scratch, key world.ChunkKey) (*world.Chunk, func(world.Cell) *save.State, error) {
 	found, err := h.ground(ctx, s, []world.ChunkKey{key}, []bool{true})
-	chunk, states := cmp.Or(found[0].Chunk, world.UniformChunk(0)), map[world.Block]*save.State{}
-	last, lastState := world.Air, save.StateOf("air")
-	return func(x, y, z int) *save.State {
-		if look := chunk.At(x, y, z).Exact(); look != last {
-			if states[look] == nil {
-				states[look] = save.StateOf(look.State())
-			}
-			last, lastState = look, states[look]
+	states := map[world.Cell]*save.State{}
+	return cmp.Or(found[0].Chunk, world.UniformChunk(0)), func(cell world.Cell) *save.State {
+		if states[cell] == nil {
+			states[cell] = save.StateOf(cell.Exact().State())
 		}
-		return lastState
+		return states[cell]
 	}, err
+}
+
+func (h *Host) terrainStates(ctx context.Context, s *scratch, key world.ChunkKey) (func(x, y, z int) *save.State, error) {
+	chunk, stateOf, err := h.terrainChunk(ctx, s, key)
+	return func(x, y, z int) *save.State { return stateOf(chunk.At(x, y, z)) }, err
 }
 
 func (h *Host) groundBlocks(ctx context.Context, s *scratch, key world.ChunkKey) (*save.Grid, error) {
@@ -132,10 +134,17 @@ func (h *Host) groundBlocks(ctx context.Context, s *scratch, key world.ChunkKey)
 }
 
 func (h *Host) terrainBlocks(ctx context.Context, s *scratch, key world.ChunkKey) (*save.Grid, error) {
-	at, err := h.terrainStates(ctx, s, key)
+	chunk, stateOf, err := h.terrainChunk(ctx, s, key)
 	var w save.GridWriter
-	for i := range save.GridCells {
-		w.Append(save.Entry{State: at(i/world.ChunkSize%world.ChunkSize, i%world.ChunkSize, i/save.GridColumns)}, 1)
+	run, start := chunk.At(0, 0, 0), 0
+	if _, uniform := chunk.Uniform(); !uniform {
+		for i := range save.GridCells {
+			if cell := chunk.At(i/world.ChunkSize%world.ChunkSize, i%world.ChunkSize, i/save.GridColumns); cell != run {
+				w.Append(save.Entry{State: stateOf(run)}, i-start)
+				run, start = cell, i
+			}
+		}
 	}
+	w.Append(save.Entry{State: stateOf(run)}, save.GridCells-start)
 	return w.Finish(), err
 }
