@@ -46,6 +46,9 @@ func everySlot(listed []string) []string {
 }
 
 func (s slot) texture(pictures []string) string {
+	if s < turned {
+		return pictures[s]
+	}
 	return pictures[s%turned] + strings.Repeat(TurnedSuffix, int(s/turned))
 }
 
@@ -121,16 +124,24 @@ type form struct {
 
 func newForm(spec formSpec, boxID func(Box) BoxID) *form {
 	f := &form{formSpec: spec, properties: parseStates(spec.states + " " + spec.finer)}
-	for i := range f.stateCount() {
+	f.all = make([]formState, 0, f.stateCount())
+	plainer, finer := make([]int, f.stateCount()), parseStates(f.finer)
+	for i := range plainer {
 		values := f.valuesOf(i)
 		s := formState{look: f.look(values), text: f.spell(values)}
 		for _, box := range s.boxes {
 			s.boxIDs = append(s.boxIDs, boxID(box))
 		}
 		slices.Sort(s.boxIDs)
-		f.all = append(f.all, s)
+		for _, p := range finer {
+			delete(values, p.key)
+		}
+		if f.plainer != nil {
+			f.plainer(values)
+		}
+		f.all, plainer[i] = append(f.all, s), f.stateFor(values)
 	}
-	f.shareRows()
+	f.shareRows(plainer)
 	return f
 }
 
@@ -144,17 +155,8 @@ func (f *form) stateCount() int {
 }
 
 // shareRows gives one row to all the states whose plainer forms have the same boxes and textures.
-func (f *form) shareRows() {
-	finer := parseStates(f.finer)
-	for i := range f.all {
-		values := f.valuesOf(i)
-		for _, p := range finer {
-			delete(values, p.key)
-		}
-		if f.plainer != nil {
-			f.plainer(values)
-		}
-		plain := f.stateFor(values)
+func (f *form) shareRows(plainer []int) {
+	for i, plain := range plainer {
 		row := slices.IndexFunc(f.rows, func(own int) bool { return f.all[own].resembles(&f.all[plain]) })
 		if row < 0 {
 			row, f.rows = len(f.rows), append(f.rows, plain)

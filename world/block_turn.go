@@ -32,12 +32,15 @@ var (
 
 // turnedBy turns the look clockwise, seen from above, by quarters.
 func (l look) turnedBy(quarters int) look {
+	if quarters&3 == 0 {
+		return l
+	}
+	by, s := mgl32.Ident3(), &l.slots
 	for range quarters & 3 {
-		l = l.moved(clockwise)
-		s := &l.slots
+		by = clockwise.Mul3(by)
 		s[East], s[South], s[West], s[North] = s[North], s[East], s[South], s[West]
 	}
-	return l
+	return l.moved(by)
 }
 
 // upsideDown mirrors the look from top to bottom, and leaves its boxes' textures be.

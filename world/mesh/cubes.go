@@ -9,29 +9,29 @@ import (
 func (m *Mesher) beginOpaque() bool {
 	found := m.keepOwn(m.solid)
 	if found && m.source.hasPartial {
-		m.studyPartialCells()
+		m.findCoveredSides()
 	}
 	return found
 }
 
-// studyPartialCells finds the sides of partial cells that a neighbour is high
+// findCoveredSides finds the sides of partial cells that a neighbour is high
 // enough to hide. It also makes each the top of its run, as a quad's fill lowers
 // only its top edge, and links full cells of the same block below it.
-func (m *Mesher) studyPartialCells() {
+func (m *Mesher) findCoveredSides() {
 	const x, z = grid.Side, grid.Columns
 	s, sameUp := &m.source, m.same[axisY].Words()
 	m.kernels.Without(&m.partial, m.own.Words(), m.full.Words(), nil, nil)
-	m.outgrown = [len(m.outgrown)]planes.Plane{}
+	m.covered = [len(m.covered)]planes.Plane{}
 	for _, cell := range m.merge.List(m.partial.Words()) {
 		column, y := int(cell>>5), cell&31
 		offset, bit := offsetOf(column, int(y)), uint32(1)<<y
 		near := (*[2*z + 1]byte)(s.formIndices[offset-z:])
 		height := s.forms[near[z]].height
 		reached := func(form byte) uint32 { return bit &^ uint32((s.forms[form].height-height)>>31) }
-		m.outgrown[0].Words()[column] |= reached(near[z+x])
-		m.outgrown[1].Words()[column] |= reached(near[z-x])
-		m.outgrown[2].Words()[column] |= reached(near[2*z])
-		m.outgrown[3].Words()[column] |= reached(near[0])
+		m.covered[0].Words()[column] |= reached(near[z+x])
+		m.covered[1].Words()[column] |= reached(near[z-x])
+		m.covered[2].Words()[column] |= reached(near[2*z])
+		m.covered[3].Words()[column] |= reached(near[0])
 		var link uint32
 		if world.Cell(s.looks[s.index(offset-1)]) == world.Cell(s.looks[s.index(offset)]).WithFill(world.Full) {
 			link = bit >> 1
@@ -40,8 +40,8 @@ func (m *Mesher) studyPartialCells() {
 	}
 }
 
-// hiders shows the cells whose neighbour covers the whole of a side.
-func (m *Mesher) hiders(side world.Face) *planes.Words {
+// occluders shows the cells whose neighbour covers the whole of a side.
+func (m *Mesher) occluders(side world.Face) *planes.Words {
 	if side == world.Up {
 		return m.solid.At(planes.Y)
 	}
@@ -49,17 +49,17 @@ func (m *Mesher) hiders(side world.Face) *planes.Words {
 }
 
 func (m *Mesher) addOpaque(side world.Face) {
-	hiders := m.hiders(side)
-	var outgrown *planes.Words
+	occluders := m.occluders(side)
+	var covered *planes.Words
 	switch {
 	case !m.source.hasPartial || side == world.Down:
 	case side == world.Up: // A partial cell leaves a gap below the cell above.
-		m.kernels.Without(&m.alike[0], hiders, m.partial.Words(), nil, nil)
-		hiders = m.alike[0].Words()
+		m.kernels.Without(&m.alike[0], occluders, m.partial.Words(), nil, nil)
+		occluders = m.alike[0].Words()
 	default:
-		outgrown = m.outgrown[side>>1&2|side&1].Words()
+		covered = m.covered[side>>1&2|side&1].Words()
 	}
-	if m.kernels.Without(&m.merge.Faces, m.own.Words(), hiders, outgrown, outgrown) {
+	if m.kernels.Without(&m.merge.Faces, m.own.Words(), occluders, covered, covered) {
 		m.addCubeFaces(side)
 	}
 	m.findCaps(side)
@@ -67,7 +67,7 @@ func (m *Mesher) addOpaque(side world.Face) {
 
 func (m *Mesher) addCutout(side world.Face) {
 	same := m.sameAsNeighbour(side)
-	if m.kernels.Without(&m.merge.Faces, m.own.Words(), m.hiders(side), same, same) {
+	if m.kernels.Without(&m.merge.Faces, m.own.Words(), m.occluders(side), same, same) {
 		m.addCubeFaces(side)
 	}
 }

@@ -29,7 +29,7 @@ type Mesher struct {
 	changes                             [3]planes.Volume // By axis: the next cell is shaded differently.
 	alike                               [2]planes.Plane  // These stand in for same where more or less may merge.
 	partial                             planes.Plane     // The chunk's own solid cells that are not full.
-	outgrown                            [4]planes.Plane  // Those that are no higher than the next to the east, west, south and north.
+	covered                             [4]planes.Plane  // Those that are no higher than the next to the east, west, south and north.
 
 	kernels   planes.Kernels
 	occlusion bool

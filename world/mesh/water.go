@@ -24,11 +24,11 @@ func (s *source) waterHeight(column, y int) int32 {
 // addWater writes the faces between water and anything dry that does not hide
 // it. Only a stream's steps have faces towards other water.
 func (m *Mesher) addWater(side world.Face) {
-	step, hider := outward(side), m.full
+	step, occluder := outward(side), m.full
 	if side == world.Up {
-		hider = &m.cells // Whether ground above hides a top depends on its fill.
+		occluder = &m.cells // Whether ground above hides a top depends on its fill.
 	}
-	found := m.kernels.Without(&m.merge.Faces, m.own.Words(), m.cells.At(step), m.cells.At(step), hider.At(step))
+	found := m.kernels.Without(&m.merge.Faces, m.own.Words(), m.cells.At(step), m.cells.At(step), occluder.At(step))
 	if m.source.classes&flowing != 0 && step.Y == 0 {
 		m.exposeSteps(step)
 		found = true

@@ -92,10 +92,21 @@ func TestGlass(t *testing.T) {
 	})
 }
 
+// This block has a strip of three frames. It is registered before any test can fill the table.
+var _ = func() world.Block {
+	strip := image.NewGray(image.Rect(0, 0, 1, 3))
+	strip.Pix[2] = 255
+	b, err := world.RegisterBlock(world.BlockDef{Name: "test:blinking", Side: strip})
+	if err != nil {
+		panic(err)
+	}
+	return b
+}()
+
 func TestWhatMovesAndWhatStaysStill(t *testing.T) {
 	s := newStage(t, 64, 0)
 	for state, moves := range map[string]bool{
-		"short_grass": true, "oak_leaves": true, "fire": true, "lava": true, "nether_portal": true, "stone": false, "potted_poppy": false,
+		"short_grass": true, "oak_leaves": true, "fire": true, "lava": true, "nether_portal": true, "test:blinking": true, "stone": false, "potted_poppy": false,
 	} {
 		s.put(high, func(b *world.Builder) { b.Set(16, 0, 16, cell(state).WithTint(world.MildTint)) })
 		view := s.view(middle.Add(mgl64.Vec3{0, 0.5, 2}), middle.Add(mgl64.Vec3{0, 0.5, 0}))
@@ -103,7 +114,7 @@ func TestWhatMovesAndWhatStaysStill(t *testing.T) {
 			settings := render.Settings{Effects: render.Effects{Textures: true, Waves: waves}}
 			view.Clock = 0
 			before := s.still(settings, view)
-			view.Clock = 1700 * time.Millisecond
+			view.Clock = 1750 * time.Millisecond
 			if moved := !bytes.Equal(s.still(settings, view).Pix, before.Pix); moved != (moves && waves) {
 				t.Errorf("%s, waves %t: moved is %t", state, waves, moved)
 			}

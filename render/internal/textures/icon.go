@@ -80,9 +80,12 @@ func flat(b world.Block) bool {
 
 // facesOf returns the faces of a cube, of boxes or of a model.
 func (s *Set) facesOf(b world.Block) (faces []Face) {
-	info := b.Info()
-	if info.Model != nil {
-		return slices.Collect(s.ModelFaces(b))
+	info, m := b.Info(), &s.Materials[b]
+	if m.Model != nil {
+		for _, f := range m.Model {
+			faces = append(faces, Face{f, m.Pictures[f.Picture]})
+		}
+		return faces
 	}
 	var boxes []world.Box
 	if info.Shape == world.ShapeCube {
@@ -93,7 +96,7 @@ func (s *Set) facesOf(b world.Block) (faces []Face) {
 	}
 	corner := func(c [3]uint8) mgl32.Vec3 { return mgl32.Vec3{float32(c[0]), float32(c[1]), float32(c[2])} }
 	for _, box := range boxes {
-		for side, layer := range s.Materials[b].Layers {
+		for side, layer := range m.Layers {
 			if f := world.BoxFace(corner(box.Min), corner(box.Max), world.Face(side)); f.Across.Len()*f.Down.Len() > 0 {
 				faces = append(faces, Face{f, layer})
 			}

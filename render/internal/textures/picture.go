@@ -95,7 +95,7 @@ func (p *picture) layer(name string, blended bool) Layer {
 	coverage := mips[len(mips)-1].texels[0][cover]
 	sizeBytes := 4 * (4*p.size*p.size - 1) / 3
 	l := Layer{Name: name, Colour: make([]byte, sizeBytes), Surface: make([]byte, sizeBytes), loose: p.loose, loopSeconds: p.loopSeconds}
-	l.Translucent = blended && coverage < 1
+	l.Holed, l.Translucent = coverage < 1, blended && coverage < 1
 	for _, frame := range p.later {
 		l.later = append(l.later, frame.layer(name, blended))
 	}

@@ -54,6 +54,8 @@ type Layer struct {
 
 	// Translucent layers are blended, and Cloudy ones only near by.
 	Translucent, Cloudy bool
+	// Holed is set unless every texel is solid.
+	Holed bool
 
 	loose              bool
 	motion             world.Motion
@@ -75,9 +77,8 @@ type Material struct {
 	Motion   Motion
 	Emission world.RGB
 	// Mean is the sRGB colour of the top from far away, in a mild climate.
-	Mean [3]uint8
-
-	model []world.ModelFace
+	Mean  [3]uint8
+	Model []world.ModelFace
 }
 
 // Builtin returns Yonder's own textures, painting them on the first call.
@@ -172,7 +173,7 @@ func (s *Set) numberLayers(b world.Block, users map[uint16]*world.BlockInfo) {
 			m.Layers[side] = number(name)
 		}
 	}
-	if m.model = info.Model; m.model != nil {
+	if m.Model = info.Model; m.Model != nil {
 		for _, name := range info.Pictures {
 			m.Pictures = append(m.Pictures, number(name))
 		}

@@ -1,7 +1,6 @@
 package textures
 
 import (
-	"iter"
 	"slices"
 	"sync"
 	"unsafe"
@@ -22,15 +21,12 @@ func (f *Face) UVAt(across, down float32) mgl32.Vec2 {
 	return f.UV[0].Add(f.UV[1].Sub(f.UV[0]).Mul(across)).Add(f.UV[2].Sub(f.UV[0]).Mul(down)).Mul(1.0 / 16)
 }
 
-// ModelFaces yields the faces of a look's model, if it has one.
-func (s *Set) ModelFaces(b world.Block) iter.Seq[Face] {
-	return func(yield func(Face) bool) {
-		for _, f := range s.Materials[b].model {
-			if !yield(Face{f, s.Materials[b].Pictures[f.Picture]}) {
-				return
-			}
-		}
+// FaceCount returns how many faces the looks' models have between them.
+func (s *Set) FaceCount() (count int) {
+	for i := range s.Materials {
+		count += len(s.Materials[i].Model)
 	}
+	return count
 }
 
 // Variants returns those of a row's variants that a quad can name and the set has.
@@ -77,12 +73,26 @@ const MaterialSizeBytes = int64(unsafe.Sizeof(materialRow{}))
 // Tables returns Materials and Details as material/surface.glsl reads them. The first
 // world.MaxBlocks materials are the block table's rows. Their variants follow, row by row.
 func (s *Set) Tables() (materials, details []byte) {
-	rows, faceRows := make([]materialRow, world.MaxBlocks, world.MaxBlocks+len(s.Materials)), []faceRow(nil)
+	rows, faceRows := make([]materialRow, world.MaxBlocks, world.MaxBlocks+len(s.Materials)), make([]faceRow, 0, s.FaceCount())
+	firstCopy := map[*world.ModelFace]int{} // Of each model, which many looks share.
 	describe := func(b world.Block) materialRow {
 		row := s.rowOf(b)
 		row.firstFace = uint32(len(faceRows))
-		for f := range s.ModelFaces(b) {
-			faceRows = append(faceRows, f.row())
+		m := &s.Materials[b]
+		if m.Model == nil {
+			return row
+		}
+		at, known := firstCopy[&m.Model[0]]
+		if !known {
+			firstCopy[&m.Model[0]] = len(faceRows)
+		}
+		for i := range m.Model {
+			if known {
+				faceRows = append(faceRows, faceRows[at+i])
+			} else {
+				faceRows = append(faceRows, (&Face{ModelFace: m.Model[i]}).row())
+			}
+			faceRows[len(faceRows)-1].layer = uint32(m.Pictures[m.Model[i].Picture])
 		}
 		return row
 	}
