@@ -23,7 +23,7 @@ var (
 func (s *Set) Icon(b world.Block, sizePixels int) *image.NRGBA {
 	const samples = 2 // Along each edge of a pixel.
 	icon := image.NewNRGBA(image.Rect(0, 0, sizePixels, sizePixels))
-	view := s.Current().iconView(b)
+	view := s.Current().iconView(onShow(b))
 	for y := range sizePixels {
 		for x := range sizePixels {
 			var sum mgl32.Vec3
@@ -69,6 +69,15 @@ func (s *Set) iconView(b world.Block) func(u, v float32) (world.RGB, float32) {
 		}
 		return colour, opacity
 	}
+}
+
+// onShow returns the look that a block is best known by: a fence with its rails, and a bed's head.
+func onShow(b world.Block) world.Block {
+	if usual, _ := world.BlockByName(b.Name()); b != usual || flat(b) || !b.Info().Solid {
+		return b
+	}
+	cell, _ := world.CellForState(b.Name() + "[east=low,west=low,up=true,part=head]")
+	return cell.Exact()
 }
 
 // flat reports whether a block is known better by its picture than by its shape.

@@ -150,6 +150,10 @@ func TestIconsShowShapeAndColour(t *testing.T) {
 	if cube, slab, torch := area("stone"), area("stone_slab"), area("torch"); cube <= slab || slab <= torch || torch == 0 || area("air") != 0 {
 		t.Errorf("a cube covers %d pixels, a slab %d and a torch %d", cube, slab, torch)
 	}
+	// Half of a pixel counts, and a pane is fainter than that only within its frame.
+	if pane, stained, fence := area("glass_pane"), area("red_stained_glass_pane"), area("oak_fence"); pane < 4*20 || stained < 24*24 || fence <= 3*area("torch") {
+		t.Errorf("a pane covers %d pixels, a stained one %d and a fence %d", pane, stained, fence)
+	}
 	if top := Builtin().Icon(world.MustBlock("grass_block"), 24).NRGBAAt(12, 6); top.G <= top.R || top.G <= top.B {
 		t.Errorf("grass is %v", top)
 	}
