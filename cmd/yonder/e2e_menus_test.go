@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"math"
 	"os"
 	"strings"
 	"testing"
 
+	"github.com/yonder/yonder/cmd/yonder/internal/places"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/anvil/testdata/anviltest"
 	"github.com/yonder/yonder/world/save"
@@ -38,9 +40,9 @@ func TestThroughTheMenusWithTheMouse(t *testing.T) {
 	press(150, 328, "new-world")
 	g.xdo("type Hill#2x")
 	g.xdo("key BackSpace")
-	g.click(480, 310)
+	g.click(480, 351)
 	g.xdo("type 77")
-	press(580, 380, "playing")
+	press(580, 415, "playing")
 	dir := d.path("data/yonder/worlds/Hill#2")
 	if info := report[struct{ Seed int64 }](d.user, "world", "info", "--world", dir); info.Seed != 77 {
 		t.Errorf("the new world's seed is %d, want 77", info.Seed)
@@ -64,15 +66,44 @@ func TestThroughTheMenusWithTheMouse(t *testing.T) {
 	g.awaitPlayer(dir, "the player has gone to the typed place", func(p save.Player) bool { return p.Feet.Block == world.Pos{X: 50000, Y: 4000, Z: 70000} })
 	g.xdo("key m")
 	g.await("screen: map")
-	press(480+100, 279, "playing") // 100 points east of the middle, at 32 blocks a point.
+	g.click(760, 217)
+	g.xdo("type Camp")
+	g.xdo("key Return")
+	press(372+100, 279, "playing") // 100 points east of the middle, at 32 blocks a point.
 	g.awaitPlayer(dir, "the player has travelled by the map", func(p save.Player) bool {
 		return p.Feet.Block.X == 53200 && p.Feet.Block.Z == 70000 && p.Feet.Block.Y < 4000
 	})
+	for _, journey := range []struct {
+		name    string
+		x, y    int
+		reaches func(feet world.Pos) bool
+	}{
+		{"back", 855, 110, func(feet world.Pos) bool { return feet.X == 50000 }},
+		{"home", 750, 110, func(feet world.Pos) bool { return feet.Z != 70000 }},
+		{"to the waypoint", 760, 258, func(feet world.Pos) bool { return feet == world.Pos{X: 50000, Y: 4000, Z: 70000} }},
+	} {
+		g.xdo("key m")
+		g.await("screen: map")
+		press(journey.x, journey.y, "playing")
+		g.awaitPlayer(dir, "the player has gone "+journey.name, func(p save.Player) bool { return journey.reaches(p.Feet.Block) })
+	}
 
 	g.xdo("key Escape")
 	g.await("screen: paused")
 	press(150, 335, "start")
-	press(395, 304, "delete-world")
+	press(405, 304, "edit-world")
+	g.xdo("type Dale")
+	g.xdo("key Return")
+	g.await("screen: start")
+	dir = d.path("data/yonder/worlds/Dale")
+	var kept places.Places
+	if s, err := save.Open(dir, save.Options{ReadOnly: true}); err != nil {
+		t.Fatal(err)
+	} else if _, err = s.Note(places.NoteName, &kept); errors.Join(err, s.Close()) != nil || kept.Find("Camp") != 0 {
+		t.Errorf("the renamed world keeps %+v, %v", kept, err)
+	}
+	press(405, 304, "edit-world")
+	press(630, 375, "delete-world")
 	press(580, 334, "start")
 	g.until("the world is deleted", func() bool {
 		_, err := os.Stat(dir)
@@ -97,5 +128,8 @@ func TestImportFromTheStartScreen(t *testing.T) {
 	g.interrupt(os.Interrupt)
 	if got := d.withInput("5 0 5").succeed("block", "get", "--world", "data/yonder/worlds/Hills"); !strings.Contains(got, anviltest.Hills(5, 0, 5)) {
 		t.Errorf("the imported world holds %q", got)
+	}
+	if got := d.blocksAt("data/yonder/worlds/Hills", "900 -2048 0"); got != "bedrock" {
+		t.Errorf("beyond it lies %s, and not the natural terrain", got)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/save"
 )
 
 const (
@@ -16,6 +17,8 @@ const (
 	TileCells = 128
 	// MaxLevel is the coarsest level that is painted.
 	MaxLevel = 11
+	// MinLevel is the closest. Below level 0 each step doubles the pixels that a block takes.
+	MinLevel = -4
 
 	maxQueued = 8 // Few, so that little is painted for a place that the map has left.
 	maxTiles  = 1024
@@ -38,16 +41,20 @@ type Spot struct {
 type Source struct {
 	Survey func(x, z int32, level int) Spot
 	Colour func(world.Cell) color.NRGBA
+	// EditedIn lists the chunks of a region that hold an edit. It may be nil.
+	EditedIn func(save.RegionKey) []world.ChunkKey
 }
 
 type painted struct {
 	key     Key
 	picture *image.NRGBA
+	marks   []world.Pos
 }
 
 // Chart holds the tiles painted so far. Its methods belong to one goroutine.
 type Chart struct {
 	tiles    map[Key]*image.NRGBA // Nil while one is being painted.
+	marks    map[Key][]world.Pos
 	wanted   chan Key
 	done     chan painted
 	queued   int
@@ -56,10 +63,10 @@ type Chart struct {
 
 // New starts painting on demand.
 func New(source Source) *Chart {
-	c := &Chart{tiles: map[Key]*image.NRGBA{}, wanted: make(chan Key, maxQueued), done: make(chan painted, maxQueued)}
+	c := &Chart{tiles: map[Key]*image.NRGBA{}, marks: map[Key][]world.Pos{}, wanted: make(chan Key, maxQueued), done: make(chan painted, maxQueued)}
 	c.painting.Go(func() {
 		for key := range c.wanted {
-			c.done <- painted{key, paint(source, key)}
+			c.done <- painted{key, paint(source, key), findMarks(source, key)}
 		}
 	})
 	return c
@@ -94,9 +101,10 @@ func (c *Chart) collect() {
 	for len(c.done) > 0 {
 		if len(c.tiles) > maxTiles {
 			clear(c.tiles)
+			clear(c.marks)
 		}
 		tile := <-c.done
-		c.tiles[tile.key] = tile.picture
+		c.tiles[tile.key], c.marks[tile.key] = tile.picture, tile.marks
 		c.queued--
 	}
 }
@@ -106,7 +114,8 @@ func paint(source Source, key Key) *image.NRGBA {
 	picture := image.NewNRGBA(image.Rect(0, 0, TileCells, TileCells))
 	colours := map[world.Cell]color.NRGBA{}
 	// Wider cells average slopes away, so relief is stretched to stay legible.
-	relief := (0.35 + 0.16*float64(key.Level)) / float64(int(1)<<key.Level)
+	level := max(key.Level, 0)
+	relief := (0.35 + 0.16*float64(level)) / float64(int(1)<<level)
 	var northward [TileCells + 1]int32
 	for row := -1; row < TileCells; row++ {
 		var westward int32
@@ -124,6 +133,9 @@ func paint(source Source, key Key) *image.NRGBA {
 			if spot.WaterDepth > 0 {
 				light = 0.55 + 0.6/math.Sqrt(1+float64(spot.WaterDepth)/16)
 			}
+			if edge := 1<<(level-key.Level) - 1; edge >= 7 && (column&edge == edge || row&edge == edge) {
+				light *= 0.92 // Close up, blocks can be counted.
+			}
 			picture.SetNRGBA(column, row, lit(colours[spot.Cell], light))
 		}
 	}
@@ -131,11 +143,15 @@ func paint(source Source, key Key) *image.NRGBA {
 }
 
 func spotAt(source Source, key Key, column, row int) Spot {
-	x, z := (int64(key.X)*TileCells+int64(column))<<key.Level, (int64(key.Z)*TileCells+int64(row))<<key.Level
+	level := max(key.Level, 0)
+	block := func(tile int32, pixel int) int64 {
+		return (int64(tile)*TileCells + int64(pixel)) << level >> (level - key.Level)
+	}
+	x, z := block(key.X, column), block(key.Z, row)
 	if max(x, -x, z, -z) > world.MaxXZ {
 		return Spot{}
 	}
-	return source.Survey(int32(x), int32(z), key.Level)
+	return source.Survey(int32(x), int32(z), level)
 }
 
 func lit(c color.NRGBA, light float64) color.NRGBA {

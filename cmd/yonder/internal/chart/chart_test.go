@@ -4,9 +4,11 @@ import (
 	"image"
 	"image/color"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/save"
 )
 
 // ridge runs north and south along x = 64, and the land ends at z = 100.
@@ -38,6 +40,30 @@ func TestTileShowsReliefAndTheEdgeOfTheLand(t *testing.T) {
 	}
 	if beyond := tile.NRGBAAt(30, 110); beyond.A != 0 {
 		t.Errorf("there is %v beyond the land", beyond)
+	}
+}
+
+func TestCloseUpABlockTakesManyPixels(t *testing.T) {
+	c := New(ridge)
+	defer c.Close()
+	// The tile runs from z = 96, and the land ends four blocks on.
+	if tile := painting(c, Key{X: -1, Z: 12, Level: MinLevel}); tile.NRGBAAt(5, 63).A == 0 || tile.NRGBAAt(5, 64).A != 0 {
+		t.Errorf("the last block ends as %v, and then comes %v", tile.NRGBAAt(5, 63), tile.NRGBAAt(5, 64))
+	}
+}
+
+func TestAHouseIsMarkedWhereItIsAtEveryLevel(t *testing.T) {
+	house, source := world.Pos{X: -70_000, Y: 90, Z: 333}, ridge
+	source.EditedIn = func(region save.RegionKey) []world.ChunkKey {
+		return slices.DeleteFunc([]world.ChunkKey{house.Chunk(int(region.Level))}, func(k world.ChunkKey) bool { return save.RegionOf(k) != region })
+	}
+	c := New(source)
+	defer c.Close()
+	for _, level := range []int{0, 4, MaxLevel} {
+		key := Key{X: house.X >> level >> 7, Z: house.Z >> level >> 7, Level: level}
+		if painting(c, key); !slices.Equal(c.Marks(key), []world.Pos{{X: -70_000, Z: 336}}) {
+			t.Errorf("level %d has the marks %v", level, c.Marks(key))
+		}
 	}
 }
 

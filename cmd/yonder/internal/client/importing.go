@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
@@ -15,11 +16,13 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
 	"github.com/yonder/yonder/world/archive"
 	"github.com/yonder/yonder/world/save"
+	"github.com/yonder/yonder/world/surround"
 )
 
 type importJob struct {
-	*actors.Import
-	dir string
+	*actors.Import // Nil while the source is being opened.
+	dir            string
+	asked          time.Time
 }
 
 // sourceNote returns the file that says where an imported world came from.
@@ -30,6 +33,12 @@ func sourceNote(dir string) string {
 // importDir names the world after its source. Importing that source again
 // resumes or updates it, and another of the same name gets a world of its own.
 func importDir(source, dimension string) string {
+	for _, dir := range foldersIn(settings.WorldsDir()) { // It may have been renamed.
+		// The first release noted no dimension, which only the name then shows.
+		if noted, _ := os.ReadFile(sourceNote(dir)); string(noted) == noteOf(source, dimension) && (dimension != "" || !strings.HasSuffix(dir, " (nether)") && !strings.HasSuffix(dir, " (end)")) {
+			return dir
+		}
+	}
 	name := archive.TrimEnding(filepath.Base(source))
 	if strings.EqualFold(name, "region") || strings.EqualFold(name, "level.dat") {
 		name = filepath.Base(filepath.Dir(source))
@@ -46,12 +55,14 @@ func importDir(source, dimension string) string {
 	}
 }
 
-func noteSource(dir, source string) error {
+func noteOf(source, dimension string) string { return strings.TrimSuffix(source+"\n"+dimension, "\n") }
+
+func noteSource(dir, source, dimension string) error {
 	note := sourceNote(dir)
 	if err := os.MkdirAll(filepath.Dir(note), 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(note, []byte(source), 0o644)
+	return os.WriteFile(note, []byte(noteOf(source, dimension)), 0o644)
 }
 
 // CatchUp imports the save that the first world is to follow, if there is one. With no --world it picks a world as the start screen does.
@@ -66,13 +77,16 @@ func CatchUp(ctx context.Context, app *cli.App) error {
 	}
 	app.WorldDir = importDir(source, follow.Dimension)
 	// The note comes first, so that an import that is interrupted carries on in the same world.
-	if err := noteSource(app.WorldDir, source); err != nil {
+	if err := noteSource(app.WorldDir, source, follow.Dimension); err != nil {
 		return err
 	}
 	return session.CatchUp(ctx, app)
 }
 
 func (c *client) startImport(r ui.StartImport) error {
+	if c.job != nil {
+		return nil
+	}
 	source, err := filepath.Abs(settings.ExpandHome(strings.Trim(strings.TrimSpace(r.Source), `"'`)))
 	if err != nil {
 		return err
@@ -82,15 +96,37 @@ func (c *client) startImport(r ui.StartImport) error {
 	if err != nil {
 		return err
 	}
-	job, err := actors.StartImport(actors.ImportConfig{
-		Source: source, WorldDir: dir, Dimension: r.Dimension, Threads: c.model.Settings.Workers(),
-		Observer: observer, Log: c.app.Logger(),
-	})
-	if err != nil {
-		return err
+	if r.Surround == "" && r.Dimension == "" && !exists(dir) {
+		r.Surround = surround.Natural
 	}
-	c.job, c.model.Importing = &importJob{job, dir}, new(ui.ImportProgress)
-	return noteSource(dir, source)
+	config := actors.ImportConfig{
+		Source: source, WorldDir: dir, Dimension: r.Dimension, Surround: string(r.Surround), Threads: c.model.Settings.Workers(),
+		Observer: observer, Log: c.app.Logger(),
+	}
+	job := &importJob{dir: dir, asked: time.Now()}
+	c.job = job
+	// Unpacking a tarball can take minutes.
+	c.inBackground(func() func() {
+		started, err := actors.StartImport(config)
+		if refused, _ := errors.AsType[*surround.Error](err); refused != nil { // The path itself has named the Nether or the End.
+			config.Surround = ""
+			started, err = actors.StartImport(config)
+		}
+		return func() { c.importStarted(job, started, source, r.Dimension, err) }
+	})
+	return nil
+}
+
+func (c *client) importStarted(job *importJob, started *actors.Import, source, dimension string, err error) {
+	if job.Import = started; err == nil {
+		err = noteSource(job.dir, source, dimension)
+	}
+	switch c.complain(err); {
+	case c.job != job:
+		c.cancelImport(job)
+	case started == nil:
+		c.job, c.model.Importing = nil, nil
+	}
 }
 
 // followImport shows the import's progress, and opens its world when it is done.
@@ -99,8 +135,15 @@ func (c *client) followImport() error {
 	if job == nil {
 		return nil
 	}
+	if job.Import == nil {
+		// A path that is refused at once leaves the form as it was being typed in.
+		if time.Since(job.asked) > time.Second {
+			c.model.Importing = new(ui.ImportProgress)
+		}
+		return nil
+	}
 	p := job.Progress()
-	*c.model.Importing = ui.ImportProgress{Share: float64(p.Done) / float64(max(p.Total, 1)), Chunks: p.Chunks, Remaining: p.Remaining}
+	c.model.Importing = &ui.ImportProgress{Share: float64(p.Done) / float64(max(p.Total, 1)), Chunks: p.Chunks, Remaining: p.Remaining}
 	if !p.Finished {
 		return nil
 	}
@@ -130,12 +173,18 @@ func importSummary(report actors.ImportReport) string {
 }
 
 func (c *client) stopImport() {
-	if c.job == nil {
-		return
-	}
-	c.job.Cancel()
-	if _, err := c.job.Wait(); !errors.Is(err, context.Canceled) {
-		c.complain(err)
+	if c.job != nil {
+		c.cancelImport(c.job)
 	}
 	c.job, c.model.Importing = nil, nil
+}
+
+func (c *client) cancelImport(job *importJob) {
+	if job.Import == nil {
+		return
+	}
+	job.Cancel()
+	if _, err := job.Wait(); !errors.Is(err, context.Canceled) {
+		c.complain(err)
+	}
 }

@@ -42,7 +42,7 @@ func TestSourcesOfOneNameNeverShareAWorld(t *testing.T) {
 		if got := filepath.Base(dir); got != c.want {
 			t.Errorf("%s %s goes into %q, want %q", c.source, c.dimension, got, c.want)
 		}
-		if err := cmp.Or(os.MkdirAll(dir, 0o755), noteSource(dir, c.source)); err != nil {
+		if err := cmp.Or(os.MkdirAll(dir, 0o755), noteSource(dir, c.source, c.dimension)); err != nil {
 			t.Fatal(err)
 		}
 	}

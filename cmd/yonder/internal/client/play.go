@@ -77,8 +77,9 @@ func (c *client) travel(to ui.Travel) {
 	const hoverBlocks = 40
 	traveller, feet := c.model.Player, world.PointAt(to.To)
 	arrive := func() {
-		traveller.MoveTo(feet)
-		c.ui.Show(ui.Playing)
+		to := c.here()
+		to.Feet = feet
+		c.journey(to)
 	}
 	if !to.OnGround {
 		arrive()
@@ -105,7 +106,7 @@ func (c *client) travel(to ui.Travel) {
 func (c *client) keepChart(wanted bool) {
 	switch m := &c.model; {
 	case wanted && m.Chart == nil:
-		m.Chart = chart.New(chart.Source{Survey: c.session.World.NewSurface().Spot, Colour: c.config.textures.TopColour})
+		m.Chart = chart.New(chart.Source{Survey: c.session.World.NewSurface().Spot, Colour: c.config.textures.TopColour, EditedIn: c.editedIn()})
 	case !wanted && m.Chart != nil:
 		m.Chart.Close()
 		m.Chart = nil

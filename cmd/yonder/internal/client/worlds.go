@@ -36,9 +36,10 @@ func (c *client) serveRequests() error {
 				return c.openWorld(dir, save.Options{Create: true, Seed: &r.Seed, Terrain: session.TerrainNamed(r.Terrain)})
 			}
 			c.complain(err)
-		case ui.Delete:
-			c.complain(save.Delete(r.Dir))
-			c.listWorlds()
+		case ui.Delete, ui.Rename, ui.BackUp, ui.Surround:
+			c.serveWorldList(r)
+		case ui.Visit, ui.GoHome, ui.GoBack, ui.SetHome, ui.AddWaypoint, ui.RemoveWaypoint:
+			c.servePlaces(r)
 		case ui.StartImport:
 			c.complain(c.startImport(r))
 		case ui.CancelImport:
@@ -80,7 +81,7 @@ func (c *client) flagsWorld(create bool) save.Options {
 func (c *client) listWorlds() {
 	worlds, err := save.List(settings.WorldsDir())
 	c.complain(err)
-	c.model.Worlds, c.model.MinecraftSaves = worlds, minecraftSaves()
+	c.model.Worlds, c.model.WorldDetails, c.model.MinecraftSaves = worlds, detailsOf(worlds), minecraftSaves()
 }
 
 // showStart closes any world, and shows the start screen over a throwaway one.
@@ -109,6 +110,7 @@ func (c *client) openFirstWorld() error {
 
 // openWorld opens a world from the start screen, which stays up if the world is refused.
 func (c *client) openWorld(dir string, options save.Options) error {
+	c.stopImport() // One may still be opening its source.
 	w, err := session.OpenToView(c.app, dir, options, c.model.Settings)
 	if err != nil {
 		c.complain(err)
@@ -146,6 +148,7 @@ func (c *client) enter(w *session.World) error {
 		m.Player.Restore(saved)
 	}
 	flags.Pos = nil
+	c.loadPlaces()
 
 	c.window.SetTitle(m.WorldName + " – Yonder")
 	c.ui.Show(ui.Playing)
@@ -175,6 +178,7 @@ func (c *client) closeWorld() error {
 	c.awaitChores() // One may be reading the save.
 	if c.model.Player != nil {
 		c.savePlayer()
+		c.keepThumbnail()
 		c.model.Builder.Close()
 		c.reach.Close()
 	}

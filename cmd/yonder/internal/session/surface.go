@@ -4,8 +4,11 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/chart"
 	"github.com/yonder/yonder/lod/cache"
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/surround"
 	"github.com/yonder/yonder/world/terrain"
 )
+
+var water = world.MustBlock("water")
 
 // Surface sees a world from above, with what has been built in it. It may wait
 // for the disk, and belongs to one goroutine.
@@ -33,6 +36,9 @@ func (s *Surface) Spot(x, z int32, level int) (spot chart.Spot) {
 	}
 	if top := s.savedTop(world.Pos{X: x, Z: z}, level); top.Cell != 0 && (spot.Cell == 0 || top.Y >= spot.Y) {
 		spot = chart.Spot{Y: top.Y, Cell: top.Cell}
+		if s.terrain != nil && top.Cell.Block() == water { // It is drawn in the sea's colour, and most of it is shallow.
+			spot.Cell, spot.WaterDepth = top.Cell.WithTint(surround.SeaTint), 4
+		}
 	}
 	return spot
 }

@@ -26,9 +26,12 @@ type hud struct {
 	captionUntil time.Duration
 	place        world.Pos
 	placeText    string
+	aimBlocks    float64
+	aimText      string
 }
 
 func (u *UI) drawHUD(whole box) {
+	u.drawPlacesAhead(whole)
 	u.drawCrosshair(whole)
 	bottom := whole
 	bottom.CutBottom(14)

@@ -9,20 +9,23 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/chart"
 	"github.com/yonder/yonder/cmd/yonder/internal/coords"
 	"github.com/yonder/yonder/cmd/yonder/internal/imgui"
+	"github.com/yonder/yonder/cmd/yonder/internal/places"
 )
 
 // atlas is the state of the map screen.
 type atlas struct {
-	centre  mgl64.Vec2 // x and z, in blocks.
-	level   int        // A point is one cell of this level.
-	grip    mgl64.Vec2 // Where the pointer last was, while the button is down.
-	gripped bool
-	dragged float64 // How far it has moved since, in points.
-	wheel   float64
-	goTo    string
+	centre       mgl64.Vec2 // x and z, in blocks.
+	level        int        // A point is one cell of this level.
+	grip         mgl64.Vec2 // Where the pointer last was, while the button is down.
+	gripped      bool
+	dragged      float64 // How far it has moved since, in points.
+	wheel        float64
+	goTo         string
+	name, doomed string       // The waypoints being named and being removed.
+	marks        []mgl64.Vec2 // Where the player has built, of what is in view.
 }
 
-func (a *atlas) blocksPerPoint() float64 { return float64(int(1) << a.level) }
+func (a *atlas) blocksPerPoint() float64 { return math.Ldexp(1, a.level) }
 
 func middleOf(b box) mgl64.Vec2 { return mgl64.Vec2{b.X + b.W/2, b.Y + b.H/2} }
 
@@ -37,7 +40,7 @@ func (a *atlas) pointOf(view box, place mgl64.Vec2) mgl64.Vec2 {
 // zoom changes the level, and keeps the place under a point where it is.
 func (a *atlas) zoom(view box, point mgl64.Vec2, levels int) {
 	before := a.placeAt(view, point)
-	a.level = min(max(a.level+levels, 0), chart.MaxLevel)
+	a.level = min(max(a.level+levels, chart.MinLevel), chart.MaxLevel)
 	a.centre = a.centre.Add(before.Sub(a.placeAt(view, point)))
 }
 
@@ -45,10 +48,12 @@ func (u *UI) drawMap(whole box) {
 	a, feet := &u.atlas, u.Player.Feet().Vec()
 	here := mgl64.Vec2{feet[0], feet[2]}
 	if u.fresh {
-		a.centre, a.goTo, a.level = here, "", u.MapLevel
+		a.centre, a.goTo, a.name, a.doomed, a.level = here, "", "", "", u.MapLevel
 	}
 	header, view := u.dialog(whole, whole.W-60, whole.H-40, "Map")
 	u.drawGoTo(header)
+	u.drawPlaces(view.CutRight(200))
+	view.CutRight(16)
 	status := view.CutBottom(32).Moved(0, 10)
 	if u.button(status.CutRight(36), plain, "+") {
 		a.zoom(view, middleOf(view), -1)
@@ -59,14 +64,22 @@ func (u *UI) drawMap(whole box) {
 	status.CutRight(14)
 
 	caption := "Drag to move, scroll to zoom, click to travel"
-	if place, hovered := u.steerMap(view); hovered {
-		caption = fmt.Sprintf("Click to travel to %.0f, %.0f  ·  %s away", math.Floor(place[0]), math.Floor(place[1]), distance(place.Sub(here).Len()))
+	if to, hovered := u.steerMap(view); hovered {
+		caption = fmt.Sprintf("Click to travel to %s  ·  %s away", to.name, distance(to.place.Sub(here).Len()))
 	}
 	u.label(status, imgui.Small, mist, left, caption)
 	u.drawScaleBar(status)
 	u.g.Fill(view, slate, 0)
 	u.g.Clip(view, func() {
 		u.drawTiles(view)
+		for _, mark := range a.marks {
+			at := a.pointOf(view, mark)
+			u.g.Fill(box{X: at[0], Y: at[1]}.Middle(10, 10), night.Faded(0.7), 2)
+			u.g.Fill(box{X: at[0], Y: at[1]}.Middle(6, 6), ember, 1)
+		}
+		u.eachPlace(func(name string, at places.Place, colour imgui.Colour) {
+			u.drawPin(a.pointOf(view, onMap(at.Feet)), name, colour, 1)
+		})
 		u.drawPlayerArrow(a.pointOf(view, here))
 	})
 	u.g.Stroke(view, paper.Faded(0.2), 0, 1)
@@ -92,8 +105,37 @@ func (u *UI) drawGoTo(header box) {
 	}
 }
 
-// steerMap follows the mouse, and returns the place under it.
-func (u *UI) steerMap(view box) (place mgl64.Vec2, hovered bool) {
+// destination is where a click on the map leads.
+type destination struct {
+	name    string
+	place   mgl64.Vec2
+	journey Request
+}
+
+// destinationAt prefers a pin or a mark near the pointer to the ground beneath it.
+func (u *UI) destinationAt(view box, pointer mgl64.Vec2) destination {
+	a, reach := &u.atlas, 10.0
+	ground := func(name string, place mgl64.Vec2) destination {
+		return destination{name, place, Travel{To: coords.Clamp(mgl64.Vec3{place[0], 0, place[1]}), OnGround: true}}
+	}
+	place := a.placeAt(view, pointer)
+	to := ground(fmt.Sprintf("%.0f, %.0f", math.Floor(place[0]), math.Floor(place[1])), place)
+	offer := func(other destination, bias float64) {
+		if away := a.pointOf(view, other.place).Sub(pointer).Len() + bias; away < reach {
+			to, reach = other, away
+		}
+	}
+	u.eachPlace(func(name string, at places.Place, _ imgui.Colour) {
+		offer(destination{name, onMap(at.Feet), Visit{To: at}}, -2)
+	})
+	for _, mark := range a.marks {
+		offer(ground("what you built", mark), 3)
+	}
+	return to
+}
+
+// steerMap follows the mouse, and returns where a click would lead.
+func (u *UI) steerMap(view box) (to destination, hovered bool) {
 	const clickSlack = 5
 	a, item := &u.atlas, u.g.Item("map", view)
 	x, y := u.g.Pointer()
@@ -113,23 +155,26 @@ func (u *UI) steerMap(view box) (place mgl64.Vec2, hovered bool) {
 	}
 	within := coords.Clamp(mgl64.Vec3{a.centre[0], 0, a.centre[1]})
 	a.centre = mgl64.Vec2{within[0], within[2]}
-	place = a.placeAt(view, pointer)
-	if item.Clicked && a.dragged < clickSlack {
-		u.ask(Travel{To: coords.Clamp(mgl64.Vec3{place[0], 0, place[1]}), OnGround: true})
+	if to = u.destinationAt(view, pointer); item.Clicked && a.dragged < clickSlack {
+		u.ask(to.journey)
 	}
-	return place, item.Hovered
+	return to, item.Hovered
 }
 
 func (u *UI) drawTiles(view box) {
 	a := &u.atlas
-	if u.Chart == nil {
+	if a.marks = a.marks[:0]; u.Chart == nil {
 		return
 	}
 	span := chart.TileCells * a.blocksPerPoint()
 	first, last := a.placeAt(view, mgl64.Vec2{view.X, view.Y}), a.placeAt(view, mgl64.Vec2{view.X + view.W, view.Y + view.H})
 	for z := math.Floor(first[1] / span); z*span < last[1]; z++ {
 		for x := math.Floor(first[0] / span); x*span < last[0]; x++ {
-			if picture, part := u.Chart.Tile(chart.Key{X: int32(x), Z: int32(z), Level: a.level}); picture != nil {
+			key := chart.Key{X: int32(x), Z: int32(z), Level: a.level}
+			for _, mark := range u.Chart.Marks(key) {
+				a.marks = append(a.marks, mgl64.Vec2{float64(mark.X), float64(mark.Z)})
+			}
+			if picture, part := u.Chart.Tile(key); picture != nil {
 				at := a.pointOf(view, mgl64.Vec2{x * span, z * span})
 				u.g.Image(box{X: at[0], Y: at[1], W: chart.TileCells, H: chart.TileCells}, picture, part)
 			}
@@ -150,7 +195,7 @@ func (u *UI) drawPlayerArrow(at mgl64.Vec2) {
 
 // drawScaleBar shows a round distance at the right of b.
 func (u *UI) drawScaleBar(b box) {
-	longest := 150 * u.atlas.blocksPerPoint()
+	longest := 110 * u.atlas.blocksPerPoint()
 	blocks := math.Pow(10, math.Floor(math.Log10(longest)))
 	for _, multiple := range [...]float64{5, 2} {
 		if blocks*multiple <= longest {

@@ -11,10 +11,13 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/builder"
 	"github.com/yonder/yonder/cmd/yonder/internal/chart"
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
+	"github.com/yonder/yonder/cmd/yonder/internal/places"
 	"github.com/yonder/yonder/cmd/yonder/internal/player"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
+	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
+	"github.com/yonder/yonder/world/surround"
 )
 
 // Screen is what fills the window.
@@ -30,13 +33,14 @@ const (
 	Map
 	Start
 	NewWorld
+	EditWorld
 	DeleteWorld
 	Import
 	Settings
 )
 
 func (s Screen) String() string {
-	return [...]string{"bare", "playing", "paused", "palette", "tools", "map", "start", "new-world", "delete-world", "import", "settings"}[s]
+	return [...]string{"bare", "playing", "paused", "palette", "tools", "map", "start", "new-world", "edit-world", "delete-world", "import", "settings"}[s]
 }
 
 // Model is what the interface shows. It changes Settings, TimeOfDay and the player's hotbar in place.
@@ -47,6 +51,9 @@ type Model struct {
 	Player    *player.Player
 	Builder   *builder.Builder
 	WorldName string
+	Places    places.Places
+	// View is the picture beneath the interface, or nil.
+	View *render.View
 	// Chart is needed only while the map is up. MapLevel is the level that the map opens at.
 	Chart    *chart.Chart
 	MapLevel int
@@ -58,6 +65,7 @@ type Model struct {
 	Timings *Timings
 
 	Worlds         []save.Info
+	WorldDetails   map[string]WorldDetail // By Dir.
 	MinecraftSaves []string
 	// Importing is nil unless an import is under way.
 	Importing *ImportProgress
@@ -105,6 +113,8 @@ type (
 	StartImport struct {
 		request
 		Source, Dimension string
+		// Surround is empty if the user has left the choice as it was.
+		Surround surround.Kind
 	}
 	// CancelImport stops the import.
 	CancelImport struct{ request }

@@ -72,7 +72,7 @@ func describeWorld(info save.Info) string {
 func (u *UI) worldRow(row box, info save.Info) {
 	row.CutBottom(6)
 	face := row
-	remove := row.CutRight(84).Inset(8, 10)
+	edit := row.CutRight(64).Inset(8, 10)
 	item := u.g.Item(info.Dir, row)
 	if item.Clicked {
 		u.ask(Open{Dir: info.Dir})
@@ -82,12 +82,13 @@ func (u *UI) worldRow(row box, info save.Info) {
 		u.g.Fill(face, paper.Faded(0.08), corner)
 		u.g.Stroke(face, amber, corner, 1)
 	}
-	text := row.Inset(14, 6)
+	u.thumbnail(row.CutLeft(77).Middle(71, 40).Moved(3, 0), info)
+	text := row.Inset(10, 6)
 	text.W += 14
 	u.label(text.CutTop(22), imgui.Body, paper, left, info.Name)
 	u.label(text, imgui.Small, mist, left, describeWorld(info))
-	if u.namedButton("delete "+info.Dir, remove, quiet, "Delete") {
-		u.worldForms.doomed = info
-		u.Show(DeleteWorld)
+	if u.namedButton("edit "+info.Dir, edit, quiet, "Edit") {
+		u.worldForms.chosen = info
+		u.Show(EditWorld)
 	}
 }

@@ -201,6 +201,8 @@ func (u *UI) drawScreen(whole box) {
 		u.drawStart(whole)
 	case NewWorld:
 		u.drawNewWorld(whole)
+	case EditWorld:
+		u.drawEditWorld(whole)
 	case DeleteWorld:
 		u.drawDeleteWorld(whole)
 	case Import:

@@ -14,13 +14,15 @@ import (
 
 	"github.com/yonder/yonder/cmd/yonder/internal/imgui"
 	"github.com/yonder/yonder/world/save"
+	"github.com/yonder/yonder/world/surround"
 )
 
 // worldForms holds what has been entered on the screens that make, delete and import worlds.
 type worldForms struct {
 	name, seed string
 	terrain    int
-	doomed     save.Info
+	chosen     save.Info // The world being edited or deleted.
+	surround   surround.Kind
 	source     string
 	dropped    string // The last path dropped on the window.
 	dimension  int
@@ -77,7 +79,7 @@ func seedFor(text string) int64 {
 }
 
 func (u *UI) drawDeleteWorld(whole box) {
-	doomed := u.worldForms.doomed
+	doomed := u.worldForms.chosen
 	_, body := u.dialog(whole, 460, 214, "Delete this world?")
 	u.label(body.CutTop(26), imgui.Body, amber, left, doomed.Name)
 	u.paragraph(&body, mist, "Everything built in it will be gone for good.")
@@ -94,8 +96,11 @@ func (u *UI) drawImport(whole box) {
 	}
 	const saveHeight = 34
 	form := &u.worldForms
+	if u.fresh {
+		form.surround = ""
+	}
 	savesHeight := float64(len(u.MinecraftSaves)) * saveHeight
-	_, body := u.dialog(whole, 580, 280+min(savesHeight, 4.5*saveHeight), "Import a Minecraft world")
+	_, body := u.dialog(whole, 580, 340+min(savesHeight, 4.5*saveHeight), "Import a Minecraft world")
 	u.paragraph(&body, mist, "Give the path of a Java Edition save folder, region file or archive, or drop one on this window. The original is only read.")
 	body.CutTop(14)
 	row := nextRow(&body)
@@ -105,8 +110,15 @@ func (u *UI) drawImport(whole box) {
 	// A field being typed in keeps its own text, so a drop replaces the field.
 	entered := u.field("source"+form.dropped, row, "~/.minecraft/saves/My world", &form.source, u.fresh)
 	if (u.footer(&body, primary, "Import") || entered) && strings.TrimSpace(form.source) != "" {
-		u.ask(StartImport{Source: form.source, Dimension: [...]string{"", "nether", "end"}[form.dimension]})
+		u.ask(StartImport{Source: form.source, Dimension: [...]string{"", "nether", "end"}[form.dimension], Surround: form.surround})
 	}
+	if row := body.CutBottom(38); form.dimension == 0 {
+		form.surround = cmp.Or(u.surroundChoice(row, cmp.Or(form.surround, surround.Natural)), form.surround)
+	} else {
+		form.surround = ""
+		u.label(row, imgui.Small, mist, left, "Only the overworld has surroundings.")
+	}
+	body.CutBottom(gap)
 	if clicked := u.segments("dimension", body.CutBottom(38), form.dimension, "Overworld", "Nether", "End"); clicked >= 0 {
 		form.dimension = clicked
 	}
