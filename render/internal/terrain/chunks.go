@@ -92,7 +92,7 @@ func (t *Terrain) Publish(key world.ChunkKey) {
 		}
 		copy(row.low[:], c.pending.Min[:])
 		copy(row.high[:], c.pending.Max[:])
-		t.pool.pages[row.page].spans += row.mostSpans()
+		t.pool.count(row, +1)
 		t.levelBytes[row.level] += row.quads() * quadBytes
 		t.touch(row)
 	}
@@ -109,7 +109,7 @@ func (t *Terrain) unpublish(c chunk) {
 	}
 	for part, slot := range c.slots {
 		row := &t.table.rows[slot]
-		t.pool.pages[row.page].spans -= row.mostSpans()
+		t.pool.count(row, -1)
 		t.levelBytes[row.level] -= row.quads() * quadBytes
 		t.pool.give(row.place())
 		if t.touch(row); part > 0 {
@@ -131,7 +131,9 @@ func (t *Terrain) Show(key world.ChunkKey, caps, plugs world.Sides) {
 	t.sightings.show(c.slots[0], t.scope.Frame().Serial())
 	for _, slot := range c.slots {
 		row := t.table.edit(slot)
+		t.pool.count(row, -1)
 		row.flags = row.flags&^wallFlags | flagShown | uint32(caps) | uint32(plugs)<<plugShift
+		t.pool.count(row, +1)
 		t.touch(row)
 	}
 }
@@ -141,7 +143,9 @@ func (t *Terrain) Hide(key world.ChunkKey) {
 	for _, slot := range t.chunks[key].slots {
 		row := t.table.edit(slot)
 		t.touch(row)
+		t.pool.count(row, -1)
 		row.flags &^= wallFlags | flagShown
+		t.pool.count(row, +1)
 		t.sightings.hide(slot)
 	}
 }

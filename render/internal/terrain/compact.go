@@ -38,8 +38,8 @@ func (t *Terrain) moveDown(f *gpu.Frame, slot int) int {
 	t.pool.give(from)
 
 	row := t.table.edit(slot)
+	t.pool.count(row, -1)
 	row.page, row.firstQuad = uint32(to.page), uint32(to.first)
-	source.spans -= row.mostSpans()
-	target.spans += row.mostSpans()
+	t.pool.count(row, +1)
 	return from.count
 }

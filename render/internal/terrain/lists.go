@@ -62,6 +62,6 @@ func (l *lists) fit(scope *gpu.Scope, pages []page) {
 		total += pages[i].spans
 	}
 	if l.spans == nil || int64(total)*spanBytes > l.spans.SizeBytes() {
-		scope.FitBuffer(&l.spans, "spans", int64(max(leastSpans, total*3/2))*spanBytes)
+		scope.FitBuffer(&l.spans, "spans", int64(max(leastSpans, total*5/4))*spanBytes)
 	}
 }

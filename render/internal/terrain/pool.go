@@ -35,9 +35,10 @@ const (
 )
 
 type page struct {
-	buffer *gpu.Buffer // nil if the device does not hold it.
-	arena  arena
-	spans  int // The most that its published meshes can list.
+	buffer         *gpu.Buffer // nil if the device does not hold it.
+	arena          arena
+	publishedQuads int64
+	spans          int // The most that its shown meshes can list.
 	// emptyAt is the serial at which it became empty, and freedAt the one after which the device has it back.
 	emptyAt, freedAt rhi.Serial
 }
@@ -71,6 +72,13 @@ func newPool(scope *gpu.Scope, budgetBytes int64) pool {
 	}
 	pageQuads := int(budgetBytes/pages/quadBytes) / granuleQuads * granuleQuads
 	return pool{scope: scope, pageQuads: pageQuads, pages: make([]page, pages)}
+}
+
+// count adds a row to its page's sums, or with a sign of -1 takes it out.
+func (p *pool) count(row *record, sign int) {
+	pg := &p.pages[row.page]
+	pg.publishedQuads += int64(sign) * row.quads()
+	pg.spans += sign * row.mostSpans()
 }
 
 func wholeGranules(quads int) int { return (quads + granuleQuads - 1) / granuleQuads * granuleQuads }
@@ -109,7 +117,7 @@ func (p *pool) takeBelow(end, quads int) (place, bool) {
 func (p *pool) spareTop() (top int, ok bool) {
 	held, below := 0, 0
 	for i := range p.pages {
-		if p.pages[i].spans > 0 {
+		if p.pages[i].publishedQuads > 0 {
 			top, below = i, held
 		}
 		if p.pages[i].buffer != nil {

@@ -1,6 +1,7 @@
 package terrain
 
 import (
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -47,10 +48,13 @@ func (r *record) place() place {
 	return place{int(r.page), extent{int(r.firstQuad), wholeGranules(int(r.quads()))}}
 }
 
-// mostSpans returns how many spans the chunk can put in one list.
+// mostSpans returns how many spans the chunk can put in one list, as it is shown now.
 func (r *record) mostSpans() (spans int) {
-	for g := range r.ends {
-		start, end := r.group(g)
+	if r.flags&flagShown == 0 {
+		return 0
+	}
+	for groups := groupsFacing(everySide, r.flags, true); groups != 0; groups &= groups - 1 {
+		start, end := r.group(bits.TrailingZeros64(groups))
 		spans += int(end-start+spanQuads-1) / spanQuads
 	}
 	return spans
