@@ -103,6 +103,8 @@ func (d *deviceState) forgetPicture() {
 }
 
 func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
+	d.followRegisteredBlocks(c)
+	d.scope.Fail(d.material.Renew(d.scope.Generation(), d.shader.Layers(), d.terrain.Masks()))
 	size := c.drawnSize(d.device.Adapter())
 	d.scope.FitTexture(&d.picture, rhi.TextureDesc{
 		Label: "picture", Format: rhi.RGBA8, Width: c.Width, Height: c.Height, Usage: rhi.UsageStorage | rhi.UsageTarget,
@@ -119,16 +121,15 @@ func (d *deviceState) draw(f *gpu.Frame, c *Config, view *View) {
 	if camera.Glass = d.terrain.HoldsGlass(); c.Effects.Waves {
 		camera.Clock = view.Clock
 	}
-	d.scope.FitBuffer(&d.visibility, "visibility", terrain.VisibilityBytes(size.X, size.Y, true)+camera.GlassBytes())
+	d.scope.FitBuffer(&d.visibility, "visibility", max(terrain.VisibilityBytes(size.X, size.Y, true)+camera.GlassBytes(), d.shader.ScratchBytes()))
 	if c.LevelView {
 		d.drawTerrain(f, c, &camera)
 		f.Pass("levels")
 		f.Dispatch(d.scope.Compute("terrain/levels.comp"), gpu.Cover(size.X, size.Y, 16, 8), nil, d.visibility.Whole(), target.Storage(0))
 	} else {
 		camera.Jitter = d.shader.Jitter(scaled)
-		d.drawTerrain(f, c, &camera)
 		scene := view.scene()
-		d.shader.Draw(&scene, &camera, d.visibility, target)
+		d.shader.Draw(&scene, &camera, d.visibility, func() { d.drawTerrain(f, c, &camera) }, target)
 	}
 	if d.camera = camera; d.lanes.Culling == CullingGPU && c.cellPixels(view) > 0 {
 		d.terrain.RequestSightings(f, camera)

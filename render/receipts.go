@@ -30,8 +30,6 @@ const (
 // draws it in the same frame and from then on. Any other refusal fails the
 // frame before it is submitted.
 func (d *deviceState) drawTerrain(f *gpu.Frame, c *Config, camera *terrain.Camera) {
-	d.followRegisteredBlocks(c)
-	d.scope.Fail(d.material.Renew(d.scope.Generation(), d.shader.Layers(), d.terrain.Masks()))
 	draw := func() { d.terrain.DrawMain(f, camera, d.visibility) }
 	if d.lanes.Culling == CullingGPU {
 		if d.gpuLaneRefusal = f.Try(draw); d.gpuLaneRefusal == nil {

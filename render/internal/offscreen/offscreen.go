@@ -76,11 +76,12 @@ type DepthData struct {
 	MarkLeaves            uint32
 }
 
-// Rasteriser rasterises offscreen views, all through one scratch visibility buffer.
+// Rasteriser rasterises offscreen views, all through the main view's visibility buffer before that is drawn.
 type Rasteriser struct {
 	*pass.Context
 	terrain *terrain.Terrain
 	scratch *gpu.Buffer
+	side    int
 	keep    *gpu.Pipeline
 }
 
@@ -89,16 +90,19 @@ func NewRasteriser(ctx *pass.Context, land *terrain.Terrain) *Rasteriser {
 	return &Rasteriser{Context: ctx, terrain: land}
 }
 
-// Fit makes room for square views of the given side.
+// Fit prepares for square views of the given side.
 func (s *Rasteriser) Fit(side int) {
-	if side == 0 {
-		s.scratch.Retire()
-		s.scratch = nil
+	if s.side = side; side == 0 {
 		return
 	}
-	s.Scope.FitBuffer(&s.scratch, "offscreen view", terrain.VisibilityBytes(side, side, false))
 	s.keep = s.Scope.Compute("offscreen/depth.comp")
 }
+
+// ScratchBytes returns the least size of the buffer that Borrow is given.
+func (s *Rasteriser) ScratchBytes() int64 { return terrain.VisibilityBytes(s.side, s.side, false) }
+
+// Borrow names the buffer for this frame's views.
+func (s *Rasteriser) Borrow(visibility *gpu.Buffer) { s.scratch = visibility }
 
 // Rasterise leaves the view bound as the visibility buffer.
 func (s *Rasteriser) Rasterise(camera *terrain.Camera, reachBlocks float64) {

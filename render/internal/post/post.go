@@ -93,6 +93,14 @@ func (p *Chain) Defocus(scene *gpu.Texture, focusBlocks, share float64) *gpu.Tex
 	return p.defocused
 }
 
+// Spare returns a target of the given size that nothing needs until AntiAlias, or nil.
+func (p *Chain) Spare(width, height int) *gpu.Texture {
+	if p.taa == nil || p.resolved.Desc().Width != width || p.resolved.Desc().Height != height {
+		return nil
+	}
+	return p.resolved
+}
+
 // AntiAlias returns the scene blended with its history, at the picture's size, or as it is if TAA is off.
 func (p *Chain) AntiAlias(scene *gpu.Texture) *gpu.Texture {
 	if p.taa == nil {

@@ -20,18 +20,23 @@ func (h *hdrPath) configure(ctx *pass.Context, on bool) {
 	h.lighting, h.compose = ctx.ComputeIf(on, "shade/lighting.comp", &h.lit), ctx.ComputeIf(on, "shade/compose.comp", &h.scene)
 }
 
-// draw returns the scene's light: surfaces, and over them water, haze and clouds.
-func (h *hdrPath) draw(d *pass.FrameData, stained light.Bounds, width, height int, clouds *sky.Clouds) *gpu.Texture {
+// draw returns the scene's light: surfaces, and over them water, haze and clouds. lit, if not nil, is a target to borrow.
+func (h *hdrPath) draw(d *pass.FrameData, stained light.Bounds, width, height int, clouds *sky.Clouds, lit *gpu.Texture) *gpu.Texture {
 	f, grid := h.Frame(), pass.Over(width, height, 1)
-	h.Scope.FitTexture(&h.lit, pass.HDRTarget("lit surfaces", width, height))
+	if lit == nil {
+		h.Scope.FitTexture(&h.lit, pass.HDRTarget("lit surfaces", width, height))
+		lit = h.lit
+	} else {
+		pass.Retire(&h.lit)
+	}
 	h.Scope.FitTexture(&h.scene, pass.HDRTarget("scene", width, height))
 	f.Pass("lighting")
-	h.Run(h.lighting, grid, nil, h.lit.Storage(0))
-	glass.Stain(h.Context, d, h.lit, stained)
-	glass.Blend(h.Context, d, h.lit, glass.BehindWater)
+	h.Run(h.lighting, grid, nil, lit.Storage(0))
+	glass.Stain(h.Context, d, lit, stained)
+	glass.Blend(h.Context, d, lit, glass.BehindWater)
 	marched := clouds.Draw(d.Switches, width, height)
 	f.Pass("water-and-haze")
-	h.Run(h.compose, grid, nil, h.lit.Sampled(h.Exact), marched, h.scene.Storage(0))
+	h.Run(h.compose, grid, nil, lit.Sampled(h.Exact), marched, h.scene.Storage(0))
 	glass.Blend(h.Context, d, h.scene, glass.BeforeWater)
 	return h.scene
 }

@@ -161,8 +161,12 @@ func (s *Shader) Jitter(upsampling bool) mgl64.Vec2 {
 // Report describes the last frame.
 func (s *Shader) Report() Report { return s.report }
 
-// Draw shades what the camera's visibility buffer holds into an RGBA8 picture of the same size, unless it Upsamples.
-func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buffer, picture *gpu.Texture) {
+// ScratchBytes returns the least size of the visibility buffer, which offscreen views are drawn through too.
+func (s *Shader) ScratchBytes() int64 { return s.offscreen.ScratchBytes() }
+
+// Draw shades what rasterise leaves in the camera's visibility buffer into an RGBA8 picture of the same size, unless it Upsamples.
+func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buffer, rasterise func(), picture *gpu.Texture) {
+	s.offscreen.Borrow(visibility)
 	if scene.Dimension != s.dimension {
 		s.dimension = scene.Dimension
 		s.Reset()
@@ -192,13 +196,14 @@ func (s *Shader) Draw(scene *Scene, camera *terrain.Camera, visibility *gpu.Buff
 	}
 	s.probe.TakeFaces(camera.Eye, s.fromScratch)
 
+	rasterise()
 	s.encloseEye(scene, camera, visibility)
 	s.models.Merge(visibility)
 	s.Slots[pass.SlotVisibility] = visibility.Whole()
 	if hdr {
 		s.post.BindHistory(picture.Desc().Width, picture.Desc().Height)
 		history := s.overview.Bind(s.Context)
-		lit := s.hdr.draw(&s.data, s.volume.Stained(), camera.Width, camera.Height, &s.clouds)
+		lit := s.hdr.draw(&s.data, s.volume.Stained(), camera.Width, camera.Height, &s.clouds, s.post.Spare(camera.Width, camera.Height))
 		s.Slots[pass.SlotHistory] = history
 		lit = s.post.AntiAlias(s.post.Defocus(lit, scene.FocusBlocks, scene.Blur))
 		if scene.Overview {

@@ -146,11 +146,15 @@ func (t *Terrain) DrawMain(f *gpu.Frame, camera *Camera, visibility *gpu.Buffer)
 // shadow cascade. It may come many times a frame, and is timed in the caller's pass.
 func (t *Terrain) Draw(f *gpu.Frame, camera *Camera, visibility *gpu.Buffer, options DrawOptions) {
 	d := t.begin(f, camera, visibility, options)
-	if t.lanes.Culling == CullOnGPU {
-		t.cullOnGPU(f, &d, phaseOnly)
-	} else {
-		t.cullOnCPU(f, &d)
+	if lanes := t.lanes; lanes.Culling == CullOnGPU {
+		if f.Try(func() { t.cullOnGPU(f, &d, phaseOnly); t.rasterise(f, &d) }) == nil {
+			return
+		}
+		// The main view meets the same refusal, and changes the lane for good.
+		t.lanes.Culling = CullOnCPU
+		defer func() { t.lanes = lanes }()
 	}
+	t.cullOnCPU(f, &d)
 	t.rasterise(f, &d)
 }
 
