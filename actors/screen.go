@@ -18,6 +18,8 @@ type Screen interface {
 	Capture() (*image.RGBA, error)
 	CaptureLater(done func(*image.RGBA, error))
 
+	MeasureCells() (render.CellPixels, error)
+
 	Adapter() rhi.Adapter
 	Stats() render.Stats
 	Timings() []render.Timing

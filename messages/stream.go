@@ -14,6 +14,10 @@ type Camera struct {
 	Serial    uint64
 	Camera    lod.Camera
 	Distances lod.Distances
+	// Sightings is nil unless what the GPU can see has changed.
+	Sightings *lod.Sightings
+	// MostWorkers, unless it is zero, is how many may run at once beside the frames being drawn.
+	MostWorkers int
 }
 
 // Plan tells the coordinator what the streamer wants and no longer wants.
@@ -22,6 +26,7 @@ type Plan struct {
 	Serial        uint64 // Rises with each Plan that changes anything.
 	CameraSerial  uint64
 	AnswersReport bool // Returns the credit for a Report.
+	MostWorkers   int  // The last Camera's.
 }
 
 // Keys yields the chunks wanted and given up.

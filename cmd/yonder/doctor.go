@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"image"
 	"io"
 	"os"
 	"strings"
@@ -18,7 +19,7 @@ import (
 
 type diagnosis struct {
 	Version  string          `json:"version"`
-	Devices  []device        `json:"devices"` // The one that Yonder would use comes first.
+	Devices  []device        `json:"devices"` // The one that Yonder would use comes first, unless the gpu setting names another.
 	Display  string          `json:"display"`
 	Settings string          `json:"settings"`
 	Worlds   string          `json:"worlds"`
@@ -27,16 +28,18 @@ type diagnosis struct {
 }
 
 type device struct {
-	Name        string   `json:"name"`
-	Kind        string   `json:"kind"`
-	Driver      string   `json:"driver"`
-	MemoryBytes int64    `json:"memory_bytes"`
-	Usable      bool     `json:"usable"`
-	Preset      string   `json:"preset"`
-	Features    []string `json:"features"`
-	Missing     []string `json:"missing"`
-	Optional    []string `json:"missing_optional"`
-	Remedy      string   `json:"remedy,omitempty"`
+	Index        int      `json:"index"` // For the gpu setting.
+	Name         string   `json:"name"`
+	Kind         string   `json:"kind"`
+	Driver       string   `json:"driver"`
+	MemoryBytes  int64    `json:"memory_bytes"`
+	Usable       bool     `json:"usable"`
+	Preset       string   `json:"preset"`
+	PresetReason string   `json:"preset_reason"`
+	Features     []string `json:"features"`
+	Missing      []string `json:"missing"`
+	Optional     []string `json:"missing_optional"`
+	Remedy       string   `json:"remedy,omitempty"`
 }
 
 // fallbacks says what happens on a device without an optional feature.
@@ -79,12 +82,13 @@ func diagnose(adapters []rhi.Adapter) diagnosis {
 		Version: cli.Version(), Display: os.Getenv("DISPLAY"),
 		Settings: settings.DefaultFile(), Worlds: settings.WorldsDir(), Cache: settings.CacheDir(),
 	}
-	for _, a := range adapters {
+	for index, a := range adapters {
 		entry := device{
 			Name: a.Name, Kind: a.Kind.String(), Driver: a.Driver, MemoryBytes: a.MemoryBytes, Usable: a.Missing == 0,
-			Preset: session.PresetFor(a), Features: a.Features.Names(), Missing: a.Missing.Names(),
+			Index: index, Features: a.Features.Names(), Missing: a.Missing.Names(),
 			Optional: (rhi.AllFeatures &^ rhi.RequiredFeatures &^ rhi.FeaturePresent &^ a.Features).Names(),
 		}
+		entry.Preset, entry.PresetReason = settings.PresetFor(a, image.Pt(1920, 1080))
 		if err := a.Check(); err != nil {
 			entry.Remedy = problem.Describe(err).Hint
 		} else if a.Kind == rhi.AdapterSoftware {
@@ -98,9 +102,9 @@ func diagnose(adapters []rhi.Adapter) diagnosis {
 func (d diagnosis) writeText(w io.Writer) {
 	fmt.Fprintf(w, "Yonder %s\n", d.Version)
 	for _, device := range d.Devices {
-		fmt.Fprintf(w, "\n%s\n  %s, %s, driver %s\n", device.Name, device.Kind, humanize.IBytes(uint64(device.MemoryBytes)), device.Driver)
+		fmt.Fprintf(w, "\n%s\n  gpu = %d: %s, %s, driver %s\n", device.Name, device.Index, device.Kind, humanize.IBytes(uint64(device.MemoryBytes)), device.Driver)
 		if device.Usable {
-			fmt.Fprintf(w, "  usable, at preset %s\n", device.Preset)
+			fmt.Fprintf(w, "  usable, at preset %s in 1920×1080 (%s)\n", device.Preset, device.PresetReason)
 		} else {
 			fmt.Fprintf(w, "  NOT USABLE: it lacks %s\n", strings.Join(device.Missing, ", "))
 		}

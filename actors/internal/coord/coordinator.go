@@ -90,6 +90,7 @@ type Coordinator struct {
 	generation    uint64
 	deviceReady   bool
 	refusedFrames int
+	mostWorkers   int // Zero means all.
 
 	// What is yet to be sent.
 	report   messages.Report

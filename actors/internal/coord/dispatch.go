@@ -1,6 +1,8 @@
 package coord
 
 import (
+	"cmp"
+
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/messages"
 )
@@ -44,7 +46,7 @@ func (co *Coordinator) dispatch() {
 // mostRunning leaves some cores to a device that is being opened, as no picture can come before it.
 func (co *Coordinator) mostRunning() int {
 	if co.deviceReady {
-		return co.Threads
+		return min(co.Threads, cmp.Or(co.mostWorkers, co.Threads))
 	}
 	return max(1, co.Threads*3/4)
 }

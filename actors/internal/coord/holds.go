@@ -11,6 +11,7 @@ import (
 
 func (co *Coordinator) plan(m *messages.Plan) {
 	co.mayReport = co.mayReport || m.AnswersReport
+	co.mostWorkers = m.MostWorkers
 	co.report.PlanSerial, co.report.CameraSerial = m.Serial, m.CameraSerial
 	for _, want := range m.Wants {
 		c := co.chunkAt(want.Key)

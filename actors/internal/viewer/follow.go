@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"runtime"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -12,6 +13,7 @@ import (
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/render"
+	"github.com/yonder/yonder/rhi"
 	"github.com/yonder/yonder/world"
 )
 
@@ -30,13 +32,16 @@ type follower struct {
 	// recheck asks for a Camera to be sent round even if it is the same.
 	recheck bool
 	unsent  bool
+	// sighting says that the renderer may yet report more of what it sees.
+	sighting bool
 
 	seen   lod.Camera
 	seenAt time.Time
 }
 
 // follow returns the Camera to send, if any. echoed is the last serial to have come back.
-func (f *follower) follow(view *render.View, now time.Time, echoed uint64, settled bool) *messages.Camera {
+// renderer is nil while the device opens.
+func (f *follower) follow(renderer *render.Renderer, view *render.View, now time.Time, echoed uint64, settled bool) *messages.Camera {
 	camera := lod.Camera{Eye: view.Eye, Forward: view.Forward()}
 	if elapsed := now.Sub(f.seenAt).Seconds(); f.sent.Serial > 0 && elapsed > 0 {
 		camera.Velocity = view.Eye.Sub(f.seen.Eye).Mul(1 / elapsed)
@@ -46,16 +51,39 @@ func (f *follower) follow(view *render.View, now time.Time, echoed uint64, settl
 	}
 	f.seen, f.seenAt = camera, now
 
-	// Only the order of the work depends on the heading.
+	hasCredit, mostWorkers := f.sent.Serial-echoed < cameraCredits, 0
+	var sightings *lod.Sightings
+	if renderer != nil {
+		camera.Sight, mostWorkers = renderer.Sight(*view), workersBesideFrames(renderer, view)
+	}
+	if renderer != nil && hasCredit {
+		news, current := renderer.Sightings()
+		if f.sighting = !current; !news.Empty() {
+			sightings = &lod.Sightings{Seen: news.Seen, Unseen: news.Unseen}
+		}
+	}
+
+	// Without a Sight, only the order of the work depends on the heading.
 	last := f.sent.Camera
-	f.unsent = f.recheck || f.sent.Serial == 0 || f.distances != f.sent.Distances || camera.Eye != last.Eye || !settled && camera != last
-	if !f.unsent || f.sent.Serial-echoed >= cameraCredits {
+	f.unsent = f.recheck || f.sent.Serial == 0 || f.distances != f.sent.Distances || camera.Eye != last.Eye || !settled && camera != last ||
+		camera.Sight != last.Sight || sightings != nil
+	if !f.unsent || !hasCredit {
 		return nil
 	}
-	f.sent = messages.Camera{Serial: f.sent.Serial + 1, Camera: camera, Distances: f.distances}
+	f.sent = messages.Camera{Serial: f.sent.Serial + 1, Camera: camera, Distances: f.distances, Sightings: sightings, MostWorkers: mostWorkers}
 	f.recheck, f.unsent = false, false
 	message := f.sent
 	return &message
+}
+
+// workersBesideFrames leaves a quarter of many cores to the frames of a GPU and to the small actors. A frame
+// that waits for a core loses milliseconds, which is several frames. Few cores have none to spare.
+func workersBesideFrames(renderer *render.Renderer, view *render.View) int {
+	const manyCores = 8
+	if cores := runtime.NumCPU(); cores >= manyCores && !view.SkipDraw && renderer.Adapter().Kind != rhi.AdapterSoftware {
+		return cores * 3 / 4
+	}
+	return 0
 }
 
 // caughtUp reports whether the actors have answered for the latest view.

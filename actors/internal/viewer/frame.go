@@ -68,7 +68,7 @@ func (v *Viewer) frame(view *render.View, follow bool) error {
 	}
 	if follow {
 		scene := &v.stage.scene
-		if camera := v.follower.follow(view, now, scene.CameraSerial, scene.Settled); camera != nil {
+		if camera := v.follower.follow(v.stage.renderer, view, now, scene.CameraSerial, scene.Settled); camera != nil {
 			v.main.Send(v.streamer, camera)
 		}
 	}

@@ -22,7 +22,7 @@ type Progress struct {
 func (v *Viewer) publishProgress() {
 	p, scene := &v.view, &v.stage.scene
 	p.Covered, p.Underfoot = scene.Progress.Covered, scene.Progress.Underfoot
-	p.Settled = scene.Settled && v.follower.caughtUp(scene.CameraSerial)
+	p.Settled = scene.Settled && v.follower.caughtUp(scene.CameraSerial) && !v.follower.sighting
 	p.DetailBlocks, p.MaxFrameUploadBytes = scene.Progress.DetailBlocks, v.stage.maxFrameBytes
 	if p.Covered && p.CoverTime == 0 {
 		p.CoverTime = time.Since(v.started)
@@ -32,7 +32,8 @@ func (v *Viewer) publishProgress() {
 	} else if p.Covered && !p.lostAt.IsZero() {
 		p.CoverAfterLoss, p.lostAt = max(p.CoverAfterLoss, time.Since(p.lostAt)), time.Time{}
 	}
-	if scene.Settled && p.SettleTime == 0 {
+	// With a Sight, the camera's next message may ask for more.
+	if (p.Settled || scene.Settled && v.follower.sent.Camera.Sight.CellWidth == 0) && p.SettleTime == 0 {
 		p.SettleTime = time.Since(v.started)
 	}
 	v.progress.Set(p)

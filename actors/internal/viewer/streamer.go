@@ -15,6 +15,7 @@ type streamerActor struct {
 	planner *lod.Planner
 
 	cameraSerial uint64
+	mostWorkers  int
 	report       messages.Report // The latest, without its lists.
 	sentScene    messages.Scene  // Likewise.
 	sceneCredit  bool
@@ -29,6 +30,9 @@ func (a *streamerActor) receive(message messages.Message) {
 		a.cameraSerial = m.Serial
 		_ = a.planner.Configure(m.Distances) // The viewer has checked them.
 		a.planner.Move(m.Camera)
+		if a.mostWorkers = m.MostWorkers; m.Sightings != nil {
+			a.planner.Sighted(*m.Sightings)
+		}
 	case *messages.Report:
 		a.learn(m)
 		plan.AnswersReport = true
@@ -67,7 +71,7 @@ func (a *streamerActor) learn(m *messages.Report) {
 
 func (a *streamerActor) sendPlan(plan *messages.Plan) {
 	a.planner.LimitChunks(int(a.viewer.host.Budget.OfViewer().Records / budget.RecordBytes))
-	plan.Plan = a.planner.Plan()
+	plan.Plan, plan.MostWorkers = a.planner.Plan(), a.mostWorkers
 	if !plan.Empty() {
 		a.planSerial++
 	} else if !plan.AnswersReport && a.sentSerial == a.cameraSerial {

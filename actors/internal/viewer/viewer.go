@@ -123,7 +123,7 @@ func (v *Viewer) spawnAll(planner *lod.Planner) {
 func (v *Viewer) openDevice() error {
 	v.main.Send(v.coordinator, &messages.Device{})
 	if view := v.config.FirstView; view != nil {
-		v.main.Send(v.streamer, v.follower.follow(view, time.Now(), 0, false))
+		v.main.Send(v.streamer, v.follower.follow(nil, view, time.Now(), 0, false))
 	}
 	renderer, err := render.New(v.config.Render)
 	if err != nil {

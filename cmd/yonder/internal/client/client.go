@@ -69,7 +69,11 @@ func Run(ctx context.Context, app *cli.App, options Options) (err error) {
 	}
 	defer c.backend.Close()
 
-	c.model = ui.Model{Settings: c.config.resolve(c.backend.Preset()), KeyLabel: c.window.KeyLabel, Icon: c.blockIcon}
+	if c.config.applied, err = c.backend.Resolve(c.config.choices, c.window.Size()); err != nil {
+		return err
+	}
+	c.config.saved = c.config.applied
+	c.model = ui.Model{Settings: c.config.applied, KeyLabel: c.window.KeyLabel, Icon: c.blockIcon}
 	c.ui = ui.New(&c.model)
 	defer c.ui.Close()
 	c.window.SetFullScreen(c.model.Settings.FullScreen)
@@ -148,7 +152,7 @@ func (c *client) update(elapsed time.Duration) error {
 	} else {
 		c.advancePlay(elapsed)
 	}
-	c.view.TimeOfDay, c.view.HorizonBlocks = c.model.TimeOfDay, float64(c.model.Settings.HorizonBlocks)
+	c.view.TimeOfDay, c.view.HorizonBlocks = c.model.TimeOfDay, float64(c.session.Settings.HorizonBlocks)
 	c.view.Sky = c.session.Sky()
 	c.followScreen()
 	c.followStreaming(c.session.Status(), elapsed)
@@ -160,6 +164,9 @@ func (c *client) followScreen() {
 	screen := c.ui.Screen()
 	c.window.Capture(!c.ui.InMenu(), c.model.Settings.RawMouse)
 	c.keepChart(screen == ui.Map)
+	if screen == ui.Settings {
+		c.model.Auto = c.session.Auto()
+	}
 	if screen != c.shown {
 		if c.shown == ui.Settings && c.model.Player != nil && c.model.Settings.GPUMemoryBytes != c.session.Screen().Stats().Memory.GeometryBudgetBytes {
 			c.ui.Notify("The change of terrain memory applies when a world is next opened.")
@@ -185,7 +192,7 @@ func (c *client) followStreaming(status actors.Status, elapsed time.Duration) {
 func (c *client) draw(elapsed time.Duration) error {
 	if size := c.backend.Fit(c.window.Size()); size != c.size {
 		c.size = size
-		if err := c.session.Screen().Resize(size.X, size.Y); err != nil {
+		if err := c.session.Resize(size); err != nil {
 			return err
 		}
 	}
@@ -198,6 +205,7 @@ func (c *client) draw(elapsed time.Duration) error {
 	if c.play.screenshot {
 		view.Overlay, view.Outlined = nil, false
 	}
+	drawn := c.meter.Frames()
 	if err := c.meter.Frame(view); err != nil {
 		return err
 	}
@@ -207,7 +215,7 @@ func (c *client) draw(elapsed time.Duration) error {
 	if c.model.Timings != nil {
 		c.model.Timings.Update(c.session.Viewer, elapsed)
 	}
-	if c.play.screenshot && !view.SkipDraw {
+	if c.play.screenshot && c.meter.Frames() > drawn {
 		c.takeScreenshot()
 	}
 	return nil

@@ -34,12 +34,6 @@ func (c *config) load(app *cli.App) error {
 	return err
 }
 
-func (c *config) resolve(devicePreset string) settings.Settings {
-	c.applied = c.choices.Resolve(devicePreset)
-	c.saved = c.applied
-	return c.applied
-}
-
 func (c *client) applySettings() error {
 	now, before := c.model.Settings, c.config.applied
 	if now == before {

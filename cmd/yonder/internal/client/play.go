@@ -1,6 +1,7 @@
 package client
 
 import (
+	"image"
 	"math"
 	"os"
 	"path/filepath"
@@ -115,7 +116,10 @@ func (c *client) keepChart(wanted bool) {
 
 func (c *client) takeScreenshot() {
 	c.play.screenshot = false
-	picture, err := c.session.Screen().Capture()
+	c.session.Screen().CaptureLater(c.writeScreenshot)
+}
+
+func (c *client) writeScreenshot(picture *image.RGBA, err error) {
 	if err != nil {
 		c.complain(err)
 		return

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"os"
 	"path/filepath"
 	"time"
@@ -43,7 +44,7 @@ func (f Flight) Fly(ctx context.Context, app *cli.App) (meter.Report, error) {
 	}
 	aim := func(_ *session.World, view *render.View) error { return f.View.Apply(view) }
 	return run(app, setup{size: cmp.Or(f.View.Size, usualSize), levelView: f.View.LevelView(), aim: aim}, func(r *rig) (report meter.Report, err error) {
-		if !f.View.Turned() {
+		if !f.View.Turned() && !f.Scenario.KeepsPitch {
 			r.view.Pitch = min(r.view.Pitch, highestPitch)
 		}
 		path := f.Scenario.Plan(r.view, r.World.NewSurface().Height)
@@ -78,7 +79,7 @@ func (f Flight) reachStart(ctx context.Context, r *rig) error {
 
 func (f Flight) follow(ctx context.Context, r *rig, path scenario.Path, m *meter.Meter) error {
 	var pacer session.Pacer
-	start, captured := time.Now(), 0
+	start, captured := time.Now(), captures{flight: f}
 	for elapsed := time.Duration(0); elapsed < f.Duration || r.Screen().Lost(); elapsed = time.Since(start) {
 		path(&r.view, elapsed)
 		r.view.Clock = elapsed
@@ -87,25 +88,40 @@ func (f Flight) follow(ctx context.Context, r *rig, path scenario.Path, m *meter
 			return err
 		}
 		if f.CaptureDir != "" && m.Frames() > drawn {
-			if err := f.capture(r, m, captured); err != nil {
-				return err
-			}
-			captured++
+			r.Screen().CaptureLater(captured.keep)
+		}
+		if err := captured.write(); err != nil {
+			return err
 		}
 		pacer.Wait(r.backend.FrameCap(r.Settings))
 	}
-	return unlessLost(m.Finish())
+	err := unlessLost(m.Finish())
+	if f.CaptureDir != "" && err == nil {
+		_, err = r.capture() // It delivers those before it.
+	}
+	return cmp.Or(err, captured.write())
 }
 
-func (f Flight) capture(r *rig, m *meter.Meter, number int) error {
-	if err := m.Finish(); err != nil {
-		return unlessLost(err)
+// captures holds the pictures that arrive during a frame, to be written after it has been timed.
+type captures struct {
+	flight  Flight
+	waiting []*image.RGBA
+	written int
+	err     error
+}
+
+func (c *captures) keep(picture *image.RGBA, err error) {
+	if c.err = cmp.Or(c.err, unlessLost(err)); err == nil && !picture.Rect.Empty() {
+		c.waiting = append(c.waiting, picture)
 	}
-	picture, err := r.capture()
-	if picture == nil {
-		return err
+}
+
+func (c *captures) write() error {
+	for ; len(c.waiting) > 0 && c.err == nil; c.waiting = c.waiting[1:] {
+		c.err = photo.Write(c.flight.framePath(c.written), c.waiting[0], "", false)
+		c.written++
 	}
-	return photo.Write(f.framePath(number), picture, "", false)
+	return c.err
 }
 
 func (f Flight) framePath(number int) string {

@@ -49,10 +49,14 @@ func run(app *cli.App, first setup, work func(*rig) (meter.Report, error)) (repo
 		r.backend.Close()
 		report.ValidationErrors = r.backend.Stats().ValidationErrors // Leaks are found last.
 	}()
+	chosen, err := r.backend.Resolve(app.Choices, first.size)
+	if err != nil {
+		return report, errors.Join(err, w.Close())
+	}
 	if first.inParts {
 		picture.Size = r.backend.Fit(first.size)
 	}
-	if r.Session, err = session.Start(app, r.backend, w, app.Choices.Resolve(r.backend.Preset()), picture); err != nil {
+	if r.Session, err = session.Start(app, r.backend, w, chosen, picture); err != nil {
 		return report, err
 	}
 	r.view = r.SpawnView()

@@ -51,7 +51,7 @@ func (s *stills) Fits(size image.Point) bool { return s.backend.Fit(size) == siz
 // Draw implements photo.Device. It draws a fixed number of frames from a clean slate.
 func (s *stills) Draw(view render.View, size image.Point) (*image.RGBA, error) {
 	renderer := s.Screen()
-	if err := renderer.Resize(size.X, size.Y); err != nil {
+	if err := s.Resize(size); err != nil {
 		return nil, err
 	}
 	if err := s.settle(view); err != nil {
@@ -61,7 +61,7 @@ func (s *stills) Draw(view render.View, size image.Point) (*image.RGBA, error) {
 		s.exposedOn = renderer.Generation()
 	}
 	renderer.ResetHistory()
-	for range cmp.Or(s.frames, s.Settings.Effects.StillFrames()) {
+	for range cmp.Or(s.frames, s.StillFrames()) {
 		if s.overlay != nil {
 			view.Overlay = s.overlay(s.Session, size)
 		}

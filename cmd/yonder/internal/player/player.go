@@ -212,6 +212,7 @@ func (p *Player) heading() mgl64.Vec3 {
 func (p *Player) Look(view *render.View) {
 	view.Eye, view.Yaw, view.Pitch, view.HandLamp = p.body.Eye(), p.Yaw, p.Pitch, p.lamp
 	view.FieldOfViewDegrees = p.settings.FieldOfViewDegrees / p.magnification()
+	view.Magnification = p.magnification()
 	hit, aimed := p.Aim()
 	view.Outline, view.Outlined = hit.Pos, aimed
 }

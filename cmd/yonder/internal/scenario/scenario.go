@@ -19,6 +19,7 @@ const (
 	turnInterval             = 500 * time.Millisecond
 	teleportInterval         = 2 * time.Second
 	teleportBlocks           = 50_000
+	spyglassPower            = 6
 	clearanceBlocks          = 48
 )
 
@@ -33,16 +34,19 @@ type Scenario struct {
 	Name, Summary string
 	// Settled starts the clock once the view is settled, and not at the first full cover.
 	Settled bool
+	// KeepsPitch leaves the spawn's view as it is, where the others look a little down.
+	KeepsPitch bool
 	// Plan returns the path from a starting view.
 	Plan func(start render.View, ground Ground) Path
 }
 
 // All lists the scenarios.
 var All = []Scenario{
-	{"stationary", "Time frames of a settled view", true, stationary},
-	{"traversal", "Time a straight flight at 200 blocks a second", false, traversal},
-	{"rapid-turn", "Time snap turns of 180°, twice a second", false, rapidTurn},
-	{"teleport", "Time jumps of 50,000 blocks, every two seconds", false, teleport},
+	{Name: "stationary", Summary: "Time frames of a settled view", Settled: true, Plan: stationary},
+	{Name: "traversal", Summary: "Time a straight flight at 200 blocks a second", Plan: traversal},
+	{Name: "rapid-turn", Summary: "Time snap turns of 180°, twice a second", Plan: rapidTurn},
+	{Name: "teleport", Summary: "Time jumps of 50,000 blocks, every two seconds", Plan: teleport},
+	{Name: "spyglass", Summary: "Time raising the spyglass in a settled view", Settled: true, KeepsPitch: true, Plan: spyglass},
 }
 
 // Along returns the scenario that follows a camera path, wherever the ground is.
@@ -54,6 +58,15 @@ func Along(path film.Path) Scenario {
 func stationary(start render.View, ground Ground) Path {
 	eye := atLeast(start.Eye, float64(ground(start.Eye.Block.X, start.Eye.Block.Z, 0))+1)
 	return func(view *render.View, _ time.Duration) { view.Eye = eye }
+}
+
+func spyglass(start render.View, ground Ground) Path {
+	stand := stationary(start, ground)
+	return func(view *render.View, elapsed time.Duration) {
+		if stand(view, elapsed); elapsed > 0 {
+			view.FieldOfViewDegrees, view.Magnification = start.FieldOfViewDegrees/spyglassPower, spyglassPower
+		}
+	}
 }
 
 func rapidTurn(start render.View, ground Ground) Path {

@@ -28,7 +28,7 @@ func TestEveryPathStaysAboveTheGround(t *testing.T) {
 
 func TestPathsGoWhereTheyAreSaidTo(t *testing.T) {
 	want := map[string][2]float64{
-		"stationary": {0, math.Pi / 2}, "traversal": {920, math.Pi / 2}, "rapid-turn": {0, 3 * math.Pi / 2}, "teleport": {100_000, math.Pi / 2},
+		"stationary": {0, math.Pi / 2}, "spyglass": {0, math.Pi / 2}, "traversal": {920, math.Pi / 2}, "rapid-turn": {0, 3 * math.Pi / 2}, "teleport": {100_000, math.Pi / 2},
 	}
 	for _, s := range All {
 		view := eastward

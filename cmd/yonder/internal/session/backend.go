@@ -22,8 +22,10 @@ const nullFrameCap = 240
 // Backend is an open graphics backend with a usable adapter.
 type Backend struct {
 	*rhi.Instance
-	adapter rhi.Adapter
-	null    bool
+	// preferred is the adapter that the settings were chosen for, and adapter the one that draws.
+	preferred, adapter     rhi.Adapter
+	autoPreset, autoReason string
+	null                   bool
 }
 
 // OpenInstance opens the backend that the flags name, usable or not. window may be nil.
@@ -48,21 +50,18 @@ func OpenBackend(app *cli.App, window unsafe.Pointer) (*Backend, error) {
 		instance.Close()
 		return nil, err
 	}
-	return &Backend{instance, adapter, app.Backend == "null"}, nil
+	return &Backend{Instance: instance, preferred: adapter, adapter: adapter, null: app.Backend == "null"}, nil
 }
 
-// Preset returns the preset that suits the adapter.
-func (b *Backend) Preset() string { return PresetFor(b.adapter) }
-
-// PresetFor returns the preset that suits an adapter's type.
-func PresetFor(adapter rhi.Adapter) string {
-	switch adapter.Kind {
-	case rhi.AdapterSoftware:
-		return settings.Low
-	case rhi.AdapterDiscrete:
-		return settings.High
+// Resolve finds the GPU that the choices name, and lays them over the preset that suits it at a size.
+func (b *Backend) Resolve(choices settings.Choices, size image.Point) (settings.Settings, error) {
+	adapter, err := render.ChooseAdapter(b.Instance, choices.Resolve(settings.Low).GPU)
+	if err != nil {
+		return settings.Settings{}, err
 	}
-	return settings.Medium
+	b.preferred, b.adapter = adapter, adapter
+	b.autoPreset, b.autoReason = settings.PresetFor(adapter, size)
+	return choices.Resolve(b.autoPreset), nil
 }
 
 // Fit returns the size to draw at for a window, which scales a smaller picture up.

@@ -32,12 +32,15 @@ type Picture struct {
 // Session is a world and the viewer of it. It belongs to the main thread.
 type Session struct {
 	*actors.Viewer
-	World    *World
+	World *World
+	// Settings are those in force: the chosen ones, unless drawing has fallen to software.
 	Settings settings.Settings
 	// Lead is the time from the program's launch to the viewer's start.
 	Lead time.Duration
 
 	app     *cli.App
+	backend *Backend
+	chosen  settings.Settings
 	picture Picture
 	notices []string
 	logged  []render.Notice
@@ -45,7 +48,8 @@ type Session struct {
 
 // Start starts a viewer. The session owns the world from then on, even if it fails to start.
 func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, picture Picture) (*Session, error) {
-	s := &Session{World: w, Settings: chosen, app: app, picture: picture}
+	s := &Session{World: w, Settings: chosen, chosen: chosen, backend: backend, app: app, picture: picture}
+	backend.adapter = backend.preferred
 	s.Lead = time.Since(launched)
 	var err error
 	s.Viewer, err = w.NewViewer(actors.ViewerConfig{
@@ -56,6 +60,7 @@ func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, p
 		return nil, errors.Join(err, w.Close())
 	}
 	s.NoteFrameCap(chosen.FrameCap)
+	s.followAdapter()
 	return s, nil
 }
 
@@ -73,17 +78,17 @@ func (s *Session) firstView() *render.View {
 
 func (s *Session) renderConfig(backend *Backend) render.Config {
 	return render.Config{
-		Instance: backend.Instance, Width: s.picture.Size.X, Height: s.picture.Size.Y,
+		Instance: backend.Instance, GPU: s.Settings.GPU, Width: s.picture.Size.X, Height: s.picture.Size.Y,
 		GeometryBudgetBytes: s.Settings.GPUMemoryBytes, Settings: s.renderSettings(),
 		Faults:     s.app.Faults.OfRenderer(),
-		OnRecovery: func(event render.RecoveryEvent) { s.notify(event.String()) },
+		OnRecovery: s.onRecovery,
 	}
 }
 
 func (s *Session) renderSettings() render.Settings {
 	return render.Settings{
 		Effects: s.Settings.Effects, Culling: s.Settings.Culling, Raster: s.Settings.Raster, VSync: s.Settings.VSync,
-		LevelView: s.picture.LevelView, Textures: s.picture.Textures,
+		RenderScale: s.Auto().RenderScale, CellPixels: s.Settings.CellPixels, LevelView: s.picture.LevelView, Textures: s.picture.Textures,
 	}
 }
 
@@ -92,10 +97,13 @@ func (s *Session) Close() error { return errors.Join(s.Viewer.Close(), s.World.C
 
 // Configure applies whatever can change while the engine runs.
 func (s *Session) Configure(chosen settings.Settings, textures *render.TexturePack) error {
-	s.Settings, s.picture.Textures = chosen, textures
+	s.chosen, s.Settings, s.picture.Textures = chosen, chosen, textures
+	if s.fallen() {
+		s.Settings = chosen.Lowered()
+	}
 	s.Screen().Configure(s.renderSettings())
 	s.NoteFrameCap(chosen.FrameCap)
-	return s.Viewer.Configure(chosen.Distances())
+	return s.Viewer.Configure(s.Settings.Distances())
 }
 
 // SpawnView returns the world's first view.

@@ -36,8 +36,12 @@ func named(name string, field interface {
 }
 
 func path(name string, field *string) key {
+	return words(name, field, "a path, or nothing for the built-in one")
+}
+
+func words(name string, field *string, expected string) key {
 	return key{
-		name: name, expected: "a path, or nothing for the built-in one", quoted: true,
+		name: name, expected: expected, quoted: true,
 		get: func() string { return *field },
 		set: func(text string) bool {
 			*field = text
@@ -85,6 +89,28 @@ func number(name string, field *float64, least, most float64) key {
 			return ok
 		},
 	}
+}
+
+// numberOr is a number that may also be zero, which has a spelling of its own.
+func numberOr(name string, field *float64, least, most float64, zero string) key {
+	k := number(name, field, least, most)
+	get, set := k.get, k.set
+	k.expected, k.quoted = k.expected+", or "+zero, *field == 0 && zero != "0"
+	k.get = func() string {
+		if *field == 0 {
+			return zero
+		}
+		return get()
+	}
+	k.set = func(text string) bool {
+		_, isZero := parseWithin(text, 0, 0)
+		if strings.EqualFold(text, zero) || isZero && zero == "0" {
+			*field = 0
+			return true
+		}
+		return set(text)
+	}
+	return k
 }
 
 func size(name string, field *int64, least, most int64) key {

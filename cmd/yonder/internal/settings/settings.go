@@ -17,7 +17,7 @@ const (
 	giB = 1 << 30
 )
 
-// The presets, and the value that leaves the choice to the device's type.
+// The presets, and the value that leaves the choice to PresetFor.
 const (
 	Auto   = "auto"
 	Low    = "low"
@@ -36,6 +36,9 @@ type Settings struct {
 	Preset            string
 	HorizonBlocks     int
 	DetailBlocks      int
+	CellPixels        float64 // Zero leaves detail to DetailBlocks alone.
+	RenderScale       float64 // Zero means auto; see ScaleFor.
+	GPU               string
 	GPUMemoryBytes    int64
 	UploadBudgetBytes int64
 	CacheSizeBytes    int64
@@ -96,12 +99,12 @@ func (s *Settings) UsePreset(preset string) {
 	switch preset {
 	case Low:
 		s.DetailBlocks, s.HorizonBlocks, s.GPUMemoryBytes = 128, 16_384, 128*miB
-		s.Effects = render.LowEffects()
+		s.CellPixels, s.Effects = 0, render.LowEffects()
 	case Medium:
 		s.DetailBlocks, s.HorizonBlocks, s.GPUMemoryBytes = 256, 65_536, 256*miB
-		s.Effects = render.MediumEffects()
+		s.CellPixels, s.Effects = 2, render.MediumEffects()
 	case High:
 		s.DetailBlocks, s.HorizonBlocks, s.GPUMemoryBytes = 512, 262_144, 512*miB
-		s.Effects = render.HighEffects()
+		s.CellPixels, s.Effects = 1, render.HighEffects()
 	}
 }

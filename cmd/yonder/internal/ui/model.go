@@ -46,6 +46,7 @@ func (s Screen) String() string {
 // Model is what the interface shows. It changes Settings, TimeOfDay and the player's hotbar in place.
 type Model struct {
 	Settings  settings.Settings
+	Auto      settings.Automatic // Needed only while the settings are up.
 	TimeOfDay time.Duration
 	// Player and their Builder are nil while no world is open.
 	Player    *player.Player

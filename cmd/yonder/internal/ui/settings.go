@@ -46,7 +46,7 @@ func (u *UI) drawSettings(whole box) {
 }
 
 func (f *form) view(s *settings.Settings) {
-	preset := f.row("Preset", "Sets the distances, the memory and every effect")
+	preset := f.row("Preset", fmt.Sprintf("Suggested: %s (%s)", f.Auto.Preset, f.Auto.PresetReason))
 	if clicked := f.segments("preset", preset, slices.Index(settings.Presets, s.Preset), "Low", "Medium", "High"); clicked >= 0 {
 		s.UsePreset(settings.Presets[clicked])
 	}
@@ -59,6 +59,16 @@ func (f *form) view(s *settings.Settings) {
 		s.GPUMemoryBytes = int64(chosen) << 20
 	}
 	f.number("Field of view", "", &s.FieldOfViewDegrees, 30, 110, 1, "%.0f°")
+	cells := []float64{0, 3, 2, 1}
+	sharpness := f.row("Far detail", "The widest that far land's cells look, in pixels")
+	if clicked := f.segments("cells", sharpness, slices.Index(cells, s.CellPixels), "Off", "3", "2", "1"); clicked >= 0 {
+		s.CellPixels = cells[clicked]
+	}
+	scales := []float64{0, 0.5, 0.75, 1}
+	scale := f.row("Render scale", fmt.Sprintf("Now %.0f%%: %s", 100*f.Auto.RenderScale, f.Auto.RenderScaleReason))
+	if clicked := f.segments("render-scale", scale, slices.Index(scales, s.RenderScale), "Auto", "50%", "75%", "100%"); clicked >= 0 {
+		s.RenderScale = scales[clicked]
+	}
 	f.number("Brightness", "", &s.Effects.Brightness, -2, 2, 0.125, "%+.1f")
 	f.switched("Full screen", "", &s.FullScreen)
 	f.switched("Vertical sync", "Waits for the screen, so that the picture never tears", &s.VSync)
