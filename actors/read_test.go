@@ -13,11 +13,7 @@ func TestReadBlocksNamesEveryCellOfTheTerrain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := OpenWorld(WorldConfig{Terrain: natural})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer w.Close()
+	w := openTestWorld(t, WorldConfig{Terrain: natural})
 	// From the air at the spawn down into the rock.
 	key, worker := terrain.Spawn(natural).Eye.Chunk(0), natural.NewWorker()
 	for key.Y += 2; key.Y >= -1; key.Y-- {

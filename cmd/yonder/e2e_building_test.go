@@ -201,3 +201,33 @@ func TestToolsFromAfarAndUndoAfterARestart(t *testing.T) {
 	m.awaitBlock("0 63 -100", "grass_block")
 	m.interrupt(os.Interrupt)
 }
+
+func TestALargeFillIsWholeOrAbsentAfterAKill(t *testing.T) {
+	d := newDesktop(t, "960x540")
+	m := newMason(d, mgl64.Vec3{0.5, 900, 0.5})
+	m.xdo("key b")
+	m.await("screen: tools")
+	for i, corner := range [...]string{"-250,64,-250", "250,300,250"} {
+		m.click(160+230*i, 207)
+		m.xdo("type -- %s", corner)
+	}
+	m.click(110, 253) // Fill.
+	var probes strings.Builder
+	for i := range 27 {
+		fmt.Fprintln(&probes, i%3*250-250, 64+i/3%3*118, i/9*250-250)
+	}
+	filled := func() int {
+		return strings.Count(d.withInput(probes.String()).succeed("block", "get", "--world", "w"), "stone_bricks")
+	}
+	m.until("any of it is on the disk", func() bool { return filled() > 0 })
+	if err := m.cmd.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	if <-m.ended; filled() != 27 {
+		t.Fatalf("%d of 27 places were filled", filled())
+	}
+	m = newMason(d, m.eye)
+	m.xdo("key z")
+	m.until("it is undone", func() bool { return filled() == 0 })
+	m.interrupt(os.Interrupt)
+}
