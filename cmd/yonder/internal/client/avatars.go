@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/avatar"
+	"github.com/yonder/yonder/cmd/yonder/internal/builder"
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
 	"github.com/yonder/yonder/render"
@@ -53,7 +54,7 @@ func (c *client) showAvatars(view *render.View, elapsed time.Duration) {
 	case player.Zooming():
 	case a.camera.Move(view, c.reach.Cells(), elapsed):
 		a.scene.Add(&a.own)
-	case c.ui.Screen() != ui.Bare && !c.play.screenshot:
+	case c.ui.Screen() != ui.Bare && !c.play.screenshot && c.model.Builder.Tool == builder.Hand: // A tool's card lies in that corner.
 		a.scene.AddHeld(&a.own, view, float64(c.size.X)/float64(c.size.Y))
 	}
 	view.Models = a.scene.Models()
