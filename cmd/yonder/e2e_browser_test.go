@@ -4,6 +4,7 @@ import (
 	"context"
 	"os/exec"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -64,7 +65,11 @@ func (p tab) holds(condition string) bool {
 // await waits until a JavaScript condition holds.
 func (p tab) await(condition string) {
 	p.t.Helper()
-	eventually(p.t, condition, func() bool { return p.holds(condition) })
+	for deadline := time.Now().Add(patience / 4); !p.holds(condition); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			p.t.Fatalf("gave up waiting until %s\nThe page says: %.4000s", condition, p.read(`document.body.innerText.replace(/\s+/g, " ")`))
+		}
+	}
 }
 
 func (p tab) read(expression string) string {

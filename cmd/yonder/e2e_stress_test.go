@@ -2,11 +2,14 @@ package main
 
 import (
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/flood"
+	"github.com/yonder/yonder/world"
+	mc "github.com/yonder/yonder/world/anvil/testdata/anviltest"
 )
 
 func stress(u *user, requests int, args ...string) flood.Report {
@@ -91,5 +94,48 @@ func TestSoakStressMemoryIsFlat(t *testing.T) {
 	}
 	if few, many := peak("100000"), peak("1000000"); many > mostBytes || many > few*5/4 {
 		t.Errorf("100,000 requests took %d bytes, and 1,000,000 took %d", few, many)
+	}
+}
+
+func TestStressReachesEveryLevelTheDiskAndSeveralViewers(t *testing.T) {
+	u := newUser(t)
+	u.env = []string{"TMPDIR=" + t.TempDir()}
+	if r := stress(u, 32*(world.MaxLevel+1), "--pattern", "levels", "--clients", "1"); slices.Contains(r.Levels, 0) || r.Quads == 0 {
+		t.Errorf("levels: %+v", r)
+	}
+	r := stress(u, 300, "--pattern", "durable", "--terrain", "flat", "--fault", "disk-full@2", "--fault", "slow-writer@20", "--fault", "panic-editor@9")
+	if left, _ := os.ReadDir(strings.TrimPrefix(u.env[0], "TMPDIR=")); r.Edits != 300 || r.EditLatency.P50 < 20 || r.Restarts != 1 || len(r.UnfiredFaults)+len(left) > 0 {
+		t.Errorf("durable left %v: %+v", left, r)
+	}
+	r = stress(u, 600, "--pattern", "viewers", "--terrain", "flat", "--clients", "3")
+	if third := slices.IndexFunc(r.Mailboxes, func(m flood.Mailbox) bool { return m.Name == "render@3" && m.Handled > 0 }); r.Viewers != 3 || r.Edits != 75 || third < 0 {
+		t.Errorf("viewers: %+v", r)
+	}
+}
+
+func TestStressTakesAnImportedWorldAndLeavesItAsItWas(t *testing.T) {
+	u := newUser(t)
+	mc.Square(0, 1, mc.Hills).Write(t, u.path("mc", "region"))
+	u.succeed("import", "mc", "--world", "imported")
+	before := u.succeed("world", "info", "--world", "imported", "--json")
+	for _, pattern := range []string{"distinct", "durable"} {
+		if r := stress(u, 100, "--world", "imported", "--pattern", pattern); r.Completed != 100 || r.Quads == 0 {
+			t.Errorf("%s: %+v", pattern, r)
+		}
+	}
+	if after := u.succeed("world", "info", "--world", "imported", "--json"); after != before {
+		t.Errorf("the world was %s, and is %s", before, after)
+	}
+}
+
+func TestStressFailsOnALeakedCreditAndNamesAFaultThatNeverFired(t *testing.T) {
+	got := newUser(t).run(strings.Fields("stress --json --requests 200 --terrain flat --fault leak-credit@1 --fault panic-writer@1")...)
+	r := decode[flood.Report](t, got.stdout)
+	if got.status != 1 || len(r.Violations) != 1 || !strings.Contains(r.Violations[0], "uploads were 1 short") || !slices.Equal(r.UnfiredFaults, []string{"panic-writer@1"}) {
+		t.Errorf("with status %d: %+v", got.status, r)
+	}
+	got = newUser(t).run(strings.Fields("shot --backend null --terrain void --out a.png --size 64x36 --fault slow-streamer@1 --fault out-of-memory@999999 --fault disk-full@1")...)
+	if said := got.stderr; got.status != 0 || strings.Contains(said, "streamer") || !strings.Contains(said, "out-of-memory@999999 never fired") || !strings.Contains(said, "disk-full@1 never") {
+		t.Errorf("with status %d it says %q", got.status, said)
 	}
 }

@@ -6,20 +6,19 @@ import (
 	"time"
 
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/gen"
 	"github.com/yonder/yonder/world/mesh"
 )
 
 // direct generates and meshes the chunk of every request with no actor, queue
 // or upload, and returns how many it made a second.
-func (f *Flood) direct(ctx context.Context, terrain *gen.Generator, threads int, noSIMD bool) (float64, error) {
+func (f *Flood) direct(ctx context.Context, threads int, noSIMD bool) (float64, error) {
 	const batchChunks = 32
 	batches := make(chan []world.ChunkKey, 2*threads)
 	start := time.Now()
 	var workers sync.WaitGroup
 	for range threads {
 		workers.Go(func() {
-			generator, mesher := terrain.NewWorker(), mesh.New(mesh.Options{NoSIMD: noSIMD})
+			generator, mesher := f.land.terrain.NewWorker(), mesh.New(mesh.Options{NoSIMD: noSIMD})
 			for keys := range batches {
 				for _, key := range keys {
 					mesher.Mesh(key, generator.Generate(key))
@@ -28,7 +27,7 @@ func (f *Flood) direct(ctx context.Context, terrain *gen.Generator, threads int,
 		})
 	}
 	for client := range f.Clients {
-		script := f.newScript(client, terrain)
+		script := f.newScript(client)
 		for left := f.shareOf(client); left > 0 && ctx.Err() == nil; left -= batchChunks {
 			keys := make([]world.ChunkKey, min(left, batchChunks))
 			for i := range keys {

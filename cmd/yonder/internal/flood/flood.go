@@ -6,18 +6,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math/rand/v2"
+	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strconv"
 	"sync"
 	"time"
 
+	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
-	"github.com/yonder/yonder/render"
-	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/gen"
 	"github.com/yonder/yonder/world/save"
 )
 
@@ -28,14 +28,17 @@ const (
 	Cancel    = "cancel"    // Half of the requests are withdrawn a moment later.
 	Teleport  = "teleport"  // Clients withdraw everything and jump, and so does a camera.
 	Edit      = "edit"      // Clients edit the chunks that they are asking for.
+	Levels    = "levels"    // Clients ask for chunks of every level in turn.
+	Durable   = "durable"   // Every request comes with an edit, which must reach the disk.
+	Viewers   = "viewers"   // Each client has a viewer of its own, and all edit and ask for the same chunks.
 )
 
 // Patterns lists them.
-var Patterns = []string{Distinct, Duplicate, Cancel, Teleport, Edit}
+var Patterns = []string{Distinct, Duplicate, Cancel, Teleport, Edit, Levels, Durable, Viewers}
 
 const (
-	teleportInterval = 100 * time.Millisecond
-	teleportBlocks   = 1_000_000
+	// mostViewers keeps a flood from opening hundreds of devices.
+	mostViewers = 16
 	// Cells and quads hold no pointers, so collecting them twice as often as Go
 	// would costs little, and keeps the peak well below twice what is live.
 	garbagePercent = 50
@@ -48,24 +51,41 @@ type Flood struct {
 	Pattern                   string
 	NoWait, CompareDirect     bool
 
-	generator *gen.Generator
+	land *land
+	seed uint64
 }
 
-// Run floods a viewer and reports what happened. It never changes a save.
+// checksEdits reports whether the flood looks, at its end, for every block that it has set.
+func (f *Flood) checksEdits() bool { return f.Pattern == Durable || f.Pattern == Viewers }
+
+// Run floods a world's viewers and reports what happened. It never changes the user's save.
 func (f *Flood) Run(ctx context.Context, app *cli.App) (*Report, error) {
-	chosen := app.Settings()
-	w, err := session.OpenWorld(app, app.WorldDir, session.SaveOptions(app, save.Options{ReadOnly: true}), chosen)
+	if f.Pattern == Viewers && f.Clients > mostViewers {
+		return nil, problem.BadFlag("--clients", strconv.Itoa(f.Clients), fmt.Sprintf("at most %d, as each opens a viewer", mostViewers), "try --clients 4")
+	}
+	chosen, dir, options := app.Settings(), app.WorldDir, save.Options{ReadOnly: true}
+	if f.Pattern == Durable {
+		scratch, remove, err := scratchWorld(app)
+		if err != nil {
+			return nil, err
+		}
+		defer remove()
+		dir, options, chosen.CacheSizeBytes = scratch, save.Options{Create: true}, 0 // Its chunks would push those of real worlds out of the cache.
+	}
+	w, err := session.OpenWorld(app, dir, session.SaveOptions(app, options), chosen)
 	if err != nil {
 		return nil, err
 	}
-	if w.Terrain() == nil || w.Terrain().ID().Name != world.NaturalTerrain {
-		return nil, errors.Join(problem.BadFlag("--world", app.WorldDir, "a world of natural terrain, which has endless chunks to ask for", "leave out --world and --terrain"), w.Close())
+	if f.CompareDirect && w.Imported() {
+		err = problem.BadFlag("--world", app.WorldDir, "a generated world, whose chunks a plain loop can make", "leave out --compare-direct")
 	}
-	if f.generator, err = gen.New(gen.Options{Seed: w.Terrain().ID().Seed, NoSIMD: chosen.NoSIMD()}); err != nil {
-		return nil, errors.Join(err, w.Close())
+	var backend *session.Backend
+	if err == nil {
+		f.land, err = landOf(w)
 	}
-	app.Backend = cmp.Or(app.Backend, "null")
-	backend, err := session.OpenBackend(app, nil)
+	if app.Backend = cmp.Or(app.Backend, "null"); err == nil {
+		backend, err = session.OpenBackend(app, nil)
+	}
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
@@ -74,73 +94,96 @@ func (f *Flood) Run(ctx context.Context, app *cli.App) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.generator.Spawn() // Its search must not count as the flood's time.
+	f.seed = uint64(cmp.Or(f.land.terrain.ID().Seed, app.Seed))
 	report, err := f.flood(ctx, app, s)
-	if err = errors.Join(err, s.Close()); err == nil && f.CompareDirect {
-		report.DirectPerSecond, err = f.direct(ctx, f.generator, chosen.Workers(), chosen.NoSIMD())
+	if err = errors.Join(err, s.Close()); err != nil {
+		return nil, err
+	}
+	if report.UnfiredFaults = append([]string{}, app.Faults.Unfired()...); f.CompareDirect {
+		report.DirectPerSecond, err = f.direct(ctx, chosen.Workers(), chosen.NoSIMD())
 	}
 	return report, err
 }
 
-func (f *Flood) flood(ctx context.Context, app *cli.App, s *session.Session) (*Report, error) {
+// flood runs the viewers' main threads, and the clients beside them.
+func (f *Flood) flood(ctx context.Context, app *cli.App, s *session.Session) (report *Report, err error) {
 	if os.Getenv("GOGC") == "" {
 		defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
 	}
-	tally := newTally(f.Clients)
-	senders := make([]*sender, f.Clients)
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	viewers, others := []*actors.Viewer{s.Viewer}, sync.WaitGroup{}
+	leaks, failures := make([][]string, f.Clients), make([]error, f.Clients)
+	for i := 1; f.Pattern == Viewers && i < f.Clients && running.Err() == nil; i++ {
+		opened := make(chan *actors.Viewer, 1)
+		others.Go(func() {
+			failures[i] = withViewer(app, s, func(v *actors.Viewer) (err error) {
+				opened <- v
+				leaks[i], err = f.serve(ctx, running, v)
+				return err
+			})
+			stop(failures[i])
+		})
+		select {
+		case v := <-opened:
+			viewers = append(viewers, v)
+		case <-running.Done():
+		}
+	}
+	others.Go(func() {
+		var err error
+		report, err = f.send(running, app, viewers, s.World)
+		stop(cmp.Or(err, errFinished))
+	})
+	leaks[0], failures[0] = f.serve(ctx, running, s.Viewer)
+	stop(failures[0])
+	others.Wait()
+	if cause := context.Cause(running); !errors.Is(cause, errFinished) {
+		return nil, cause
+	}
+	report.Violations = append(report.Violations, slices.Concat(leaks...)...)
+	return report, errors.Join(failures...)
+}
+
+// send deals the clients among the viewers, runs them to their end, and checks what came of it.
+func (f *Flood) send(ctx context.Context, app *cli.App, viewers []*actors.Viewer, w *session.World) (*Report, error) {
+	tally, senders := newTally(f.Clients), make([]*sender, f.Clients)
 	for i := range senders {
 		var err error
-		if senders[i], err = f.newSender(i, s, tally); err != nil {
+		if senders[i], err = f.newSender(i, viewers[i%len(viewers)], tally); err != nil {
 			return nil, err
 		}
 	}
-	running, stop := context.WithCancelCause(ctx)
+	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	watcher := f.watch(app, s.Viewer, tally)
-	start := time.Now()
+	watcher, start := f.watch(app, viewers, tally), time.Now()
 	var clients sync.WaitGroup
 	for _, sender := range senders {
-		clients.Go(func() {
-			if err := sender.run(running); err != nil {
-				stop(err)
-			}
-		})
+		for _, part := range []func(context.Context) error{sender.run, sender.awaitEdits} {
+			clients.Go(func() {
+				if err := part(ctx); err != nil {
+					stop(err)
+				}
+			})
+		}
 	}
-	finished := errors.New("every client has finished")
-	go func() {
-		clients.Wait()
-		stop(finished)
-	}()
-	err := f.serve(running, s)
-	stop(err)
 	clients.Wait()
 	elapsed := time.Since(start)
-	watcher.stop()
-	if cause := context.Cause(running); !errors.Is(cause, finished) {
-		return nil, cause
+	if watcher.stop(); ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	}
-	return f.report(s.Viewer, tally, watcher, elapsed), nil
-}
-
-// serve is the main thread's part, until the context ends.
-func (f *Flood) serve(ctx context.Context, s *session.Session) error {
-	if f.Pattern != Teleport {
-		return s.Serve(ctx)
+	report := f.report(viewers, tally, watcher, elapsed)
+	var err error
+	if f.Pattern == Durable {
+		report.EditsLost, err = editsNotOnDisk(ctx, w.Save.Info().Dir, tally.blocks)
 	}
-	random := rand.New(rand.NewPCG(uint64(f.generator.Seed()), 0))
-	ground := f.generator.NewWorker()
-	var view render.View
-	for next := time.Now(); ctx.Err() == nil; {
-		if now := time.Now(); !now.Before(next) {
-			x, z := random.Int32N(teleportBlocks), random.Int32N(teleportBlocks)
-			y, _ := ground.Surface(x, z, 0)
-			view.Eye, next = world.Point{Block: world.Pos{X: x, Y: y + 2, Z: z}}, now.Add(teleportInterval)
-		}
-		if err := s.Pump(view); err != nil {
-			return err
-		}
+	for i := 0; f.Pattern == Viewers && i < len(viewers) && err == nil; i++ {
+		var lost int
+		lost, err = editsNotSeen(ctx, viewers[i], tally.blocks)
+		report.EditsLost += lost
 	}
-	return nil
+	report.Violations = f.violations(report, tally.repeated)
+	return report, err
 }
 
 // shareOf returns how many requests one client sends.

@@ -3,29 +3,27 @@ package flood
 import (
 	"math/rand/v2"
 
+	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/gen"
 )
 
 const (
-	// One column of this level has a cell for each level-0 column of a tile, so
-	// finding the surface costs next to nothing beside the chunks themselves.
-	tileLevel  = world.ChunkShift
-	tileChunks = world.ChunkSize * world.ChunkSize
-	// Tiles lie far apart on a grid, so that even a short flood meets sea, plain and mountain.
-	tileStride, tilesInARow = 37, 1024
-	// A client takes this many chunks from a tile, or all of them if it edits.
+	// A client takes this many chunks from a tile, or all of them if it edits, or one row if it goes through the levels.
 	chunksFromATile = 256
 	// Duplicate asks for each chunk this many times from each client.
 	repeats = 4
-	// One request in this many comes with an edit, in the edit pattern.
+	// One request in this many comes with an edit. In the durable pattern each does.
 	requestsAnEdit = 8
+	// An edit that is checked goes to one of this many blocks of its chunk, so that the list of them stays short.
+	checkedBlocks = 4
 )
+
+var editStates = []string{"gold_block", "bricks", "glowstone", "obsidian"}
 
 // wish is one step of a client: a request, and what it does just before.
 type wish struct {
 	key       world.ChunkKey
-	edit      *world.Pos
+	edit      *actors.BlockEdit
 	cancelAgo int // Withdraws the request made this many steps before, if not zero.
 	cancelAll bool
 }
@@ -33,7 +31,8 @@ type wish struct {
 // script is one client's steps, which follow from the seed and the flags alone.
 type script struct {
 	flood     *Flood
-	ground    *gen.Worker
+	client    int
+	ground    finder
 	random    *rand.Rand
 	tile      int
 	step      int
@@ -41,12 +40,11 @@ type script struct {
 	untilJump int
 }
 
-func (f *Flood) newScript(client int, terrain *gen.Generator) *script {
-	s := &script{flood: f, ground: terrain.NewWorker(), random: rand.New(rand.NewPCG(uint64(terrain.Seed()), uint64(client)+1))}
-	if f.Pattern != Duplicate {
+func (f *Flood) newScript(client int) *script {
+	s := &script{flood: f, client: client, ground: f.land.newFinder(), random: rand.New(rand.NewPCG(f.seed, uint64(client)+1)), untilJump: f.Window}
+	if f.Pattern != Duplicate && f.Pattern != Viewers {
 		s.tile = client
 	}
-	s.untilJump = f.Window
 	return s
 }
 
@@ -68,7 +66,7 @@ func (s *script) next() (w wish) {
 			w.cancelAll, s.untilJump = true, s.flood.Window*(1+s.random.IntN(4))
 			s.nextTile()
 		}
-	case Edit:
+	case Edit, Durable, Viewers:
 		return s.nextEdit()
 	}
 	w.key = s.surfaceChunk()
@@ -76,23 +74,24 @@ func (s *script) next() (w wish) {
 	return w
 }
 
-// nextEdit stays in one tile, as edits are kept and would otherwise fill the memory.
+// nextEdit stays in one tile, as edits are kept and would otherwise fill the memory or the disk.
 func (s *script) nextEdit() wish {
 	w := wish{key: s.surfaceChunk()}
-	if s.step%requestsAnEdit == 0 {
+	if s.step%requestsAnEdit == 0 || s.flood.Pattern == Durable {
 		// The chunk that was asked for a moment ago is likely to be on its way.
-		s.taken = (s.taken + tileChunks - 1) % tileChunks
-		corner := s.surfaceChunk().Origin()
-		s.taken++
-		pos := corner.Add(world.Pos{X: s.random.Int32N(world.ChunkSize), Y: s.random.Int32N(world.ChunkSize), Z: s.random.Int32N(world.ChunkSize)})
-		w.edit = &pos
+		corner := s.ground.chunk(0, s.tile, (s.taken+tileChunks-1)%tileChunks).Origin()
+		within := world.Pos{X: s.random.Int32N(world.ChunkSize), Y: s.random.Int32N(world.ChunkSize), Z: s.random.Int32N(world.ChunkSize)}
+		if s.flood.checksEdits() { // No two clients share a block, so each knows what its own should be.
+			within = world.Pos{X: int32(s.client % world.ChunkSize), Y: within.Y % checkedBlocks, Z: int32(s.client / world.ChunkSize)}
+		}
+		w.edit = &actors.BlockEdit{Pos: corner.Add(within), State: editStates[s.random.IntN(len(editStates))]}
 	}
 	s.taken = (s.taken + 1) % tileChunks
 	return w
 }
 
 func (s *script) advance() {
-	if s.taken++; s.taken == chunksFromATile {
+	if s.taken++; s.taken == chunksFromATile || s.flood.Pattern == Levels && s.taken == world.ChunkSize {
 		s.nextTile()
 	}
 }
@@ -100,9 +99,9 @@ func (s *script) advance() {
 func (s *script) nextTile() { s.tile, s.taken = s.tile+s.flood.Clients, 0 }
 
 func (s *script) surfaceChunk() world.ChunkKey {
-	tile := s.tile % (tilesInARow * 16 * tilesInARow)
-	x := int32(tile%tilesInARow*tileStride*world.ChunkSize + s.taken%world.ChunkSize)
-	z := int32(tile/tilesInARow*tileStride*world.ChunkSize + s.taken/world.ChunkSize)
-	top, _ := s.ground.Surface(x*world.ChunkSize, z*world.ChunkSize, tileLevel)
-	return world.ChunkKey{X: x, Y: (top - 1) >> world.ChunkShift, Z: z}
+	level := 0
+	if s.flood.Pattern == Levels {
+		level = s.tile % (world.MaxLevel + 1)
+	}
+	return s.ground.chunk(level, s.tile, s.taken)
 }

@@ -2,11 +2,9 @@ package flood
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
 
 	"github.com/yonder/yonder/actors"
-	"github.com/yonder/yonder/cmd/yonder/internal/session"
 )
 
 // sender is one client, acting out its script.
@@ -16,17 +14,20 @@ type sender struct {
 	client   *actors.Client
 	script   *script
 	requests int
-	edits    *atomic.Int64
+	tally    *tally
+	// openEdits holds up to a window of them.
+	openEdits chan openEdit
 }
 
-func (f *Flood) newSender(index int, s *session.Session, tally *tally) (*sender, error) {
-	client, err := s.NewClient(actors.ClientConfig{
+func (f *Flood) newSender(index int, v *actors.Viewer, tally *tally) (*sender, error) {
+	client, err := v.NewClient(actors.ClientConfig{
 		Window: f.Window, NoWait: f.NoWait, OnAnswer: func(a actors.Answer) { tally.answer(index, a) },
 	})
-	return &sender{f, s.Viewer, client, f.newScript(index, f.generator), f.shareOf(index), &tally.edits}, err
+	return &sender{f, v, client, f.newScript(index), f.shareOf(index), tally, make(chan openEdit, f.Window)}, err
 }
 
 func (s *sender) run(ctx context.Context) error {
+	defer close(s.openEdits)
 	start := time.Now()
 	var lastID uint64
 	for sent := range s.requests {
@@ -40,8 +41,8 @@ func (s *sender) run(ctx context.Context) error {
 		case w.cancelAgo > 0 && lastID >= uint64(w.cancelAgo):
 			s.client.Cancel(lastID + 1 - uint64(w.cancelAgo))
 		case w.edit != nil:
-			if _, err := s.viewer.World().Apply(actors.Batch{Author: "stress", Blocks: []actors.BlockEdit{{Pos: *w.edit, State: "gold_block"}}}); err == nil {
-				s.edits.Add(1)
+			if err := s.edit(ctx, *w.edit); err != nil {
+				return err
 			}
 		}
 		var err error

@@ -16,10 +16,11 @@ const watchInterval = 50 * time.Millisecond
 type watcher struct {
 	peakChunks      int
 	peakMemoryBytes uint64
+	memory          []MemoryUse
 	stopping, done  chan struct{}
 }
 
-func (f *Flood) watch(app *cli.App, viewer *actors.Viewer, tally *tally) *watcher {
+func (f *Flood) watch(app *cli.App, viewers []*actors.Viewer, tally *tally) *watcher {
 	w := &watcher{stopping: make(chan struct{}), done: make(chan struct{})}
 	bar := progressbar.NewOptions(f.Requests,
 		progressbar.OptionSetWriter(app.Stderr), progressbar.OptionSetVisibility(app.Interactive()),
@@ -35,8 +36,7 @@ func (f *Flood) watch(app *cli.App, viewer *actors.Viewer, tally *tally) *watche
 			case <-w.stopping:
 				running = false
 			}
-			status := viewer.Status()
-			w.peakChunks, w.peakMemoryBytes = max(w.peakChunks, heldChunks(&status)), max(w.peakMemoryBytes, memoryBytes())
+			w.sample(viewers)
 			_ = bar.Set64(tally.answered.Load()) // A bar that cannot be drawn is no reason to stop.
 		}
 		_ = bar.Clear()
@@ -49,13 +49,22 @@ func (w *watcher) stop() {
 	<-w.done
 }
 
-func heldChunks(status *actors.Status) (total int) {
-	for _, level := range status.Levels {
-		for _, count := range level.States {
-			total += count
+func (w *watcher) sample(viewers []*actors.Viewer) {
+	chunks := 0
+	for _, v := range viewers {
+		for _, level := range v.Status().Levels {
+			for _, count := range level.States {
+				chunks += count
+			}
 		}
 	}
-	return total
+	w.peakChunks, w.peakMemoryBytes = max(w.peakChunks, chunks), max(w.peakMemoryBytes, memoryBytes())
+	for i, use := range viewers[0].World().Memory() {
+		if i == len(w.memory) {
+			w.memory = append(w.memory, MemoryUse{Name: use.Name, LimitBytes: use.LimitBytes})
+		}
+		w.memory[i].PeakBytes = max(w.memory[i].PeakBytes, use.UsedBytes)
+	}
 }
 
 // memoryBytes returns what the Go runtime has from the system and has not given back.

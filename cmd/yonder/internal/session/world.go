@@ -64,7 +64,7 @@ func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settin
 		w.Name, config.Storage = w.Save.Info().Name, actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: s.CacheSizeBytes}
 	}
 	if config.Observer, err = app.Observe(); err == nil {
-		config.Name = w.Name
+		config.Name, config.MemoryBudgetBytes = w.Name, s.MemoryBytes
 		w.World, err = actors.OpenWorld(config)
 	}
 	if err == nil && app.Follow.Source != "" && dir == app.WorldDir {

@@ -31,6 +31,7 @@ func (s *Settings) keys() []key {
 		numberOr("render_scale", &s.RenderScale, render.MinRenderScale, 1, Auto),
 		words("gpu", &s.GPU, "a device's index or part of its name, as yonder doctor lists them"),
 		size("gpu_memory", &s.GPUMemoryBytes, render.MinGeometryBudgetBytes, render.MaxGeometryBudgetBytes),
+		size("memory", &s.MemoryBytes, actors.MinMemoryBudgetBytes, actors.MaxMemoryBudgetBytes),
 		size("upload_budget", &s.UploadBudgetBytes, kiB, 256*miB),
 		size("cache_size", &s.CacheSizeBytes, 0, 1024*giB),
 		whole("threads", &s.Threads, 0, actors.MaxThreads, "threads (0 is one for each core)"),
