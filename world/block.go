@@ -24,7 +24,7 @@ const (
 	Sway           // A plant bends in the wind.
 	Rustle         // Leaves stir.
 	Flicker        // Flames.
-	Flow           // Lava.
+	Flow           // Lava, and running water.
 	Swirl          // A portal.
 )
 

@@ -56,12 +56,13 @@ var upright = [SideCount]slot{Up: topSlot, Down: bottomSlot}
 
 // look is how one state of a form appears.
 type look struct {
-	shape Shape
-	fill  Fill
-	boxes []Box
-	model model // Drawn in place of the boxes, if there is one.
-	slots [SideCount]slot
-	dark  bool // Switched off: it gives no light.
+	shape   Shape
+	fill    Fill
+	boxes   []Box
+	model   model // Drawn in place of the boxes, if there is one.
+	slots   [SideCount]slot
+	dark    bool // Switched off: it gives no light.
+	running bool // A liquid that is not its own source.
 }
 
 // formSpec describes a family of shapes, such as stairs.
@@ -96,7 +97,10 @@ func parseStates(states string) (list []property) {
 }
 
 // synonyms let fences read a wall's values, and walls those that they had before Minecraft 1.16.
-var synonyms = map[string]string{"low": "true", "tall": "true", "true": "tall"}
+// A liquid falls at every level from 8 up.
+var synonyms = map[string]string{
+	"low": "true", "tall": "true", "true": "tall", "9": "8", "10": "8", "11": "8", "12": "8", "13": "8", "14": "8", "15": "8",
+}
 
 // index returns the place of a value, or -1.
 func (p property) index(value string) int {
@@ -166,7 +170,7 @@ func (f *form) shareRows(plainer []int) {
 }
 
 func (s *formState) resembles(o *formState) bool {
-	return s.shape == o.shape && s.fill == o.fill && s.slots == o.slots && s.dark == o.dark && slices.Equal(s.boxIDs, o.boxIDs)
+	return s.shape == o.shape && s.fill == o.fill && s.slots == o.slots && s.dark == o.dark && s.running == o.running && slices.Equal(s.boxIDs, o.boxIDs)
 }
 
 func (f *form) valuesOf(state int) properties {
@@ -216,6 +220,9 @@ func (s *formState) describe(info BlockInfo) BlockInfo {
 	info.Occludes = s.shape == ShapeCube && info.Layer == Opaque
 	if s.dark {
 		info.Emission = RGB{}
+	}
+	if s.running {
+		info.Motion = Flow
 	}
 	if s.shape != ShapeNone {
 		for side, slot := range s.slots {

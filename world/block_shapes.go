@@ -20,7 +20,7 @@ var compass = []string{"north", "east", "south", "west"}
 var codedForms = map[string]formSpec{
 	"none":          {passable: true, look: func(properties) look { return look{} }},
 	"layers":        {bulky: true, states: "layers=1|2|3|4|5|6|7|8", look: func(p properties) look { return filled(p.number("layers")) }},
-	"fluid":         {bulky: true, states: "level=0|1|2|3|4|5|6|7", look: func(p properties) look { return filled(8 - p.number("level")) }},
+	"fluid":         {bulky: true, states: "level=0|1|2|3|4|5|6|7|8", look: fluidLook},
 	"trodden":       {bulky: true, look: func(properties) look { return filled(7) }},
 	"switch":        {states: "lit=false|true", look: switchLook},
 	"slab":          {bulky: true, states: "type=bottom|top|double", look: slabLook},
@@ -93,6 +93,13 @@ func berriedLook(p properties) look {
 
 func switchLook(p properties) look {
 	return look{shape: ShapeCube, slots: everySide(p.pick("lit", "true", 1)), dark: p["lit"] != "true"}
+}
+
+// fluidLook is a source at level 0, ever shallower up to 7, and falling at 8.
+func fluidLook(p properties) look {
+	l := filled(8 - p.number("level"))
+	l.running = p["level"] != "0"
+	return l
 }
 
 func slabLook(p properties) look {

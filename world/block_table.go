@@ -254,7 +254,7 @@ func (l *tableLoader) addKind(name string, f *form, textures, flags []string) {
 		b := l.addRow(f.all[state].describe(kind.shared))
 		switch info := l.info(b); {
 		case slices.Contains(flags, "slight"):
-		case info.isFullCube():
+		case info.isFullCube() && !f.all[state].running:
 			info.Far = b
 			if _, seen := l.cubes[info.Textures]; !seen {
 				l.cubes[info.Textures] = b

@@ -110,6 +110,13 @@ func TestStatesSetFillAndFlood(t *testing.T) {
 	}
 }
 
+func TestFallingWaterRunsAndIsPlainWaterFromAfar(t *testing.T) {
+	still, falling := MustBlock("water"), MustBlock("water[level=11]")
+	if falling.State() != "water[level=8]" || falling.Info().Motion != Flow || still.Info().Motion != Still || falling.Info().Far != still {
+		t.Errorf("%s is %+v", falling, falling.Info())
+	}
+}
+
 func TestNames(t *testing.T) {
 	for given, want := range map[string]string{"grass": "short_grass", " MINECRAFT:Gold_Block ": "gold_block", "mod:stone": "unknown", "": "unknown"} {
 		if b, known := BlockByName(given); b.Name() != want || known != (want != "unknown") {

@@ -48,7 +48,7 @@ func TestGlass(t *testing.T) {
 		s.put(high, func(b *world.Builder) {
 			sheet(b, 0, cell("white_concrete"))
 			for i, state := range sheets {
-				sheet(b, 1+i, cell(state))
+				sheet(b, 1+i, cell(state).WithTint(world.MildTint))
 			}
 		})
 		view := s.view(middle.Add(mgl64.Vec3{0, eyeY, 0.01}), middle)
@@ -76,6 +76,11 @@ func TestGlass(t *testing.T) {
 			}
 		})
 	}
+	t.Run("running water", func(t *testing.T) {
+		if c := seen(paths()["direct"], 9, "water[level=7]"); c[2] < 1.15*c[0] {
+			t.Errorf("the shallowest stream is %v on a white floor, want it plainly blue", c)
+		}
+	})
 	t.Run("coarse", func(t *testing.T) {
 		s.Release(high)
 		for roof, red := range map[string]bool{"glass": true, "ice": false} {

@@ -44,6 +44,7 @@ vec3 waterFromAbove(vec2 pixel, vec3 p, vec3 facing, Hit water, float noise) {
     float bedDepth = solidDepth(bedPixel);
     vec3 bed = seenAt(frame.view, bedPixel, max(bedDepth, 1e-8));
     float depth = bedDepth == 0.0 ? DEEP : min(facing.y > 0.5 ? max(p.y - bed.y, 0.0) : distance(p, bed), DEEP);
+    depth = likelyDepth(depth, facing, isRunning(water));
 
     Surface s;
     s.position = p;
@@ -59,7 +60,9 @@ vec3 waterFromAbove(vec2 pixel, vec3 p, vec3 facing, Hit water, float noise) {
 
     float size = footprint(frame.view, p, facing);
     vec3 light = texelFetch(lit, ivec2(bedPixel), 0).rgb * mix(1.0, caustics(bed, depth, size), sunlit);
+    if (bedDepth == 0.0 && facing.y < 0.5) light = clearSky(dir);
     light = throughWater(light, depth, bentLength(dir, depth), waterGlow(water.tint, local.a, sunlit) + local.rgb * vec3(0.004, 0.02, 0.03));
+    if (isRunning(water)) light = withFoam(light, p, facing, water.tint, local.a, sunlit, true);
 
     normal = leanToEye(normal, p);
     vec3 mirrored = skyward(reflect(dir, normal));

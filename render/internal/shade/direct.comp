@@ -85,10 +85,12 @@ vec3 mirroredLight(vec3 p, vec3 calm, Backdrop air) {
     return mix(sky, mix(air.glow, land, airTransmittance(shore)), 0.8 * edgeFade(shore));
 }
 
-vec3 waterFromAbove(vec3 light, vec3 bed, vec3 p, vec3 normal, uint tint, float sky, float sunlit, Backdrop air) {
-    vec3 dir = normalize(p);
-    float depth = min(max(p.y - bed.y, distance(bed, p) * 0.05), 100.0);
-    light = throughWater(light, depth, bentLength(dir, depth), waterGlow(tint, sky, sunlit));
+vec3 waterFromAbove(vec3 light, vec3 bed, vec3 p, vec3 normal, Hit water, float sky, float sunlit, Backdrop air) {
+    vec3 dir = normalize(p), facing = faceNormal(water.face);
+    bool running = isRunning(water);
+    float depth = likelyDepth(min(max(p.y - bed.y, distance(bed, p) * 0.05), 100.0), facing, running);
+    light = throughWater(light, depth, bentLength(dir, depth), waterGlow(water.tint, sky, sunlit));
+    if (running) light = withFoam(light, p, facing, water.tint, sky, sunlit, KIND >= TILE_MIXED);
     vec3 calm = skyward(dir + vec3(0.0, dot(normal.xz, dir.xz) * 0.6, 0.0));
     normal = leanToEye(normal, p);
     light = mix(light, mirroredLight(p, calm, air) * sky, waterFresnel(dir, normal));
@@ -123,7 +125,7 @@ vec3 lightAt(uvec2 xy, Backdrop air) {
             light = withGlass(light, xy, true, air);
             vec3 surface = ray * (NEAR / water.depth), facing = faceNormal(water.face);
             vec3 normal = waterNormal(surface, faceforward(facing, dir, facing), false);
-            light = enabled(UNDERWATER) ? surfaceFromBelow(light, dir, normal) : waterFromAbove(light, p, surface, normal, water.tint, skyShare, sunlit, air);
+            light = enabled(UNDERWATER) ? surfaceFromBelow(light, dir, normal) : waterFromAbove(light, p, surface, normal, water, skyShare, sunlit, air);
             p = surface;
             solid.depth = water.depth;
         }

@@ -241,7 +241,8 @@ func (s *Set) describe(b world.Block) {
 	m.Roughness, m.Metal = unorm(info.Roughness), unorm(info.Metal)
 	m.Foliage = info.Shape == world.ShapeCross || info.Layer == world.Cutout && (info.Tinted != world.TintNone || info.Motion == world.Rustle)
 	switch m.Motion = Motion(info.Motion); {
-	case s.Layers[m.Layers[world.East]].later != nil && info.Motion != world.Flicker: // A flame's outline is that of its first frame, so it still needs to move.
+	case s.Layers[m.Layers[world.East]].later != nil && info.Motion != world.Flicker && info.Layer != world.Water:
+		// The animation is motion enough. But a flame keeps its first frame's outline, and water shows no texture.
 		m.Motion = Motion(world.Still)
 	case info.Motion == world.Sway && strings.Contains(b.State(), "half=upper"):
 		m.Motion = swayOnStalk

@@ -44,6 +44,22 @@ vec3 throughWater(vec3 bed, float depthBlocks, float lengthBlocks, vec3 glow) {
     return bed * exp(-ABSORPTION * (depthBlocks + lengthBlocks) - 0.02 * lengthBlocks) + glow * (1.0 - exp(-0.16 * lengthBlocks));
 }
 
+bool isRunning(Hit water) { return materials[water.block].motion == FLOW; }
+
+// Only the nearest surface of water is known. Behind a side the water seldom reaches as far as the next solid thing.
+float likelyDepth(float depthBlocks, vec3 facing, bool running) { return facing.y > 0.5 ? depthBlocks : min(depthBlocks, running ? 1.0 : 5.0); }
+
+// Running water is too shallow to have a colour of its own, and shows by the air that is stirred into it.
+vec3 withFoam(vec3 light, vec3 p, vec3 facing, uint tint, float sky, float sunlit, bool fine) {
+    vec2 at = rippledPlace(p);
+    bool level = abs(facing.y) > 0.5;
+    at = level ? at : vec2((at.x + at.y) * 2.0, (frame.place.y + p.y) * 0.25);
+    float size = footprint(frame.view, p, facing) * 2.0;
+    float foam = fine && enabled(WAVES) ? saturate(waveTile(at, 8.0, level ? vec2(5.0, 3.0) : vec2(0.0, 7.0), size).z * 3.0) : 0.15;
+    vec3 lit = environment.above * sky + environment.direct * frame.key.y * sunlit * 0.6 + adapted.lamps * (1.0 - sky) + DARKEST;
+    return mix(light, mix(tints[TINT_WATER * 256u + tint].rgb * 0.7, vec3(0.8), foam * (level ? 0.35 : 0.7)) * lit, 0.55 + 0.2 * foam);
+}
+
 // The length of a ray's path down to a depth, once the surface has bent it.
 float bentLength(vec3 dir, float depthBlocks) { return depthBlocks * inversesqrt(1.0 - dot(dir.xz, dir.xz) / 1.77); }
 
