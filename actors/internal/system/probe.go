@@ -19,11 +19,14 @@ type probe struct {
 	busySince atomic.Int64
 
 	// Only the actor and its supervisor, in turn, touch the rest.
-	event    trace.Event
-	question bool // The message in hand only asks about the others, and would bury them.
-	keys     []world.ChunkKey
-	collect  func(world.ChunkKey) bool
-	types    map[reflect.Type]trace.Name
+	event trace.Event
+	// nextMeasure is when another message may be measured, and wasLong says that the last took long enough for that to cost little.
+	nextMeasure time.Duration
+	wasLong     bool
+	question    bool // The message in hand only asks about the others, and would bury them.
+	keys        []world.ChunkKey
+	collect     func(world.ChunkKey) bool
+	types       map[reflect.Type]trace.Name
 	// after, if it is set, sees the chunks of each message once it has been handled.
 	after func([]world.ChunkKey)
 }
@@ -106,6 +109,16 @@ func (p *probe) begin(m messages.Message) {
 	}
 }
 
+// measure finds, for a few messages a second, whether the one in hand sleeps. It returns what ends that, or nil.
+func (p *probe) measure(actor string) (end func()) {
+	const interval = 200 * time.Millisecond
+	if p == nil || !p.wasLong || p.event.Start < p.nextMeasure {
+		return nil
+	}
+	p.nextMeasure = p.event.Start + interval
+	return p.tracer.Recorder.MeasureMessage(actor)
+}
+
 func (p *probe) end(kind trace.Kind) {
 	if p == nil {
 		return
@@ -114,6 +127,7 @@ func (p *probe) end(kind trace.Kind) {
 		p.after(p.keys)
 	}
 	p.event.Kind, p.event.End = kind, p.tracer.Recorder.Now()
+	p.wasLong = p.event.End-p.event.Start >= time.Millisecond
 	if !p.question || kind == trace.KindCrash {
 		p.tracer.Recorder.Add(p.event, p.keys)
 	}

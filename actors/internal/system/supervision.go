@@ -66,6 +66,9 @@ func (a *shell) handle() {
 	}()
 	a.holding = a.spec.OnPanic != FailGroup
 	a.probe.begin(a.inHand.message)
+	if end := a.probe.measure(a.spec.Name); end != nil {
+		defer end()
+	}
 	if a.receive == nil {
 		a.receive = a.spec.New(a.Address)
 	}

@@ -16,23 +16,44 @@ const (
 	coreAvailable = "all cores"
 )
 
+// These have a series for each actor: the length of a sampled message, and the part of it for which the actor was awake.
+const measuredCounter, awakeCounter = "sampled message µs", "sampled message µs awake"
+
 // coreInterval keeps the reading of a file for each thread from costing anything that shows.
 const coreInterval = 250 * time.Millisecond
 
 // coreTime is how long the program's threads have run, and have been ready to run with no core.
 type coreTime struct{ running, waiting, available time.Duration }
 
-// readCoreTime asks the Linux scheduler. Other systems have no such files, and give zero.
+// readThreadTime asks the Linux scheduler. Other systems have no such file, nor has a thread that has just ended, and they give zero.
+func readThreadTime(path string) (thread coreTime) {
+	text, _ := os.ReadFile(path)
+	_, _ = fmt.Sscan(string(text), &thread.running, &thread.waiting)
+	return thread
+}
+
 func readCoreTime() (total coreTime) {
 	paths, _ := filepath.Glob("/proc/self/task/*/schedstat") // The pattern is a valid one.
 	for _, path := range paths {
-		var thread coreTime
-		text, _ := os.ReadFile(path) // A thread that has just ended adds nothing.
-		if _, err := fmt.Sscan(string(text), &thread.running, &thread.waiting); err == nil {
-			total.add(thread)
-		}
+		total.add(readThreadTime(path))
 	}
 	return total
+}
+
+// MeasureMessage finds how much of a message's time an actor is awake: on a core, or waiting for one. The
+// rest it sleeps, as for a disk. The goroutine keeps its thread until it calls end, which costs some tens of microseconds.
+func (r *Recorder) MeasureMessage(actor string) (end func()) {
+	const ownThread = "/proc/thread-self/schedstat"
+	runtime.LockOSThread()
+	before, start := readThreadTime(ownThread), r.Now()
+	return func() {
+		now, after := r.Now(), readThreadTime(ownThread)
+		runtime.UnlockOSThread()
+		if after != (coreTime{}) {
+			r.Count(now, measuredCounter, actor, (now - start).Microseconds())
+			r.Count(now, awakeCounter, actor, (after.running - before.running + after.waiting - before.waiting).Microseconds())
+		}
+	}
 }
 
 func (c *coreTime) add(more coreTime) {

@@ -150,7 +150,7 @@ func (s *summariser) readEvents() error {
 		if err := s.add(&event); err != nil {
 			return err
 		}
-		if t := s.tally; len(s.tracks) > maxNames || len(t.Routes)+len(t.Passes) > maxNames {
+		if t := s.tally; max(len(s.tracks), len(t.Stages)) > maxNames || len(t.Routes)+len(t.Passes) > maxNames {
 			return fmt.Errorf("it has more than %d tracks or types of event", maxNames)
 		}
 		s.Events, s.input.leftBytes = s.Events+1, maxValueBytes

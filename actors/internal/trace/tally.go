@@ -20,6 +20,8 @@ type Load struct {
 	Busy                           time.Duration
 	Messages, Crashes, DeadLetters int64
 	MaxDepth                       int64
+	// measured is the length of the sampled messages, and awake the part of it that was not spent asleep.
+	measured, awake time.Duration
 }
 
 // Tally adds up records, whether they come from a Recorder or from a file.
@@ -108,6 +110,10 @@ func (t *Tally) addCounter(r *Record) {
 		t.pace.add(sampled{value, 1})
 	case RefusalCounter:
 		t.refusals += value
+	case measuredCounter:
+		entry(t.Stages, StageOf(r.Name)).measured += time.Duration(value) * time.Microsecond
+	case awakeCounter:
+		entry(t.Stages, StageOf(r.Name)).awake += time.Duration(value) * time.Microsecond
 	case coreCounter:
 		switch spent := time.Duration(value) * time.Microsecond; r.Name {
 		case coreRunning:
@@ -133,6 +139,7 @@ func (t *Tally) Merge(other *Tally) {
 		*to = Load{
 			Busy: to.Busy + from.Busy, Messages: to.Messages + from.Messages, MaxDepth: max(to.MaxDepth, from.MaxDepth),
 			Crashes: to.Crashes + from.Crashes, DeadLetters: to.DeadLetters + from.DeadLetters,
+			measured: to.measured + from.measured, awake: to.awake + from.awake,
 		}
 	}
 	for name, from := range other.Passes {

@@ -171,7 +171,12 @@ func (t *Tally) blameStage(r *Report, s StageReport, pressure float64) Bottlenec
 		m := r.Messages[i]
 		b.Reason += fmt.Sprintf(" Its %s messages take %s on average.", m.Type, formatMillis(m.TotalMS/float64(m.Count)))
 	}
-	t.checkCores(&b, time.Duration(pressure*float64(s.Actors)*r.Seconds*float64(time.Second)))
+	// The program's other threads may be starved while this stage merely sleeps.
+	if load := cmp.Or(t.Stages[s.Name], &Load{}); 2*load.awake < load.measured {
+		b.Reason += " For most of that it is asleep, as for a disk or a lock, and needs no core."
+	} else {
+		t.checkCores(&b, time.Duration(pressure*float64(s.Actors)*r.Seconds*float64(time.Second)))
+	}
 	return b
 }
 

@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"math"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +16,7 @@ type situation struct {
 	loop   FrameLoop
 	gpu    time.Duration
 	cores  coreTime
+	asleep string // An actor that sleeps through its messages.
 }
 
 var quickFrames = FrameLoop{Interval: 16 * ms, Work: 2 * ms, Age: 8 * ms}
@@ -32,6 +35,10 @@ func (s situation) record(r *Recorder) {
 		sampler.Add(now, s.waits, s.loop.Pace())
 	}
 	r.Add(Event{Timing: Timing{Kind: KindGPUFrame, Start: ms, End: ms + s.gpu}, Track: r.Name("GPU")}, nil)
+	if s.asleep != "" {
+		r.Count(time.Second, measuredCounter, s.asleep, 100_000)
+		r.Count(time.Second, awakeCounter, s.asleep, 9000)
+	}
 	for series, spent := range map[string]time.Duration{coreRunning: s.cores.running, coreWaiting: s.cores.waiting, coreAvailable: s.cores.available} {
 		r.Count(time.Second, coreCounter, series, spent.Microseconds())
 	}
@@ -71,6 +78,7 @@ func TestTableOfCauses(t *testing.T) {
 		{"a full device", "gpu_memory", "Raise gpu_memory", situation{busy: light, waits: Waits{GPUMemory: 50}}},
 		{"a full budget", "memory", "Raise memory", situation{busy: light, waits: Waits{Memory: 700}, meshes: 30, loop: quickFrames}},
 		{"other programs", "generate", "starved", situation{busy: generating, waits: Waits{Workers: 900}, cores: coreTime{700 * ms, 1200 * ms, 2000 * ms}}},
+		{"a sleeping stage among starved ones", "generate", "asleep", situation{busy: generating, waits: Waits{Workers: 900}, cores: coreTime{700 * ms, 1200 * ms, 2000 * ms}, asleep: "generate-1"}},
 		{"more threads than cores", "generate", "Raise threads", situation{busy: generating, waits: Waits{Workers: 900}, cores: coreTime{1950 * ms, 1500 * ms, 2000 * ms}}},
 		{"a sleeping stage on a busy machine", "generate", "Raise threads", situation{busy: generating, waits: Waits{Workers: 900}, cores: coreTime{50 * ms, 100 * ms, 2000 * ms}}},
 	} {
@@ -106,5 +114,21 @@ func TestOneHitchIsNoVerdict(t *testing.T) {
 	tally.Add(&Record{Timing: Timing{Kind: KindCounter, Value: 400}, Track: WaitCounter, Name: MainLoop.String()})
 	if got := tally.Report([]string{"upload"}, 3*time.Second).Bottleneck; got.Stage != "none" {
 		t.Errorf("the verdict is %+v", got)
+	}
+}
+
+func TestASleepIsToldFromWork(t *testing.T) {
+	r, tally := NewRecorder(), NewTally()
+	end := r.MeasureMessage("reader-0")
+	time.Sleep(300 * ms)
+	end()
+	end = r.MeasureMessage("mesh-0")
+	for start := time.Now(); time.Since(start) < 100*ms; {
+	}
+	end()
+	r.Backward(math.MaxUint64, func(record *Record) bool { tally.Add(record); return true })
+	reader, mesh := entry(tally.Stages, "reader"), entry(tally.Stages, "mesh")
+	if runtime.GOOS == "linux" && (reader.measured-reader.awake < 150*ms || mesh.awake == 0) {
+		t.Errorf("a sleep is %+v, and work %+v", reader, mesh)
 	}
 }
