@@ -239,7 +239,9 @@ func (l *tableLoader) addKind(name string, f *form, textures, flags []string) {
 		panic("world: the block table repeats " + name)
 	}
 	kind := &blockKind{form: f, shared: BlockInfo{name: name, Solid: !f.passable, Roughness: 0.9, Motion: f.motion, Pictures: everySlot(textures)}}
-	l.kinds[name], l.names = kind, append(l.names, name)
+	if l.kinds[name] = kind; !strings.HasPrefix(name, "far_") { // Those are for coarse cells alone.
+		l.names = append(l.names, name)
+	}
 	if f.cutout {
 		kind.shared.Layer = Cutout
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
 )
 
@@ -84,6 +85,9 @@ func (h *halver) halveColumns(to *[half]id, from *[4]*[size]id, bottomY int32, a
 			for i, pair := range [4]uint32{a, b, c, d} {
 				lower := h.trait(id(pair))
 				pillars[i] = h.pillarOf(lower, h.trait(id(pair>>16)), cellY, above.pillars[i])
+				if pillars[i].block == farSnow {
+					pillars[i].block = h.snowOver(from[i], 2*y)
+				}
 				above.pillars[i] = lower.far != world.Air
 			}
 			to[y] = h.cellFrom(&pillars, cellY, above)
@@ -93,6 +97,17 @@ func (h *halver) halveColumns(to *[half]id, from *[4]*[size]id, bottomY int32, a
 		made |= to[y]
 	}
 	return made
+}
+
+// snowOver returns the block for the pair of cells from y up, whose top is of snow.
+func (h *halver) snowOver(column *[size]id, y int) world.Block {
+	if h.trait(column[y+1]).far != world.Air {
+		y++
+	}
+	if top := h.trait(column[y]); y > 0 && patch.ThinSnow(top.far, top.fill) {
+		return patch.UnderSnow(h.trait(column[y-1]).far)
+	}
+	return farSnow
 }
 
 func (h *halver) allWater(a, b, c, d uint32) bool {

@@ -128,6 +128,9 @@ func (c *coarsener) halveColumns(g *save.Grid, hint *int, x, z int, level int32)
 	}
 	for i := range c.columns {
 		readMarks(g, save.CellIndex(x+i%2, 0, z+i/2), *hint, level, &c.columns[i])
+		if level == 0 {
+			foldSnow(&c.columns[i])
+		}
 	}
 	var previous [8]mark
 	var entry save.Entry

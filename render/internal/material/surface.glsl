@@ -27,7 +27,7 @@ struct ModelFace {
     vec4 toU, toV;
     vec3 normal;
 };
-const uint FOLIAGE = 1u << 24, LOOSE = 1u << 25;
+const uint FOLIAGE = 1u << 24, LOOSE = 1u << 25, SNOWY_TREES = 1u << 26;
 const uint TINT_GRASS = 1u, TINT_WATER = 3u, TINT_CLASSES = 6u, MILD_TINT = 0x87u;
 
 layout(binding = 6, std430) readonly buffer Materials { Material materials[]; };
@@ -104,6 +104,14 @@ Hit exactHit(Hit hit) {
     return hit;
 }
 
+// Cells wider than a tree lose its flanks, which are most of what a forest shows from the side, and narrower
+// ones lose the snow on its boughs. So specks of each stand in the other's place. Returns the side to show.
+uint snowOrLeaves(Hit hit, ivec3 block, vec3 p) {
+    float lostFlanks = hit.level < 2u ? 0.0 : hit.level == 2u ? 0.15 : 1.25, slant = length(p.xz) / max(abs(p.y), 1e-3);
+    float snow = hit.face == UP ? 1.0 / (1.0 + lostFlanks * min(slant, 6.0)) : hit.level == 1u ? 0.18 : 0.0;
+    return float(hash(uvec3(block >> max(hit.level, 2u) - 2u) & 255u) & 255u) < snow * 256.0 ? UP : EAST;
+}
+
 Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
     hit = exactHit(hit);
     bool modelled = hit.modelFace != 0u;
@@ -131,7 +139,9 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
 
     // From afar a slope of turf or snow shows its cover, not stripes of the soil beneath.
     bool covered = (bits & LOOSE) != 0u && (hit.level > 0u || length(p) > 36.0 + float(random >> 8 & 255u) * 0.3);
-    float layer = float(layerOf(hit.block, covered ? UP : hit.face));
+    uint shown = covered ? UP : hit.face;
+    if ((bits & SNOWY_TREES) != 0u) shown = snowOrLeaves(hit, block, p);
+    float layer = float(layerOf(hit.block, shown));
     if (modelled) {
         // A face spans at most one block, so the nearest copy of its centre is its own.
         vec3 off = local - model.centre;
@@ -158,6 +168,7 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
     }
 
     s.albedo = colour + detail.r * tints[tintClass * 256u + hit.tint].rgb;
+    if ((bits & SNOWY_TREES) != 0u && shown != UP && hit.face == UP) s.albedo *= 0.45; // A flank gets less light than a top.
     s.emission = detail.g > 0.0 ? s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW : vec3(0.0);
     s.albedo *= 1.0 - 0.97 * saturate(detail.g * 2.0);
     if (enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) {

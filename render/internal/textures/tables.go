@@ -2,6 +2,7 @@ package textures
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -57,6 +58,7 @@ type materialRow struct {
 const (
 	flagFoliage = 1 << iota
 	flagLoose
+	flagSnowyTrees
 )
 
 // faceRow is the twin of ModelFace in material/surface.glsl. Lengths are in blocks.
@@ -119,6 +121,9 @@ func (s *Set) rowOf(b world.Block) materialRow {
 	}
 	if m.Foliage {
 		row.flags |= flagFoliage
+	}
+	if info.Textures[world.Up] == "snow_cover" && strings.HasSuffix(info.Textures[world.East], "_leaves") {
+		row.flags = flagSnowyTrees // It is lit as snow is, not as leaves.
 	}
 	if m.Loose {
 		row.flags |= flagLoose

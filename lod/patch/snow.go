@@ -1,0 +1,48 @@
+package patch
+
+import (
+	"strings"
+
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/save"
+)
+
+var (
+	farSnow = world.MustBlock("snow").Info().Far
+
+	snowyConifer, snowyLeaves = world.MustBlock("far_snowy_conifer"), world.MustBlock("far_snowy_broadleaf")
+	snowyGrass                = world.MustBlock("far_snowy_grass")
+	snowyStone, snowyDirt     = world.MustBlock("far_snowy_stone"), world.MustBlock("far_snowy_dirt")
+)
+
+// ThinSnow reports whether a cell, given as its far block and its fill, is a mere layer of snow.
+func ThinSnow(far world.Block, fill world.Fill) bool {
+	return far == farSnow && fill != world.Full && fill <= 2
+}
+
+// UnderSnow returns the far block for another that lies under a layer of snow. Snow alone
+// would whiten the sides too, and with them every forest and cliff seen from afar.
+func UnderSnow(far world.Block) world.Block {
+	switch name := far.Name(); {
+	case name == "spruce_leaves" || far == snowyConifer:
+		return snowyConifer
+	case strings.HasSuffix(name, "_leaves") || far == snowyLeaves:
+		return snowyLeaves
+	case name == "grass_block" || far == snowyGrass:
+		return snowyGrass
+	case far == world.Air || far == farSnow || far.Info().Liquid || strings.HasSuffix(name, "ice") || name == "powder_snow":
+		return farSnow
+	case strings.Contains(name, "dirt") || name == "podzol" || strings.HasSuffix(name, "_log") || strings.HasSuffix(name, "_planks"):
+		return snowyDirt
+	}
+	return snowyStone
+}
+
+// foldSnow makes each layer of snow in a column of level 0 one with the placed block beneath it.
+func foldSnow(column *[world.ChunkSize]mark) {
+	for y := 1; y < len(column); y++ {
+		if top, under := column[y].block, &column[y-1]; top != nil && under.block != nil && ThinSnow(top.Cell.Info().Far, top.Cell.Fill()) {
+			under.block, column[y] = save.StateOf(UnderSnow(under.block.Cell.Info().Far).State()), mark{}
+		}
+	}
+}

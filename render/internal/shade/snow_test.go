@@ -1,0 +1,98 @@
+package shade_test
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/yonder/yonder/lod/land"
+	"github.com/yonder/yonder/lod/patch"
+	"github.com/yonder/yonder/render"
+	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/anvil"
+	mc "github.com/yonder/yonder/world/anvil/testdata/anviltest"
+	"github.com/yonder/yonder/world/save"
+)
+
+// taiga is rolling grass with a spruce in every square of seven blocks, and no snow yet.
+func taiga(x, y, z int) string {
+	ground := func(x, z int) int { return 66 + int(5*math.Sin(float64(x)/17)*math.Cos(float64(z)/13)) }
+	luck := (x/7*73856093 ^ z/7*19349663) >> 4 & 255
+	treeX, treeZ := x/7*7+2+luck%3, z/7*7+2+luck/3%3
+	away, belowTip := max(x-treeX, treeX-x)+max(z-treeZ, treeZ-z), ground(treeX, treeZ)+7+luck/9%4-y
+	switch {
+	case y < 32:
+		return ""
+	case y <= ground(x, z):
+		return "grass_block"
+	case away == 0 && belowTip > 1:
+		return "spruce_log"
+	case belowTip >= 0 && belowTip < 6 && away <= [...]int{0, 1, 0, 2, 1, 3}[belowTip]:
+		return "spruce_leaves"
+	}
+	return ""
+}
+
+// snowyTaiga has a layer of snow on the highest block of each column.
+func snowyTaiga(x, y, z int) string {
+	if name := taiga(x, y, z); name != "" || taiga(x, y-1, z) == "" {
+		return cmp.Or(name, "air")
+	}
+	for above := range 12 {
+		if taiga(x, y+above, z) != "" {
+			return "air"
+		}
+	}
+	return "snow[layers=1]"
+}
+
+// importedLand returns the chunks of a Minecraft world that reaches from 0 to 128 along x and z.
+func importedLand(t *testing.T, terrain mc.Terrain) func(world.ChunkKey) *world.Chunk {
+	source := must(anvil.Open(mc.Square(0, 7, terrain).Write(t, t.TempDir()), ""))
+	saved := must(save.Open(t.TempDir(), save.Options{Create: true, Dimension: anvil.Overworld}))
+	t.Cleanup(func() { _ = saved.Close() })
+	tile := must(land.NewTileBuilder(source, saved, false).Build(source.Tiles[0]))
+	if err := must(land.NewJoiner(saved, false)).Commit([]*land.Built{tile}); err != nil {
+		t.Fatal(err)
+	}
+	return func(key world.ChunkKey) *world.Chunk {
+		var grids patch.Neighbourhood
+		for slot := range grids {
+			grids[slot] = must(saved.Read(save.Key{ChunkKey: patch.NeighbourAt(key, slot), Layer: save.Land}))
+		}
+		var b world.Builder
+		land.Assemble(&b, key.Level, &grids)
+		return b.Build()
+	}
+}
+
+func TestAnImportedSnowyForestKeepsItsColourAtEveryLevel(t *testing.T) {
+	s, chunkAt := drawingStage(t), importedLand(t, snowyTaiga)
+	for name, effects := range bothPaths {
+		effects.Clouds, effects.AutoExposure = render.Off, false
+		for _, eye := range []mgl64.Vec3{{-100, 220, -100}, {64, 330, 150}} {
+			view := s.view(shot{eye, mgl64.Vec3{64, 70, 64}, 10})
+			view.FieldOfViewDegrees, view.HorizonBlocks = 16, 8192
+			var finest mgl64.Vec3
+			for level := range int32(4) {
+				s.clear()
+				across := max(int32(4)>>level, 1)
+				for i := range across * across * across {
+					key := world.ChunkKey{X: i % across, Y: i / across % across, Z: i / across / across, Level: level}
+					s.put(key, chunkAt(key))
+				}
+				mean := meanColour(s.still(effects, view), image.Rect(36, 22, 108, 62))
+				if level == 0 {
+					finest = mean
+				}
+				// At level 3 a cell is wider than these trees, and some of them are lost altogether.
+				if tolerance := [...]float64{0, 0.04, 0.04, 0.15}[level]; math.Abs(luminance(mean)/luminance(finest)-1) > tolerance {
+					t.Errorf("%s from %v: it is %.0f at level 0 and %.0f at level %d", name, eye, finest, mean, level)
+				}
+			}
+		}
+	}
+}
