@@ -8,7 +8,7 @@ export CGO_CXXFLAGS ?= -O2 -g -Wno-stringop-overflow
 export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/local/go/bin
 comma := ,
 
-.PHONY: run build test lint soak bench shaders clean
+.PHONY: run build test lint api soak bench shaders clean
 
 run: ## Open the client, or with no display render a picture.
 	@scripts/setup run
@@ -29,6 +29,10 @@ lint:
 	@scripts/setup lint
 	golangci-lint run ./...
 	go vet $(GO_FLAGS) ./...
+
+api: ## Compare the exported Go API with the releases'.
+	@scripts/setup build
+	@scripts/api
 
 soak: ## Run the long forms of the tests, among them a 30-minute flight.
 	@scripts/setup test

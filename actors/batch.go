@@ -91,7 +91,7 @@ func (w *World) apply(m *messages.Apply) (*Pending, error) {
 		return nil, host.BadInput("the author's name has more than %d bytes", maxAuthorBytes)
 	}
 	pending := w.host.NewPending()
-	if err := w.host.Apply(m, pending); err != nil {
+	if _, err := w.host.Apply(m, pending); err != nil {
 		return nil, err
 	}
 	return &Pending{pending}, nil

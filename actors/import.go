@@ -37,10 +37,10 @@ type ImportConfig struct {
 }
 
 // ImportReport counts the Minecraft chunks that an import met, and names what it skipped.
-type ImportReport = importer.Report
+type ImportReport importer.Report
 
 // ImportProgress says how far an import has got.
-type ImportProgress = importer.Progress
+type ImportProgress importer.Progress
 
 // Import is a running import. Any goroutine may call its methods.
 type Import struct{ job *importer.Import }
@@ -54,7 +54,7 @@ func StartImport(c ImportConfig) (*Import, error) {
 	}
 	return wrapImport(importer.Start(importer.Config{
 		Source: c.Source, Dimension: c.Dimension, WorldDir: c.WorldDir, Threads: c.Threads, Everything: c.Everything,
-		OverwriteEdits: c.OverwriteEdits, Faults: c.Faults, DiskFullAt: c.DiskFullAt, Log: c.Log, Observer: c.Observer.unwrap(),
+		OverwriteEdits: c.OverwriteEdits, Faults: innerFaults(c.Faults), DiskFullAt: c.DiskFullAt, Log: c.Log, Observer: c.Observer.unwrap(),
 		Surround: c.Surround, Follow: c.Follow,
 	}))
 }
@@ -86,7 +86,7 @@ func wrapImport(job *importer.Import, err error) (*Import, error) {
 }
 
 // Progress returns at once.
-func (i *Import) Progress() ImportProgress { return i.job.Progress() }
+func (i *Import) Progress() ImportProgress { return ImportProgress(i.job.Progress()) }
 
 // Done is closed once the import has ended and its world is closed.
 func (i *Import) Done() <-chan struct{} { return i.job.Done() }
@@ -95,4 +95,7 @@ func (i *Import) Done() <-chan struct{} { return i.job.Done() }
 func (i *Import) Cancel() { i.job.Cancel() }
 
 // Wait returns once the import has ended.
-func (i *Import) Wait() (ImportReport, error) { return i.job.Wait() }
+func (i *Import) Wait() (ImportReport, error) {
+	report, err := i.job.Wait()
+	return ImportReport(report), err
+}

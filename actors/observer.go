@@ -34,7 +34,7 @@ type Observer struct{ inner *observe.Observer }
 func Observe(config ObserverConfig) (*Observer, error) {
 	inner, err := observe.Start(observe.Config(config))
 	if err != nil {
-		return nil, err
+		return nil, observerError(err)
 	}
 	return &Observer{inner}, nil
 }
@@ -52,10 +52,13 @@ func (o *Observer) InspectorURL() string { return o.inner.InspectorURL() }
 
 // SaveFlight writes the last few seconds as a trace in FlightDir, which keeps
 // the newest ten, and returns its path. It can take a tenth of a second.
-func (o *Observer) SaveFlight() (path string, err error) { return o.inner.SaveRecording() }
+func (o *Observer) SaveFlight() (path string, err error) {
+	path, err = o.inner.SaveRecording()
+	return path, observerError(err)
+}
 
 // Close finishes the traces, and stops the inspector.
-func (o *Observer) Close() error { return o.inner.Close() }
+func (o *Observer) Close() error { return observerError(o.inner.Close()) }
 
 // TraceSummary is the diagnosis of a trace. It prints as tables, and marshals as docs/tracing.md describes.
 type TraceSummary struct{ summary *trace.Summary }
@@ -64,7 +67,7 @@ type TraceSummary struct{ summary *trace.Summary }
 func SummariseTrace(path string) (*TraceSummary, error) {
 	summary, err := observe.Summarise(path)
 	if err != nil {
-		return nil, err
+		return nil, observerError(err)
 	}
 	return &TraceSummary{summary}, nil
 }

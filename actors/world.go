@@ -73,14 +73,14 @@ func openWorld(config WorldConfig, remote host.Remote) (*World, error) {
 	config.Threads = cmp.Or(config.Threads, system.DefaultThreads)
 	config.MemoryBudgetBytes = cmp.Or(config.MemoryBudgetBytes, DefaultMemoryBudgetBytes)
 	if err := cmp.Or(
-		system.CheckFaults(config.Faults), system.CheckRange("threads", int64(config.Threads), 1, MaxThreads),
+		system.CheckFaults(innerFaults(config.Faults)), system.CheckRange("threads", int64(config.Threads), 1, MaxThreads),
 		system.CheckRange("memory", config.MemoryBudgetBytes, MinMemoryBudgetBytes, MaxMemoryBudgetBytes),
 	); err != nil {
 		return nil, err
 	}
 	observer, storage := config.Observer.unwrap(), config.Storage
 	h, err := host.Open(host.Config{
-		System: system.New(config.Log, config.Faults, observer.Tracer()), Terrain: config.Terrain, NoSIMD: config.NoSIMD, Threads: config.Threads,
+		System: system.New(config.Log, innerFaults(config.Faults), observer.Tracer()), Terrain: config.Terrain, NoSIMD: config.NoSIMD, Threads: config.Threads,
 		Save: storage.Save, CacheDir: storage.CacheDir, CacheBytes: storage.CacheBytes, MemoryBytes: storage.MemoryBytes, Remote: remote,
 		BudgetBytes: config.MemoryBudgetBytes,
 	})

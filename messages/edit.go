@@ -41,9 +41,9 @@ type Apply struct {
 	Since  time.Time
 	Target string
 	// Session and Serial, unless they are zero, say which batch of which connection
-	// this is. One that is Resent may have been applied already, and is then only answered.
+	// this is. One that has been sent before has FirstSent. If it was applied then, it is only answered.
 	Session, Serial uint64
-	Resent          bool
+	FirstSent time.Time
 }
 
 // Keys yields the chunks to change.

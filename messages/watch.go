@@ -27,6 +27,8 @@ type Changed struct {
 	Chunks []patch.Ref
 	// Land is where the ground has changed. A subscriber with a Box finds that among Chunks instead.
 	Land land.Change
+	// Finished is as for an Invalidate. Only a subscriber WithGrids hears of it alone.
+	Finished uint64
 }
 
 // Keys yields the chunks.

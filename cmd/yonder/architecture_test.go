@@ -24,7 +24,7 @@ var mayImport = map[string][]string{
 	"render":     {"rhi", "world", "lod"},
 	"messages":   {"world", "lod"},
 	"actors":     {"world", "lod", "rhi", "render", "messages"},
-	"cmd/yonder": {"world", "lod", "rhi", "render", "messages", "actors"},
+	"cmd": {"world", "lod", "rhi", "render", "messages", "actors"},
 }
 
 var vulkanHeader = regexp.MustCompile(`(?m)^\s*(//\s*)?#\s*(include\s*[<"][^>"]*vulkan[^>"]*\.h|define\s+GLFW_INCLUDE_VULKAN)`)
@@ -48,13 +48,13 @@ func importFault(file, folder, imported string) string {
 	switch {
 	case within(imported, "github.com/asynkron/protoactor-go") && folder != "actors":
 		return "only actors may import Proto.Actor"
-	case within(imported, "github.com/go-gl/glfw") && folder != "cmd/yonder" && !isTestCode(file):
-		return "only cmd/yonder opens GLFW"
+	case within(imported, "github.com/go-gl/glfw") && folder != "cmd" && !isTestCode(file):
+		return "only cmd opens GLFW"
 	case !ours || sibling == folder:
 	case !slices.Contains(mayImport[folder], sibling):
 		return folder + " may not import " + inside
-	case isBackend && folder != "cmd/yonder" && !isTestCode(file):
-		return "only cmd/yonder picks a backend"
+	case isBackend && folder != "cmd" && !isTestCode(file):
+		return "only cmd picks a backend"
 	}
 	return ""
 }

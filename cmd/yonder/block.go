@@ -117,9 +117,9 @@ func newBlockFillCommand(app *cli.App) *cobra.Command {
 	return cmd
 }
 
-// withBlocks opens the world of --world for use. With no such flag it can only be read, and is a throwaway one.
+// withBlocks opens the world of --world or --join for use. With neither it can only be read, and is a throwaway one.
 func withBlocks(app *cli.App, opts save.Options, use func(*blocks.World) error) error {
-	if err := app.RequireWorld(); err != nil && !opts.ReadOnly {
+	if err := app.RequireWorld(); err != nil && !opts.ReadOnly && app.Join == "" {
 		return err
 	}
 	w, err := session.OpenWorld(app, app.WorldDir, session.SaveOptions(app, opts), app.Settings())

@@ -13,6 +13,8 @@ import (
 func init() { runtime.LockOSThread() }
 
 func main() {
+	// QUIC would otherwise complain on standard error wherever the system keeps UDP buffers small, as Linux does by default.
+	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	ended := leaveOwnConsole(os.Args[1:])
 	app := cli.NewApp(os.Stdout, os.Stderr)
 	status := app.Execute(newRootCommand(app), os.Args[1:])

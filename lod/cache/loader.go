@@ -103,7 +103,7 @@ func (l *Loader) Load(b *world.Builder, q Query) (a Answer, faults []error) {
 	switch {
 	case g != nil:
 		a.Survey = g.Survey(q.Key)
-		if a.Patch == nil && a.Survey.Kind == lod.Air {
+		if a.Patch == nil && a.Survey.Kind == lod.Air && !q.WithApron {
 			a.Chunk = world.UniformChunk(0)
 			return a, nil
 		}
@@ -144,6 +144,8 @@ type Query struct {
 	Revision uint64
 	// SkipBuried allows an answer that is Rejected.
 	SkipBuried bool
+	// WithApron has Load make even a chunk of air, for edits to be laid over elsewhere.
+	WithApron bool
 }
 
 // Answer is a finished chunk. If it has none the terrain must be generated,

@@ -26,6 +26,8 @@ func entryFor(state *save.State) save.Entry {
 	return save.Entry{State: state}
 }
 
+var emptyGrid = save.EmptyGrid()
+
 var writers = sync.Pool{New: func() any { return new(save.GridWriter) }}
 
 // combine returns the grid that pick makes of each pair of cells.
@@ -54,6 +56,26 @@ func Diff(from, to *save.Grid) *save.Grid {
 		}
 		return cmp.Or(next, erased)
 	})
+}
+
+// Visible returns a grid of edits without what only coarser levels need. It is drawn
+// the same, is smaller, and changes less often, but no coarser grid can be made from it.
+func Visible(g *save.Grid, level int32) *save.Grid {
+	if level == 0 {
+		return g
+	}
+	visible := *combine(g, emptyGrid, func(e, _ save.Entry) save.Entry {
+		m := markOf(e, level)
+		if !m.shows(level) {
+			return mark{cleared: m.cleared}.entry()
+		}
+		m.count = maxCount
+		return m.entry()
+	})
+	if visible.Lamps = g.Lamps; visible.Empty() {
+		return emptyGrid
+	}
+	return &visible
 }
 
 // Revert returns a grid with an edit taken back, given the edit's layers Before

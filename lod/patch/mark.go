@@ -30,7 +30,7 @@ func markOf(e save.Entry, level int32) mark {
 		return mark{e.State, uint16(e.Shape), uint16(e.Shape >> 16), uint32(e.Shape >> 32)}
 	case e.State == nil:
 		return mark{}
-	case e.State.Cell.Block().Info().Far == world.Air:
+	case e.State.Cell.Info().Far == world.Air:
 		return mark{cleared: 1<<32 - 1}
 	}
 	return mark{block: e.State, top: 1, count: 1}

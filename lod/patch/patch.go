@@ -32,7 +32,7 @@ func (p *Patch) applyCells(b *world.Builder) {
 
 // tinted gives a placed block the climate of the terrain in its column.
 func tinted(c world.Cell, terrain *world.Builder, s Span) world.Cell {
-	if c.Tint() != 0 || !c.Flooded() && c.Block().Info().Tinted == world.TintNone {
+	if c.Tint() != 0 || !c.Flooded() && c.Info().Tinted == world.TintNone {
 		return c
 	}
 	for y := world.ChunkSize; y >= -1; y-- {
@@ -78,7 +78,7 @@ func (m mark) over(c world.Cell, level, bottomY int32) world.Cell {
 		return c
 	}
 	slices := math.Ceil(top / slice)
-	built := world.CellOf(m.block.Cell.Block().Info().Far).WithFill(world.Fill(slices) % slicesPerCell)
+	built := world.CellOf(m.block.Cell.Info().Far).WithFill(world.Fill(slices) % slicesPerCell)
 	if built.Block() == world.Air { // A later block table may think less of the block.
 		return c
 	}
@@ -111,6 +111,6 @@ func (m mark) dig(c world.Cell, level, bottomY int32) world.Cell {
 	case ground-height > soilBlocks:
 		return world.CellOf(bareRock).WithFill(world.Fill(left))
 	default:
-		return world.CellOf(c.Block()).WithTint(c.Tint()).WithFill(world.Fill(left))
+		return world.CellOf(c.Exact()).WithTint(c.Tint()).WithFill(world.Fill(left))
 	}
 }

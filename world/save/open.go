@@ -142,7 +142,7 @@ func (s *Save) takeLock() error {
 	}
 	if !taken {
 		return &Error{Code: CodeInUse, Dir: s.info.Dir, Cause: "the world is in use by another Yonder",
-			Expected: "a world with one writer", Hint: "close the game or wait for the other command to end"}
+			Expected: "a world with one writer", Hint: "wait for it to end; or share the world (yonder serve, or Invite friends in the game), and use --join INVITE in place of --world"}
 	}
 	s.lock = lock
 	return nil

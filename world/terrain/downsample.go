@@ -105,7 +105,7 @@ func columnOf(t top) Column {
 		c = Column{Height: t.Y - t.WaterDepth, Top: t.bed, Sea: true}
 	}
 	if c.Top != 0 {
-		c.Top = world.CellOf(cmp.Or(c.Top.Block().Info().Far, c.Top.Block())).WithTint(c.Top.Tint())
+		c.Top = world.CellOf(cmp.Or(c.Top.Info().Far, c.Top.Exact())).WithTint(c.Top.Tint())
 	}
 	return c
 }

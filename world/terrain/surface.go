@@ -41,7 +41,7 @@ func (s *Surface) At(x, z int32, level int) (spot Spot) {
 	if !isNatural {
 		return s.top(x, z, level).Spot
 	}
-	if spot.Y, spot.Cell = w.Surface(x, z, level); spot.Cell.Block().Info().Liquid { // It knows without making a chunk.
+	if spot.Y, spot.Cell = w.Surface(x, z, level); spot.Cell.Info().Liquid { // It knows without making a chunk.
 		bed, _ := w.Ground(x, z, level)
 		spot.WaterDepth = spot.Y - bed
 	}
@@ -89,7 +89,7 @@ func scan(w world.TerrainWorker, key world.ChunkKey, x0, z0, width int, tops []t
 func (t *top) descend(chunk *world.Chunk, key world.ChunkKey, x, z int) bool {
 	for y := world.ChunkSize - 1; y >= 0; y-- {
 		cell := chunk.At(x, y, z)
-		info := cell.Block().Info()
+		info := cell.Info()
 		if info.Far == world.Air { // Air, or a plant too small to be seen from afar.
 			continue
 		}

@@ -7,6 +7,7 @@ package history
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"time"
@@ -20,11 +21,14 @@ import (
 const (
 	// A world with no save to write to keeps this much in memory.
 	mostUnstoredBytes = 32 << 20
-	// What is known of authors and connections is a cache, which is emptied at this size.
+	// The authors' stacks are a cache, which is emptied at this size.
 	mostRemembered = 1 << 16
-	// A connection that comes back is looked for among this many of its author's steps.
-	sessionSearchSteps = 4096
+	// A batch that is sent again is looked for among this many of its author's steps, and this far before it was first sent.
+	resentSearchSteps, clockSlack = 4096, time.Minute
 )
+
+// ErrOvertaken answers a batch that is sent again, and was not applied although a later one was.
+var ErrOvertaken = errors.New("the link dropped, and later edits have been applied without this one")
 
 // History is the steps of one world.
 type History struct {
@@ -32,23 +36,14 @@ type History struct {
 	next    uint64
 	unsaved []save.Step // Oldest first.
 	stacks  map[string]stacks
-	serials map[session]receipt
 }
 
 // stacks holds the numbers of the steps that an author's undo and redo would take back.
 type stacks struct{ undo, redo uint64 }
 
-type session struct {
-	author string
-	id     uint64
-}
-
-// receipt is the last batch that a connection had applied.
-type receipt struct{ serial, step uint64 }
-
 // Open returns the history that a writable save holds, or with nil an empty one.
 func Open(s *save.Save) (h *History, err error) {
-	h = &History{save: s, next: 1, stacks: map[string]stacks{}, serials: map[session]receipt{}}
+	h = &History{save: s, next: 1, stacks: map[string]stacks{}}
 	if s != nil {
 		h.next, err = s.NextStep()
 	}
@@ -62,22 +57,18 @@ type Planned struct {
 	// Number is zero if it changes nothing, and so is no step.
 	Number uint64
 
-	step    save.Step
-	stacks  stacks
-	session session
-	serial  uint64
+	step   save.Step
+	stacks stacks
 }
 
 // Plan works out what an Apply does. It changes nothing, so it may be run again.
 func (h *History) Plan(m *messages.Apply, edits *patch.Editor, now time.Time) (*Planned, error) {
-	p := &Planned{session: session{m.Author, m.Session}, serial: m.Serial, stacks: h.stacksOf(m.Author)}
-	if m.Resent {
-		if last := h.receiptOf(p.session); m.Serial == last.serial {
-			return &Planned{Number: last.step}, nil
-		} else if m.Serial < last.serial {
-			return &Planned{}, nil
+	if !m.FirstSent.IsZero() {
+		if number, err := h.findResent(m); number != 0 || err != nil {
+			return &Planned{Number: number}, err
 		}
 	}
+	p := &Planned{stacks: h.stacksOf(m.Author)}
 	record := &wire.Step{Action: uint32(m.Action), Session: m.Session, Serial: m.Serial}
 	layers, undone, err := h.layersOf(m, p.stacks, edits)
 	if err == nil {
@@ -104,12 +95,8 @@ func (h *History) Plan(m *messages.Apply, edits *patch.Editor, now time.Time) (*
 
 // Record takes in the step that was last planned, once its edit is made.
 func (h *History) Record(p *Planned) {
-	if len(h.stacks)+len(h.serials) > mostRemembered {
+	if len(h.stacks) > mostRemembered {
 		clear(h.stacks)
-		clear(h.serials)
-	}
-	if p.session.id != 0 {
-		h.serials[p.session] = receipt{p.serial, p.Number}
 	}
 	if p.Number == 0 {
 		return
@@ -169,17 +156,21 @@ func (h *History) stacksOf(author string) stacks {
 	return stacks{}
 }
 
-func (h *History) receiptOf(s session) receipt {
-	if r, known := h.serials[s]; known || s.id == 0 {
-		return r
-	}
-	steps, _ := h.find(save.StepQuery{Author: &s.author, Limit: sessionSearchSteps})
+// findResent returns the step of a batch that has been applied before, or zero.
+func (h *History) findResent(m *messages.Apply) (number uint64, err error) {
+	steps, err := h.find(save.StepQuery{Author: &m.Author, Since: m.FirstSent.Add(-clockSlack), Limit: resentSearchSteps})
 	for _, step := range steps {
-		if record, err := decode(&step); err == nil && record.Session == s.id {
-			return receipt{record.Serial, step.Number}
+		switch record, damage := decode(&step); {
+		case damage != nil || record.Session != m.Session:
+		case record.Serial == m.Serial:
+			return step.Number, nil
+		case record.Serial > m.Serial:
+			err = ErrOvertaken
+		default:
+			return 0, err
 		}
 	}
-	return receipt{}
+	return 0, err
 }
 
 func decode(step *save.Step) (*wire.Step, error) {

@@ -46,19 +46,20 @@ type Answers interface {
 }
 
 // Apply hands the editor a batch that has been checked, unless there is no credit for it.
-func (h *Host) Apply(m *messages.Apply, answers Answers) error {
+// It returns how many batches have now been accepted: this one has reached every level once as many have finished.
+func (h *Host) Apply(m *messages.Apply, answers Answers) (accepted uint64, err error) {
 	g, chunks := &h.gate, len(m.Layers)
 	g.Lock()
 	defer g.Unlock()
 	switch {
 	case g.shut:
-		return system.ErrShutDown
+		return 0, system.ErrShutDown
 	case h.Group.Failure() != nil:
-		return h.Group.Failure()
+		return 0, h.Group.Failure()
 	case g.accepted-h.cacheStatus.Get().finished >= EditCredits, g.waitingChunks+chunks > mostWaitingChunks:
-		return Overloaded("too many edits are waiting")
+		return 0, Overloaded("too many edits are waiting")
 	case h.editorStatus.Get().unsavedBytes > h.Budget.OfWorld().Edits/2: // The rest is for the batches that the editor has yet to count.
-		return Overloaded("too many edits are waiting for the disk")
+		return 0, Overloaded("too many edits are waiting for the disk")
 	}
 	g.accepted, g.waiting, g.waitingChunks = g.accepted+1, g.waiting+1, g.waitingChunks+chunks
 	h.outside.WithReply(func(answer messages.Message) {
@@ -70,7 +71,7 @@ func (h *Host) Apply(m *messages.Apply, answers Answers) error {
 			answers.OnDurable(answer)
 		}
 	}).Post(h.editor, m)
-	return nil
+	return g.accepted, nil
 }
 
 func (h *Host) applied(chunks int, refusal error) {

@@ -86,6 +86,8 @@ func (a *editorActor) apply(m *messages.Apply) {
 	a.queueAutosave()
 	if errors.Is(err, history.ErrTooLarge) {
 		err = BadInput("the %v is refused: %v", m.Action, err)
+	} else if errors.Is(err, history.ErrOvertaken) {
+		err = Overloaded(err.Error())
 	}
 	if err != nil {
 		a.self.Send(a.self.Sender(), &messages.Applied{Err: err})

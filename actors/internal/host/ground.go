@@ -8,7 +8,6 @@ import (
 	"github.com/yonder/yonder/actors/internal/work"
 	"github.com/yonder/yonder/lod/cache"
 	"github.com/yonder/yonder/lod/patch"
-	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
 	"github.com/yonder/yonder/world/surround"
@@ -63,15 +62,14 @@ func (h *Host) makeGround(s *scratch, keys []world.ChunkKey, dig []bool) (made [
 	}
 	for i, key := range keys {
 		if h.loader.Ground() != nil {
-			answer, faults := h.loader.Load(&s.builder, cache.Query{Key: key, SkipBuried: !dig[i]})
+			answer, faults := h.loader.Load(&s.builder, cache.Query{Key: key, SkipBuried: !dig[i], WithApron: dig[i]})
 			made, err = append(made, answer.Surveyed), cmp.Or(err, errors.Join(faults...))
 			continue
 		}
 		if s.generator == nil {
 			s.generator = work.NewGenerator(terrain.WithAllLevels(h.Terrain))
 		}
-		result := s.generator.Generate(&messages.GenerateJob{Job: messages.Job{Key: key}, Dig: dig[i]})
-		made = append(made, cache.Surveyed{Chunk: result.Chunk, Survey: result.Survey})
+		made = append(made, s.generator.Ground(key, dig[i]))
 	}
 	return made, err
 }

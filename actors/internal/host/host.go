@@ -64,9 +64,10 @@ type Remote interface {
 	Unsaved() int
 	// Streams reports whether the ground comes from the server, and not from Config.Terrain.
 	Streams() bool
-	// Ground and GroundBlocks are as the Host's.
+	// Ground, GroundBlocks and SavedTops are as the Host's.
 	Ground(ctx context.Context, keys []world.ChunkKey, dig []bool) ([]cache.Surveyed, error)
 	GroundBlocks(ctx context.Context, key world.ChunkKey) (*save.Grid, error)
+	SavedTops(ctx context.Context, column save.ColumnKey) (*cache.Tops, error)
 }
 
 // Host is a running world. Any goroutine may use it.

@@ -211,7 +211,9 @@ func (h *Host) RegionEdits(ctx context.Context, region save.RegionKey) (patch.La
 
 // SavedTops returns the imported and placed blocks of a column of chunks, seen from above, or nil if it has none.
 func (h *Host) SavedTops(ctx context.Context, column save.ColumnKey) (*cache.Tops, error) {
-	if h.config.Save == nil {
+	if h.Joined() {
+		return h.config.Remote.SavedTops(ctx, column)
+	} else if h.config.Save == nil {
 		return nil, nil
 	}
 	return read(ctx, h, "SavedTops", func(*scratch) (*cache.Tops, error) { return cache.SavedTops(h.config.Save, column) })

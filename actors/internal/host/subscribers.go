@@ -77,13 +77,13 @@ func (all subscribers) noteDropped(regions []save.RegionKey) (watched []save.Reg
 
 func (all subscribers) send(self *system.Address, finished uint64) {
 	for to, s := range all {
-		if !s.hasCredit || len(s.changed)+len(s.dropped)+len(s.land.Chunks) == 0 && (!s.Viewer || s.finished == finished) {
+		if !s.hasCredit || len(s.changed)+len(s.dropped)+len(s.land.Chunks) == 0 && (!s.Viewer && !s.WithGrids || s.finished == finished) {
 			continue
 		}
 		if s.Viewer {
 			self.Send(to, &messages.Invalidate{Chunks: slices.Collect(maps.Keys(s.changed)), Regions: s.dropped, Finished: finished})
 		} else {
-			self.Send(to, &messages.Changed{Chunks: slices.Collect(maps.Values(s.changed)), Land: s.land})
+			self.Send(to, &messages.Changed{Chunks: slices.Collect(maps.Values(s.changed)), Land: s.land, Finished: finished})
 		}
 		s.hasCredit, s.changed, s.dropped, s.land, s.finished = false, map[world.ChunkKey]patch.Ref{}, nil, land.Change{}, finished
 	}

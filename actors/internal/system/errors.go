@@ -43,9 +43,12 @@ func (e *Error) Problem() (code, expected, hint string, badInput bool) {
 	return e.Code, e.Expected, e.Hint, e.Code == CodeBadSetting
 }
 
+// Export gives an Error the type that programs know it by. The package actors sets it.
+var Export = func(e *Error) error { return e }
+
 // BadSetting returns the error for a value that cannot be used.
-func BadSetting(setting, got, expected string) *Error {
-	return &Error{Code: CodeBadSetting, Subject: setting, Got: got, Expected: expected, Hint: "choose a value within these limits"}
+func BadSetting(setting, got, expected string) error {
+	return Export(&Error{Code: CodeBadSetting, Subject: setting, Got: got, Expected: expected, Hint: "choose a value within these limits"})
 }
 
 // CheckRange refuses a setting that is not from least to most.
@@ -56,18 +59,18 @@ func CheckRange(setting string, got, least, most int64) error {
 	return nil
 }
 
-func actorFailed(name, reason string, stack []byte) *Error {
-	return &Error{
+func actorFailed(name, reason string, stack []byte) error {
+	return Export(&Error{
 		Code: CodeActorFailed, Subject: name, Got: reason, Stack: string(stack),
 		Expected: "an actor that a restart mends", Hint: "this is a fault in Yonder: please report it with the output of --json",
-	}
+	})
 }
 
-func callbackFailed(name, reason string, stack []byte) *Error {
-	return &Error{
+func callbackFailed(name, reason string, stack []byte) error {
+	return Export(&Error{
 		Code: CodeCallbackFailed, Subject: name, Got: reason, Stack: string(stack),
 		Expected: "a function that returns", Hint: "mend the function that the program gave as " + name + "; the stack shows where it panicked",
-	}
+	})
 }
 
 // CheckKey refuses a chunk that lies wholly outside the world.

@@ -30,21 +30,14 @@ func (s Stage) String() string {
 
 const mostDelay = time.Minute
 
-// Fault makes some actors misbehave, to show how the rest copes.
+// Fault makes some actors misbehave. The package actors explains its fields.
 type Fault struct {
-	Stage Stage
-	// PanicAt, if it is not zero, makes the stage panic on its Nth message, counted from 1.
-	PanicAt int64
-	// Inside makes that panic come inside the handler, once it has done all that it can do again, and not before it.
-	Inside bool
-	// Delay holds up each of the stage's messages, by a minute at most.
-	Delay time.Duration
-	// Actor, in place of Stage, names any actor or pool as the inspector does: "coordinator", "reader", "mesh-0" or "render@2".
-	Actor string
-	// LeakAt, if it is not zero, makes the upload stage keep the Nth credit that it should give back.
-	LeakAt int64
-	// Fired, if it is set, is made true once the fault has happened.
-	Fired *atomic.Bool
+	Stage           Stage
+	Actor           string
+	PanicAt, LeakAt int64
+	Inside          bool
+	Delay           time.Duration
+	Fired           *atomic.Bool
 }
 
 // CheckFaults refuses a fault that is out of range.

@@ -119,7 +119,7 @@ type Group struct {
 	closing  chan struct{}
 	close    func()
 	failed   chan struct{}
-	failure  atomic.Pointer[Error]
+	failure  atomic.Pointer[error]
 	restarts atomic.Int64
 }
 
@@ -143,8 +143,8 @@ func (g *Group) BeginClose() { g.close() }
 func (g *Group) Closing() <-chan struct{} { return g.closing }
 
 // Fail records what the group cannot go on after, unless it has failed already.
-func (g *Group) Fail(err *Error) {
-	if g.failure.CompareAndSwap(nil, err) {
+func (g *Group) Fail(err error) {
+	if g.failure.CompareAndSwap(nil, &err) {
 		close(g.failed)
 	}
 }
@@ -155,7 +155,7 @@ func (g *Group) Failed() <-chan struct{} { return g.failed }
 // Failure returns why the group cannot go on, or nil.
 func (g *Group) Failure() error {
 	if failure := g.failure.Load(); failure != nil {
-		return failure
+		return *failure
 	}
 	return nil
 }

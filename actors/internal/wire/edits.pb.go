@@ -39,7 +39,10 @@ type Grids struct {
 	// Level, x, z and y of each chunk, as differences from the chunk before.
 	Keys []int32 `protobuf:"zigzag32,6,rep,packed,name=keys,proto3" json:"keys,omitempty"`
 	// For each chunk, 0 if it has the next grid, or else which earlier grid it shares, counted from 1.
-	Shared        []uint32 `protobuf:"varint,7,rep,packed,name=shared,proto3" json:"shared,omitempty"`
+	Shared []uint32 `protobuf:"varint,7,rep,packed,name=shared,proto3" json:"shared,omitempty"`
+	// The lamps of coarse grids, by the grid's number from 0, as world.AppendLamps writes them.
+	// In a layer they replace the chunk's, even with none.
+	Lamps         map[uint32][]byte `protobuf:"bytes,8,rep,name=lamps,proto3" json:"lamps,omitempty" protobuf_key:"varint,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -119,6 +122,13 @@ func (x *Grids) GetKeys() []int32 {
 func (x *Grids) GetShared() []uint32 {
 	if x != nil {
 		return x.Shared
+	}
+	return nil
+}
+
+func (x *Grids) GetLamps() map[uint32][]byte {
+	if x != nil {
+		return x.Lamps
 	}
 	return nil
 }
@@ -233,7 +243,7 @@ var File_edits_proto protoreflect.FileDescriptor
 
 const file_edits_proto_rawDesc = "" +
 	"\n" +
-	"\vedits.proto\x12\x06yonder\"\xd3\x01\n" +
+	"\vedits.proto\x12\x06yonder\"\xbd\x02\n" +
 	"\x05Grids\x12\x16\n" +
 	"\x06states\x18\x01 \x03(\tR\x06states\x12!\n" +
 	"\fentry_states\x18\x02 \x03(\rR\ventryStates\x12!\n" +
@@ -243,7 +253,12 @@ const file_edits_proto_rawDesc = "" +
 	"\vrun_entries\x18\x05 \x03(\rR\n" +
 	"runEntries\x12\x12\n" +
 	"\x04keys\x18\x06 \x03(\x11R\x04keys\x12\x16\n" +
-	"\x06shared\x18\a \x03(\rR\x06shared\"\xda\x01\n" +
+	"\x06shared\x18\a \x03(\rR\x06shared\x12.\n" +
+	"\x05lamps\x18\b \x03(\v2\x18.yonder.Grids.LampsEntryR\x05lamps\x1a8\n" +
+	"\n" +
+	"LampsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\rR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\xda\x01\n" +
 	"\x04Step\x12\x16\n" +
 	"\x06action\x18\x01 \x01(\rR\x06action\x12%\n" +
 	"\x06before\x18\x02 \x01(\v2\r.yonder.GridsR\x06before\x12#\n" +
@@ -266,19 +281,21 @@ func file_edits_proto_rawDescGZIP() []byte {
 	return file_edits_proto_rawDescData
 }
 
-var file_edits_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_edits_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_edits_proto_goTypes = []any{
 	(*Grids)(nil), // 0: yonder.Grids
 	(*Step)(nil),  // 1: yonder.Step
+	nil,           // 2: yonder.Grids.LampsEntry
 }
 var file_edits_proto_depIdxs = []int32{
-	0, // 0: yonder.Step.before:type_name -> yonder.Grids
-	0, // 1: yonder.Step.after:type_name -> yonder.Grids
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	2, // 0: yonder.Grids.lamps:type_name -> yonder.Grids.LampsEntry
+	0, // 1: yonder.Step.before:type_name -> yonder.Grids
+	0, // 2: yonder.Step.after:type_name -> yonder.Grids
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_edits_proto_init() }
@@ -292,7 +309,7 @@ func file_edits_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_edits_proto_rawDesc), len(file_edits_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

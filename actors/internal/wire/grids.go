@@ -36,9 +36,16 @@ func GridsOf(layers patch.Layers) *Grids {
 	for _, key := range slices.SortedFunc(maps.Keys(layers), compareKeys) {
 		g.Keys, last = appendKey(g.Keys, key, last), key
 		grid := layers[key]
-		if number, isNew := grids.of(grid); !isNew {
+		number, isNew := grids.of(grid)
+		if !isNew {
 			g.Shared = append(g.Shared, number+1)
 			continue
+		}
+		if grid.Lamps != nil {
+			if g.Lamps == nil {
+				g.Lamps = map[uint32][]byte{}
+			}
+			g.Lamps[number] = world.AppendLamps(nil, grid.Lamps)
 		}
 		g.Shared, palette = append(g.Shared, 0), palette[:0]
 		for _, e := range grid.Palette {
@@ -111,7 +118,15 @@ func (g *Grids) Layers(names *Names) (patch.Layers, error) {
 	for i, key := range keys {
 		number := int(g.Shared[i])
 		if number == 0 {
-			grids = append(grids, runs.grid())
+			grid := runs.grid()
+			if data, has := g.Lamps[uint32(len(grids))]; has && grid != nil {
+				lit := *grid
+				if lit.Lamps, err = world.DecodeLamps(data); err != nil {
+					return nil, malformed("%v", err)
+				}
+				lit.Lamps, grid = append([]world.Lamp{}, lit.Lamps...), &lit
+			}
+			grids = append(grids, grid)
 			number = len(grids)
 		}
 		if number > len(grids) || grids[number-1] == nil {

@@ -2,8 +2,6 @@
 // keeps in its history, and turns them into plain types. It trusts nothing that it reads.
 package wire
 
-//go:generate sh -c "protoc --plugin=protoc-gen-go=$(go tool -n protoc-gen-go) --go_out=. --go_opt=paths=source_relative *.proto"
-
 import (
 	"errors"
 	"fmt"
@@ -12,6 +10,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"google.golang.org/protobuf/proto"
 )
+
+//go:generate sh -c "protoc --plugin=protoc-gen-go=$(go tool -n protoc-gen-go) --go_out=. --go_opt=paths=source_relative *.proto"
 
 // ErrMalformed is the cause of every error in reading.
 var ErrMalformed = errors.New("malformed data")
@@ -26,14 +26,14 @@ const (
 	compressed
 
 	// leastWorthCompressing spares the small messages of live play the cost.
-	leastWorthCompressing = 1024
+	leastWorthCompressing = 256
 )
 
 // The options are constants, so neither constructor can fail.
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
 		e, _ := zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithSingleSegment(true), zstd.WithWindowSize(1<<20),
-			zstd.WithLowerEncoderMem(true), zstd.WithAllLitEntropyCompression(true))
+			zstd.WithAllLitEntropyCompression(true))
 		return e
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder {

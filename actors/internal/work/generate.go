@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/yonder/yonder/lod"
+	"github.com/yonder/yonder/lod/cache"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/mesh"
@@ -42,6 +43,15 @@ func (g *Generator) Generate(job *messages.GenerateJob) messages.GenerateResult 
 	}
 	result.Cost = time.Since(start)
 	return result
+}
+
+// Ground returns a chunk with no edit. With whole it has its cells even if it is air, as its apron may not be.
+func (g *Generator) Ground(key world.ChunkKey, whole bool) cache.Surveyed {
+	result := g.Generate(&messages.GenerateJob{Job: messages.Job{Key: key}, Dig: whole})
+	if result.Chunk == nil && whole {
+		result.Chunk = g.terrain.Generate(key)
+	}
+	return cache.Surveyed{Chunk: result.Chunk, Survey: result.Survey}
 }
 
 // Rejects reports whether a survey spares a chunk its cells.

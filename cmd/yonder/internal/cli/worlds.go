@@ -52,6 +52,14 @@ func expandHome(path string) string {
 
 // chooseWorld makes WorldDir the folder that --world or --saved means.
 func (a *App) chooseWorld() (err error) {
+	for _, other := range []string{"world", "saved", "seed", "terrain", "follow"} {
+		if a.flags.Changed("join") && (a.flags.Changed(other) || other == "follow" && a.Follow.Source != "") {
+			return problem.BadFlag("--join", "with --"+other, "no other choice of world, as the server has its own", "leave out --"+other)
+		}
+	}
+	if a.flags.Changed("join") && a.Join == "" {
+		return problem.BadFlag("--join", "", "an invite", "give the first line that `yonder serve` printed")
+	}
 	if a.flags.Changed("saved") {
 		if a.flags.Changed("world") {
 			return problem.BadFlag("--saved", a.world.saved, "either --saved or --world", "leave one of them out")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
 	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world/gen"
@@ -57,6 +58,7 @@ type Report struct {
 	Recovery         render.RecoveryReport `json:"recovery"`
 	CoverAfterLossMS float64               `json:"cover_after_loss_ms"`
 	Shading          render.ShadingReport  `json:"shading"`
+	Network          *session.Network      `json:"network,omitempty"`
 }
 
 // Level is the chunks of one level.
@@ -98,7 +100,7 @@ func (m *Meter) Report(view render.View) Report {
 		Upload:          Upload{status.UploadBudgetBytes, stats.MaxFrameUploadBytes},
 		DeviceIdleWaits: stats.IdleWaits, TexturesPending: stats.TexturesPending, ValidationErrors: stats.ValidationErrors,
 		Recovery: s.Screen().Recovery(), CoverAfterLossMS: milliseconds(status.CoverAfterLoss),
-		Shading: stats.Shading, Cache: Cache(s.World.CacheStats()),
+		Shading: stats.Shading, Network: s.World.Network(), Cache: Cache(s.World.CacheStats()),
 	}
 	for name, times := range m.passes {
 		r.Passes[name] = times.Percentiles().P50
@@ -144,6 +146,9 @@ func (r *Report) WriteText(out io.Writer) {
 	fmt.Fprintf(w, "chunks\t%s generated, %s resident, %s visible with %s quads\n",
 		humanize.Comma(r.Generated), humanize.Comma(r.Total.Resident), humanize.Comma(r.Total.Visible), humanize.Comma(r.QuadsDrawn))
 	fmt.Fprintf(w, "geometry\t%s at most, of %s\n", size(r.Memory.GeometryPeakBytes), size(r.Memory.GeometryBudgetBytes))
+	if r.Network != nil {
+		fmt.Fprintf(w, "network\t%s received, %s sent\n", size(r.Network.BytesReceived), size(r.Network.BytesSent))
+	}
 	fmt.Fprintf(w, "frames\t%d\n", r.Frames)
 	for i, times := range []Percentiles{r.FrameMS, r.CPUMS, r.GPUMS} {
 		fmt.Fprintf(w, "  %s\tp50 %.2f ms, p99 %.2f ms, max %.2f ms\n", []string{"whole", "CPU", "GPU"}[i], times.P50, times.P99, times.Max)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
 	"github.com/yonder/yonder/world"
-	"github.com/yonder/yonder/world/save"
 )
 
 // SceneFlags returns the flags that give another command this world, drawn with these settings.
@@ -14,6 +13,9 @@ func (s *Session) SceneFlags() []string { return append(s.World.Flags(), s.Setti
 
 // Flags names a world of the start screen by its name, which keeps the user's home out of their pictures.
 func (w *World) Flags() []string {
+	if w.Link != nil {
+		return []string{"--join=INVITE"} // A picture must not give the secret away.
+	}
 	if w.Save == nil {
 		id := w.Terrain().ID()
 		if id.Name == world.NaturalTerrain {
@@ -26,12 +28,4 @@ func (w *World) Flags() []string {
 		return []string{"--saved=" + filepath.Base(dir)}
 	}
 	return []string{"--world=" + dir}
-}
-
-// Player returns the saved player, if anyone has played the world.
-func (w *World) Player() (save.Player, bool) {
-	if w.Save == nil {
-		return save.Player{}, false
-	}
-	return w.Save.Player()
 }

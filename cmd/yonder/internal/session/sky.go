@@ -10,18 +10,11 @@ func (s *Session) Sky() (sky render.Sky) {
 	if s.Settings.Sky != "auto" && sky.UnmarshalText([]byte(s.Settings.Sky)) == nil {
 		return sky
 	}
-	switch s.World.dimension() {
+	switch s.World.Dimension {
 	case anvil.Nether:
 		return render.SkyNether
 	case anvil.End:
 		return render.SkyEnd
 	}
 	return render.SkyOverworld
-}
-
-func (w *World) dimension() string {
-	if w.Save == nil {
-		return ""
-	}
-	return w.Save.Info().Dimension
 }

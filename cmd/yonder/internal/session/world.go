@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -18,8 +19,11 @@ import (
 // World is a running world, and the save that it owns.
 type World struct {
 	*actors.World
-	Save *save.Save // Nil for a throwaway world.
+	Save *save.Save   // Nil for a throwaway or a joined world.
+	Link *actors.Link // Set for a joined world.
 	Name string
+	// Dimension is set for land that came from Minecraft.
+	Dimension string
 	// Spawn returns where a new player starts. The first call may search for some tens of milliseconds.
 	Spawn func() gen.Spawn
 
@@ -45,10 +49,13 @@ func TerrainNamed(name string) world.TerrainID {
 	return id
 }
 
-// OpenWorld opens the save in dir, or with no dir a throwaway world of the options' seed and terrain.
+// OpenWorld opens the save in dir, or with no dir the world of --join, or else a throwaway world of the options' seed and terrain.
 func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settings) (w *World, err error) {
+	if dir == "" && app.Join != "" {
+		return Join(context.Background(), app, s, Script(app.Join))
+	}
 	RegisterPackBlocks(app, s.TexturePack)
-	w, config := &World{}, actors.WorldConfig{Threads: s.Workers(), NoSIMD: s.NoSIMD(), Faults: app.Faults.OfActors(), Log: app.Logger()}
+	w, config := &World{}, worldConfig(app, s)
 	if dir == "" {
 		w.Name, config.Terrain, err = throwaway(options, s)
 	} else {
@@ -61,6 +68,7 @@ func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settin
 	if w.Save != nil {
 		app.SayIfCreated()
 		app.Faults.FailCommits(w.Save)
+		w.Dimension = w.Save.Info().Dimension
 		w.Name, config.Storage = w.Save.Info().Name, actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: s.CacheSizeBytes}
 	}
 	if config.Observer, err = app.Observe(); err == nil {
@@ -75,6 +83,10 @@ func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settin
 	}
 	w.Spawn = sync.OnceValue(w.findSpawn)
 	return w, nil
+}
+
+func worldConfig(app *cli.App, s settings.Settings) actors.WorldConfig {
+	return actors.WorldConfig{Threads: s.Workers(), NoSIMD: s.NoSIMD(), Faults: app.Faults.OfActors(), Log: app.Logger()}
 }
 
 // OpenToView is OpenWorld, for a world that may be played. It searches for the spawn while the device opens.
@@ -105,10 +117,13 @@ func (w *World) findSpawn() gen.Spawn {
 }
 
 // Imported reports whether the land came from Minecraft.
-func (w *World) Imported() bool { return w.Save != nil && w.Save.Info().Imported }
+func (w *World) Imported() bool { return w.Dimension != "" }
 
 // Close returns once every edit is on the disk, and the save is closed.
 func (w *World) Close() (err error) {
+	if w.Link != nil {
+		return w.Link.Close()
+	}
 	if w.World != nil {
 		err = errors.Join(w.stopFollowing(), w.World.Close())
 	}

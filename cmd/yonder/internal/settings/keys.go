@@ -42,6 +42,7 @@ func (s *Settings) keys() []key {
 		path("texture_pack", &s.TexturePack),
 		choice("sky", &s.Sky, "auto", "overworld", "nether", "end"),
 		path("skin", &s.Skin),
+		playerName(&s.Name),
 		number("fov", &s.FieldOfViewDegrees, 10, 120),
 		number("mouse_sensitivity", &s.MouseSensitivity, 0.05, 10),
 		toggle("invert_look", &s.InvertLook),

@@ -48,7 +48,7 @@ type Settings struct {
 	Culling           render.Culling
 	Raster            render.Raster
 	Mesher            string
-	Sky, Skin         string
+	Sky, Skin, Name   string
 	TexturePack       string
 	Effects           render.Effects
 
