@@ -22,7 +22,7 @@ func openClient(app *cli.App, cmd *cobra.Command) {
 	app.Follow.AddFlags(cmd.Flags())
 	cmd.Flags().BoolVar(&options.Verbose, "verbose", false, "log each action, each change of screen, and each time that streaming settles")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		options.StartScreen = !cmd.HasParent() && app.WorldDir == "" && !app.SeedGiven() && app.Terrain == "" && options.View.Pos == nil && app.Follow.Source == ""
+		options.StartScreen = !cmd.HasParent() && app.WorldDir == "" && app.Join == "" && !app.SeedGiven() && app.Terrain == "" && options.View.Pos == nil && app.Follow.Source == ""
 		if err := client.CatchUp(cmd.Context(), app); err != nil {
 			return err
 		}

@@ -57,6 +57,7 @@ func (c *client) showAvatars(view *render.View, elapsed time.Duration) {
 	case c.ui.Screen() != ui.Bare && !c.play.screenshot && c.model.Builder.Tool == builder.Hand: // A tool's card lies in that corner.
 		a.scene.AddHeld(&a.own, view, float64(c.size.X)/float64(c.size.Y))
 	}
+	c.showFriends(view.Eye)
 	view.Models = a.scene.Models()
 }
 

@@ -45,6 +45,8 @@ type client struct {
 	size    image.Point
 	play    playState
 	avatars avatars
+	sharing *sharing       // Nil in a world of the player's own.
+	joined  *session.World // One that has been joined, and is yet to be entered.
 	job     *importJob
 
 	// Chores run on other goroutines, and each hands back what is to be done on this one.
@@ -83,6 +85,8 @@ func Run(ctx context.Context, app *cli.App, options Options) (err error) {
 
 	if options.StartScreen {
 		err = c.showStart()
+	} else if app.Join != "" {
+		err = c.joinFirstWorld(ctx)
 	} else {
 		err = c.openFirstWorld()
 	}
@@ -101,7 +105,9 @@ func (c *client) finish(cause error) error {
 	// A failure to save matters more than whatever ended the game.
 	err := errors.Join(c.closeWorld(), cause)
 	c.saveSettings()
-	c.awaitChores()
+	if c.awaitChores(); c.joined != nil {
+		err = errors.Join(err, c.joined.Close())
+	}
 	if err != nil {
 		return err
 	}
@@ -123,7 +129,7 @@ func (c *client) loop(ctx context.Context) error {
 		if err := c.update(elapsed); err != nil {
 			return err
 		}
-		if err := c.draw(elapsed); err != nil {
+		if err := c.survive(c.draw(elapsed)); err != nil {
 			return err
 		}
 		if wait = 0; c.size == (image.Point{}) {
@@ -141,7 +147,7 @@ func (c *client) update(elapsed time.Duration) error {
 		done()
 	default:
 	}
-	for _, step := range [...]func() error{c.applySettings, c.serveRequests, c.followImport} {
+	for _, step := range [...]func() error{c.applySettings, c.serveRequests, c.followImport, c.followJoining} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -151,6 +157,7 @@ func (c *client) update(elapsed time.Duration) error {
 		c.driftOverVista()
 	} else {
 		c.advancePlay(elapsed)
+		c.followSharing(elapsed)
 	}
 	c.view.TimeOfDay, c.view.HorizonBlocks = c.model.TimeOfDay, float64(c.session.Settings.HorizonBlocks)
 	c.view.Sky = c.session.Sky()

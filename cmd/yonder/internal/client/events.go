@@ -40,6 +40,12 @@ func (c *client) act(action input.Action) {
 		c.toggleScreen(ui.Palette)
 	case input.Tools:
 		c.toggleScreen(ui.Tools)
+	case input.Chat, input.Players:
+		if c.sharing != nil && action == input.Chat {
+			c.toggleScreen(ui.Chat)
+		} else if c.sharing != nil {
+			c.toggleScreen(ui.Players)
+		}
 	case input.Map:
 		c.toggleScreen(ui.Map)
 	case input.HideInterface:

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/meter"
 	"github.com/yonder/yonder/cmd/yonder/internal/player"
@@ -48,6 +49,8 @@ func (c *client) serveRequests() error {
 			c.ui.Show(ui.Start)
 		case ui.Travel:
 			c.travel(r)
+		case ui.JoinServer, ui.Share, ui.Say, ui.CopyText:
+			c.serveSharing(r)
 		case ui.Leave:
 			if c.safeToClose() {
 				return c.showStart()
@@ -62,7 +65,8 @@ func (c *client) serveRequests() error {
 // safeToClose stops a first attempt to leave while edits cannot be written.
 func (c *client) safeToClose() bool {
 	status := c.session.World.SaveStatus()
-	if status.Warning == "" || status.Unsaved == 0 || c.play.warned {
+	linkDown := c.sharing != nil && !c.sharing.link.Connected()
+	if status.Warning == "" && !linkDown || status.Unsaved == 0 || c.play.warned {
 		return true
 	}
 	c.play.warned = true
@@ -81,6 +85,7 @@ func (c *client) flagsWorld(create bool) save.Options {
 func (c *client) listWorlds() {
 	worlds, err := save.List(settings.WorldsDir())
 	c.complain(err)
+	c.model.Servers = recentServers()
 	c.model.Worlds, c.model.WorldDetails, c.model.MinecraftSaves = worlds, detailsOf(worlds), minecraftSaves()
 }
 
@@ -122,7 +127,7 @@ func (c *client) openWorld(dir string, options save.Options) error {
 // enter starts play where the save left off. The command line's view applies to the first world only.
 func (c *client) enter(w *session.World) error {
 	m, flags := &c.model, &c.options.View
-	saved, returning := w.Save.Player()
+	saved, returning := w.Player()
 	aim := func(view *render.View) error {
 		if returning {
 			player.Resume(saved, view)
@@ -148,6 +153,9 @@ func (c *client) enter(w *session.World) error {
 		m.Player.Restore(saved)
 	}
 	flags.Pos = nil
+	if w.Link != nil {
+		c.sharing = newSharing(w.Link)
+	}
 	c.loadPlaces()
 
 	c.window.SetTitle(m.WorldName + " – Yonder")
@@ -157,7 +165,9 @@ func (c *client) enter(w *session.World) error {
 
 // switchTo closes the open world, and starts streaming another. aim turns its spawn's view into the first.
 func (c *client) switchTo(w *session.World, aim func(*render.View) error) (err error) {
-	if err := c.closeWorld(); err != nil {
+	if err := c.closeWorld(); errors.As(err, new(*actors.LinkError)) {
+		c.complain(err) // A server that has gone is no reason to end the game.
+	} else if err != nil {
 		return errors.Join(err, w.Close())
 	}
 	c.size = c.backend.Fit(c.window.Size())
@@ -176,6 +186,7 @@ func (c *client) closeWorld() error {
 	}
 	c.keepChart(false)
 	c.awaitChores() // One may be reading the save.
+	c.stopSharing()
 	if c.model.Player != nil {
 		c.savePlayer()
 		c.keepThumbnail()

@@ -41,6 +41,8 @@ const (
 	Smaller
 	Larger
 	Viewpoint
+	Chat
+	Players
 	ActionCount
 )
 
@@ -80,6 +82,8 @@ var actions = [ActionCount]struct{ name, title, key string }{
 	Smaller:       {"smaller", "Tool smaller or lower", "left-bracket"},
 	Larger:        {"larger", "Tool larger or higher", "right-bracket"},
 	Viewpoint:     {"viewpoint", "First or third person", "f5"},
+	Chat:          {"chat", "Chat", "t"},
+	Players:       {"players", "List of players", "tab"},
 }
 
 // String returns the action's name in the settings file.

@@ -32,6 +32,7 @@ type hud struct {
 
 func (u *UI) drawHUD(whole box) {
 	u.drawPlacesAhead(whole)
+	u.drawSharingHUD(whole)
 	u.drawCrosshair(whole)
 	bottom := whole
 	bottom.CutBottom(14)
@@ -45,7 +46,7 @@ func (u *UI) drawHUD(whole box) {
 	if u.Settings.ShowCoordinates {
 		u.drawCoordinates()
 	}
-	if u.Settings.ShowHint {
+	if u.Settings.ShowHint && len(u.Sharing.Chat) == 0 { // The two share a side of the screen.
 		u.drawHint(whole)
 	}
 }

@@ -77,7 +77,7 @@ func (u *UI) drawMap(whole box) {
 			u.g.Fill(box{X: at[0], Y: at[1]}.Middle(10, 10), night.Faded(0.7), 2)
 			u.g.Fill(box{X: at[0], Y: at[1]}.Middle(6, 6), ember, 1)
 		}
-		u.eachPlace(func(name string, at places.Place, colour imgui.Colour) {
+		u.eachPin(func(name string, at places.Place, colour imgui.Colour) {
 			u.drawPin(a.pointOf(view, onMap(at.Feet)), name, colour, 1)
 		})
 		u.drawPlayerArrow(a.pointOf(view, here))
@@ -125,7 +125,7 @@ func (u *UI) destinationAt(view box, pointer mgl64.Vec2) destination {
 			to, reach = other, away
 		}
 	}
-	u.eachPlace(func(name string, at places.Place, _ imgui.Colour) {
+	u.eachPin(func(name string, at places.Place, _ imgui.Colour) {
 		offer(destination{name, onMap(at.Feet), Visit{To: at}}, -2)
 	})
 	for _, mark := range a.marks {
@@ -207,4 +207,10 @@ func (u *UI) drawScaleBar(b box) {
 	u.g.Fill(bar.Middle(bar.W, 3), paper, 0)
 	b.CutRight(8)
 	u.label(b, imgui.Small, paper, right, distance(blocks))
+}
+
+// eachPin visits the places and the friends.
+func (u *UI) eachPin(visit func(name string, at places.Place, colour imgui.Colour)) {
+	u.eachPlace(visit)
+	u.eachFriend(visit)
 }

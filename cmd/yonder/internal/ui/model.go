@@ -37,10 +37,14 @@ const (
 	DeleteWorld
 	Import
 	Settings
+	Join
+	Invite
+	Players
+	Chat
 )
 
 func (s Screen) String() string {
-	return [...]string{"bare", "playing", "paused", "palette", "tools", "map", "start", "new-world", "edit-world", "delete-world", "import", "settings"}[s]
+	return [...]string{"bare", "playing", "paused", "palette", "tools", "map", "start", "new-world", "edit-world", "delete-world", "import", "settings", "join", "invite", "players", "chat"}[s]
 }
 
 // Model is what the interface shows. It changes Settings, TimeOfDay and the player's hotbar in place.
@@ -68,6 +72,10 @@ type Model struct {
 	Worlds         []save.Info
 	WorldDetails   map[string]WorldDetail // By Dir.
 	MinecraftSaves []string
+	Servers        []Server
+	// Joining is set while a server is being joined.
+	Joining bool
+	Sharing Sharing
 	// Importing is nil unless an import is under way.
 	Importing *ImportProgress
 

@@ -22,8 +22,14 @@ func (u *UI) drawPause(whole box) {
 	if u.button(second, plain, "Blocks") {
 		u.Show(Palette)
 	}
-	if u.button(nextRow(&column), plain, "Settings") {
+	first, second = halves(nextRow(&column))
+	if u.button(first, plain, "Settings") {
 		u.Show(Settings)
+	}
+	if joined := u.Sharing.Active && u.Sharing.Invites == nil; joined && u.button(second, plain, "Players") {
+		u.Show(Players)
+	} else if !joined && u.button(second, plain, "Invite friends") {
+		u.Show(Invite)
 	}
 	first, second = halves(nextRow(&column))
 	if u.button(first, plain, "Save and leave") {

@@ -128,30 +128,36 @@ func (u *UI) drawTag(at box, text string, opacity float64) {
 	u.label(plate, imgui.Small, paper.Faded(opacity), centre, text)
 }
 
+// project returns where a point some blocks above a place lies on the screen, and how far away it is.
+func (u *UI) project(whole box, feet world.Point, aboveBlocks float64) (at mgl64.Vec2, blocks float64, inView bool) {
+	v := u.View
+	if v == nil || v.FieldOfViewDegrees <= 0 {
+		return at, 0, false
+	}
+	beside, above := render.View{Yaw: v.Yaw + math.Pi/2}, render.View{Yaw: v.Yaw, Pitch: v.Pitch + math.Pi/2}
+	focal := whole.H / 2 / math.Tan(mgl64.DegToRad(v.FieldOfViewDegrees)/2)
+	to := feet.Vec().Sub(v.Eye.Vec()).Add(mgl64.Vec3{0, aboveBlocks, 0})
+	depth := to.Dot(v.Forward())
+	at = middleOf(whole).Add(mgl64.Vec2{to.Dot(beside.Forward()), -to.Dot(above.Forward())}.Mul(focal / depth))
+	return at, to.Len(), depth > 0 && at[0] >= 0 && at[0] <= whole.W && at[1] >= 0 && at[1] <= whole.H
+}
+
 // drawPlacesAhead shows the places that lie in view, on the land or at the horizon. The one looked at gives its distance.
 func (u *UI) drawPlacesAhead(whole box) {
 	// A pin fades out as the player arrives.
 	const hiddenBlocks, shownBlocks, aimPoints, pinBlocks = 12, 32, 40, 2
-	v, middle := u.View, middleOf(whole)
-	if v == nil || v.FieldOfViewDegrees <= 0 {
-		return
-	}
-	beside, above := render.View{Yaw: v.Yaw + math.Pi/2}, render.View{Yaw: v.Yaw, Pitch: v.Pitch + math.Pi/2}
-	focal := whole.H / 2 / math.Tan(mgl64.DegToRad(v.FieldOfViewDegrees)/2)
-	aimed := false
+	middle, aimed := middleOf(whole), false
 	u.eachPlace(func(name string, place places.Place, colour imgui.Colour) {
-		to := place.Feet.Vec().Sub(v.Eye.Vec()).Add(mgl64.Vec3{0, pinBlocks, 0})
-		depth := to.Dot(v.Forward())
-		at := middle.Add(mgl64.Vec2{to.Dot(beside.Forward()), -to.Dot(above.Forward())}.Mul(focal / depth))
-		if depth <= 0 || to.Len() < hiddenBlocks || at[0] < 0 || at[0] > whole.W || at[1] < 0 || at[1] > whole.H {
+		at, away, inView := u.project(whole, place.Feet, pinBlocks)
+		if !inView || away < hiddenBlocks {
 			return
 		}
-		opacity := min((to.Len()-hiddenBlocks)/(shownBlocks-hiddenBlocks), 1)
+		opacity := min((away-hiddenBlocks)/(shownBlocks-hiddenBlocks), 1)
 		if aimed || at.Sub(middle).Len() > aimPoints {
 			u.drawPin(at, name, colour, 0.85*opacity)
 			return
 		}
-		if blocks := math.Round(to.Len()); blocks != u.hud.aimBlocks {
+		if blocks := math.Round(away); blocks != u.hud.aimBlocks {
 			u.hud.aimBlocks, u.hud.aimText = blocks, distance(blocks)
 		}
 		aimed = true

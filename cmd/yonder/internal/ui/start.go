@@ -34,9 +34,14 @@ func (u *UI) drawStart(whole box) {
 		})
 		column.CutTop(4)
 	}
-	first, second := halves(nextRow(&column))
-	if u.button(first, plain, "New world") {
+	row := nextRow(&column)
+	if u.button(row.CutLeft(row.W*0.4-gap), plain, "New world") {
 		u.Show(NewWorld)
+	}
+	row.CutLeft(gap)
+	first, second := halves(row)
+	if u.button(first, plain, "Join") {
+		u.Show(Join)
 	}
 	if u.button(second, plain, "Import") {
 		u.Show(Import)

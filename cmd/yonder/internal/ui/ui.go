@@ -41,6 +41,7 @@ type UI struct {
 	atlas      atlas
 	browser    *browser // Nil unless a file is being chosen.
 	palette    palette
+	sharing    sharingForms
 	toolForm   toolForm
 }
 
@@ -209,5 +210,13 @@ func (u *UI) drawScreen(whole box) {
 		u.drawImport(whole)
 	case Settings:
 		u.drawSettings(whole)
+	case Join:
+		u.drawJoin(whole)
+	case Invite:
+		u.drawInvite(whole)
+	case Players:
+		u.drawPlayers(whole)
+	case Chat:
+		u.drawChat(whole)
 	}
 }

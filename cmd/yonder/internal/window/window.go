@@ -134,6 +134,9 @@ func (w *Window) Size() image.Point {
 // Scale returns how much larger than usual the desktop draws text: 2 at 200%.
 func (w *Window) Scale() float64 { return float64(w.scale) }
 
+// Copy puts text on the clipboard.
+func (w *Window) Copy(text string) { glfw.SetClipboardString(text) }
+
 // SetTitle names the window.
 func (w *Window) SetTitle(title string) { w.glfw.SetTitle(title) }
 
