@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -166,6 +167,11 @@ func eachFlip(t *testing.T, source string, flips int, try func(dir string) error
 	}
 }
 
+// isReadOnly is for one byte of the header, which can forbid writing.
+func isReadOnly(err error) bool {
+	return HasCode(err, CodeDisk) && strings.Contains(err.Error(), "readonly")
+}
+
 func soakOr(short, soak int) int {
 	if os.Getenv("YONDER_SOAK") == "1" {
 		return soak
@@ -189,7 +195,7 @@ func TestSoakAfterAnyFlippedBitAReadIsRightOrNamesTheDamage(t *testing.T) {
 			w, noticed := witnessOf(t, c.dir), 0
 			eachFlip(t, c.dir, c.flips, func(dir string) error {
 				s, err := Open(dir, c.opts)
-				if HasCode(err, CodeDamagedSave) || HasCode(err, CodeNewerVersion) {
+				if HasCode(err, CodeDamagedSave) || HasCode(err, CodeNewerVersion) || isReadOnly(err) {
 					return nil
 				} else if err != nil {
 					return err
@@ -201,7 +207,7 @@ func TestSoakAfterAnyFlippedBitAReadIsRightOrNamesTheDamage(t *testing.T) {
 						key.Y += 16
 						b.Records = append(b.Records, Record{key, gridOf("glass").Encode()})
 					}
-					if err := s.Commit(b); err != nil && !HasCode(err, CodeDamagedSave) {
+					if err := s.Commit(b); err != nil && !HasCode(err, CodeDamagedSave) && !isReadOnly(err) {
 						return err
 					}
 				}

@@ -136,6 +136,6 @@ func diskError(dir string, err error) error {
 			Expected: "room for the save", Hint: "free some space; what was saved before is intact"}
 	default:
 		return &Error{Code: CodeDisk, Dir: dir, Cause: err.Error(),
-			Expected: "a folder that can be read and written", Hint: "check the folder's permissions and its disk"}
+			Expected: "a folder that can be read and written", Hint: "check the folder's permissions and its disk; if both are sound, try `yonder world repair`"}
 	}
 }
