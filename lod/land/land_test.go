@@ -32,7 +32,7 @@ func must(t testing.TB, err error) {
 
 type imported struct {
 	*save.Save
-	t *testing.T
+	t testing.TB
 }
 
 func newWorld(t *testing.T) imported {

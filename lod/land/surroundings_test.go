@@ -12,6 +12,7 @@ import (
 	"github.com/yonder/yonder/lod"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/anvil"
 	mc "github.com/yonder/yonder/world/anvil/testdata/anviltest"
 	"github.com/yonder/yonder/world/save"
 	"github.com/yonder/yonder/world/surround"
@@ -243,5 +244,31 @@ func TestANewerBlendIsRefusedByName(t *testing.T) {
 	_, err := surround.Open(w.Save, false)
 	if unknown, _ := errors.AsType[*terrain.UnknownError](err); unknown == nil || unknown.Terrain.Version != 2 {
 		t.Errorf("got %v", err)
+	}
+}
+
+// BenchmarkSurroundings makes the surface chunks of a view from the land's edge, against the same terrain with no land in it.
+func BenchmarkSurroundings(b *testing.B) {
+	s, err := save.Open(b.TempDir(), save.Options{Create: true, Dimension: anvil.Overworld})
+	must(b, err)
+	defer s.Close()
+	w := imported{s, b}
+	w.bringIn(hills(), false)
+	around := w.within(surround.Natural).around
+	plain, err := terrain.Builtin(world.TerrainID{Name: world.NaturalTerrain, Seed: around.ID().Seed}, false)
+	must(b, err)
+	for _, t := range []world.Terrain{plain, around} {
+		b.Run(t.ID().Name, func(b *testing.B) {
+			for b.Loop() {
+				worker := t.NewWorker()
+				for i := range int32(10 * 12 * 12) {
+					key := world.ChunkKey{X: i%12 - 6, Z: i/12%12 - 6, Level: i / 144}
+					lowY, highY := worker.Bounds(int(key.Level), key.X, key.Z)
+					for key.Y = lowY >> (world.ChunkShift + key.Level); key.Origin().Y <= highY; key.Y++ {
+						worker.Generate(key)
+					}
+				}
+			}
+		})
 	}
 }
