@@ -135,7 +135,7 @@ func TestSamePhysicalKeysWorkInEveryLayout(t *testing.T) {
 		input.Forward: 25, input.Back: 39, input.StrafeLeft: 38, input.StrafeRight: 40, input.Jump: 65, input.Sneak: 50,
 		input.Sprint: 37, input.Fly: 41, input.Faster: 21, input.Slower: 20, input.Undo: 52, input.Redo: 29,
 		input.Palette: 26, input.Map: 58, input.Lamp: 46, input.Zoom: 54, input.HideInterface: 67, input.Screenshot: 68,
-		input.Timings: 69, input.Record: 74, input.LoseDevice: 75, input.FullScreen: 95,
+		input.Timings: 69, input.Record: 74, input.LoseDevice: 75, input.FullScreen: 95, input.Photo: 33,
 		input.Tools: 56, input.Hand: 24, input.Select: 53, input.Copy: 45, input.PasteTool: 55, input.TurnPaste: 27, input.MirrorPaste: 42,
 		input.Smaller: 34, input.Larger: 35,
 	}
@@ -157,7 +157,7 @@ func TestSamePhysicalKeysWorkInEveryLayout(t *testing.T) {
 			for _, action := range want {
 				g.await("action: " + action + "\n")
 			}
-			g.until("the recording is written", func() bool { return strings.Contains(g.log.String(), "Flight recording saved") })
+			g.until("the recording is written", func() bool { return strings.Contains(g.log.String(), "Trace saved") })
 			g.interrupt(os.Interrupt)
 		})
 	}
@@ -201,11 +201,11 @@ func TestHiDPIKeepsNativePixelsAndExactClicks(t *testing.T) {
 	}
 }
 
-func TestFullScreenAndTheFlightRecorderAnswerTheirKeys(t *testing.T) {
+func TestFullScreenAndTheTraceAnswerTheirKeys(t *testing.T) {
 	d := newDesktop(t, "640x400")
 	g := d.play("play", "--backend", "null", "--world", "w", "--size", "320x200", "--pos", "0,4000,0")
 	g.xdo("key F8")
-	g.await("Flight recording saved as")
+	g.await("Trace saved as")
 	flights, _ := filepath.Glob(d.path("data", "yonder", "flights", "*.json"))
 	if len(flights) != 1 || report[struct{ Frames int }](d.user, "trace", "summary", flights[0]).Frames == 0 {
 		t.Errorf("want one recording with frames in it, got %v", flights)

@@ -14,7 +14,7 @@ func newTraceCommand(app *cli.App) *cobra.Command {
 	group := cli.Group("trace", "Explain a trace")
 	group.AddCommand(&cobra.Command{
 		Use:   "summary F.json",
-		Short: "Name the bottleneck in a trace or a flight recording",
+		Short: "Name the bottleneck in a trace",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			summary, err := actors.SummariseTrace(args[0])

@@ -53,6 +53,7 @@ type client struct {
 	chores   int
 	finished chan func()
 	shown    ui.Screen
+	hidden   bool
 	quit     bool
 }
 
@@ -120,6 +121,7 @@ func (c *client) loop(ctx context.Context) error {
 	var wait time.Duration
 	last := time.Now()
 	for ctx.Err() == nil && !c.quit && !c.window.Closing() {
+		c.hidden = !c.window.AwaitDisplay(c.model.Settings.VSync)
 		for _, event := range c.window.Poll(wait) {
 			c.handle(event)
 		}
@@ -161,6 +163,7 @@ func (c *client) update(elapsed time.Duration) error {
 	}
 	c.view.TimeOfDay, c.view.HorizonBlocks = c.model.TimeOfDay, float64(c.session.Settings.HorizonBlocks)
 	c.view.Sky = c.session.Sky()
+	c.followPhotoMode(elapsed)
 	c.followScreen()
 	c.followStreaming(c.session.Status(), elapsed)
 	return nil
@@ -169,7 +172,7 @@ func (c *client) update(elapsed time.Duration) error {
 // followScreen gives the mouse and the map to whichever screen is up.
 func (c *client) followScreen() {
 	screen := c.ui.Screen()
-	c.window.Capture(!c.ui.InMenu(), c.model.Settings.RawMouse)
+	c.window.Capture(!c.ui.InMenu() || c.inPhotoMode() && c.model.Photo.Looking(), c.model.Settings.RawMouse)
 	c.keepChart(screen == ui.Map)
 	if screen == ui.Settings {
 		c.model.Auto = c.session.Auto()
@@ -204,17 +207,22 @@ func (c *client) draw(elapsed time.Duration) error {
 		}
 	}
 	view := c.view
-	if view.SkipDraw = c.size == (image.Point{}); !view.SkipDraw {
+	if view.SkipDraw = c.hidden || c.size == (image.Point{}); !view.SkipDraw {
 		view.Overlay = c.ui.Draw(c.size, c.window.Scale()*c.shrink(), elapsed)
 		c.sketchTool(&view)
 	}
-	c.showAvatars(&view, elapsed)
+	if !c.inPhotoMode() {
+		c.showAvatars(&view, elapsed)
+	}
 	if c.play.screenshot {
 		view.Overlay, view.Outlined = nil, false
 	}
 	drawn := c.meter.Frames()
 	if err := c.meter.Frame(view); err != nil {
 		return err
+	}
+	if c.meter.Frames() > drawn {
+		c.window.Presented()
 	}
 	for _, notice := range c.session.Notices() {
 		c.ui.Warn(notice)

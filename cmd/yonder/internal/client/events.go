@@ -12,6 +12,9 @@ func (c *client) handle(e input.Event) {
 	if e.Kind == input.Point {
 		e.X, e.Y = e.X*c.shrink(), e.Y*c.shrink()
 	}
+	if c.handlePhoto(e) {
+		return
+	}
 	inMenu := c.ui.InMenu()
 	used := c.ui.Handle(e)
 	// In a menu the mouse buttons are the menu's, whatever they are bound to.
@@ -48,6 +51,10 @@ func (c *client) act(action input.Action) {
 		}
 	case input.Map:
 		c.toggleScreen(ui.Map)
+	case input.Photo:
+		if c.toggleScreen(ui.Photo); c.inPhotoMode() {
+			c.model.Photo.Enter(c.view)
+		}
 	case input.HideInterface:
 		c.toggleScreen(ui.Bare)
 	case input.FullScreen:
@@ -61,7 +68,7 @@ func (c *client) act(action input.Action) {
 			c.model.Timings = nil
 		}
 	case input.Record:
-		c.saveRecording()
+		c.saveTrace()
 	case input.LoseDevice:
 		c.session.LoseDevice()
 	}

@@ -3,15 +3,11 @@ package client
 import (
 	"image"
 	"math"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/chart"
 	"github.com/yonder/yonder/cmd/yonder/internal/coords"
-	"github.com/yonder/yonder/cmd/yonder/internal/problem"
-	"github.com/yonder/yonder/cmd/yonder/internal/session"
-	"github.com/yonder/yonder/cmd/yonder/internal/settings"
+	"github.com/yonder/yonder/cmd/yonder/internal/photo"
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
 	"github.com/yonder/yonder/world"
 )
@@ -116,27 +112,28 @@ func (c *client) keepChart(wanted bool) {
 
 func (c *client) takeScreenshot() {
 	c.play.screenshot = false
-	c.session.Screen().CaptureLater(c.writeScreenshot)
+	command := c.screenshotCommand(c.size)
+	c.session.Screen().CaptureLater(func(picture *image.RGBA, err error) { c.writeScreenshot(picture, command, err) })
 }
 
-func (c *client) writeScreenshot(picture *image.RGBA, err error) {
+func (c *client) writeScreenshot(picture *image.RGBA, command string, err error) {
 	if err != nil {
 		c.complain(err)
 		return
 	}
-	path := filepath.Join(settings.DataDir(), "screenshots", time.Now().Format("2006-01-02_15.04.05.000.png"))
 	c.writeInBackground("Screenshot", func() (string, error) {
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return "", problem.Unwritable(path, err)
+		path, err := newFile("screenshots", ".png")
+		if err != nil {
+			return "", err
 		}
-		return path, session.WritePNG(path, picture)
+		return path, photo.Write(path, picture, command, false)
 	})
 }
 
-func (c *client) saveRecording() {
+func (c *client) saveTrace() {
 	observer, err := c.app.Observe()
 	if c.complain(err); err == nil {
-		c.writeInBackground("Flight recording", observer.SaveFlight)
+		c.writeInBackground("Trace", observer.SaveFlight)
 	}
 }
 

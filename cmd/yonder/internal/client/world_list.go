@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/image/draw"
 
+	"github.com/yonder/yonder/cmd/yonder/internal/photo"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
-	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
 	"github.com/yonder/yonder/cmd/yonder/internal/ui"
 	"github.com/yonder/yonder/world/save"
@@ -40,13 +40,13 @@ func writeThumbnail(dir string, picture image.Image) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return problem.Unwritable(path, err)
 	}
-	return session.WritePNG(path, small)
+	return photo.Write(path, small, "", false)
 }
 
 // keepThumbnail draws the view once more, with no interface. A world that is left with nothing to show keeps its old picture.
 func (c *client) keepThumbnail() {
 	s := c.session.World.Save
-	if s == nil || !isListed(s.Info().Dir) || c.size == (image.Point{}) || c.model.Curtain > 0 {
+	if s == nil || !isListed(s.Info().Dir) || c.size == (image.Point{}) || c.hidden || c.model.Curtain > 0 {
 		return
 	}
 	view := c.view

@@ -9,6 +9,7 @@ import (
 	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/meter"
+	"github.com/yonder/yonder/cmd/yonder/internal/photomode"
 	"github.com/yonder/yonder/cmd/yonder/internal/player"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
@@ -51,6 +52,10 @@ func (c *client) serveRequests() error {
 			c.travel(r)
 		case ui.JoinServer, ui.Share, ui.Say, ui.CopyText:
 			c.serveSharing(r)
+		case ui.TakePicture:
+			c.takePicture()
+		case ui.SavePath:
+			c.savePath(r.Render)
 		case ui.Leave:
 			if c.safeToClose() {
 				return c.showStart()
@@ -143,6 +148,7 @@ func (c *client) enter(w *session.World) error {
 		return err
 	}
 	m.Builder = c.newBuilder()
+	m.Photo = photomode.New(&m.Settings)
 	m.Player, m.WorldName, m.TimeOfDay = player.New(m.Builder, &m.Settings, c.view), w.Name, c.view.TimeOfDay
 	if m.MapLevel = generatedMapLevel; w.Imported() {
 		m.MapLevel = importedMapLevel
@@ -185,6 +191,7 @@ func (c *client) closeWorld() error {
 		return nil
 	}
 	c.keepChart(false)
+	c.closePhotoMode()
 	c.awaitChores() // One may be reading the save.
 	c.stopSharing()
 	if c.model.Player != nil {

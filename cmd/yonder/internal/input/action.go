@@ -43,6 +43,7 @@ const (
 	Viewpoint
 	Chat
 	Players
+	Photo
 	ActionCount
 )
 
@@ -69,7 +70,7 @@ var actions = [ActionCount]struct{ name, title, key string }{
 	HideInterface: {"hide_interface", "Hide the interface", "f1"},
 	Screenshot:    {"screenshot", "Screenshot", "f2"},
 	Timings:       {"timings", "Timing overlay", "f3"},
-	Record:        {"record", "Save the flight recorder", "f8"},
+	Record:        {"record", "Save a trace", "f8"},
 	LoseDevice:    {"lose_device", "Force a device loss", "f9"},
 	FullScreen:    {"fullscreen", "Full screen", "f11"},
 	Tools:         {"tools", "Building tools", "b"},
@@ -84,6 +85,7 @@ var actions = [ActionCount]struct{ name, title, key string }{
 	Viewpoint:     {"viewpoint", "First or third person", "f5"},
 	Chat:          {"chat", "Chat", "t"},
 	Players:       {"players", "List of players", "tab"},
+	Photo:         {"photo", "Photo mode", "p"},
 }
 
 // String returns the action's name in the settings file.

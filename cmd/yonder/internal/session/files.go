@@ -2,8 +2,6 @@ package session
 
 import (
 	"errors"
-	"image"
-	"image/png"
 	"io/fs"
 	"os"
 
@@ -22,19 +20,4 @@ func CheckWritable(path string) error {
 		err = os.Remove(path)
 	}
 	return err
-}
-
-// WritePNG writes a picture to a file.
-func WritePNG(path string, picture image.Image) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return problem.Unwritable(path, errors.Unwrap(err))
-	}
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	if err := errors.Join(encoder.Encode(file, picture), file.Close()); err != nil {
-		failure := problem.Unwritable(path, err)
-		failure.BadInput = false // The path was good, and the disk failed.
-		return failure
-	}
-	return nil
 }

@@ -12,7 +12,7 @@ func DefaultFile() string {
 	return filepath.Join(folder(os.UserConfigDir, "XDG_CONFIG_HOME", ".config"), "settings.toml")
 }
 
-// DataDir returns the folder of the user's worlds, screenshots and flight recordings.
+// DataDir returns the folder of the user's worlds, pictures, films and traces.
 func DataDir() string { return folder(os.UserConfigDir, "XDG_DATA_HOME", ".local/share") }
 
 // WorldsDir returns the folder that holds the worlds of the start screen.

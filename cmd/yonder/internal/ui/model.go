@@ -11,6 +11,7 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/builder"
 	"github.com/yonder/yonder/cmd/yonder/internal/chart"
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
+	"github.com/yonder/yonder/cmd/yonder/internal/photomode"
 	"github.com/yonder/yonder/cmd/yonder/internal/places"
 	"github.com/yonder/yonder/cmd/yonder/internal/player"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
@@ -31,6 +32,7 @@ const (
 	Palette
 	Tools
 	Map
+	Photo
 	Start
 	NewWorld
 	EditWorld
@@ -44,7 +46,7 @@ const (
 )
 
 func (s Screen) String() string {
-	return [...]string{"bare", "playing", "paused", "palette", "tools", "map", "start", "new-world", "edit-world", "delete-world", "import", "settings", "join", "invite", "players", "chat"}[s]
+	return [...]string{"bare", "playing", "paused", "palette", "tools", "map", "photo", "start", "new-world", "edit-world", "delete-world", "import", "settings", "join", "invite", "players", "chat"}[s]
 }
 
 // Model is what the interface shows. It changes Settings, TimeOfDay and the player's hotbar in place.
@@ -55,6 +57,7 @@ type Model struct {
 	// Player and their Builder are nil while no world is open.
 	Player    *player.Player
 	Builder   *builder.Builder
+	Photo     *photomode.Mode
 	WorldName string
 	Places    places.Places
 	// View is the picture beneath the interface, or nil.

@@ -39,7 +39,7 @@ func (u *UI) drawPause(whole box) {
 		u.ask(Quit{})
 	}
 	column.CutTop(18)
-	u.drawTimeOfDay(column)
+	u.drawTimeOfDay(column, &u.TimeOfDay)
 }
 
 // skyByHour colours the slider, at every second hour from midnight to midnight.
@@ -47,13 +47,13 @@ var skyByHour = [...]uint32{
 	0x141c3a, 0x141c3a, 0x2a2f5e, 0xf29a5e, 0x9ccbf0, 0x78bbf5, 0x6db6f7, 0x78bbf5, 0x9ccbf0, 0xf2834e, 0x352c60, 0x141c3a, 0x141c3a,
 }
 
-func (u *UI) drawTimeOfDay(b box) {
+func (u *UI) drawTimeOfDay(b box, timeOfDay *time.Duration) {
 	title := b.CutTop(24)
 	u.label(title, imgui.Body, paper, left, "Time of day")
-	u.label(title, imgui.Body, amber, right, coords.FormatTime(u.TimeOfDay))
+	u.label(title, imgui.Body, amber, right, coords.FormatTime(*timeOfDay))
 	row := b.CutTop(36).Inset(1, 0)
 	if share, held := u.dragged("time", row); held {
-		u.TimeOfDay = time.Duration(share * float64(coords.Day-time.Minute))
+		*timeOfDay = time.Duration(share * float64(coords.Day-time.Minute))
 	}
 	track := row.Middle(row.W, 10)
 	rest := track
@@ -62,5 +62,5 @@ func (u *UI) drawTimeOfDay(b box) {
 		u.g.Gradient(rest.CutLeft(track.W/float64(len(skyByHour)-1)), [4]imgui.Colour{from, to, to, from})
 	}
 	u.g.Stroke(track.Inset(-1, -1), paper.Faded(0.3), 2, 1)
-	u.knob(track, float64(u.TimeOfDay)/float64(coords.Day))
+	u.knob(track, float64(*timeOfDay)/float64(coords.Day))
 }

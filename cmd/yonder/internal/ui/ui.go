@@ -34,6 +34,7 @@ type UI struct {
 	desktopScale float64
 
 	icons      map[iconKey]*image.NRGBA
+	photoPanel photoPanel
 	notices    []notice
 	hud        hud
 	worldForms worldForms
@@ -198,6 +199,8 @@ func (u *UI) drawScreen(whole box) {
 		u.drawTools(whole)
 	case Map:
 		u.drawMap(whole)
+	case Photo:
+		u.drawPhoto(whole)
 	case Start:
 		u.drawStart(whole)
 	case NewWorld:
