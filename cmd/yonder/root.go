@@ -18,6 +18,7 @@ func newRootCommand(app *cli.App) *cobra.Command {
 	app.AddFlags(root.PersistentFlags())
 	openClient(app, root)
 
+	root.AddCommand(newFilmCommand(app), newPictureCommand(app))
 	root.AddCommand(
 		newPlayCommand(app), newShotCommand(app), newBenchCommand(app), newStressCommand(app), newTraceCommand(app),
 		newBlockCommand(app), newWorldCommand(app), newImportCommand(app), newExportCommand(app), newDoctorCommand(app),
@@ -32,6 +33,7 @@ func newBenchCommand(app *cli.App) *cobra.Command {
 		bench.AddCommand(newScenarioCommand(app, s))
 	}
 	bench.AddCommand(
+		newBenchPathCommand(app),
 		newBenchMeshCommand(app),
 		terrainBench{"generate", "Time the generator on one thread", "voxels", kernels.Generate, kernels.GenerateReal}.command(app),
 		terrainBench{"noise", "Time the 3D noise on one thread", "points", kernels.Noise, nil}.command(app),
