@@ -1,21 +1,26 @@
 package headless
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
+	"strings"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/spf13/pflag"
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/coords"
 	"github.com/yonder/yonder/cmd/yonder/internal/meter"
 	"github.com/yonder/yonder/cmd/yonder/internal/photo"
+	"github.com/yonder/yonder/cmd/yonder/internal/places"
 	"github.com/yonder/yonder/cmd/yonder/internal/player"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/render"
+	"github.com/yonder/yonder/world/physics"
 )
 
 // Shot describes a picture to take.
@@ -30,6 +35,7 @@ type Shot struct {
 	framing    Framing
 	lamp       bool
 	fromPlayer bool
+	waypoint   string
 	clock      time.Duration
 	controls   []*float64 // As photo.Controls; nil where no flag was given.
 }
@@ -41,6 +47,7 @@ func (s *Shot) AddFlags(flags *pflag.FlagSet) {
 	s.framing.AddFlags(flags)
 	flags.BoolVar(&s.lamp, "lamp", false, "light the hand lamp")
 	flags.BoolVar(&s.fromPlayer, "player", false, "start from the player's place, view and time of day")
+	flags.StringVar(&s.waypoint, "waypoint", "", "start from the waypoint of this `NAME`")
 	cli.Var(flags, &s.clock, "clock", parseClock, "how long the clouds and waves have been moving, as a `TIME`")
 	cli.CountVar(flags, &s.Frames, "frames", 1, 10_000, "draw `N` frames once settled (default as many as the effects need)")
 	s.controls = make([]*float64, len(photo.Controls))
@@ -72,6 +79,13 @@ func (s *Shot) camera(w *session.World, view render.View) (photo.Camera, error) 
 		}
 		player.Resume(saved, &view)
 	}
+	if s.waypoint != "" {
+		place, err := findWaypoint(w, s.waypoint)
+		if err != nil {
+			return photo.Camera{}, err
+		}
+		view.Eye, view.Yaw, view.Pitch = place.Feet.Add(mgl64.Vec3{0, physics.EyeHeight, 0}), place.Yaw, place.Pitch
+	}
 	err := s.view.Apply(&view)
 	camera := photo.CameraOf(view)
 	camera.Lamp, camera.Clock = s.lamp, s.clock
@@ -81,6 +95,24 @@ func (s *Shot) camera(w *session.World, view render.View) (photo.Camera, error) 
 		}
 	}
 	return camera, err
+}
+
+func findWaypoint(w *session.World, name string) (places.Place, error) {
+	var known places.Places
+	if w.Save != nil {
+		if _, err := w.Save.Note(places.NoteName, &known); err != nil {
+			return places.Place{}, err
+		}
+	}
+	if at := known.Find(name); at >= 0 {
+		return known.Waypoints[at].Place, nil
+	}
+	var names []string
+	for _, waypoint := range known.Waypoints {
+		names = append(names, waypoint.Name)
+	}
+	expected := "one of the world's waypoints: " + cmp.Or(strings.Join(names, ", "), "it has none")
+	return places.Place{}, problem.BadFlag("--waypoint", name, expected, "add one on the map, and name the world with --saved or --world")
 }
 
 // Take streams until the view is settled, draws it and writes the picture.
