@@ -30,6 +30,10 @@ type Report struct {
 	HorizonBlocks int          `json:"horizon_blocks"`
 	DetailBlocks  int          `json:"detail_blocks"`
 
+	CellPixels  render.CellPixels  `json:"cell_pixels"`
+	RenderScale float64            `json:"render_scale"`
+	Auto        settings.Automatic `json:"auto"`
+
 	StartupMS   float64 `json:"startup_ms"`
 	CoverMS     float64 `json:"cover_ms"`
 	SettleMS    float64 `json:"settle_ms"`
@@ -102,6 +106,8 @@ func (m *Meter) Report(view render.View) Report {
 		Recovery: s.Screen().Recovery(), CoverAfterLossMS: milliseconds(status.CoverAfterLoss),
 		Shading: stats.Shading, Network: s.World.Network(), Cache: Cache(s.World.CacheStats()),
 	}
+	r.Auto, r.RenderScale = s.Auto(), s.Auto().RenderScale
+	r.CellPixels, _ = s.Screen().MeasureCells() // With no device there is no picture to measure.
 	for name, times := range m.passes {
 		r.Passes[name] = times.Percentiles().P50
 	}
@@ -141,10 +147,14 @@ func (r *Report) WriteText(out io.Writer) {
 		return fmt.Sprintf("%.0f,%.0f,%.0f", math.Floor(v[0]), math.Floor(v[1]), math.Floor(v[2]))
 	}
 	fmt.Fprintf(w, "device\t%s, preset %s, culling %v, simd %s\n", r.Device, r.Preset, r.Lanes.Culling, r.SIMD)
+	fmt.Fprintf(w, "auto\tpreset %s (%s); render scale %g (%s)\n", r.Auto.Preset, r.Auto.PresetReason, r.RenderScale, r.Auto.RenderScaleReason)
 	fmt.Fprintf(w, "view\t--pos %s --look %s\n", place(r.Pos), place(r.Look))
 	fmt.Fprintf(w, "horizon\t%s blocks, covered in %.0f ms, settled in %.0f ms\n", humanize.Comma(int64(r.HorizonBlocks)), r.CoverMS, r.SettleMS)
 	fmt.Fprintf(w, "chunks\t%s generated, %s resident, %s visible with %s quads\n",
 		humanize.Comma(r.Generated), humanize.Comma(r.Total.Resident), humanize.Comma(r.Total.Visible), humanize.Comma(r.QuadsDrawn))
+	if r.CellPixels.P99 > 0 {
+		fmt.Fprintf(w, "far cells\t%.2f pixels wide, and %.2f at p99\n", r.CellPixels.P50, r.CellPixels.P99)
+	}
 	fmt.Fprintf(w, "geometry\t%s at most, of %s\n", size(r.Memory.GeometryPeakBytes), size(r.Memory.GeometryBudgetBytes))
 	if r.Network != nil {
 		fmt.Fprintf(w, "network\t%s received, %s sent\n", size(r.Network.BytesReceived), size(r.Network.BytesSent))
