@@ -142,7 +142,7 @@ func (m *model) frame(count int) {
 }
 
 func (m *model) settle() {
-	for m.frame(0); len(m.toMesh)+len(m.toUpload) > 0; {
+	for m.frame(0); len(m.toMesh)+len(m.toUpload) > 0 || m.HoldsBack(); {
 		m.frame(1 + m.random.IntN(600))
 	}
 	m.frame(0)

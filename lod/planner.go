@@ -206,6 +206,7 @@ func (p *Planner) refresh(n *node) {
 	n.dirty = false
 	n.awaitsSight = false
 	wanted, split, refined, slack := p.judge(n)
+	wasRefined := n.refined
 	p.setRefined(n, refined)
 	n.due = p.odometer + slack
 	if wanted && n.ticket == 0 {
@@ -216,6 +217,7 @@ func (p *Planner) refresh(n *node) {
 		p.split(n)
 	case !split && n.children != nil && (n.resident || !n.opened || !wanted):
 		if !p.mergeInTurn(n) {
+			p.setRefined(n, wasRefined) // Or it would pass for a split that Distances made, which merges farther out.
 			return
 		}
 	}

@@ -117,7 +117,7 @@ func (p *Planner) setRefined(n *node, refined bool) {
 // mergeInTurn merges n from the bottom up, and reports false if the rest must wait for the next Scene. A teleport
 // gives up tens of thousands of refined chunks, and hiding them all in one frame would stall it.
 func (p *Planner) mergeInTurn(n *node) bool {
-	const mostHides = 768
+	const mostHides = 320
 	if r := &p.refinement; r.sight.Rule != ByViewAlone && !r.hurried && !p.strict && n.ticket != 0 {
 		for i := 0; i < len(n.children) && len(p.hides) < mostHides; i++ {
 			if child := &n.children[i]; child.children != nil && child.resident {
@@ -194,7 +194,7 @@ func (p *Planner) tightenRefinement() bool {
 	splits := p.unseen().splits
 	slices.SortStableFunc(splits, func(a, b unseenSplit) int { return cmp.Compare(a.lastSeen, b.lastSeen) })
 	for _, split := range splits {
-		if m.wantedBytes <= ceilingBytes/32*31 && m.splits <= m.mostSplits/32*31 {
+		if m.wantedBytes <= ceilingBytes/64*63 && m.splits <= m.mostSplits/32*31 {
 			break
 		}
 		p.merge(split.node)

@@ -31,7 +31,6 @@ type Renderer struct {
 
 	frames, deviceFrames int64
 	lastView             View
-	culledOnGPU          bool
 
 	frameUploadBytes, maxFrameUploadBytes int64
 	peakGeometryBytes                     int64

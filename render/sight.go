@@ -68,14 +68,12 @@ func turnToShifted(s *lod.Sight, shift mgl64.Vec2) {
 	}
 }
 
-// sighting reports whether the GPU tells what is occluded. A device that draws nothing, or has yet to, cannot.
+// sighting reports whether the GPU tells what is occluded, or will once it is back.
 func (r *Renderer) sighting() bool {
-	if d := r.active; d != nil && d.lanes.Culling != CullingGPU {
-		r.culledOnGPU = false
-	} else if d != nil && !r.culledOnGPU {
-		r.culledOnGPU = *d.terrain.Counts() != [terrain.LevelCount]terrain.Counts{}
+	if d := r.active; d != nil {
+		return d.lanes.Culling == CullingGPU && !d.terrain.Blind()
 	}
-	return r.culledOnGPU
+	return chooseLanes(r.config.Settings, r.adapter).Culling == CullingGPU
 }
 
 // Sightings returns which shown chunks have come into sight or gone out of it, a few frames late

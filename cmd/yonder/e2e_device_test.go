@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -25,17 +24,16 @@ var levelShot = []string{"shot", "--out", "shot.png", "--size", "192x108", "--vi
 func (u *user) shoot(args ...string) (detailFigures, []byte) {
 	u.t.Helper()
 	figures := report[detailFigures](u, slices.Concat(levelShot, args)...)
-	picture, err := os.ReadFile(u.path("shot.png"))
-	if err != nil || figures.ValidationErrors != 0 {
-		u.t.Fatalf("%v, with %+v", err, figures)
+	if figures.ValidationErrors != 0 {
+		u.t.Fatalf("got %+v", figures)
 	}
-	return figures, picture
+	return figures, u.picture("shot.png").Pix
 }
 
 func TestRefinedShotsAreSharpAndTheSameInEveryLane(t *testing.T) {
 	u := newUser(t)
 	plain, _ := u.shoot()
-	for memory, fits := range map[string]bool{"128MiB": true, "6MiB": false} {
+	for memory, fits := range map[string]bool{"128MiB": true, "2MiB": false} {
 		refined := []string{"--set", "cell_pixels=1", "--set", "gpu_memory=" + memory}
 		figures, want := u.shoot(refined...)
 		// What lies just past the horizon is drawn, and not refined.

@@ -102,6 +102,7 @@ func TestSightingsNameWhatIsNotOccludedAndThenFallQuiet(t *testing.T) {
 		camera := lookingFrom(valley, yaw, 0, 160, 90)
 		shoot(t, terrain, camera)
 		for range 3 {
+			camera.Jitter[0], camera.Clock = camera.Jitter[0]+1e-4, camera.Clock+1
 			shoot(t, terrain, camera)
 			terrain.RequestSightings(terrain.scope.Frame(), camera)
 			seen, unseen, _ := terrain.Sightings()

@@ -157,7 +157,7 @@ void keepNearest(uint index, uint hit, uint depth) {
     if (hitPass != 0u) {
         if (visibility[2u * index + 1u] == depth) atomicMax(visibility[2u * index], hit);
     } else if (atomicMax(visibility[2u * index + 1u], depth) < depth) {
-        visibility[2u * index] = 0u; // An earlier phase of culling may have left a hit that is now hidden.
+        atomicMin(visibility[2u * index], 0u); // An earlier phase of culling may have left a hit that is now hidden.
     }
 }
 #else

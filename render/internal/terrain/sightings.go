@@ -12,6 +12,8 @@ import (
 // time, and none once the last describes what is still being drawn, so a still view is quiet.
 type sightings struct {
 	rows []sighting // By slot.
+	// blind says that the device runs no commands: the word that opens the copy was not set.
+	blind bool
 
 	copy     *gpu.Buffer
 	serial   rhi.Serial // Of the copy on its way, or zero.
@@ -48,24 +50,29 @@ func (s *sightings) hide(slot int) {
 // RequestSightings follows DrawMain on the GPU lane.
 func (t *Terrain) RequestSightings(f *gpu.Frame, camera Camera) {
 	s, seen := &t.sightings, t.gpuLane.seen
-	camera.Jitter = [2]float64{}
+	camera.Jitter, camera.Clock = [2]float64{}, 0 // These change in every frame of a still view.
 	if s.last = (viewState{camera, t.revision}); s.serial != 0 || s.of == s.last || len(s.rows) == 0 {
 		return
 	}
-	if s.copy.SizeBytes() != seen.SizeBytes() {
+	if s.copy.SizeBytes() != 4+seen.SizeBytes() {
 		s.copy.Retire()
-		s.copy = t.scope.ReadbackBuffer("chunks seen", seen.SizeBytes())
+		s.copy = t.scope.ReadbackBuffer("chunks seen", 4+seen.SizeBytes())
 	}
 	s.serial, s.copied, s.of = f.Serial(), len(s.rows), s.last
-	f.Copy(s.copy, 0, seen, 0, 4*int64(s.copied))
+	f.Copy(s.copy, 4, seen, 0, 4*int64(s.copied))
+	f.Fill(s.copy, 0, 4, 1)
 }
+
+// Blind reports whether the device has turned out to draw nothing, as the null backend's does.
+func (t *Terrain) Blind() bool { return t.sightings.blind }
 
 // Sightings returns the chunks that have come into sight and gone out of it since the last call.
 // current says that nothing more will be reported until the camera or the chunks change.
 func (t *Terrain) Sightings() (seen, unseen []world.ChunkKey, current bool) {
 	s := &t.sightings
 	if s.serial != 0 && s.serial <= t.scope.Frame().Completed() {
-		words := s.copy.Mapped()
+		words := s.copy.Mapped()[4:]
+		s.blind = binary.NativeEndian.Uint32(s.copy.Mapped()) == 0
 		for slot := range s.rows[:s.copied] {
 			row, visible := &s.rows[slot], binary.NativeEndian.Uint32(words[4*slot:]) != 0
 			if visible == row.seen || row.shownAt == 0 || row.shownAt > s.serial {
