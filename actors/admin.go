@@ -2,12 +2,14 @@ package actors
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 	"time"
 
 	"github.com/yonder/yonder/actors/internal/link"
 	"github.com/yonder/yonder/actors/internal/wire"
 	"github.com/yonder/yonder/messages"
+	"github.com/yonder/yonder/world/anvil"
 	"github.com/yonder/yonder/world/save"
 )
 
@@ -103,4 +105,32 @@ func (l *Link) Log(ctx context.Context, player string, since time.Time, limit in
 func (l *Link) Rollback(ctx context.Context, player string, since time.Time) (blocks uint64, err error) {
 	report, err := l.command(ctx, &wire.Command{Verb: "rollback", Player: player, SinceUnixMillis: since.UnixMilli()})
 	return report.GetBlocks(), err
+}
+
+// Import sends one dimension of a Minecraft save to the server, which brings what has changed into its running world.
+// That world must have been imported from the same save. With everything, unchanged chunks are read again too.
+func (l *Link) Import(ctx context.Context, source, dimension string, everything bool) (report ImportReport, err error) {
+	opened, err := anvil.Open(source, dimension)
+	if err != nil {
+		return report, err
+	}
+	defer opened.Close()
+	request := &wire.Request{What: &wire.Request_Import{Import: &wire.Import{Dimension: opened.Dimension, Everything: everything}}}
+	response, err := l.guest.Upload(ctx, request, opened.Pack)
+	if err != nil {
+		return report, err
+	}
+	if json.Unmarshal(response.ImportReport, &report) != nil {
+		return report, link.Explain(wire.ErrMalformed)
+	}
+	for i, name := range report.UnknownBlocks {
+		report.UnknownBlocks[i] = link.Clean(name, save.MaxStateBytes)
+	}
+	for i := range report.DamagedChunks {
+		d := &report.DamagedChunks[i]
+		d.File, d.Reason = link.Clean(d.File, link.MaxChatRunes), link.Clean(d.Reason, link.MaxChatRunes)
+	}
+	// The server can skip only what was skipped here too.
+	report.Dimension, report.SkippedFiles = opened.Dimension, append([]anvil.SkippedFile{}, opened.Skipped...)
+	return report, nil
 }

@@ -21,6 +21,8 @@ type JoinConfig struct {
 	// Key is who the player is: their undo, their place and their name go with it. Nil makes one for this link alone.
 	Key  ed25519.PrivateKey
 	Name string
+	// KeepName leaves a player whom the server knows the name that they have.
+	KeepName bool
 	// Avatar shows the player in the world, wearing Skin, which is a PNG of at most 64 KiB or nil.
 	Avatar bool
 	Skin   []byte
@@ -63,7 +65,7 @@ func Join(ctx context.Context, c JoinConfig) (*Link, error) {
 	}
 	w := c.World
 	g, err := guest.Dial(ctx, guest.Config{
-		Invite: invite, Key: c.Key, Name: c.Name, Avatar: c.Avatar, Skin: c.Skin, Patience: c.Patience, Terrain: w.Terrain, NoSIMD: w.NoSIMD,
+		Invite: invite, Key: c.Key, Name: c.Name, KeepName: c.KeepName, Avatar: c.Avatar, Skin: c.Skin, Patience: c.Patience, Terrain: w.Terrain, NoSIMD: w.NoSIMD,
 		CacheDir: w.Storage.CacheDir, CacheBytes: w.Storage.CacheBytes, Log: cmp.Or(w.Log, slog.New(slog.DiscardHandler)),
 	})
 	if err != nil {
@@ -83,6 +85,8 @@ func (l *Link) World() *World { return l.world }
 
 // Welcome is what a server says of its world.
 type Welcome struct {
+	// WorldID tells the world from every other, and is safe in a file's name.
+	WorldID   string
 	WorldName string
 	// Dimension is set for land that was imported from Minecraft.
 	Dimension string
@@ -93,7 +97,7 @@ type Welcome struct {
 
 // Welcome returns what the server said when it was joined.
 func (l *Link) Welcome() Welcome {
-	return Welcome{l.guest.WorldName, l.guest.Dimension, l.guest.Spawn, l.guest.Place}
+	return Welcome{l.guest.ID(), l.guest.WorldName, l.guest.Dimension, l.guest.Spawn, l.guest.Place}
 }
 
 // Connected reports whether the link is up.

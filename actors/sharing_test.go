@@ -166,7 +166,7 @@ func TestGroundThatAClientCannotMakeIsStreamedAndCached(t *testing.T) {
 			must(t, err)
 			wantStates(t, l.World(), map[world.Pos]string{pos: "glass", below: want[0]})
 			tops, err := l.World().SavedTops(0, 0, 0)
-			if own, _ := s.SavedTops(0, 0, 0); err != nil || *tops != *own {
+			if own, _ := s.host.Tops(patience(t), save.ColumnKey{}); err != nil || *tops != *own || tops[0].Cell == 0 {
 				t.Errorf("%s: the map differs, with %v", name, err)
 			}
 			must(t, errors.Join(v.Close(), l.Close()))

@@ -18,16 +18,18 @@ const modulePath = "github.com/yonder/yonder/"
 
 // mayImport is the table of docs/architecture.md: each folder, and the siblings that it may import.
 var mayImport = map[string][]string{
-	"world":      {},
-	"lod":        {"world"},
-	"rhi":        {},
-	"render":     {"rhi", "world", "lod"},
-	"messages":   {"world", "lod"},
-	"actors":     {"world", "lod", "rhi", "render", "messages"},
-	"cmd": {"world", "lod", "rhi", "render", "messages", "actors"},
+	"world":    {},
+	"lod":      {"world"},
+	"rhi":      {},
+	"render":   {"rhi", "world", "lod"},
+	"messages": {"world", "lod"},
+	"actors":   {"world", "lod", "rhi", "render", "messages"},
+	"cmd":      {"world", "lod", "rhi", "render", "messages", "actors"},
 }
 
 var vulkanHeader = regexp.MustCompile(`(?m)^\s*(//\s*)?#\s*(include\s*[<"][^>"]*vulkan[^>"]*\.h|define\s+GLFW_INCLUDE_VULKAN)`)
+
+var rendererCall = regexp.MustCompile(`\.Renderer\(\)`)
 
 func within(name, folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") }
 
@@ -81,6 +83,9 @@ func layoutFaults(t *testing.T, tree fs.FS) (faults map[string]string, goFiles i
 		if vulkanHeader.Match(source) && !within(name, "rhi/vulkan") {
 			faults[name] = "only rhi/vulkan may include a Vulkan header"
 		}
+		if rendererCall.Match(source) && within(name, "cmd") && !isTestCode(name) {
+			faults[name] = "the render actor owns the renderer, so cmd must not reach round it"
+		}
 		if path.Ext(name) == ".go" && err == nil {
 			goFiles++
 			err = checkImports(name, source, faults)
@@ -131,6 +136,7 @@ func TestImportTableCatchesEachKindOfFault(t *testing.T) {
 		"render/actor.go":   importing("github.com/asynkron/protoactor-go/actor"),
 		"actors/backend.go": importing(modulePath + "rhi/vulkan"),
 		"tools/main.go":     importing("fmt"),
+		"cmd/stats.go":      {Data: []byte("package p\nvar _ = engine.Renderer().Stats()")},
 		"render/native.h":   {Data: []byte("#include <vulkan/vulkan.h>")},
 	}
 	if faults, _ := layoutFaults(t, tree); len(faults) != len(tree) {

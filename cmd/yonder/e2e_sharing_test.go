@@ -19,6 +19,7 @@ import (
 	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/anvil/testdata/anviltest"
 	"github.com/yonder/yonder/world/save"
 )
 
@@ -113,6 +114,32 @@ func TestAJoinedShotEqualsALocalOne(t *testing.T) {
 		if s.stop(t); !bytes.Equal(pictures[0].Pix, pictures[1].Pix) {
 			t.Errorf("the %s world looks otherwise when it is joined", name)
 		}
+	}
+}
+
+func TestTheOwnerImportsIntoAServedWorld(t *testing.T) {
+	u := newUser(t)
+	anviltest.Square(0, 1, anviltest.Hills).Write(t, u.home, "first", "region")
+	anviltest.Square(-3, 1, anviltest.Hills).Write(t, u.home, "grown", "region")
+	u.succeed("import", "first", "--world", "w")
+	s := u.serve("--world", "w", "--listen", "127.0.0.1:0")
+	defer s.stop(t)
+	owner := strings.TrimSpace(u.succeed("admin", "invite", "--role", "owner", "--world", "w"))
+	if refusal := u.fail(2, "import", "grown", "--join", s.invite); !strings.Contains(refusal.Message, "only the owner") {
+		t.Errorf("a builder's import gives %+v", refusal)
+	}
+	if got := report[actors.ImportReport](u, "import", "grown", "--join", owner); got.Chunks+got.Unchanged != 25 || got.Chunks < 21 {
+		t.Errorf("the import reports %+v", got)
+	}
+	if got := u.withInput("-40 0 -40").succeed("block", "get", "--join", s.invite); !strings.Contains(got, anviltest.Hills(-40, 0, -40)) {
+		t.Errorf("the new land holds %q", got)
+	}
+	anviltest.Square(0, 0, anviltest.Hills).Write(t, u.home, "nether", "DIM-1", "region")
+	if refusal := u.fail(2, "import", "nether", "--dimension", "nether", "--join", owner); !strings.Contains(refusal.Message, "overworld") {
+		t.Errorf("another dimension gives %+v", refusal)
+	}
+	if left, _ := filepath.Glob(u.path("w", "*.zip")); len(left) > 0 {
+		t.Errorf("the server keeps %v", left)
 	}
 }
 

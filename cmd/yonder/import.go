@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"time"
@@ -34,6 +35,10 @@ func newImportCommand(app *cli.App) *cobra.Command {
 	flags.BoolVar(&config.Follow, "follow", false, "keep running, and bring in what the game changes, until Ctrl-C")
 	cmd.MarkFlagsMutuallyExclusive("follow", "everything")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if app.Join != "" {
+			config.Source = args[0]
+			return importToServer(cmd.Context(), app, config)
+		}
 		if err := app.RequireWorld(); err != nil {
 			return err
 		}
@@ -55,4 +60,27 @@ func newImportCommand(app *cli.App) *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+// importToServer sends a save to the server of an owner's invite.
+func importToServer(ctx context.Context, app *cli.App, config actors.ImportConfig) error {
+	if config.Surround != "" || config.OverwriteEdits {
+		return problem.BadFlag("--join", "with --surround or --overwrite-edits", "neither, as they cannot change a world that is being played",
+			"stop the server, and import on its machine with --world")
+	}
+	return asOwner(ctx, app, func(link *actors.Link) error {
+		app.Logf("sending %s to the server", config.Source)
+		started := time.Now()
+		report, err := link.Import(ctx, config.Source, config.Dimension, config.Everything)
+		if err != nil {
+			return err
+		}
+		for _, skipped := range report.SkippedFiles {
+			app.Logf("%v", skipped)
+		}
+		for _, damage := range report.DamagedChunks {
+			app.Logf("%v", damage)
+		}
+		return app.Print(report, func(w io.Writer) { session.DescribeImport(w, report, time.Since(started)) })
+	})
 }

@@ -5,6 +5,8 @@ package guest
 import (
 	"context"
 	"crypto/ed25519"
+	"crypto/sha256"
+	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"sync"
@@ -31,6 +33,7 @@ type Config struct {
 	Invite     link.Invite
 	Key        ed25519.PrivateKey
 	Name       string
+	KeepName   bool
 	Avatar     bool
 	Skin       []byte
 	Terrain    world.Terrain
@@ -77,7 +80,7 @@ func Dial(ctx context.Context, config Config) (g *Guest, err error) {
 	g = &Guest{config: config, Presence: newPresence(), credits: make(chan struct{}, replicaCredits), changed: make(chan struct{})}
 	g.hello = &wire.Hello{
 		Version: link.Version, Secret: config.Invite.Secret, Name: link.Clean(config.Name, link.MaxNameRunes),
-		Session: NewSession(), Avatar: config.Avatar, Skin: config.Skin,
+		Session: NewSession(), KeepName: config.KeepName, Avatar: config.Avatar, Skin: config.Skin,
 	}
 	if g.socket, err = OpenSocket(config.Invite, config.Key); err != nil {
 		return nil, err
@@ -135,6 +138,11 @@ func (g *Guest) Start(group *system.Group, cache *system.Address) *system.Addres
 	}})
 	g.running.Go(g.run)
 	return g.replica
+}
+
+// ID has the certificate in it, so that no server can pass its world for another's.
+func (g *Guest) ID() string {
+	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(g.config.Invite.Certificate+g.worldID)))
 }
 
 // Streams implements host.Remote.

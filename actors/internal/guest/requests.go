@@ -3,6 +3,8 @@ package guest
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io"
 
 	"github.com/yonder/yonder/actors/internal/link"
 	"github.com/yonder/yonder/actors/internal/system"
@@ -14,6 +16,15 @@ import (
 
 // Ask sends a request on a stream of its own, and waits for its response. If the link drops, one that may be repeated is sent again.
 func (g *Guest) Ask(ctx context.Context, request *wire.Request, repeat bool) (*wire.Response, error) {
+	return g.ask(ctx, request, nil, repeat)
+}
+
+// Upload is Ask, for a request that the bytes of body follow.
+func (g *Guest) Upload(ctx context.Context, request *wire.Request, body func(io.Writer) error) (*wire.Response, error) {
+	return g.ask(ctx, request, body, false)
+}
+
+func (g *Guest) ask(ctx context.Context, request *wire.Request, body func(io.Writer) error, repeat bool) (*wire.Response, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(g.ctx, func() { cancel(context.Cause(g.ctx)) })()
@@ -29,7 +40,7 @@ func (g *Guest) Ask(ctx context.Context, request *wire.Request, repeat bool) (*w
 		if c, err = g.awaitConnection(ctx, c); err != nil {
 			return nil, err
 		}
-		response, err := c.ask(ctx, request)
+		response, err := c.ask(ctx, request, body)
 		switch {
 		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
@@ -37,6 +48,8 @@ func (g *Guest) Ask(ctx context.Context, request *wire.Request, repeat bool) (*w
 			return nil, &link.Error{Code: link.CommandRefused, Cause: link.Clean(response.Error, link.MaxChatRunes)}
 		case err == nil:
 			return response, nil
+		case errors.As(err, new(bodyError)):
+			return nil, errors.Unwrap(err)
 		}
 		why := link.Explain(err)
 		if link.Close(c.Conn, why.Code, why.Cause); !repeat {
@@ -45,19 +58,35 @@ func (g *Guest) Ask(ctx context.Context, request *wire.Request, repeat bool) (*w
 	}
 }
 
-func (c *Connection) ask(ctx context.Context, request *wire.Request) (*wire.Response, error) {
+// bodyError is a failure to read what is to be sent, and not of the link.
+type bodyError struct{ error }
+
+func (e bodyError) Unwrap() error { return e.error }
+
+func (c *Connection) ask(ctx context.Context, request *wire.Request, body func(io.Writer) error) (*wire.Response, error) {
 	stream, err := c.OpenStreamSync(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer stream.CancelRead(0)
-	defer context.AfterFunc(ctx, func() { stream.CancelRead(0) })()
+	defer context.AfterFunc(ctx, func() {
+		stream.CancelRead(0)
+		stream.CancelWrite(0)
+	})()
 	stream.SetPriority(link.RequestUrgency, false)
-	response := &wire.Response{}
-	if _, err = stream.Write(link.Frame(request)); err == nil {
-		_ = stream.Close() // It fails only if the server has read all that it wants.
-		_, err = link.NewReader(stream).Read(response, link.MaxMessageBytes)
+	if _, err = stream.Write(link.Frame(request)); err != nil {
+		return nil, err
 	}
+	// A server that refuses a body stops the stream, and then says why.
+	if body != nil {
+		if err := body(stream); err != nil && stream.Context().Err() == nil {
+			stream.CancelWrite(0)
+			return nil, bodyError{err}
+		}
+	}
+	_ = stream.Close() // It fails only if the server has read all that it wants.
+	response := &wire.Response{}
+	_, err = link.NewReader(stream).Read(response, link.MaxMessageBytes)
 	return response, err
 }
 
@@ -91,7 +120,11 @@ func (g *Guest) SavedTops(ctx context.Context, column save.ColumnKey) (*cache.To
 	if system.CheckKey(key) != nil {
 		return nil, nil
 	}
-	response, err := g.Ask(ctx, &wire.Request{What: &wire.Request_Tops{Tops: keysOf(key)}}, true)
+	request := &wire.Request{What: &wire.Request_Tops{Tops: keysOf(key)}}
+	if g.Streams() {
+		request.What = &wire.Request_Surface{Surface: keysOf(key)}
+	}
+	response, err := g.Ask(ctx, request, true)
 	if response.GetTops() == nil {
 		return nil, err
 	}

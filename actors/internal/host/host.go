@@ -88,9 +88,10 @@ type Host struct {
 	// surround is read apart from the caches, so that reading a block of plain imported land need not open those.
 	surround func() (surround.Kind, error)
 
-	gate     gate
-	scratch  chan *scratch // One for each read that may run at once.
-	watchers atomic.Int64
+	gate      gate
+	scratch   chan *scratch // One for each read that may run at once.
+	watchers  atomic.Int64
+	importing atomic.Bool
 
 	editorStatus system.Published[editorStatus]
 	cacheStatus  system.Published[cacheStatus]

@@ -1,12 +1,17 @@
 package host
 
 import (
+	"cmp"
+	"context"
+
 	"github.com/yonder/yonder/actors/internal/system"
+	"github.com/yonder/yonder/lod/cache"
 	"github.com/yonder/yonder/lod/land"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
+	"github.com/yonder/yonder/world/terrain"
 )
 
 // Surroundings returns the terrain round imported land, or nil if there is none.
@@ -16,6 +21,34 @@ func (h *Host) Surroundings() world.Terrain {
 	}
 	return h.loader.Ground().Surroundings
 }
+
+// Tops is SavedTops over the terrain or the surroundings, for the map of one who cannot make those.
+func (h *Host) Tops(ctx context.Context, column save.ColumnKey) (*cache.Tops, error) {
+	tops, err := h.SavedTops(ctx, column)
+	beneath := h.Terrain
+	if beneath == nil {
+		beneath = h.Surroundings()
+	}
+	if err != nil || beneath == nil {
+		return tops, err
+	}
+	return read(ctx, h, "Tops", func(*scratch) (*cache.Tops, error) {
+		all, surface, level := cmp.Or(tops, new(cache.Tops)), terrain.NewSurface(beneath), int(column.Level)
+		for i, top := range all {
+			x, z := column.X*world.ChunkSize+int32(i%world.ChunkSize), column.Z*world.ChunkSize+int32(i/world.ChunkSize)
+			if spot := surface.At(x<<level, z<<level, level); top.Cell == 0 || spot.Cell != 0 && spot.Y > top.Y {
+				all[i] = cache.Top{Y: spot.Y, Cell: spot.Cell}
+			}
+		}
+		return all, nil
+	})
+}
+
+// ClaimImport reports whether the caller may import into the running world, which only one may at a time.
+func (h *Host) ClaimImport() bool { return h.importing.CompareAndSwap(false, true) }
+
+// EndImport gives up that claim.
+func (h *Host) EndImport() { h.importing.Store(false) }
 
 // LandCommitted takes in tiles that an import has stored in the world's save, and returns once the cache has told its
 // subscribers. Call OpenCaches before that import starts, and this from one goroutine at a time.

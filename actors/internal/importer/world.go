@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 
 	"github.com/yonder/yonder/lod/land"
 	"github.com/yonder/yonder/world/save"
@@ -11,6 +12,9 @@ import (
 
 // seedNote holds the Minecraft seed of a world that was first imported without one.
 const seedNote = "minecraft seed"
+
+// ErrBusy refuses a second import into a running world.
+var ErrBusy = errors.New("the world is following or importing a Minecraft save already")
 
 // openWorld opens the save to import into, unless that is a running world's, and refuses another world's.
 func (job *Import) openWorld() (err error) {
@@ -28,7 +32,9 @@ func (job *Import) openWorld() (err error) {
 			Expected: "the same source as before", Hint: "import into a new folder"}
 	}
 	if config.Running != nil {
-		err, job.save = cmp.Or(err, job.save.Close()), config.Running.Save()
+		if err, job.save = cmp.Or(err, job.save.Close()), config.Running.Save(); err == nil && !config.Running.ClaimImport() {
+			err = ErrBusy
+		}
 	} else if job.save.FailCommits(config.DiskFullAt); err != nil {
 		_ = job.save.Close() // Nothing was written.
 	}
@@ -37,6 +43,7 @@ func (job *Import) openWorld() (err error) {
 
 func (job *Import) closeWorld() error {
 	if job.config.Running != nil {
+		job.config.Running.EndImport()
 		return nil
 	}
 	return job.save.Close()
@@ -45,7 +52,9 @@ func (job *Import) closeWorld() error {
 // settle stores what depends on all the land: the spawn and the surroundings. The workers and the writer must be idle.
 func (job *Import) settle() error {
 	if job.config.Running != nil {
-		return nil
+		var err error
+		job.report.Surround, err = surround.KindOf(job.save)
+		return err
 	}
 	spawn, err := land.ChooseSpawn(job.save, job.source.Spawn)
 	if spawn == nil {

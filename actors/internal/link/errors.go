@@ -47,7 +47,7 @@ var problems = map[Code]struct {
 	Unreachable:      {"server-unreachable", "a server that answers on UDP", "check that it runs, and that its port is open and forwarded", false},
 	WrongWorld:       {"world-changed", "the world that was joined", "join again", false},
 	CannotServe:      {"cannot-serve", "a free UDP port of this machine, and a world that can be written", "choose another with --listen HOST:PORT; port 0 picks one", true},
-	CommandRefused:   {"command-refused", "the owner's invite, and a player that the server knows", "`yonder admin players` lists them", true},
+	CommandRefused:   {"command-refused", "the owner's invite, and a player or a world that fits the command", "`yonder admin invite --role owner` prints that invite, and `yonder admin players` lists the players", true},
 }
 
 // Error is a failure to serve, to join, or to stay joined.

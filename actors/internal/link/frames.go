@@ -51,6 +51,9 @@ func (r Reader) Read(m proto.Message, mostBytes int) (sizeBytes int, err error) 
 	return len(data), wire.Decode(data, m, mostBytes)
 }
 
+// Rest returns what follows the messages that have been read.
+func (r Reader) Rest() io.Reader { return r.r }
+
 // Outbox queues frames for a stream, so that whoever sends never waits for the peer. Any goroutine may use it.
 type Outbox struct {
 	wake chan struct{}

@@ -18,6 +18,8 @@ const (
 	MaxSkinBytes    = 64 << 10
 	MaxHelloBytes   = MaxSkinBytes + 1<<10
 	MaxRequestBytes = 4 << 10
+	// MaxUploadBytes bounds the Minecraft save that an owner sends.
+	MaxUploadBytes int64 = 256 << 30
 	// MaxDatagramBytes fits in any QUIC packet, beside an acknowledgement.
 	MaxDatagramBytes = 1100
 

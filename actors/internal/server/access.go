@@ -133,7 +133,8 @@ func (a *access) invite(role link.Role) link.Invite {
 }
 
 // admit returns the role of a secret, and the name that a player goes by: the one that they ask for, unless another has it.
-func (a *access) admit(id, secret, name string) (role link.Role, given string, err *link.Error) {
+// With keepName, one who has a name keeps it.
+func (a *access) admit(id, secret, name string, keepName bool) (role link.Role, given string, err *link.Error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	found := slices.IndexFunc(a.record.Secrets[:], func(s string) bool { return subtle.ConstantTimeCompare([]byte(s), []byte(secret)) == 1 })
@@ -150,6 +151,9 @@ func (a *access) admit(id, secret, name string) (role link.Role, given string, e
 		a.record.Players[id] = player
 	}
 	wanted := cmp.Or(link.Clean(name, link.MaxNameRunes), "Player")
+	if keepName && player.Name != "" {
+		wanted = player.Name
+	}
 	given = wanted
 	for characters := 4; cmp.Or(a.byName[strings.ToLower(given)], id) != id && characters <= len(id); characters++ {
 		given = link.Clean(wanted, link.MaxNameRunes-1-characters) + "-" + id[:characters]

@@ -119,7 +119,7 @@ func (s *Server) greet(conn *quic.Conn) (p *peer, stream *quic.Stream, reader li
 		session: hello.Session, avatar: hello.Avatar, skin: hello.Skin,
 		credits: make(chan struct{}, peerCredits), working: make(chan struct{}, 2), chat: rate.NewLimiter(chatRate, chatBurst),
 	}
-	if p.role, p.name, refusal = s.access.admit(p.id, hello.Secret, hello.Name); refusal != nil {
+	if p.role, p.name, refusal = s.access.admit(p.id, hello.Secret, hello.Name, hello.KeepName); refusal != nil {
 		return nil, nil, reader, refusal
 	}
 	if !s.gate.seat(p.role) {

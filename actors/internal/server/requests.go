@@ -15,6 +15,7 @@ import (
 	"github.com/yonder/yonder/actors/internal/link"
 	"github.com/yonder/yonder/actors/internal/wire"
 	"github.com/yonder/yonder/actors/internal/work"
+	"github.com/yonder/yonder/lod/cache"
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
@@ -51,12 +52,11 @@ func (s *Server) respond(p *peer, stream *quic.Stream, limit *rate.Limiter) erro
 	ctx := p.conn.Context()
 	stream.SetPriority(link.RequestUrgency, false)
 	_ = stream.SetDeadline(time.Now().Add(requestTime)) // It cannot fail.
+	defer stream.CancelRead(0)
 	var request wire.Request
-	_, err := link.NewReader(stream).Read(&request, link.MaxRequestBytes)
-	if stream.CancelRead(0); err != nil {
-		return err
-	}
-	if err := limit.WaitN(ctx, link.MaxGroundChunks/2); err != nil {
+	reader := link.NewReader(stream)
+	_, err := reader.Read(&request, link.MaxRequestBytes)
+	if err = cmp.Or(err, limit.WaitN(ctx, link.MaxGroundChunks/2)); err != nil {
 		return err
 	}
 	select {
@@ -65,7 +65,11 @@ func (s *Server) respond(p *peer, stream *quic.Stream, limit *rate.Limiter) erro
 		return ctx.Err()
 	}
 	response := &wire.Response{}
-	err = s.work(ctx, p, &request, response)
+	if upload := request.GetImport(); upload != nil {
+		response.ImportReport, err = s.importUpload(ctx, p, upload, stream, reader.Rest())
+	} else {
+		err = s.work(ctx, p, &request, response)
+	}
 	if <-p.working; errors.Is(err, wire.ErrMalformed) || ctx.Err() != nil {
 		return err
 	}
@@ -73,6 +77,8 @@ func (s *Server) respond(p *peer, stream *quic.Stream, limit *rate.Limiter) erro
 		s.group.Log.Warn("a request failed", "name", p.name, "reason", err)
 		response.Error = publicCause(err)
 	}
+	stream.CancelRead(0) // One who is still sending must stop, to hear this.
+	_ = stream.SetDeadline(time.Now().Add(requestTime))
 	_, err = stream.Write(link.Frame(response))
 	return errors.Join(err, stream.Close())
 }
@@ -89,7 +95,9 @@ func (s *Server) work(ctx context.Context, p *peer, request *wire.Request, respo
 	case *wire.Request_Blocks:
 		return s.blocks(ctx, what.Blocks, response)
 	case *wire.Request_Tops:
-		return s.tops(ctx, what.Tops, response)
+		return tops(ctx, s.host.SavedTops, what.Tops, response)
+	case *wire.Request_Surface:
+		return tops(ctx, s.host.Tops, what.Surface, response)
 	case *wire.Request_Skin:
 		for _, other := range s.roster.Get() {
 			if other.number == what.Skin {
@@ -151,12 +159,12 @@ func (s *Server) blocks(ctx context.Context, keys *wire.Keys, response *wire.Res
 	return err
 }
 
-func (s *Server) tops(ctx context.Context, keys *wire.Keys, response *wire.Response) error {
+func tops(ctx context.Context, read func(context.Context, save.ColumnKey) (*cache.Tops, error), keys *wire.Keys, response *wire.Response) error {
 	key, err := oneKey(keys)
 	if err != nil {
 		return err
 	}
-	tops, err := s.host.SavedTops(ctx, save.ColumnKey{X: key.X, Z: key.Z, Level: key.Level})
+	tops, err := read(ctx, save.ColumnKey{X: key.X, Z: key.Z, Level: key.Level})
 	if tops == nil {
 		return err
 	}

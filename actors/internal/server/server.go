@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,6 +74,7 @@ type Server struct {
 	roster    system.Published[[]*peer]
 	gate      gate
 	lastPeer  atomic.Uint32
+	uploading sync.Mutex // Held while uploadFile is in use.
 
 	ctx  context.Context
 	stop context.CancelFunc
@@ -99,6 +101,7 @@ func Start(h *host.Host, config Config) (s *Server, err error) {
 	if err := s.listen(); err != nil {
 		return nil, err
 	}
+	_ = os.Remove(s.uploadPath()) // There seldom is one.
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.outside, s.Close = s.group.Outside("players"), sync.OnceValue(s.close)
 	s.hub = startHub(s)

@@ -33,8 +33,10 @@ type Hello struct {
 	// The same across the reconnections of one client, so that its batches count once.
 	Session uint64 `protobuf:"fixed64,4,opt,name=session,proto3" json:"session,omitempty"`
 	// Set by one who is seen in the world, and not by a script.
-	Avatar        bool   `protobuf:"varint,5,opt,name=avatar,proto3" json:"avatar,omitempty"`
-	Skin          []byte `protobuf:"bytes,6,opt,name=skin,proto3" json:"skin,omitempty"`
+	Avatar bool   `protobuf:"varint,5,opt,name=avatar,proto3" json:"avatar,omitempty"`
+	Skin   []byte `protobuf:"bytes,6,opt,name=skin,proto3" json:"skin,omitempty"`
+	// Set if the name is only for a player whom the server does not know yet.
+	KeepName      bool `protobuf:"varint,7,opt,name=keep_name,json=keepName,proto3" json:"keep_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -109,6 +111,13 @@ func (x *Hello) GetSkin() []byte {
 		return x.Skin
 	}
 	return nil
+}
+
+func (x *Hello) GetKeepName() bool {
+	if x != nil {
+		return x.KeepName
+	}
+	return false
 }
 
 // Welcome answers a Hello. A refusal closes the connection instead, with a code and words.
@@ -1066,6 +1075,8 @@ type Request struct {
 	//	*Request_Tops
 	//	*Request_Skin
 	//	*Request_Command
+	//	*Request_Surface
+	//	*Request_Import
 	What          isRequest_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1153,6 +1164,24 @@ func (x *Request) GetCommand() *Command {
 	return nil
 }
 
+func (x *Request) GetSurface() *Keys {
+	if x != nil {
+		if x, ok := x.What.(*Request_Surface); ok {
+			return x.Surface
+		}
+	}
+	return nil
+}
+
+func (x *Request) GetImport() *Import {
+	if x != nil {
+		if x, ok := x.What.(*Request_Import); ok {
+			return x.Import
+		}
+	}
+	return nil
+}
+
 type isRequest_What interface {
 	isRequest_What()
 }
@@ -1179,6 +1208,15 @@ type Request_Command struct {
 	Command *Command `protobuf:"bytes,5,opt,name=command,proto3,oneof"`
 }
 
+type Request_Surface struct {
+	// As tops, and with the terrain or the surroundings too, for a client that cannot make those.
+	Surface *Keys `protobuf:"bytes,6,opt,name=surface,proto3,oneof"`
+}
+
+type Request_Import struct {
+	Import *Import `protobuf:"bytes,7,opt,name=import,proto3,oneof"`
+}
+
 func (*Request_Ground) isRequest_What() {}
 
 func (*Request_Blocks) isRequest_What() {}
@@ -1189,6 +1227,63 @@ func (*Request_Skin) isRequest_What() {}
 
 func (*Request_Command) isRequest_What() {}
 
+func (*Request_Surface) isRequest_What() {}
+
+func (*Request_Import) isRequest_What() {}
+
+// Import is the owner's. The rest of its stream is a zip of a Minecraft save.
+type Import struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Dimension     string                 `protobuf:"bytes,1,opt,name=dimension,proto3" json:"dimension,omitempty"`
+	Everything    bool                   `protobuf:"varint,2,opt,name=everything,proto3" json:"everything,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Import) Reset() {
+	*x = Import{}
+	mi := &file_players_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Import) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Import) ProtoMessage() {}
+
+func (x *Import) ProtoReflect() protoreflect.Message {
+	mi := &file_players_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Import.ProtoReflect.Descriptor instead.
+func (*Import) Descriptor() ([]byte, []int) {
+	return file_players_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Import) GetDimension() string {
+	if x != nil {
+		return x.Dimension
+	}
+	return ""
+}
+
+func (x *Import) GetEverything() bool {
+	if x != nil {
+		return x.Everything
+	}
+	return false
+}
+
 type Keys struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Keys          []int32                `protobuf:"zigzag32,1,rep,packed,name=keys,proto3" json:"keys,omitempty"`
@@ -1198,7 +1293,7 @@ type Keys struct {
 
 func (x *Keys) Reset() {
 	*x = Keys{}
-	mi := &file_players_proto_msgTypes[14]
+	mi := &file_players_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1210,7 +1305,7 @@ func (x *Keys) String() string {
 func (*Keys) ProtoMessage() {}
 
 func (x *Keys) ProtoReflect() protoreflect.Message {
-	mi := &file_players_proto_msgTypes[14]
+	mi := &file_players_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1223,7 +1318,7 @@ func (x *Keys) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Keys.ProtoReflect.Descriptor instead.
 func (*Keys) Descriptor() ([]byte, []int) {
-	return file_players_proto_rawDescGZIP(), []int{14}
+	return file_players_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Keys) GetKeys() []int32 {
@@ -1246,7 +1341,7 @@ type GroundRequest struct {
 
 func (x *GroundRequest) Reset() {
 	*x = GroundRequest{}
-	mi := &file_players_proto_msgTypes[15]
+	mi := &file_players_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1258,7 +1353,7 @@ func (x *GroundRequest) String() string {
 func (*GroundRequest) ProtoMessage() {}
 
 func (x *GroundRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_players_proto_msgTypes[15]
+	mi := &file_players_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1271,7 +1366,7 @@ func (x *GroundRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GroundRequest.ProtoReflect.Descriptor instead.
 func (*GroundRequest) Descriptor() ([]byte, []int) {
-	return file_players_proto_rawDescGZIP(), []int{15}
+	return file_players_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GroundRequest) GetKeys() []int32 {
@@ -1296,21 +1391,23 @@ func (x *GroundRequest) GetHave() []uint64 {
 }
 
 type Response struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Error         string                 `protobuf:"bytes,1,opt,name=error,proto3" json:"error,omitempty"`
-	Ground        []*Ground              `protobuf:"bytes,2,rep,name=ground,proto3" json:"ground,omitempty"`
-	Blocks        *Grids                 `protobuf:"bytes,3,opt,name=blocks,proto3" json:"blocks,omitempty"`
-	Tops          *Cells                 `protobuf:"bytes,4,opt,name=tops,proto3" json:"tops,omitempty"`
-	TopHeights    []int32                `protobuf:"zigzag32,5,rep,packed,name=top_heights,json=topHeights,proto3" json:"top_heights,omitempty"`
-	Skin          []byte                 `protobuf:"bytes,6,opt,name=skin,proto3" json:"skin,omitempty"`
-	Report        *Report                `protobuf:"bytes,7,opt,name=report,proto3" json:"report,omitempty"`
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Error      string                 `protobuf:"bytes,1,opt,name=error,proto3" json:"error,omitempty"`
+	Ground     []*Ground              `protobuf:"bytes,2,rep,name=ground,proto3" json:"ground,omitempty"`
+	Blocks     *Grids                 `protobuf:"bytes,3,opt,name=blocks,proto3" json:"blocks,omitempty"`
+	Tops       *Cells                 `protobuf:"bytes,4,opt,name=tops,proto3" json:"tops,omitempty"`
+	TopHeights []int32                `protobuf:"zigzag32,5,rep,packed,name=top_heights,json=topHeights,proto3" json:"top_heights,omitempty"`
+	Skin       []byte                 `protobuf:"bytes,6,opt,name=skin,proto3" json:"skin,omitempty"`
+	Report     *Report                `protobuf:"bytes,7,opt,name=report,proto3" json:"report,omitempty"`
+	// What `yonder import --json` prints.
+	ImportReport  []byte `protobuf:"bytes,8,opt,name=import_report,json=importReport,proto3" json:"import_report,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Response) Reset() {
 	*x = Response{}
-	mi := &file_players_proto_msgTypes[16]
+	mi := &file_players_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1322,7 +1419,7 @@ func (x *Response) String() string {
 func (*Response) ProtoMessage() {}
 
 func (x *Response) ProtoReflect() protoreflect.Message {
-	mi := &file_players_proto_msgTypes[16]
+	mi := &file_players_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1335,7 +1432,7 @@ func (x *Response) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Response.ProtoReflect.Descriptor instead.
 func (*Response) Descriptor() ([]byte, []int) {
-	return file_players_proto_rawDescGZIP(), []int{16}
+	return file_players_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Response) GetError() string {
@@ -1387,6 +1484,13 @@ func (x *Response) GetReport() *Report {
 	return nil
 }
 
+func (x *Response) GetImportReport() []byte {
+	if x != nil {
+		return x.ImportReport
+	}
+	return nil
+}
+
 // Ground is a chunk without its edits.
 type Ground struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1404,7 +1508,7 @@ type Ground struct {
 
 func (x *Ground) Reset() {
 	*x = Ground{}
-	mi := &file_players_proto_msgTypes[17]
+	mi := &file_players_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1416,7 +1520,7 @@ func (x *Ground) String() string {
 func (*Ground) ProtoMessage() {}
 
 func (x *Ground) ProtoReflect() protoreflect.Message {
-	mi := &file_players_proto_msgTypes[17]
+	mi := &file_players_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1429,7 +1533,7 @@ func (x *Ground) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ground.ProtoReflect.Descriptor instead.
 func (*Ground) Descriptor() ([]byte, []int) {
-	return file_players_proto_rawDescGZIP(), []int{17}
+	return file_players_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Ground) GetKind() uint32 {
@@ -1490,7 +1594,7 @@ type Cells struct {
 
 func (x *Cells) Reset() {
 	*x = Cells{}
-	mi := &file_players_proto_msgTypes[18]
+	mi := &file_players_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1502,7 +1606,7 @@ func (x *Cells) String() string {
 func (*Cells) ProtoMessage() {}
 
 func (x *Cells) ProtoReflect() protoreflect.Message {
-	mi := &file_players_proto_msgTypes[18]
+	mi := &file_players_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1515,7 +1619,7 @@ func (x *Cells) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cells.ProtoReflect.Descriptor instead.
 func (*Cells) Descriptor() ([]byte, []int) {
-	return file_players_proto_rawDescGZIP(), []int{18}
+	return file_players_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Cells) GetStates() []string {
@@ -1574,7 +1678,7 @@ type Command struct {
 
 func (x *Command) Reset() {
 	*x = Command{}
-	mi := &file_players_proto_msgTypes[19]
+	mi := &file_players_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1586,7 +1690,7 @@ func (x *Command) String() string {
 func (*Command) ProtoMessage() {}
 
 func (x *Command) ProtoReflect() protoreflect.Message {
-	mi := &file_players_proto_msgTypes[19]
+	mi := &file_players_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1599,7 +1703,7 @@ func (x *Command) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Command.ProtoReflect.Descriptor instead.
 func (*Command) Descriptor() ([]byte, []int) {
-	return file_players_proto_rawDescGZIP(), []int{19}
+	return file_players_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Command) GetVerb() string {
@@ -1650,7 +1754,7 @@ type Report struct {
 
 func (x *Report) Reset() {
 	*x = Report{}
-	mi := &file_players_proto_msgTypes[20]
+	mi := &file_players_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1662,7 +1766,7 @@ func (x *Report) String() string {
 func (*Report) ProtoMessage() {}
 
 func (x *Report) ProtoReflect() protoreflect.Message {
-	mi := &file_players_proto_msgTypes[20]
+	mi := &file_players_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1675,7 +1779,7 @@ func (x *Report) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Report.ProtoReflect.Descriptor instead.
 func (*Report) Descriptor() ([]byte, []int) {
-	return file_players_proto_rawDescGZIP(), []int{20}
+	return file_players_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Report) GetInvite() string {
@@ -1720,7 +1824,7 @@ type KnownPlayer struct {
 
 func (x *KnownPlayer) Reset() {
 	*x = KnownPlayer{}
-	mi := &file_players_proto_msgTypes[21]
+	mi := &file_players_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1732,7 +1836,7 @@ func (x *KnownPlayer) String() string {
 func (*KnownPlayer) ProtoMessage() {}
 
 func (x *KnownPlayer) ProtoReflect() protoreflect.Message {
-	mi := &file_players_proto_msgTypes[21]
+	mi := &file_players_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1745,7 +1849,7 @@ func (x *KnownPlayer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KnownPlayer.ProtoReflect.Descriptor instead.
 func (*KnownPlayer) Descriptor() ([]byte, []int) {
-	return file_players_proto_rawDescGZIP(), []int{21}
+	return file_players_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *KnownPlayer) GetName() string {
@@ -1806,7 +1910,7 @@ type LogEntry struct {
 
 func (x *LogEntry) Reset() {
 	*x = LogEntry{}
-	mi := &file_players_proto_msgTypes[22]
+	mi := &file_players_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1818,7 +1922,7 @@ func (x *LogEntry) String() string {
 func (*LogEntry) ProtoMessage() {}
 
 func (x *LogEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_players_proto_msgTypes[22]
+	mi := &file_players_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1831,7 +1935,7 @@ func (x *LogEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogEntry.ProtoReflect.Descriptor instead.
 func (*LogEntry) Descriptor() ([]byte, []int) {
-	return file_players_proto_rawDescGZIP(), []int{22}
+	return file_players_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *LogEntry) GetUnixMillis() int64 {
@@ -1880,14 +1984,15 @@ var File_players_proto protoreflect.FileDescriptor
 
 const file_players_proto_rawDesc = "" +
 	"\n" +
-	"\rplayers.proto\x12\x06yonder\x1a\vedits.proto\"\x93\x01\n" +
+	"\rplayers.proto\x12\x06yonder\x1a\vedits.proto\"\xb0\x01\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x16\n" +
 	"\x06secret\x18\x02 \x01(\tR\x06secret\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\tR\x04name\x12\x18\n" +
 	"\asession\x18\x04 \x01(\x06R\asession\x12\x16\n" +
 	"\x06avatar\x18\x05 \x01(\bR\x06avatar\x12\x12\n" +
-	"\x04skin\x18\x06 \x01(\fR\x04skin\"\xe9\x01\n" +
+	"\x04skin\x18\x06 \x01(\fR\x04skin\x12\x1b\n" +
+	"\tkeep_name\x18\a \x01(\bR\bkeepName\"\xe9\x01\n" +
 	"\aWelcome\x12\x19\n" +
 	"\bworld_id\x18\x01 \x01(\tR\aworldId\x12\x1d\n" +
 	"\n" +
@@ -1964,20 +2069,27 @@ const file_players_proto_rawDesc = "" +
 	"\x05cause\x18\x04 \x01(\tR\x05cause\".\n" +
 	"\x04Chat\x12\x12\n" +
 	"\x04from\x18\x01 \x01(\tR\x04from\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\tR\x04text\"\xd1\x01\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xa5\x02\n" +
 	"\aRequest\x12/\n" +
 	"\x06ground\x18\x01 \x01(\v2\x15.yonder.GroundRequestH\x00R\x06ground\x12&\n" +
 	"\x06blocks\x18\x02 \x01(\v2\f.yonder.KeysH\x00R\x06blocks\x12\"\n" +
 	"\x04tops\x18\x03 \x01(\v2\f.yonder.KeysH\x00R\x04tops\x12\x14\n" +
 	"\x04skin\x18\x04 \x01(\rH\x00R\x04skin\x12+\n" +
-	"\acommand\x18\x05 \x01(\v2\x0f.yonder.CommandH\x00R\acommandB\x06\n" +
-	"\x04what\"\x1a\n" +
+	"\acommand\x18\x05 \x01(\v2\x0f.yonder.CommandH\x00R\acommand\x12(\n" +
+	"\asurface\x18\x06 \x01(\v2\f.yonder.KeysH\x00R\asurface\x12(\n" +
+	"\x06import\x18\a \x01(\v2\x0e.yonder.ImportH\x00R\x06importB\x06\n" +
+	"\x04what\"F\n" +
+	"\x06Import\x12\x1c\n" +
+	"\tdimension\x18\x01 \x01(\tR\tdimension\x12\x1e\n" +
+	"\n" +
+	"everything\x18\x02 \x01(\bR\n" +
+	"everything\"\x1a\n" +
 	"\x04Keys\x12\x12\n" +
 	"\x04keys\x18\x01 \x03(\x11R\x04keys\"I\n" +
 	"\rGroundRequest\x12\x12\n" +
 	"\x04keys\x18\x01 \x03(\x11R\x04keys\x12\x10\n" +
 	"\x03dig\x18\x02 \x03(\bR\x03dig\x12\x12\n" +
-	"\x04have\x18\x03 \x03(\x06R\x04have\"\xef\x01\n" +
+	"\x04have\x18\x03 \x03(\x06R\x04have\"\x94\x02\n" +
 	"\bResponse\x12\x14\n" +
 	"\x05error\x18\x01 \x01(\tR\x05error\x12&\n" +
 	"\x06ground\x18\x02 \x03(\v2\x0e.yonder.GroundR\x06ground\x12%\n" +
@@ -1986,7 +2098,8 @@ const file_players_proto_rawDesc = "" +
 	"\vtop_heights\x18\x05 \x03(\x11R\n" +
 	"topHeights\x12\x12\n" +
 	"\x04skin\x18\x06 \x01(\fR\x04skin\x12&\n" +
-	"\x06report\x18\a \x01(\v2\x0e.yonder.ReportR\x06report\"\xa3\x01\n" +
+	"\x06report\x18\a \x01(\v2\x0e.yonder.ReportR\x06report\x12#\n" +
+	"\rimport_report\x18\b \x01(\fR\fimportReport\"\xa3\x01\n" +
 	"\x06Ground\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\rR\x04kind\x12\x14\n" +
 	"\x05finer\x18\x02 \x01(\bR\x05finer\x12\x13\n" +
@@ -2043,7 +2156,7 @@ func file_players_proto_rawDescGZIP() []byte {
 	return file_players_proto_rawDescData
 }
 
-var file_players_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_players_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_players_proto_goTypes = []any{
 	(*Hello)(nil),         // 0: yonder.Hello
 	(*Welcome)(nil),       // 1: yonder.Welcome
@@ -2059,16 +2172,17 @@ var file_players_proto_goTypes = []any{
 	(*Answer)(nil),        // 11: yonder.Answer
 	(*Chat)(nil),          // 12: yonder.Chat
 	(*Request)(nil),       // 13: yonder.Request
-	(*Keys)(nil),          // 14: yonder.Keys
-	(*GroundRequest)(nil), // 15: yonder.GroundRequest
-	(*Response)(nil),      // 16: yonder.Response
-	(*Ground)(nil),        // 17: yonder.Ground
-	(*Cells)(nil),         // 18: yonder.Cells
-	(*Command)(nil),       // 19: yonder.Command
-	(*Report)(nil),        // 20: yonder.Report
-	(*KnownPlayer)(nil),   // 21: yonder.KnownPlayer
-	(*LogEntry)(nil),      // 22: yonder.LogEntry
-	(*Grids)(nil),         // 23: yonder.Grids
+	(*Import)(nil),        // 14: yonder.Import
+	(*Keys)(nil),          // 15: yonder.Keys
+	(*GroundRequest)(nil), // 16: yonder.GroundRequest
+	(*Response)(nil),      // 17: yonder.Response
+	(*Ground)(nil),        // 18: yonder.Ground
+	(*Cells)(nil),         // 19: yonder.Cells
+	(*Command)(nil),       // 20: yonder.Command
+	(*Report)(nil),        // 21: yonder.Report
+	(*KnownPlayer)(nil),   // 22: yonder.KnownPlayer
+	(*LogEntry)(nil),      // 23: yonder.LogEntry
+	(*Grids)(nil),         // 24: yonder.Grids
 }
 var file_players_proto_depIdxs = []int32{
 	2,  // 0: yonder.Welcome.terrain:type_name -> yonder.Terrain
@@ -2079,29 +2193,31 @@ var file_players_proto_depIdxs = []int32{
 	9,  // 5: yonder.ToServer.batch:type_name -> yonder.Batch
 	6,  // 6: yonder.ToServer.place:type_name -> yonder.Place
 	7,  // 7: yonder.ToServer.clock:type_name -> yonder.Clock
-	23, // 8: yonder.Batch.layers:type_name -> yonder.Grids
-	23, // 9: yonder.ToClient.changes:type_name -> yonder.Grids
-	23, // 10: yonder.ToClient.chunks:type_name -> yonder.Grids
+	24, // 8: yonder.Batch.layers:type_name -> yonder.Grids
+	24, // 9: yonder.ToClient.changes:type_name -> yonder.Grids
+	24, // 10: yonder.ToClient.chunks:type_name -> yonder.Grids
 	11, // 11: yonder.ToClient.answer:type_name -> yonder.Answer
 	3,  // 12: yonder.ToClient.joined:type_name -> yonder.Player
 	12, // 13: yonder.ToClient.chat:type_name -> yonder.Chat
 	7,  // 14: yonder.ToClient.clock:type_name -> yonder.Clock
-	15, // 15: yonder.Request.ground:type_name -> yonder.GroundRequest
-	14, // 16: yonder.Request.blocks:type_name -> yonder.Keys
-	14, // 17: yonder.Request.tops:type_name -> yonder.Keys
-	19, // 18: yonder.Request.command:type_name -> yonder.Command
-	17, // 19: yonder.Response.ground:type_name -> yonder.Ground
-	23, // 20: yonder.Response.blocks:type_name -> yonder.Grids
-	18, // 21: yonder.Response.tops:type_name -> yonder.Cells
-	20, // 22: yonder.Response.report:type_name -> yonder.Report
-	18, // 23: yonder.Ground.cells:type_name -> yonder.Cells
-	21, // 24: yonder.Report.players:type_name -> yonder.KnownPlayer
-	22, // 25: yonder.Report.log:type_name -> yonder.LogEntry
-	26, // [26:26] is the sub-list for method output_type
-	26, // [26:26] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	16, // 15: yonder.Request.ground:type_name -> yonder.GroundRequest
+	15, // 16: yonder.Request.blocks:type_name -> yonder.Keys
+	15, // 17: yonder.Request.tops:type_name -> yonder.Keys
+	20, // 18: yonder.Request.command:type_name -> yonder.Command
+	15, // 19: yonder.Request.surface:type_name -> yonder.Keys
+	14, // 20: yonder.Request.import:type_name -> yonder.Import
+	18, // 21: yonder.Response.ground:type_name -> yonder.Ground
+	24, // 22: yonder.Response.blocks:type_name -> yonder.Grids
+	19, // 23: yonder.Response.tops:type_name -> yonder.Cells
+	21, // 24: yonder.Response.report:type_name -> yonder.Report
+	19, // 25: yonder.Ground.cells:type_name -> yonder.Cells
+	22, // 26: yonder.Report.players:type_name -> yonder.KnownPlayer
+	23, // 27: yonder.Report.log:type_name -> yonder.LogEntry
+	28, // [28:28] is the sub-list for method output_type
+	28, // [28:28] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_players_proto_init() }
@@ -2116,6 +2232,8 @@ func file_players_proto_init() {
 		(*Request_Tops)(nil),
 		(*Request_Skin)(nil),
 		(*Request_Command)(nil),
+		(*Request_Surface)(nil),
+		(*Request_Import)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -2123,7 +2241,7 @@ func file_players_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_players_proto_rawDesc), len(file_players_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   23,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -26,7 +26,7 @@ type App struct {
 
 	JSON       bool
 	WorldDir   string // From --world or --saved.
-	Join string // An invite, in place of WorldDir.
+	Join       string // An invite, in place of WorldDir.
 	Seed       int64
 	Terrain    string // Empty unless --terrain was given.
 	ConfigFile string

@@ -13,15 +13,21 @@ import (
 
 func (c *client) loadPlaces() {
 	c.model.Places, c.model.View = places.Places{}, &c.view
-	if s := c.session.World.Save; s != nil {
-		_, err := s.Note(places.NoteName, &c.model.Places)
+	switch w := c.session.World; {
+	case w.Save != nil:
+		_, err := w.Save.Note(places.NoteName, &c.model.Places)
 		c.complain(err)
+	case w.Link != nil:
+		c.complain(readJoinedPlaces(w.Link, &c.model.Places))
 	}
 }
 
 func (c *client) savePlaces() {
-	if c.session.World.Save != nil {
-		c.complain(c.session.World.SaveNote(places.NoteName, &c.model.Places))
+	switch w := c.session.World; {
+	case w.Save != nil:
+		c.complain(w.SaveNote(places.NoteName, &c.model.Places))
+	case w.Link != nil:
+		c.complain(writeJoinedPlaces(w.Link, &c.model.Places))
 	}
 }
 

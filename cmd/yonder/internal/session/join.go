@@ -36,7 +36,8 @@ func Connect(ctx context.Context, s settings.Settings, config actors.JoinConfig)
 	if config.Key, err = playerKey(); err != nil {
 		return nil, err
 	}
-	config.Name = s.PlayerName()
+	// A script reads no settings file, and must not rename the player for that.
+	config.Name, config.KeepName = s.PlayerName(), s.Name == "" && !config.Avatar
 	return actors.Join(ctx, config)
 }
 
