@@ -10,6 +10,7 @@ try_arm64() {
   }
   GOARCH=arm64 try_terrain_hashes qemu-aarch64
   try_worlds
+  try_joining
   try_shot
   lighter=(--set render_scale=0.25 --set horizon=256) # Emulated frames take seconds, and streaming waits on them.
   try_window

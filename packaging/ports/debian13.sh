@@ -22,6 +22,7 @@ try_debian13() {
   yonder() { in_debian13 env "${home[@]}" "$source/bin/yonder" "$@"; }
   try_worlds
   try_shot
+  try_joining try_joined_shot
   try_window
   [ "${FULL:-}" ] || return 0
   (cd "$checkout" && scripts/setup test) && mkdir -p "$source/.tools" && cp -r "$checkout/.tools/prismarine" "$source/.tools"

@@ -8,4 +8,5 @@ try_server() {
   for library in /lib64/ld-linux-x86-64.so.2 /lib/x86_64-linux-gnu/lib{c.so.6,m.so.6}; do libc+=(--ro-bind "$library" "$library"); done
   yonder() { env "${home[@]}" bwrap "${libc[@]}" --dev /dev --tmpfs /tmp --ro-bind "$program" /yonder --bind "$PWD" "$PWD" /yonder "$@"; }
   try_worlds
+  try_joining
 }

@@ -33,11 +33,31 @@ try_worlds() {
 
 take_shot() { yonder shot --world made --out shot.png --size 320x180 "${small[@]}" >>log.txt 2>&1; }
 
-# try_shot allows for another driver's rounding, and no more.
+# is_like_reference allows for another driver's rounding, and no more.
+is_like_reference() { convert "$reference/shot.png" "$1" -compose difference -composite -format '%[fx:mean < 0.01]' info: | grep -q 1; }
+
 try_shot() {
   take_shot
-  convert "$reference/shot.png" shot.png -compose difference -composite -format '%[fx:mean < 0.01]' info: | grep -q 1
+  is_like_reference shot.png
   yonder shot --world made --out null.png --size 320x180 "${small[@]}" --backend null --json 2>>log.txt | jq -e '.cache.disk_hits > 0' >/dev/null
+}
+
+# try_joining reads and edits a world that this machine's build serves on loopback. Its arguments are a command to try with the invite.
+try_joining() {
+  env "${home[@]}" "$checkout/bin/yonder" serve --world served --seed 7 --listen 127.0.0.1:0 >invite.txt 2>>log.txt &
+  local server=$! invite
+  await grep -q yonder:// invite.txt
+  invite=$(head -1 invite.txt)
+  echo '5 200 -7 gold_block' | yonder block set --join "$invite" >>log.txt 2>&1
+  echo '5 200 -7' | yonder block get --join "$invite" 2>>log.txt | grep -q gold_block
+  "${@:-true}" "$invite"
+  kill -INT $server
+  wait $server
+}
+
+try_joined_shot() {
+  yonder shot --join "$1" --out joined.png --size 320x180 "${small[@]}" >>log.txt 2>&1
+  is_like_reference joined.png
 }
 
 # try_terrain_hashes runs the generator's test of its released terrain. Usage: GOOS=… GOARCH=… try_terrain_hashes RUNNER...

@@ -17,6 +17,7 @@ try_windows() {
   GOOS=windows try_terrain_hashes wine
   try_worlds
   try_shot
+  try_joining try_joined_shot
   try_terminal
   try_window try_full_screen
   try_double_click
