@@ -34,6 +34,8 @@ func TestPhotoModeTakesAPictureAndAPathAndLeavesThePlayer(t *testing.T) {
 	g.click(150, 80)
 	g.click(220, 453)
 	g.await("Camera path saved as")
+	g.click(220, 453) // The same path keeps its file.
+	g.await("Camera path saved as")
 	flown := report[drawn](d.user, append([]string{"bench", "path", only("films/*.toml"), "--backend=null"}, tinyWorld...)...)
 	if flown.Pos[2] >= 0 {
 		t.Errorf("the path ends at %v, and not to the north", flown.Pos)
@@ -71,4 +73,23 @@ func TestPhotoModeTakesAPictureAndAPathAndLeavesThePlayer(t *testing.T) {
 	if got := report[drawn](d.user, append([]string{"shot", "--saved=Home", "--player", "--backend=null", "--out=a.png"}, tinyWorld...)...); got.Pos != [3]float64{0, 4000, 0} {
 		t.Errorf("the player is at %v", got.Pos)
 	}
+}
+
+func TestPhotoModeOpensFromTheMenuAndTakesAJoinedWorld(t *testing.T) {
+	d := newDesktop(t, "960x540")
+	s := newUser(t).serve("--world", "w", "--terrain", "flat", "--listen", "127.0.0.1:0")
+	g := d.play("play", "--join", s.invite, "--backend", "null", "--size", "960x540", "--facing", "34.771,3.9987")
+	g.xdo("key Escape")
+	g.await("screen: paused")
+	g.click(378, 232)
+	g.await("screen: photo")
+	g.click(150, 497)
+	g.await("Picture saved as")
+	found, _ := filepath.Glob(d.path("data/yonder/screenshots/*.png"))
+	command := d.succeed(append([]string{"picture"}, found...)...)
+	if !strings.Contains(command, "--join=INVITE ") || !strings.Contains(command, "--facing=34.771,3.9987 ") {
+		t.Errorf("the picture records %s", command)
+	}
+	g.interrupt(os.Interrupt)
+	s.stop(t)
 }

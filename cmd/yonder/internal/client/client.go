@@ -47,6 +47,7 @@ type client struct {
 	avatars avatars
 	sharing *sharing       // Nil in a world of the player's own.
 	joined  *session.World // One that has been joined, and is yet to be entered.
+	invite  string         // Of the world that was last joined.
 	job     *importJob
 
 	// Chores run on other goroutines, and each hands back what is to be done on this one.

@@ -52,9 +52,7 @@ func (c *client) act(action input.Action) {
 	case input.Map:
 		c.toggleScreen(ui.Map)
 	case input.Photo:
-		if c.toggleScreen(ui.Photo); c.inPhotoMode() {
-			c.model.Photo.Enter(c.view)
-		}
+		c.togglePhotoMode()
 	case input.HideInterface:
 		c.toggleScreen(ui.Bare)
 	case input.FullScreen:

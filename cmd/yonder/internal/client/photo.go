@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"image"
@@ -22,6 +23,12 @@ import (
 )
 
 func (c *client) inPhotoMode() bool { return c.ui.Screen() == ui.Photo }
+
+func (c *client) togglePhotoMode() {
+	if c.toggleScreen(ui.Photo); c.inPhotoMode() {
+		c.model.Photo.Enter(c.view)
+	}
+}
 
 // handlePhoto gives an event to the photo mode if it is up, and reports whether that used it up.
 func (c *client) handlePhoto(e input.Event) bool {
@@ -80,12 +87,22 @@ func (c *client) takePicture() {
 	}
 }
 
+// writePath gives a path that has not changed the file that it has, so that its film resumes.
+func (c *client) writePath() (file string, err error) {
+	m := c.model.Photo
+	text := m.Path.Text()
+	if written, err := os.ReadFile(m.PathFile); err == nil && bytes.Equal(written, text) {
+		return m.PathFile, nil
+	}
+	if m.PathFile, err = newFile("films", ".toml"); err != nil {
+		return "", err
+	}
+	return m.PathFile, os.WriteFile(m.PathFile, text, 0o666)
+}
+
 // savePath writes the camera path, and perhaps renders it too.
 func (c *client) savePath(andRender bool) {
-	file, err := newFile("films", ".toml")
-	if err == nil {
-		err = os.WriteFile(file, c.model.Photo.Path.Text(), 0o666)
-	}
+	file, err := c.writePath()
 	if c.complain(err); err != nil {
 		return
 	}
@@ -112,8 +129,12 @@ func (c *client) render(what, out string, command []string) {
 	if c.app.Backend != "" {
 		command = append(command, "--backend="+c.app.Backend)
 	}
-	c.app.Logf("Running %s", photo.Join(slices.Concat([]string{"yonder"}, command, c.session.World.Flags())))
-	job := photomode.NewJob(slices.Concat(command, c.session.World.Flags(), []string{"--set=gpu=" + chosen.GPU})...)
+	world := c.session.World.Flags()
+	c.app.Logf("Running %s", photo.Join(slices.Concat([]string{"yonder"}, command, world)))
+	if c.session.World.Link != nil { // The flags that are shown leave the invite out.
+		world = []string{"--join=" + c.invite, "--set=name=" + chosen.PlayerName()}
+	}
+	job := photomode.NewJob(slices.Concat(command, world, []string{"--set=gpu=" + chosen.GPU})...)
 	m.Job = job
 	c.inBackground(func() func() {
 		err := job.Run()

@@ -88,7 +88,7 @@ func (c *client) join(invite string) {
 			if c.complain(err); err == nil && (c.ui.Screen() != ui.Join || c.quit || c.window.Closing()) {
 				c.complain(w.Close()) // The player has thought better of it.
 			} else if err == nil {
-				c.joined = w
+				c.joined, c.invite = w, invite
 				c.complain(rememberServer(ui.Server{Name: w.Name, Invite: invite}))
 			}
 		}
@@ -106,7 +106,7 @@ func (c *client) followJoining() error {
 // joinFirstWorld joins the world of --join. Later throwaway worlds are not that one.
 func (c *client) joinFirstWorld(ctx context.Context) error {
 	invite := c.app.Join
-	c.app.Join = ""
+	c.app.Join, c.invite = "", invite
 	w, err := session.Join(ctx, c.app, c.model.Settings, asPlayer(invite, c.model.Settings))
 	if err != nil {
 		return err

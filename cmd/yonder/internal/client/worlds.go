@@ -52,6 +52,9 @@ func (c *client) serveRequests() error {
 			c.travel(r)
 		case ui.JoinServer, ui.Share, ui.Say, ui.CopyText:
 			c.serveSharing(r)
+		case ui.OpenPhotoMode:
+			c.ui.Show(ui.Playing)
+			c.togglePhotoMode()
 		case ui.TakePicture:
 			c.takePicture()
 		case ui.SavePath:

@@ -58,7 +58,7 @@ func (c Control) Allows(value float64) bool { return value >= c.Least && value <
 // CameraOf returns the camera that sees a view, with the usual lens and weather.
 func CameraOf(view render.View) Camera {
 	c := Camera{
-		Pos: view.Eye.Vec(), YawDegrees: math.Remainder(mgl64.RadToDeg(view.Yaw), 360), PitchDegrees: mgl64.RadToDeg(view.Pitch),
+		Pos: view.Eye.Vec(), YawDegrees: math.Remainder(degrees(view.Yaw), 360), PitchDegrees: degrees(view.Pitch),
 		TimeOfDay: view.TimeOfDay, Clock: view.Clock, Lamp: view.HandLamp,
 	}
 	for _, control := range Controls {
@@ -67,6 +67,17 @@ func CameraOf(view render.View) Camera {
 	c.FieldOfViewDegrees = cmp.Or(view.FieldOfViewDegrees, FieldOfView.Usual)
 	return c
 }
+
+// degrees gives back an angle as it was typed, which the trip through radians would leave with a tail of digits.
+func degrees(radians float64) float64 {
+	exact := mgl64.RadToDeg(radians)
+	if mgl64.DegToRad(short(exact)) == radians {
+		return short(exact)
+	}
+	return exact
+}
+
+func short(value float64) float64 { return math.Round(value*1e4)/1e4 + 0 } // The sum turns -0 into 0.
 
 // Aim makes a view the camera's.
 func (c Camera) Aim(view *render.View) {
@@ -78,7 +89,7 @@ func (c Camera) Aim(view *render.View) {
 
 // Rounded returns the camera with numbers that are short to write, and too near its own to tell apart.
 func (c Camera) Rounded() Camera {
-	round := func(value *float64) { *value = math.Round(*value*1e4)/1e4 + 0 } // The sum turns -0 into 0.
+	round := func(value *float64) { *value = short(*value) }
 	for _, value := range []*float64{&c.Pos[0], &c.Pos[1], &c.Pos[2], &c.YawDegrees, &c.PitchDegrees} {
 		round(value)
 	}

@@ -35,6 +35,8 @@ type Mode struct {
 	Panorama bool
 
 	Path film.Path
+	// PathFile is where the path was last saved. Enter forgets it, as frames kept from before may show a world that has changed.
+	PathFile string
 	// Chosen is the index of the keyframe that is being edited.
 	Chosen int
 	// Job is nil unless something is being rendered.
@@ -58,7 +60,7 @@ func (m *Mode) Enter(view render.View) {
 	for _, control := range photo.Controls {
 		*control.Of(&m.Camera) = *control.Of(&before)
 	}
-	m.keys, m.looking, m.previewing = input.Keys{}, false, false
+	m.keys, m.looking, m.previewing, m.PathFile = input.Keys{}, false, false, ""
 }
 
 // Looking reports whether the mouse is turning the camera, which it does while its right button is down.

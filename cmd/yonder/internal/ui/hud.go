@@ -121,6 +121,7 @@ var hints = [...]struct {
 	{"Blocks", []input.Action{input.Palette}},
 	{"Tools", []input.Action{input.Tools}},
 	{"Map", []input.Action{input.Map}},
+	{"Photo mode", []input.Action{input.Photo}},
 	{"Menu", nil},
 }
 

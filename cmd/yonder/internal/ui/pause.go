@@ -15,7 +15,12 @@ func (u *UI) drawPause(whole box) {
 	if u.button(nextRow(&column), primary, "Resume") {
 		u.Show(Playing)
 	}
-	first, second := halves(nextRow(&column))
+	row := nextRow(&column)
+	if u.button(row.CutRight((row.W-2*gap)/3), plain, "Photo") {
+		u.ask(OpenPhotoMode{})
+	}
+	row.CutRight(gap)
+	first, second := halves(row)
 	if u.button(first, plain, "Map") {
 		u.Show(Map)
 	}

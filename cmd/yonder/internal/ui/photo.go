@@ -13,6 +13,8 @@ import (
 
 // The requests of the photo mode.
 type (
+	// OpenPhotoMode starts it from the player's view.
+	OpenPhotoMode struct{ request }
 	// TakePicture renders the camera's picture.
 	TakePicture struct{ request }
 	// SavePath writes the camera path, and with Render makes its film too.
