@@ -9,6 +9,7 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/builder"
 	"github.com/yonder/yonder/cmd/yonder/internal/imgui"
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
+	"github.com/yonder/yonder/cmd/yonder/internal/photomode"
 	"github.com/yonder/yonder/cmd/yonder/internal/player"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
 	"github.com/yonder/yonder/render"
@@ -24,6 +25,9 @@ func newTestUI(t *testing.T) *UI {
 	}
 	model.Player = player.New(nil, &model.Settings, render.View{})
 	model.Builder = &builder.Builder{Radius: 128, Height: 128}
+	model.Photo = photomode.New(&model.Settings)
+	model.Photo.Add()
+	model.Photo.Add()
 	u := New(model)
 	t.Cleanup(u.Close)
 	return u
@@ -54,7 +58,7 @@ func TestNoTextIsCutOffAtAnyScale(t *testing.T) {
 		for screen := Playing; screen <= Settings; screen++ {
 			u.Show(screen)
 			for tab := range tabs {
-				if u.options.tab = tab; cutShort() {
+				if u.options.tab, u.photoPanel.tab = tab, tab%2; cutShort() {
 					t.Errorf("text is cut off on the %v screen at scale %v", screen, scale)
 				}
 			}
