@@ -86,12 +86,12 @@ func TestSaveChangesOnlyWhatChanged(t *testing.T) {
 	before := loaded(t, path)
 	after := before
 	after.FieldOfViewDegrees, after.VSync, after.Effects.Clouds, after.TexturePack = 95, true, render.Off, `C:\"packs" é`
-	after.Keys.Rebind(input.Jump, input.Tab)
+	after.Keys.Rebind(input.Jump, input.Enter)
 	if err := Save(path, before, after); err != nil {
 		t.Fatal(err)
 	}
 	want := "# Mine\nfov = 95 # wide\nhorizon = 4096\n\n" + `texture_pack = "C:\\\"packs\" é"` +
-		"\nkeys.jump = \"tab\"\n[effects]\nclouds = \"off\"\nwaves = false\n"
+		"\nkeys.jump = \"enter\"\n[effects]\nclouds = \"off\"\nwaves = false\n"
 	if text, _ := os.ReadFile(path); string(text) != want {
 		t.Errorf("the file holds\n%s\nwant\n%s", text, want)
 	}
