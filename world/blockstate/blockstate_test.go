@@ -15,7 +15,7 @@ func TestATypoIsRefusedWithTheNearestName(t *testing.T) {
 		"oak_stairs[facng=east]": "facing?", "oak_stairs[facing=esat]": "facing=east?", "oak_stairs[facing=up]": "facing=", "snow[layers=99]": "layers=8?",
 		"snow[layers=0]": "layers=1?", "oak_door[half=top]": "half=", "oak_door[opne=true]": "open?", "oak_door[open=ture]": "open=true?",
 		"oak_fence[north=low]": "north=", "stone[waterlogged=true]": "stone alone", "oak_log[axis=x,axis=y]": "one of the two",
-		"gold_blok": "gold_block?", "stone[": "NAME[key", "": "NAME",
+		"gold_blok": "gold_block?", "stone[": "NAME[key", "": "NAME", "minecaft:stone": "", "minecarft:stone": "", "mod:a b": "",
 	} {
 		_, err := Parse(typed)
 		if refusal, ok := errors.AsType[*Error](err); !ok || !strings.Contains(refusal.Hint, hint) {
@@ -29,6 +29,10 @@ func TestStatesOfAnyReleaseAndOurOwnAreAccepted(t *testing.T) {
 	for row := range world.BlockCount() {
 		states = append(states, world.Block(row).State())
 	}
+	for code := range 300 * 16 { // What an import of numeric ids prints.
+		states = append(states, minecraft.NumericState(code/16, code%16))
+	}
+	states = append(states, "create:shaft[axis=x]", "minecolonies:blockhutbuilder", "tconstruct:ore[data=1]")
 	for _, state := range states {
 		if got, err := Parse(" Minecraft:" + strings.ToUpper(state)); got != state || err != nil {
 			t.Errorf("%s gives %q, %v", state, got, err)

@@ -37,7 +37,8 @@ var wellFormed = regexp.MustCompile(`^[^\[\]]+(\[(\w+=\w+(,\w+=\w+)*)?\])?$`)
 
 // Parse reads a state as a person types it: in any case, with spaces, with or
 // without "minecraft:". It accepts every state that a release of Minecraft Java
-// has, and every one that Yonder names. Any other gets an *Error.
+// has, every one that Yonder names, and a mod's, which has a namespace and cannot
+// be checked. Any other gets an *Error.
 func Parse(typed string) (state string, err error) {
 	const expected = "a Minecraft block name such as stone, or a state such as oak_log[axis=x]"
 	state = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(typed)), "minecraft:")
@@ -52,7 +53,9 @@ func Parse(typed string) (state string, err error) {
 	}
 	s := minecraft.Split(state)
 	block, known := world.BlockByName(s.Name)
-	if !known {
+	if !known && ofAMod(s.Name) {
+		return state, nil
+	} else if !known {
 		hint := "names are Minecraft's, such as gold_block or oak_planks"
 		if suggestion := world.SuggestBlock(state); suggestion != "" {
 			hint = fmt.Sprintf("did you mean %s?", suggestion)
@@ -70,6 +73,15 @@ func Parse(typed string) (state string, err error) {
 		}
 	}
 	return state, nil
+}
+
+var namespaced = regexp.MustCompile(`^([a-z0-9_.-]+):[a-z0-9_./-]+$`)
+
+// ofAMod reports whether a name has a namespace, and not one that is a slip for the game's own.
+func ofAMod(name string) bool {
+	const game, slips = "minecraft", 2
+	match := namespaced.FindStringSubmatch(name)
+	return match != nil && match[1] != "mc" && lettersInCommon(match[1], game) < max(len(match[1]), len(game))-slips
 }
 
 type namedProperty struct {
