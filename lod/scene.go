@@ -178,9 +178,9 @@ func (p *Planner) explainUnsplit(ancestor *node) string {
 	fullReach := float64(p.distances.DetailBlocks) * float64(ancestor.key.CellBlocks()/2)
 	switch {
 	case !ancestor.meshed:
-		return "its ancestor " + name + " has not been made yet"
+		return "it lies in " + name + ", which must be made first"
 	case !ancestor.survey.Finer:
-		return "its ancestor " + name + " is all " + ancestor.survey.Kind.String()
+		return "it lies in " + name + ", which is all " + ancestor.survey.Kind.String()
 	case ancestor.awaitsSight:
 		return "it is out of sight, so " + name + " is drawn in its place"
 	case p.refinement.step > 0 && gapTo(p.eye, ancestor.key).Len()*p.refinement.sight.CellWidth < float64(ancestor.key.CellBlocks()),
@@ -190,5 +190,5 @@ func (p *Planner) explainUnsplit(ancestor *node) string {
 		}
 		return "gpu_memory is full, so " + name + " is drawn in its place"
 	}
-	return "it is too far off for its level, so " + name + " is drawn in its place"
+	return "it is too far off, so " + name + " is drawn in its place"
 }

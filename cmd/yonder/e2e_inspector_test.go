@@ -111,12 +111,14 @@ func TestInspectorSaysWhyABlockIsNotOnScreen(t *testing.T) {
 	page.await(`/^L[1-9]:\S+ is on screen/.test(text("#why"))`)
 
 	page.fill("pick", "(900.5, 63, -96.2)")
-	page.await(`/^The block at 900, 63, -97 is not drawn in full detail: it is too far off .* 16-block cells that starts at 512, 0, -512 is drawn/.test(text("#why"))`)
+	page.await(`/^The block at 900, 63, -97 is not drawn in full detail: it is too far off, .* 16-block cells that starts at 512, 0, -512 is drawn/.test(text("#why"))`)
 	page.press("#why [data-action=pick]", kb.Enter)
 	page.await(`text("#why").startsWith("L4:1,0,-1 is on screen")`)
 	page.await(`/Plan.*Generate.*Mesh.*Batch/.test(text("#journey")) && !text("#journey").includes("Explain")`)
 	page.checkReadable()
 
+	page.fill("pick", "L99:0,0,0")
+	page.await(`text("#why").startsWith("A chunk's level is")`)
 	page.fill("pick", "12, 64")
 	page.await(`text("#why").includes("Name a chunk as") && !text("#journey")`)
 }

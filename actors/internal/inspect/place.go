@@ -24,10 +24,13 @@ type place struct {
 // axisLabels are what games and programs print round coordinates, as in "XYZ: 1 / 2 / 3" and "{x=1, y=2, z=3}".
 var axisLabels = regexp.MustCompile(`^(?:XYZ|BLOCK)\s*:?|\b[XYZ]\s*[:=]?`)
 
+// teleport is the command that Minecraft copies with F3+C, which may end in a direction, or our own flag.
+var teleport = regexp.MustCompile(`^(?:/.*@[A-Z]|/TP|--POS)[ =]+([^ ,]+[ ,]+[^ ,]+[ ,]+[^ ,]+).*`)
+
 // parsePlace reads a ChunkKey as it is printed, or a position as people paste it.
 func parsePlace(text string) (place, error) {
 	text = strings.Trim(strings.ToUpper(strings.TrimSpace(text)), "()[]{}<>\"'` ")
-	text, isKey := strings.CutPrefix(strings.ReplaceAll(text, "−", "-"), "L")
+	text, isKey := strings.CutPrefix(strings.ReplaceAll(teleport.ReplaceAllString(text, "$1"), "−", "-"), "L")
 	var n []int32
 	separates := func(r rune) bool { return strings.ContainsRune(",:;/()[]", r) || unicode.IsSpace(r) }
 	for field := range strings.FieldsFuncSeq(axisLabels.ReplaceAllString(text, " "), separates) {

@@ -17,6 +17,7 @@ func TestPositionsAreReadAsPeoplePasteThem(t *testing.T) {
 	for _, text := range []string{
 		"160,64,-97", "160.5, 64, -96.2", "(160.5, 64, -96.2)", "[160.5 64 -96.2]\n", " 160\t64\t−97 ", "XYZ: 160.500 / 64.00000 / -96.200",
 		"Block: 160 64 -97", "{x=160.5, y=64, z=-96.2}", "X: 160 Y: 64 Z: -97", `"160; 64; -97"`,
+		"/execute in minecraft:overworld run tp @s 160.50 64.00 -96.20 -31.5 12.0", "/tp 160 64 -97", "--pos 160,64,-97 --look 0,0,0",
 	} {
 		if got, err := parsePlace(text); got.block != (world.Pos{X: 160, Y: 64, Z: -97}) || got.key != (world.ChunkKey{X: 5, Y: 2, Z: -4}) || err != nil {
 			t.Errorf("%q gives %+v, %v", text, got, err)

@@ -126,7 +126,7 @@ export function update(id, children) {
 }
 
 /** @param {string} text */
-export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1).trim()}`.replace(/\.?$/, ".");
+export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1).trimEnd()}`.replace(/\.?$/, ".");
 
 /**
  * @param {string} field
