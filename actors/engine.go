@@ -37,6 +37,7 @@ type Config struct {
 	WorldName         string
 	Terrain           world.Terrain
 	MemoryBudgetBytes int64
+	Pool              *Pool
 }
 
 // Engine is one world with one viewer. The goroutine that starts it is the viewer's main thread.
@@ -63,7 +64,7 @@ func Start(c Config) (*Engine, error) {
 	}
 	v, err := w.newViewer(ViewerConfig{
 		Render: c.Render, Retry: c.Retry, Distances: c.Distances, FirstView: c.FirstView,
-		UploadBudgetBytes: c.UploadBudgetBytes, Threads: c.Threads, NoSIMD: c.NoSIMD, GPUMesher: c.GPUMesher,
+		UploadBudgetBytes: c.UploadBudgetBytes, Threads: c.Threads, NoSIMD: c.NoSIMD, GPUMesher: c.GPUMesher, Pool: c.Pool,
 	}, started)
 	if err != nil {
 		return nil, cmp.Or(err, w.Close())

@@ -34,6 +34,8 @@ type ImportConfig struct {
 	Log *slog.Logger
 	// Observer, if it is set, records the import.
 	Observer *Observer
+	// Pool, if it is set, shares the tiles that are new to the world with remote workers.
+	Pool *Pool
 }
 
 // ImportReport counts the Minecraft chunks that an import met, and names what it skipped.
@@ -55,7 +57,7 @@ func StartImport(c ImportConfig) (*Import, error) {
 	return wrapImport(importer.Start(importer.Config{
 		Source: c.Source, Dimension: c.Dimension, WorldDir: c.WorldDir, Threads: c.Threads, Everything: c.Everything,
 		OverwriteEdits: c.OverwriteEdits, Faults: innerFaults(c.Faults), DiskFullAt: c.DiskFullAt, Log: c.Log, Observer: c.Observer.unwrap(),
-		Surround: c.Surround, Follow: c.Follow,
+		Surround: c.Surround, Follow: c.Follow, Pool: c.Pool.unwrap(),
 	}))
 }
 

@@ -38,6 +38,8 @@ type ViewerConfig struct {
 	NoSIMD bool
 	// GPUMesher meshes in compute, but for edits and the chunks that overflow it.
 	GPUMesher bool
+	// Pool, if it is set, shares the making of chunks with remote workers.
+	Pool *Pool
 }
 
 func (c *ViewerConfig) complete() error {
@@ -83,7 +85,7 @@ func (w *World) newViewer(c ViewerConfig, started time.Time) (*Viewer, error) {
 	w.observer.WatchRecovery(&c.Render)
 	config := viewer.Config{
 		Render: c.Render, Retry: c.Retry, Distances: c.Distances, FirstView: c.FirstView, UploadBudgetBytes: c.UploadBudgetBytes,
-		Threads: c.Threads, NoSIMD: c.NoSIMD, GPUMesher: c.GPUMesher, Number: int(w.viewers.Add(1)), Started: started,
+		Threads: c.Threads, NoSIMD: c.NoSIMD, GPUMesher: c.GPUMesher, Number: int(w.viewers.Add(1)), Started: started, Pool: c.Pool.unwrap(),
 	}
 	if tracer := w.observer.Tracer(); tracer != nil {
 		config.Recorder = tracer.Recorder
@@ -93,6 +95,7 @@ func (w *World) newViewer(c ViewerConfig, started time.Time) (*Viewer, error) {
 		return nil, err
 	}
 	w.observer.WatchViewer(w.host, inner)
+	w.observer.WatchPool(w.host.Group, config.Pool)
 	return &Viewer{w, inner}, nil
 }
 

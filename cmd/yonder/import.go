@@ -33,6 +33,7 @@ func newImportCommand(app *cli.App) *cobra.Command {
 	flags.BoolVar(&config.Everything, "everything", false, "read every chunk again, changed or not; this mends damaged land")
 	flags.StringVar(&config.Surround, "surround", "", cli.SurroundUsage)
 	flags.BoolVar(&config.Follow, "follow", false, "keep running, and bring in what the game changes, until Ctrl-C")
+	app.Workers.AddFlags(flags)
 	cmd.MarkFlagsMutuallyExclusive("follow", "everything")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if app.Join != "" {
@@ -51,8 +52,13 @@ func newImportCommand(app *cli.App) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return app.Print(report, func(w io.Writer) {
+		workers := app.Workers.Report()
+		return app.Print(struct {
+			actors.ImportReport
+			Workers cli.WorkerReport `json:"workers,omitempty"`
+		}{report, workers}, func(w io.Writer) {
 			session.DescribeImport(w, report, time.Since(started))
+			workers.WriteText(w, "worker ")
 			if report.Surround == surround.None && config.Surround == "" && report.Dimension == anvil.Overworld {
 				fmt.Fprintln(w, "to set it in a landscape, add --surround natural")
 			}

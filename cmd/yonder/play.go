@@ -20,6 +20,7 @@ func openClient(app *cli.App, cmd *cobra.Command) {
 	var options client.Options
 	options.View.AddFlags(cmd.Flags())
 	app.Follow.AddFlags(cmd.Flags())
+	app.Workers.AddFlags(cmd.Flags())
 	cmd.Flags().BoolVar(&options.Verbose, "verbose", false, "log each action, each change of screen, and each time that streaming settles")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options.StartScreen = !cmd.HasParent() && app.WorldDir == "" && app.Join == "" && !app.SeedGiven() && app.Terrain == "" && options.View.Pos == nil && app.Follow.Source == ""

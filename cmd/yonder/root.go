@@ -22,7 +22,7 @@ func newRootCommand(app *cli.App) *cobra.Command {
 	root.AddCommand(
 		newPlayCommand(app), newShotCommand(app), newBenchCommand(app), newStressCommand(app), newTraceCommand(app),
 		newBlockCommand(app), newWorldCommand(app), newImportCommand(app), newExportCommand(app), newDoctorCommand(app),
-		newServeCommand(app), newAdminCommand(app),
+		newServeCommand(app), newAdminCommand(app), newWorkerCommand(app),
 	)
 	return root
 }

@@ -24,6 +24,7 @@ func newScenarioCommand(app *cli.App, s scenario.Scenario) *cobra.Command {
 		},
 	}
 	flight.View.AddFlags(cmd.Flags())
+	app.Workers.AddFlags(cmd.Flags())
 	cli.Var(cmd.Flags(), &flight.Duration, "duration", parseFlightTime, "how long to fly, as a `TIME` (default 10s)")
 	cmd.Flags().StringVar(&flight.CaptureDir, "capture", "", "write each timed frame to `DIR` as a numbered PNG")
 	return cmd

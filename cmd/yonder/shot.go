@@ -39,6 +39,7 @@ func newShotCommand(app *cli.App) *cobra.Command {
 		},
 	}
 	shot.AddFlags(cmd.Flags())
+	app.Workers.AddFlags(cmd.Flags())
 	cmd.Flags().StringVar(&shot.Out, "out", "", "the PNG `FILE` to write")
 	cmd.Flags().BoolVar(&overlay, "overlay", false, "draw the timing overlay")
 	return cmd

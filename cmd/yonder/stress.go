@@ -33,6 +33,7 @@ func newStressCommand(app *cli.App) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	bots.addFlags(flags)
+	app.Workers.AddFlags(flags)
 	cli.CountVar(flags, &f.Requests, "requests", 1, 1_000_000_000, "send `N` requests in all (default 10000)")
 	cli.CountVar(flags, &f.Clients, "clients", 1, 256, "share them between `N` clients (default 4)")
 	cli.CountVar(flags, &f.Window, "window", 1, actors.MaxWindow, fmt.Sprintf("let each client have `N` requests open (default %d)", f.Window))

@@ -69,32 +69,43 @@ type TileBuilder struct {
 
 // NewTileBuilder returns a builder. With everything set it reads unchanged chunks too.
 func NewTileBuilder(source *anvil.Source, into *save.Save, everything bool) *TileBuilder {
-	b := &TileBuilder{reader: source.NewReader(), hollow: source.Dimension != anvil.Overworld, everything: everything}
-	b.save, b.leaf, b.mayChange = into, b.importColumn, func(save.ColumnKey) bool { return true }
+	b := &TileBuilder{everything: everything}
+	b.save = into
+	b.start(source.NewReader(), source.Dimension)
 	return b
+}
+
+func (b *TileBuilder) start(reader *anvil.Reader, dimension string) {
+	b.reader, b.hollow = reader, dimension != anvil.Overworld
+	b.leaf, b.mayChange = b.importColumn, func(save.ColumnKey) bool { return true }
 }
 
 // Build reads one tile. Only a fault of the save is an error.
 func (b *TileBuilder) Build(tile anvil.Tile) (*Built, error) {
-	b.built, b.unknown, b.err = &Built{X: tile.X, Z: tile.Z}, map[string]bool{}, nil
-	b.batch = &b.built.Batch
-	b.table.resetIfLarge()
 	record, err := b.save.Tile(tile.X, tile.Z)
-	if err != nil {
+	if b.err = nil; err != nil {
 		return nil, err
 	}
 	if _, err := binary.Decode(record.Fingerprints, binary.LittleEndian, b.fingerprints[:]); err != nil || b.everything {
 		clear(b.fingerprints[:])
 	}
-	before := b.fingerprints
 	b.reader.Load(tile)
-	b.grow(b.savedColumn(save.ColumnKey{X: tile.X, Z: tile.Z, Level: tileLevel}))
-	if b.fingerprints != before {
-		record.Fingerprints, _ = binary.Append(nil, binary.LittleEndian, b.fingerprints[:]) // It cannot fail.
-		b.batch.Tiles = []save.Tile{record}
+	built := b.build(b.savedColumn(save.ColumnKey{X: tile.X, Z: tile.Z, Level: tileLevel}))
+	return built, b.err
+}
+
+// build brings a tile's column up to date with what the reader has loaded.
+func (b *TileBuilder) build(old save.Column) *Built {
+	b.built, b.unknown = &Built{X: old.X, Z: old.Z}, map[string]bool{}
+	b.batch = &b.built.Batch
+	b.table.resetIfLarge()
+	before := b.fingerprints
+	if b.grow(old); b.fingerprints != before {
+		fingerprints, _ := binary.Append(nil, binary.LittleEndian, b.fingerprints[:]) // It cannot fail.
+		b.batch.Tiles = []save.Tile{{X: old.X, Z: old.Z, Fingerprints: fingerprints}}
 	}
 	b.built.Report.Unknown = slices.Sorted(maps.Keys(b.unknown))
-	return b.built, b.err
+	return b.built
 }
 
 // importColumn makes a column of level 0 from its four Minecraft chunks. Where

@@ -68,6 +68,38 @@ func DecodeGrid(data []byte) (*Grid, error) {
 	return g, nil
 }
 
+// CheckEncoding refuses data whose frames are not those of Encode, or that would
+// be too large for a grid. It unpacks no cell, and so costs next to nothing beside DecodeGrid.
+func CheckEncoding(data []byte) error {
+	const blockHeaderBytes, repeatedByte = 3, 1
+	if _, err := readLampFrame(data); err != nil {
+		return err
+	}
+	var frame zstd.Header
+	rest, err := frame.DecodeAndStrip(data)
+	if err == nil && frame.Skippable && int64(frame.SkippableSize) <= int64(len(rest)) {
+		rest, err = frame.DecodeAndStrip(rest[frame.SkippableSize:])
+	}
+	if err != nil || frame.Skippable || frame.HasCheckSum || frame.FrameContentSize > maxGridBytes {
+		return errMalformedGrid
+	}
+	// RFC 8878, section 3.1.1.2.
+	for len(rest) >= blockHeaderBytes {
+		header := int(rest[0]) | int(rest[1])<<8 | int(rest[2])<<16
+		size, last := blockHeaderBytes+header>>3, header&1 != 0
+		if header>>1&3 == repeatedByte {
+			size = blockHeaderBytes + 1
+		}
+		if last && size == len(rest) {
+			return nil
+		} else if last || size > len(rest) {
+			break
+		}
+		rest = rest[size:]
+	}
+	return errMalformedGrid
+}
+
 func (g *Grid) appendPlain(dst []byte) []byte {
 	dst = binary.AppendUvarint(dst, uint64(len(g.Palette)))
 	for _, e := range g.Palette {

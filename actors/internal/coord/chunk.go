@@ -49,6 +49,9 @@ type chunk struct {
 
 	inGroup, editedAgain bool
 
+	awayAt  uint16 // One more than the remote worker that it waits for, or zero.
+	recalls uint8
+
 	counted share
 	steps   uint32
 	history [historySteps]step
@@ -142,7 +145,8 @@ func (co *Coordinator) move(c *chunk, event messages.Event) {
 	if c.queue != nil {
 		c.queue.remove(c)
 	}
-	c.state, c.packed = next, nil
+	co.setAway(c, 0)
+	c.state, c.packed, c.recalls = next, nil, 0
 	c.history[c.steps%historySteps] = step{uint32(co.now / time.Millisecond), event, next}
 	c.steps++
 	co.recount(c)

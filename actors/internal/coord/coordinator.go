@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yonder/yonder/actors/internal/budget"
+	"github.com/yonder/yonder/actors/internal/credit"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
 )
@@ -15,7 +16,7 @@ import (
 // Role is a kind of actor that the coordinator sends to.
 type Role uint8
 
-// The roles. Generators, meshers and clients are told apart by an index.
+// The roles. Generators, meshers, clients and remote workers are told apart by an index.
 const (
 	Streamer Role = iota
 	Cache
@@ -24,6 +25,7 @@ const (
 	Uploader
 	Client
 	Inspector
+	Remote
 )
 
 // Config describes a Coordinator.
@@ -36,8 +38,10 @@ type Config struct {
 	LoadAheadChunks int
 	// Memory has the shares for cells and meshes on their way. Nil means no limit.
 	Memory *budget.Budget
-	Send   func(to Role, index int, m messages.Message)
-	Log    *slog.Logger
+	// CountRemote is nil if there are no remote workers. It hears of a worker's chunks that were used, and that were taken back.
+	CountRemote func(worker, used, retried int)
+	Send        func(to Role, index int, m messages.Message)
+	Log         *slog.Logger
 }
 
 // Tally counts what the coordinator holds and has done.
@@ -79,6 +83,7 @@ type Coordinator struct {
 
 	// A chunk that waits does so in one of these, where it can be reordered or dropped.
 	toLoad, toGenerate, toMesh, toCount, toUpload queue
+	toShare                                       queue        // Those to generate that a remote worker may take.
 	groups                                        [2]editGroup // Level 0, and the rest.
 
 	loading                     int // Jobs that cache I/O has not answered.
@@ -86,6 +91,9 @@ type Coordinator struct {
 	running                     int
 	uploadCredits               int
 	mayReport                   bool
+
+	remote credit.Ledger[[]messages.GenerateJob]
+	away   int // Chunks that wait for a remote worker.
 
 	generation    uint64
 	deviceReady   bool
@@ -111,6 +119,7 @@ func New(cfg Config) *Coordinator {
 		Config: cfg, chunks: map[world.ChunkKey]*chunk{}, answers: map[int][]messages.Answer{},
 		uploadCredits: UploadCredits, mayReport: true, deviceReady: true,
 	}
+	co.remote.Patience = remotePatience
 	for worker := cfg.Threads - 1; worker >= 0; worker-- {
 		co.idleGenerators = append(co.idleGenerators, worker)
 		co.idleMeshers = append(co.idleMeshers, worker)
@@ -143,6 +152,10 @@ func (co *Coordinator) Handle(message messages.Message, now time.Duration) {
 		co.generated(m)
 	case *messages.MeshDone:
 		co.meshed(m)
+	case *messages.Made:
+		co.made(m)
+	case *messages.Offers:
+		co.offers(m)
 	case *messages.UploadTaken:
 		co.uploadCredits++
 	case *messages.Resident:

@@ -41,6 +41,8 @@ func (co *Coordinator) dispatch() {
 	// that were just made are still in cache.
 	for co.running < co.mostRunning() && co.dispatchWork() {
 	}
+	for co.dispatchRemote() {
+	}
 }
 
 // mostRunning leaves some cores to a device that is being opened, as no picture can come before it.
@@ -82,14 +84,14 @@ func admits(from, ahead *queue, used, limit int64) bool {
 }
 
 func (co *Coordinator) dispatchLoads() {
-	limit := int64(max(co.Threads*loadAheadBatches*batchChunks, co.LoadAheadChunks))
-	used := func() int64 { return int64(co.loading + co.toGenerate.len() + co.toMesh.len()) }
+	limit := int64(max((co.Threads+co.remote.Threads())*loadAheadBatches*batchChunks, co.LoadAheadChunks))
+	used := func() int64 { return int64(co.loading + co.toGenerate.len() + co.toShare.len() + co.toMesh.len()) }
 	// Wait for room for a whole batch, rather than send a message a chunk.
-	if !admits(&co.toLoad, &co.toGenerate, used()+batchChunks, limit+1) || !co.mayLoad(batchChunks) {
+	if !admits(&co.toLoad, co.nextToGenerate(), used()+batchChunks, limit+1) || !co.mayLoad(batchChunks) {
 		return
 	}
 	var load messages.Load
-	for admits(&co.toLoad, &co.toGenerate, used(), limit) && (co.loading < LoadCredits || co.toLoad.first().inGroup) && co.mayLoad(1) {
+	for admits(&co.toLoad, co.nextToGenerate(), used(), limit) && (co.loading < LoadCredits || co.toLoad.first().inGroup) && co.mayLoad(1) {
 		c := co.toLoad.first()
 		co.move(c, messages.OnStart)
 		co.loading++
@@ -108,7 +110,7 @@ func (co *Coordinator) dispatchLoads() {
 // goes first, as it frees memory and finishes what was begun.
 func (co *Coordinator) dispatchWork() bool {
 	editWaits := co.toGenerate.best() >= coarseEditPriority && co.toGenerate.best() > co.toMesh.best()
-	switch room := co.meshRoom(); {
+	switch room, toGenerate := co.meshRoom(), co.nextToGenerate(); {
 	case room > 0 && !editWaits:
 		m := &messages.Mesh{Worker: co.wake(&co.idleMeshers)}
 		m.Jobs = takeBatch(co, &co.toMesh, room, func(c *chunk) messages.MeshJob {
@@ -116,10 +118,9 @@ func (co *Coordinator) dispatchWork() bool {
 			return messages.MeshJob{Job: c.job(), Chunk: c.cells, Pack: co.packs(c)}
 		})
 		co.Send(Mesher, m.Worker, m)
-	case admits(&co.toGenerate, &co.toUpload, co.meshBytesIn[messages.MeshReady]+int64(co.toCount.len())*packedBytes, backlogBytes),
-		!co.deviceReady && !co.GPUMesher && co.toGenerate.len() > 0:
+	case co.mayGenerate(toGenerate):
 		m := &messages.Generate{Worker: co.wake(&co.idleGenerators)}
-		m.Jobs = takeBatch(co, &co.toGenerate, co.toGenerate.len(), func(c *chunk) messages.GenerateJob {
+		m.Jobs = takeBatch(co, toGenerate, toGenerate.len(), func(c *chunk) messages.GenerateJob {
 			job := messages.GenerateJob{Job: c.job(), Dig: c.needsCells()}
 			if c.stored != nil {
 				job.Patches = c.stored.Patches
@@ -133,6 +134,11 @@ func (co *Coordinator) dispatchWork() bool {
 	return true
 }
 
+func (co *Coordinator) mayGenerate(q *queue) bool {
+	return admits(q, &co.toUpload, co.meshBytesIn[messages.MeshReady]+int64(co.toCount.len())*packedBytes, backlogBytes) ||
+		!co.deviceReady && !co.GPUMesher && q.len() > 0
+}
+
 // wake spends the credit of the worker that finished last, whose caches are warmest.
 func (co *Coordinator) wake(idle *[]int) int {
 	worker := (*idle)[len(*idle)-1]
@@ -141,11 +147,15 @@ func (co *Coordinator) wake(idle *[]int) int {
 	return worker
 }
 
-// takeBatch removes one worker's share of a queue. It does not end a batch in
-// the middle of a column, nor make an edit wait for other chunks.
+// takeBatch removes one worker's share of a queue.
 func takeBatch[J any](co *Coordinator, q *queue, most int, job func(*chunk) J) []J {
 	sharers := co.Threads - co.running + 1
-	size := min(batchChunks, (q.len()+sharers-1)/sharers)
+	return takeUpTo(q, min(batchChunks, (q.len()+sharers-1)/sharers), min(most, 2*batchChunks), job)
+}
+
+// takeUpTo removes size chunks, and then up to most so as not to end in the middle
+// of a column. It does not make an edit wait for other chunks.
+func takeUpTo[J any](q *queue, size, most int, job func(*chunk) J) []J {
 	jobs := make([]J, 0, size+4)
 	for head := q.first(); ; {
 		c := q.first()
@@ -156,7 +166,7 @@ func takeBatch[J any](co *Coordinator, q *queue, most int, job func(*chunk) J) [
 		}
 		next := q.first()
 		sameColumn := next.key.X == c.key.X && next.key.Z == c.key.Z && next.key.Level == c.key.Level
-		full := len(jobs) >= size && !sameColumn || len(jobs) >= min(most, 2*batchChunks)
+		full := len(jobs) >= size && !sameColumn || len(jobs) >= most
 		if full || next.suspect || head.inGroup && (!next.inGroup || next.key.Level > 0 && head.key.Level == 0) {
 			return jobs
 		}

@@ -99,6 +99,7 @@ func (co *Coordinator) reconsider(c *chunk) {
 	case c.state == messages.Missing && c.queue == nil:
 		co.toLoad.push(c)
 	default:
+		co.keepHere(c)
 		rerank(c)
 	}
 }

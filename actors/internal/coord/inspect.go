@@ -39,6 +39,8 @@ func (co *Coordinator) waitOf(c *chunk) string {
 		return fmt.Sprintf("it waits for %s, and is next", co.nameOf(c.queue))
 	case c.queue != nil:
 		return fmt.Sprintf("it waits for %s, behind %d other chunks", co.nameOf(c.queue), c.queue.ahead(c))
+	case c.awayAt > 0:
+		return "it is being made by a remote worker"
 	case c.packed != nil:
 		return "it waits for the GPU mesher to count its quads"
 	}
@@ -53,7 +55,7 @@ func (co *Coordinator) waitOf(c *chunk) string {
 func (co *Coordinator) nameOf(q *queue) string {
 	return map[*queue]string{
 		&co.toLoad: "its turn", &co.toGenerate: "a generate worker", &co.toMesh: "a mesh worker", &co.toUpload: "the upload budget",
-		&co.toCount: "the GPU mesher",
+		&co.toCount: "the GPU mesher", &co.toShare: "a generate worker or a remote one",
 	}[q]
 }
 

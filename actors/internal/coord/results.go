@@ -31,7 +31,7 @@ func (co *Coordinator) loaded(m *messages.Loaded) {
 			if r.Keep || r.Patches != nil {
 				c.stored = r
 			}
-			co.toGenerate.push(c)
+			co.awaitGenerator(c)
 		}
 	}
 }
@@ -85,12 +85,16 @@ func (co *Coordinator) meshed(m *messages.MeshDone) {
 			c.packed = r.Mesh
 			co.toCount.push(c)
 		default:
-			if _, asked := c.asked(); asked {
-				c.payload.mesh = r.Mesh
-			}
-			co.takeMesh(c, r.Mesh)
+			co.gotMeshResult(c, r.Mesh)
 		}
 	}
+}
+
+func (co *Coordinator) gotMeshResult(c *chunk, mesh *world.Mesh) {
+	if _, asked := c.asked(); asked {
+		c.payload.mesh = mesh
+	}
+	co.takeMesh(c, mesh)
 }
 
 func (co *Coordinator) takeMesh(c *chunk, mesh *world.Mesh) {

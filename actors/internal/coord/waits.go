@@ -18,8 +18,9 @@ func (co *Coordinator) waits() (w Waits) {
 	if !co.deviceReady {
 		return Waits{Device: co.tally.Pending}
 	}
-	queued := co.toLoad.len() + co.toGenerate.len() + co.toMesh.len()
-	started := in[messages.Generating] - co.toGenerate.len()
+	toGenerate := co.toGenerate.len() + co.toShare.len()
+	queued := co.toLoad.len() + toGenerate + co.toMesh.len()
+	started := in[messages.Generating] - toGenerate
 	w.Cache = min(co.loading, started) // The rest of the loads are of chunks that were given up.
 	meshing := min(in[messages.Meshing]-co.toCount.len(), co.running*2*batchChunks)
 	w.Workers = started - w.Cache + meshing
@@ -29,7 +30,7 @@ func (co *Coordinator) waits() (w Waits) {
 		w.Workers += queued
 	case co.toMesh.len() > 0: // A worker is idle, so its mesh would find no room.
 		w.Memory += queued
-	case co.toGenerate.len() > 0: // Finished meshes hold the idle worker back.
+	case toGenerate > 0: // Finished meshes hold the idle worker back.
 		w.Frames += queued
 	case co.loading > 0:
 		w.Cache += queued

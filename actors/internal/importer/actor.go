@@ -22,10 +22,12 @@ const (
 
 // importerActor hands out tiles against credits, and gathers them for the writer.
 type importerActor struct {
-	job   *Import
-	self  *system.Address
-	tiles []anvil.Tile // Not yet handed out.
-	idle  []int
+	job    *Import
+	self   *system.Address
+	tiles  []anvil.Tile // Not yet handed out.
+	idle   []int
+	remote remoteTiles
+	begun  bool
 
 	waiting          []*land.Built
 	waitingBytes     int64
@@ -38,9 +40,14 @@ type importerActor struct {
 	named map[anvil.Damage]bool
 }
 
+func newImporterActor(job *Import, self *system.Address) *importerActor {
+	return &importerActor{job: job, self: self, tiles: job.source.Tiles, lastCommit: time.Now(), named: map[anvil.Damage]bool{}, remote: newRemoteTiles()}
+}
+
 func (a *importerActor) receive(message messages.Message) {
 	switch m := message.(type) {
 	case *messages.BeginImport:
+		a.begun = true
 		for i := range a.job.workers {
 			a.idle = append(a.idle, i)
 		}
@@ -49,40 +56,67 @@ func (a *importerActor) receive(message messages.Message) {
 			a.stop(context.Canceled)
 		}
 	case *messages.CancelImport:
-		if a.cancelled = true; len(a.tiles) > 0 {
+		if a.cancelled = true; a.unbuilt() > 0 {
 			a.stop(context.Canceled)
 		}
 	case *messages.TileBuilt:
 		a.idle = append(a.idle, m.Worker)
-		if a.stop(m.Err); m.Err == nil {
-			a.waiting, a.waitingBytes = append(a.waiting, m.Built), a.waitingBytes+m.Built.SizeBytes()
-			a.count(m.Tile, &m.Built.Report)
+		if a.stop(m.Err); m.Err == nil && a.remote.firstResult(m.Tile) {
+			a.take(m.Tile, m.Built)
 		}
+	case *messages.Offers:
+		a.offers(m)
+	case *messages.TileSent:
+		a.tileSent(m)
+	case *messages.TileReturned:
+		a.tileReturned(m)
 	case *messages.TilesCommitted:
 		a.committing = false
 		a.stop(m.Err)
 	}
-	a.dispatch()
+	if a.begun {
+		a.dispatch()
+	}
+	if lease := a.job.lease; lease != nil {
+		lease.Handled(message, a.remote.ledger.Awaited() > 0)
+	}
+}
+
+// unbuilt counts the tiles that no local worker has, and that have yet to be built.
+func (a *importerActor) unbuilt() int {
+	return len(a.tiles) + len(a.remote.kept) + len(a.remote.awaited)
+}
+
+func (a *importerActor) take(tile anvil.Tile, built *land.Built) {
+	a.waiting, a.waitingBytes = append(a.waiting, built), a.waitingBytes+built.SizeBytes()
+	a.count(tile, &built.Report)
 }
 
 // stop hands out no more tiles, if err is set.
 func (a *importerActor) stop(err error) {
 	if err != nil {
 		a.tiles, a.err = nil, cmp.Or(a.err, err)
+		a.remote.abandon()
 	}
 }
 
 func (a *importerActor) dispatch() {
-	due := len(a.tiles) == 0 || a.waitingBytes >= commitTileBytes || time.Since(a.lastCommit) >= commitInterval
+	due := len(a.tiles)+len(a.remote.kept) == 0 || a.waitingBytes >= commitTileBytes || time.Since(a.lastCommit) >= commitInterval
 	if due && !a.committing && len(a.waiting) > 0 {
 		a.self.Send(a.job.writer, &messages.CommitTiles{Tiles: a.waiting})
 		a.waiting, a.waitingBytes, a.committing, a.lastCommit = nil, 0, true, time.Now()
 	}
-	for len(a.tiles) > 0 && len(a.idle) > 0 && a.waitingBytes < mostWaitingTileBytes {
-		a.self.Send(a.job.workers[a.idle[0]], &messages.BuildTile{Worker: a.idle[0], Tile: a.tiles[0]})
-		a.idle, a.tiles = a.idle[1:], a.tiles[1:]
+	for a.waitingBytes < mostWaitingTileBytes && a.dispatchRemote() {
 	}
-	if !a.ended && len(a.tiles) == 0 && len(a.idle) == len(a.job.workers) && !a.committing {
+	for len(a.idle) > 0 && a.waitingBytes < mostWaitingTileBytes {
+		tile, found := a.nextLocalTile()
+		if !found {
+			break
+		}
+		a.self.Send(a.job.workers[a.idle[0]], &messages.BuildTile{Worker: a.idle[0], Tile: tile})
+		a.idle = a.idle[1:]
+	}
+	if !a.ended && a.unbuilt() == 0 && len(a.idle) == len(a.job.workers) && !a.committing {
 		a.ended = true
 		a.job.ended <- a.err
 	}

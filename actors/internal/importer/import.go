@@ -14,6 +14,7 @@ import (
 
 	"github.com/yonder/yonder/actors/internal/host"
 	"github.com/yonder/yonder/actors/internal/observe"
+	"github.com/yonder/yonder/actors/internal/pool"
 	"github.com/yonder/yonder/actors/internal/system"
 	"github.com/yonder/yonder/lod/land"
 	"github.com/yonder/yonder/messages"
@@ -31,6 +32,7 @@ type Config struct {
 	DiskFullAt                            []int
 	Log                                   *slog.Logger
 	Observer                              *observe.Observer
+	Pool                                  *pool.Pool // May be nil.
 	// Running is set for an import into a world that is open. Its actors then join that world's.
 	Running *host.Host
 }
@@ -76,6 +78,9 @@ type Import struct {
 	group                  *system.Group
 	main, importer, writer *system.Address
 	workers                []*system.Address
+	// With remote workers, there is a sender for each.
+	lease   *pool.Lease
+	senders []*system.Address
 
 	totalBytes        int64
 	doneBytes, chunks atomic.Int64
@@ -145,6 +150,9 @@ func (job *Import) start() (err error) {
 		job.totalBytes += tile.SizeBytes
 	}
 	job.spawnAll(joiner)
+	if job.lease != nil {
+		job.lease.Start(job.importer)
+	}
 	job.main.Post(job.importer, &messages.BeginImport{})
 	return nil
 }
@@ -179,9 +187,11 @@ func (job *Import) spawnAll(joiner *land.Joiner) {
 			self.Send(job.importer, &messages.TilesCommitted{Err: err})
 		}
 	}})
-	job.importer = g.Spawn(system.Spec{Name: "importer", Bound: len(job.workers) + 3, OnPanic: system.FailGroup, New: func(self *system.Address) system.Receiver {
-		return (&importerActor{job: job, self: self, tiles: job.source.Tiles, lastCommit: time.Now(), named: map[anvil.Damage]bool{}}).receive
-	}})
+	credits := job.spawnSenders()
+	job.importer = g.Spawn(system.Spec{
+		Name: "importer", Credits: credits, Bound: len(job.workers) + 3, OnPanic: system.FailGroup,
+		New: func(self *system.Address) system.Receiver { return newImporterActor(job, self).receive },
+	})
 }
 
 // await waits for the importer to finish a pass, or for an actor to give up.
@@ -204,7 +214,8 @@ func (job *Import) supervise() {
 		}
 	}
 	job.group.BeginClose()
-	system.Stop(append([]*system.Address{job.importer, job.writer}, job.workers...)...)
+	job.lease.Close()
+	system.Stop(slices.Concat([]*system.Address{job.importer, job.writer}, job.workers, job.senders)...)
 	if job.config.Running == nil {
 		job.config.Observer.Unwatch(job.group)
 	}

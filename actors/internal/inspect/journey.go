@@ -36,8 +36,9 @@ type leg struct {
 
 // queuedFor says what a chunk waits for before each type of message is sent.
 var queuedFor = map[string]string{
-	"Load": "its turn", "Read": "a reader", "Generate": "a generate worker", "Mesh": "a mesh worker", "Upload": "room among the uploads",
-	"Batch": "room in a frame", "Resident": "the frame's other uploads", "Scene": "its siblings, or a frame", "frame": "the next picture",
+	"Load": "its turn", "Read": "a reader", "Generate": "a generate worker", "Make": "a remote worker", "Mesh": "a mesh worker",
+	"Upload": "room among the uploads",
+	"Batch":  "room in a frame", "Resident": "the frame's other uploads", "Scene": "its siblings, or a frame", "frame": "the next picture",
 }
 
 func asks(r trace.Record) bool {

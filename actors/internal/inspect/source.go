@@ -65,6 +65,8 @@ type Worker struct {
 	Link
 	Chunks  int64 `json:"chunks"`
 	Retried int64 `json:"retried"`
+	// Problem says why it is not in use, if it is not.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Actor is one actor's mailbox.

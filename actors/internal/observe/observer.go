@@ -75,9 +75,12 @@ func Start(config Config) (o *Observer, err error) {
 func (o *Observer) sampleWaits(sampler *trace.Sampler) {
 	var waits trace.Waits
 	var slowestPace time.Duration
-	now := o.recorder.Now()
-	for _, v := range o.current().viewers {
-		slowestPace = max(slowestPace, v.AddWaits(&waits, now))
+	now, w, threads := o.recorder.Now(), o.current(), 0
+	for _, v := range w.viewers {
+		slowestPace, threads = max(slowestPace, v.AddWaits(&waits, now)), threads+v.Config().Threads
+	}
+	if w.pool != nil {
+		w.pool.ShiftWaits(&waits, threads)
 	}
 	sampler.Add(now, waits, slowestPace)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yonder/yonder/actors/internal/host"
 	"github.com/yonder/yonder/actors/internal/inspect"
+	"github.com/yonder/yonder/actors/internal/pool"
 	"github.com/yonder/yonder/actors/internal/system"
 	"github.com/yonder/yonder/actors/internal/viewer"
 	"github.com/yonder/yonder/messages"
@@ -20,6 +21,7 @@ type watched struct {
 	group   *system.Group
 	host    *host.Host       // Nil for actors that are not a world, as in an import.
 	viewers []*viewer.Viewer // Never changed in place. The page shows the chunks of the first.
+	pool    *pool.Pool       // Nil without remote workers.
 	// describers add what only they know, such as a server's players.
 	describers []func(*inspect.Snapshot)
 }
@@ -131,6 +133,9 @@ func (o *Observer) Snapshot() inspect.Snapshot {
 		for _, use := range w.host.Memory() {
 			now.Memory = append(now.Memory, inspect.Budget(use))
 		}
+	}
+	if w.pool != nil {
+		describePool(w.pool, &now)
 	}
 	for _, describe := range w.describers {
 		describe(&now)

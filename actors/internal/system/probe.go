@@ -100,9 +100,9 @@ func (p *probe) begin(m messages.Message) {
 	switch m := m.(type) {
 	case *messages.Plan:
 		e.Requested = uint32(len(m.Wants)) // Its Keys lists these first.
-	case *messages.Request, *messages.Invalidate:
+	case *messages.Request, *messages.Invalidate, *messages.SendTile:
 		e.Requested = uint32(len(p.keys))
-	case *messages.Answers:
+	case *messages.Answers, *messages.TileReturned:
 		e.Answers = true
 	case *messages.Explain, *messages.Story, *messages.ListChunks, *messages.ChunkList:
 		p.question = true

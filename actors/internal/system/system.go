@@ -64,6 +64,14 @@ func New(log *slog.Logger, faults []Fault, tracer *Tracer) *System {
 // DeadLetters counts messages to actors that had stopped.
 func (s *System) DeadLetters() int64 { return s.deadLetters.Load() }
 
+// Recorder returns nil if there is no trace.
+func (s *System) Recorder() *trace.Recorder {
+	if s.tracer == nil {
+		return nil
+	}
+	return s.tracer.Recorder
+}
+
 // Span starts a span on a track of the trace, if there is one, and returns what ends it.
 func (s *System) Span(track, name string) (end func()) {
 	if s.tracer == nil {

@@ -21,20 +21,22 @@ const (
 type encoder struct {
 	out    []byte
 	tracks map[string]*track
-	quoted map[string][]byte
-	flows  flows
-	order  []int
+	// processes numbers the other machines.
+	processes map[string]int64
+	quoted    map[string][]byte
+	flows     flows
+	order     []int
 }
 
 type track struct {
-	id int64
+	id, process int64
 	// The mailbox's depth as it was last written, and when.
 	depth   int64
 	depthAt time.Duration
 }
 
 func newEncoder() *encoder {
-	return &encoder{tracks: map[string]*track{}, quoted: map[string][]byte{}, flows: newFlows()}
+	return &encoder{tracks: map[string]*track{}, processes: map[string]int64{}, quoted: map[string][]byte{}, flows: newFlows()}
 }
 
 func (e *encoder) raw(text string) *encoder {
@@ -81,7 +83,7 @@ func (e *encoder) key(k world.ChunkKey) *encoder {
 func (e *encoder) track(name string, isActor bool) *track {
 	t := e.tracks[name]
 	if t == nil {
-		t = &track{id: int64(len(e.tracks) + firstTrack), depth: -1, depthAt: -time.Hour}
+		t = &track{id: int64(len(e.tracks) + firstTrack), process: e.processOf(name), depth: -1, depthAt: -time.Hour}
 		e.tracks[name] = t
 		e.begin("M", t, 0).raw(`,"name":"thread_name","args":{"name":`).name(name).raw(`,"actor":`).raw(strconv.FormatBool(isActor)).raw("}}")
 	}
@@ -89,7 +91,7 @@ func (e *encoder) track(name string, isActor bool) *track {
 }
 
 func (e *encoder) begin(phase string, t *track, at time.Duration) *encoder {
-	return e.raw(",\n{\"ph\":\"").raw(phase).raw(`","pid":1,"tid":`).int(t.id).raw(`,"ts":`).micros(at)
+	return e.raw(",\n{\"ph\":\"").raw(phase).raw(`","pid":`).int(t.process).raw(`,"tid":`).int(t.id).raw(`,"ts":`).micros(at)
 }
 
 func (e *encoder) addActors(names []string) {
@@ -130,7 +132,7 @@ func (e *encoder) add(r *Record) {
 		e.raw(`,"from":`).name(r.From).raw(`,"wait_us":`).micros(r.Waited).raw(`,"depth":`).int(r.Value)
 	}
 	e.raw("}}")
-	if isMessage {
+	if isMessage && t.process == ownProcess {
 		e.addDepth(t, r)
 	}
 	e.flows.follow(r, func(phase string, id int64, key world.ChunkKey) {

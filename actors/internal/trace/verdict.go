@@ -10,7 +10,7 @@ import (
 
 // Bottleneck is what holds the pipeline back.
 type Bottleneck struct {
-	// Stage is a stage's name, or "upload_budget", "frame_cap", "frame_loop", "device", "gpu_memory", "memory" or "none".
+	// Stage is a stage's name, or "upload_budget", "frame_cap", "frame_loop", "device", "gpu_memory", "memory", "network" or "none".
 	Stage  string `json:"stage"`
 	Reason string `json:"reason"`
 	Advice string `json:"advice,omitempty"`
@@ -42,7 +42,7 @@ func stagesOf(cause Cause) []string {
 		return []string{"cache", "reader"}
 	case Workers:
 		return []string{"generate", "mesh"}
-	case Device, GPUMemory:
+	case Device, GPUMemory, Network:
 		return nil
 	}
 	return []string{"upload", "render"}
@@ -126,6 +126,9 @@ func (t *Tally) blame(r *Report, w WaitReport) (b Bottleneck, isLimit bool) {
 		b.Advice = "Move slow work off the main thread, or call Pump while it waits."
 	case Device:
 		b = DeviceLost(chunks + " for the GPU, which was lost.")
+	case Network:
+		b.Reason = chunks + " for the link to a remote worker, whose threads stand idle meanwhile."
+		b.Advice = "Give the workers a wider or a shorter link, or ask for more chunks at once. More workers on the same link will not help."
 	case GPUMemory:
 		b.Reason, b.Advice = chunks+" for room on the device.", gpuMemoryAdvice
 	default:
@@ -163,6 +166,9 @@ func (t *Tally) blameStage(r *Report, s StageReport, pressure float64) Bottlenec
 		Stage: s.Name, Reason: fmt.Sprintf("The %s stage is busy %.0f%% of the time.", s.Name, 100*s.Busy),
 		Advice: cmp.Or(adviceFor[kind], "Give it less to do, or look for its slow call in /debug/pprof/."),
 	}
+	if _, remote := machineOf(s.Name); remote {
+		b.Advice = "Add workers, or give this one more cores."
+	}
 	if sharesThreads(kind) {
 		b.Reason = fmt.Sprintf("The worker threads are busy %.0f%% of the time, and the %s stage takes %.0f%% of that.",
 			100*pressure, s.Name, min(100*s.Busy/pressure, 100))
@@ -174,7 +180,7 @@ func (t *Tally) blameStage(r *Report, s StageReport, pressure float64) Bottlenec
 	// The program's other threads may be starved while this stage merely sleeps.
 	if load := cmp.Or(t.Stages[s.Name], &Load{}); 2*load.awake < load.measured {
 		b.Reason += " For most of that it is asleep, as for a disk or a lock, and needs no core."
-	} else {
+	} else if _, remote := machineOf(s.Name); !remote {
 		t.checkCores(&b, time.Duration(pressure*float64(s.Actors)*r.Seconds*float64(time.Second)))
 	}
 	return b

@@ -32,12 +32,13 @@ const (
 	Device
 	GPUMemory
 	Memory
+	Network // The link to a remote worker.
 
 	causeCount = iota
 )
 
 var causeNames = [causeCount]string{
-	"cache", "workers", "next frame", "upload_budget", "frame_cap", "drawing", "main loop", "device", "gpu_memory", "memory",
+	"cache", "workers", "next frame", "upload_budget", "frame_cap", "drawing", "main loop", "device", "gpu_memory", "memory", "network",
 }
 
 func (c Cause) String() string { return causeNames[c] }

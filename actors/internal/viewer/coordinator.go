@@ -14,7 +14,9 @@ func (v *Viewer) newCoordinator() func(*system.Address) system.Receiver {
 	config := coord.Config{
 		Threads: v.config.Threads, UploadBudgetBytes: v.config.UploadBudgetBytes, GPUMesher: v.config.GPUMesher, Log: v.group.Log, Memory: v.host.Budget,
 		Send: func(to coord.Role, index int, m messages.Message) {
-			if address := v.addressOf(to, index); address != nil {
+			if to == coord.Remote {
+				v.lease.Make(v.coordinator, v.host.Terrain.ID(), m.(*messages.Make))
+			} else if address := v.addressOf(to, index); address != nil {
 				v.coordinator.Send(address, m)
 			}
 		},
@@ -22,11 +24,17 @@ func (v *Viewer) newCoordinator() func(*system.Address) system.Receiver {
 	if v.host.Joined() {
 		config.LoadAheadChunks = coord.LoadCredits
 	}
+	if v.lease != nil {
+		config.CountRemote = v.lease.Count
+	}
 	co := coord.New(config)
 	return func(self *system.Address) system.Receiver {
 		return func(m messages.Message) {
 			co.Handle(m, time.Since(v.started))
 			v.tally.Set(co.Tally())
+			if v.lease != nil {
+				v.lease.Handled(m, co.AwaitsRemote())
+			}
 			if changes, ok := m.(*messages.Invalidate); ok {
 				v.finishedEdits.Store(changes.Finished)
 				self.Send(v.host.Cache, &messages.ChangesTaken{})

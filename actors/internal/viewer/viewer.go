@@ -16,6 +16,7 @@ import (
 
 	"github.com/yonder/yonder/actors/internal/coord"
 	"github.com/yonder/yonder/actors/internal/host"
+	"github.com/yonder/yonder/actors/internal/pool"
 	"github.com/yonder/yonder/actors/internal/system"
 	"github.com/yonder/yonder/actors/internal/trace"
 	"github.com/yonder/yonder/lod"
@@ -37,6 +38,7 @@ type Config struct {
 	UploadBudgetBytes int64
 	Threads           int
 	NoSIMD, GPUMesher bool
+	Pool              *pool.Pool // May be nil.
 	// Number counts the world's viewers from 1.
 	Number   int
 	Recorder *trace.Recorder // May be nil.
@@ -53,6 +55,7 @@ type Viewer struct {
 
 	main, streamer, coordinator, uploader, render *system.Address
 	generators, meshers                           []*system.Address
+	lease                                         *pool.Lease // Nil without remote workers.
 	clients                                       clientList
 	questions                                     questions
 
@@ -89,6 +92,7 @@ func Start(h *host.Host, config Config) (*Viewer, error) {
 		wake: make(chan struct{}, 1), pumpWait: time.NewTimer(pumpInterval),
 	}
 	v.stage = newRenderActor(v)
+	v.lease = v.leaseWorkers()
 	v.spawnAll(planner)
 	if err := v.openDevice(); err != nil {
 		v.stop()
@@ -105,7 +109,8 @@ func (v *Viewer) spawnAll(planner *lod.Planner) {
 		return (&streamerActor{viewer: v, self: self, planner: planner, sceneCredit: true}).receive
 	}})
 	v.coordinator = g.Spawn(system.Spec{
-		Name: "coordinator", Credits: coordinatorCredits(v.config.Threads), Bound: deviceNews, OnPanic: system.FailGroup, New: v.newCoordinator(),
+		Name: "coordinator", Credits: append(coordinatorCredits(v.config.Threads), v.lease.Credits()...), Bound: deviceNews,
+		OnPanic: system.FailGroup, New: v.newCoordinator(),
 	})
 	v.generators = v.spawnPool(system.StageGenerate, v.newGenerateActor)
 	v.meshers = v.spawnPool(system.StageMesh, v.newMeshActor)
@@ -115,6 +120,9 @@ func (v *Viewer) spawnAll(planner *lod.Planner) {
 		New: func(*system.Address) system.Receiver { return v.stage.receive },
 	})
 	v.startQuestions()
+	if v.lease != nil {
+		v.lease.Start(v.coordinator)
+	}
 	v.leaveHost = v.host.AddViewer(v)
 	v.coordinator.Post(v.host.Cache, &messages.Subscribe{Viewer: true})
 }
@@ -158,6 +166,7 @@ func (v *Viewer) Close() error {
 
 func (v *Viewer) stop() {
 	v.group.BeginClose()
+	v.lease.Close()
 	system.Stop(slices.Concat([]*system.Address{v.streamer, v.coordinator, v.uploader, v.questions.address}, v.generators, v.meshers)...)
 	v.coordinator.Post(v.host.Cache, &messages.Unsubscribe{})
 	v.leaveHost()

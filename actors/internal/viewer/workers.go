@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/yonder/yonder/actors/internal/pool"
 	"github.com/yonder/yonder/actors/internal/system"
 	"github.com/yonder/yonder/actors/internal/work"
 	"github.com/yonder/yonder/messages"
@@ -13,11 +14,23 @@ import (
 
 // spawnPool starts one worker for each thread. A worker keeps only scratch memory, which a restart replaces.
 func (v *Viewer) spawnPool(stage system.Stage, newWorker func(*system.Address) system.Receiver) []*system.Address {
-	pool := make([]*system.Address, v.config.Threads)
-	for i := range pool {
-		pool[i] = v.group.Spawn(system.Spec{Name: fmt.Sprintf("%v-%d", stage, i), Stage: stage, Bound: 1, OnPanic: system.ReturnToSender, New: newWorker})
+	workers := make([]*system.Address, v.config.Threads)
+	for i := range workers {
+		workers[i] = v.group.Spawn(system.Spec{Name: fmt.Sprintf("%v-%d", stage, i), Stage: stage, Bound: 1, OnPanic: system.ReturnToSender, New: newWorker})
 	}
-	return pool
+	return workers
+}
+
+// leaseWorkers returns nil if there are no remote workers, or nothing that they could make.
+func (v *Viewer) leaseWorkers() *pool.Lease {
+	switch {
+	case v.config.Pool == nil:
+		return nil
+	case v.host.Terrain == nil:
+		v.config.Pool.Notice("this world's land is read and not generated, so the workers have no part in drawing it")
+		return nil
+	}
+	return v.config.Pool.NewLease(v.group.System)
 }
 
 func (v *Viewer) newGenerateActor(self *system.Address) system.Receiver {

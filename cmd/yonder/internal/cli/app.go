@@ -38,6 +38,8 @@ type App struct {
 	Choices settings.Choices
 	// Follow is set only by the commands that register it.
 	Follow FollowFlags
+	// Workers likewise.
+	Workers WorkerFlags
 
 	flags     *pflag.FlagSet
 	preset    string

@@ -39,12 +39,16 @@ func (a *App) Execute(root *cobra.Command, args []string) int {
 		if err := cmp.Or(expandHomes(cmd.Flags(), args), a.chooseWorld()); err != nil {
 			return err
 		}
-		return a.loadChoices()
+		if err := a.loadChoices(); err != nil {
+			return err
+		}
+		return a.openWorkers()
 	}
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
+	a.Workers.close()
 	a.SayIfCreated()
 	if err = errors.Join(err, a.observing.close()); err == nil {
 		for _, fault := range a.Faults.Unfired() {

@@ -95,6 +95,7 @@ func (f *Flood) Run(ctx context.Context, app *cli.App) (*Report, error) {
 		return nil, err
 	}
 	f.seed = uint64(cmp.Or(f.land.terrain.ID().Seed, app.Seed))
+	app.Workers.Await(ctx)
 	report, err := f.flood(ctx, app, s)
 	if err = errors.Join(err, s.Close()); err != nil {
 		return nil, err
@@ -173,6 +174,7 @@ func (f *Flood) send(ctx context.Context, app *cli.App, viewers []*actors.Viewer
 		return nil, context.Cause(ctx)
 	}
 	report := f.report(viewers, tally, watcher, elapsed)
+	report.Workers = app.Workers.Report()
 	var err error
 	if f.Pattern == Durable {
 		report.EditsLost, err = editsNotOnDisk(ctx, w.Save.Info().Dir, tally.blocks)

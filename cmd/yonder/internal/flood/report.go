@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/yonder/yonder/actors"
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/meter"
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/messages"
@@ -55,6 +56,8 @@ type Report struct {
 	PeakMemoryBytes uint64      `json:"peak_memory_bytes"`
 	MaxMailboxDepth int         `json:"max_mailbox_depth"`
 	Mailboxes       []Mailbox   `json:"mailboxes"`
+
+	Workers cli.WorkerReport `json:"workers,omitempty"`
 
 	// Violations lists the promises that were broken.
 	Violations    []string `json:"violations"`
@@ -166,6 +169,7 @@ func (r *Report) WriteText(out io.Writer) {
 	if answer := map[string]string{Durable: "durable", Viewers: "applied"}[r.Pattern]; answer != "" {
 		fmt.Fprintf(w, "Edits\t%s in p50 %.1f ms, p99 %.1f ms; %s held back, %d lost\n", answer, r.EditLatency.P50, r.EditLatency.P99, n(int(r.EditsHeld)), r.EditsLost)
 	}
+	r.Workers.WriteText(w, "Worker\t")
 	fmt.Fprintf(w, "Faults\t%d restarts, %d chunks set aside\n", r.Restarts, r.SetAside)
 	fmt.Fprintf(w, "Peak\t%s chunks, %s\n", n(r.PeakChunks), humanize.IBytes(r.PeakMemoryBytes))
 	if len(r.Violations) == 0 {

@@ -62,7 +62,7 @@ func withViewer(app *cli.App, s *session.Session, use func(*actors.Viewer) error
 	chosen := &s.Settings
 	v, err := s.World.NewViewer(actors.ViewerConfig{
 		Render:            render.Config{Instance: backend.Instance, GeometryBudgetBytes: chosen.GPUMemoryBytes},
-		UploadBudgetBytes: chosen.UploadBudgetBytes, Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu",
+		UploadBudgetBytes: chosen.UploadBudgetBytes, Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu", Pool: app.Workers.Pool(),
 	})
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/cmd/yonder/internal/settings"
 	"github.com/yonder/yonder/render"
@@ -63,6 +64,7 @@ type Report struct {
 	CoverAfterLossMS float64               `json:"cover_after_loss_ms"`
 	Shading          render.ShadingReport  `json:"shading"`
 	Network          *session.Network      `json:"network,omitempty"`
+	Workers          cli.WorkerReport      `json:"workers,omitempty"`
 }
 
 // Level is the chunks of one level.
@@ -104,7 +106,7 @@ func (m *Meter) Report(view render.View) Report {
 		Upload:          Upload{status.UploadBudgetBytes, stats.MaxFrameUploadBytes},
 		DeviceIdleWaits: stats.IdleWaits, TexturesPending: stats.TexturesPending, ValidationErrors: stats.ValidationErrors,
 		Recovery: s.Screen().Recovery(), CoverAfterLossMS: milliseconds(status.CoverAfterLoss),
-		Shading: stats.Shading, Network: s.World.Network(), Cache: Cache(s.World.CacheStats()),
+		Shading: stats.Shading, Network: s.World.Network(), Workers: s.Workers(), Cache: Cache(s.World.CacheStats()),
 	}
 	r.Auto, r.RenderScale = s.Auto(), s.Auto().RenderScale
 	r.CellPixels, _ = s.Screen().MeasureCells() // With no device there is no picture to measure.
@@ -159,6 +161,7 @@ func (r *Report) WriteText(out io.Writer) {
 	if r.Network != nil {
 		fmt.Fprintf(w, "network\t%s received, %s sent\n", size(r.Network.BytesReceived), size(r.Network.BytesSent))
 	}
+	r.Workers.WriteText(w, "worker\t")
 	fmt.Fprintf(w, "frames\t%d\n", r.Frames)
 	for i, times := range []Percentiles{r.FrameMS, r.CPUMS, r.GPUMS} {
 		fmt.Fprintf(w, "  %s\tp50 %.2f ms, p99 %.2f ms, max %.2f ms\n", []string{"whole", "CPU", "GPU"}[i], times.P50, times.P99, times.Max)

@@ -24,6 +24,8 @@ func Import(ctx context.Context, app *cli.App, config actors.ImportConfig) (repo
 	}
 	config.Source = settings.ExpandHome(config.Source)
 	config.Threads, config.Faults, config.DiskFullAt, config.Log = app.Settings().Workers(), app.Faults.OfActors(), app.Faults.OfDisk(), app.Logger()
+	config.Pool = app.Workers.Pool()
+	app.Workers.Await(ctx)
 	job, err := actors.StartImport(config)
 	if err != nil {
 		return report, err

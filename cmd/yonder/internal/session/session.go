@@ -54,7 +54,7 @@ func Start(app *cli.App, backend *Backend, w *World, chosen settings.Settings, p
 	var err error
 	s.Viewer, err = w.NewViewer(actors.ViewerConfig{
 		Render: s.renderConfig(backend), FirstView: s.firstView(), Distances: chosen.Distances(), UploadBudgetBytes: chosen.UploadBudgetBytes,
-		Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu",
+		Threads: chosen.Workers(), NoSIMD: chosen.NoSIMD(), GPUMesher: chosen.Mesher == "gpu", Pool: app.Workers.Pool(),
 	})
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
@@ -134,9 +134,12 @@ func (s *Session) LogNotices(current []render.Notice) {
 	s.logged = current
 }
 
+// Workers describes the remote workers, if there are any.
+func (s *Session) Workers() cli.WorkerReport { return s.app.Workers.Report() }
+
 // Notices returns what has been logged since the last call, for a window to show too.
 func (s *Session) Notices() []string {
-	notices := s.notices
+	notices := append(s.notices, s.app.Workers.Notices()...)
 	s.notices = nil
 	return notices
 }
