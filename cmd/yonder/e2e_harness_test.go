@@ -137,7 +137,7 @@ func (u *user) fail(status int, args ...string) failure {
 	return explained
 }
 
-func decode[T any](t *testing.T, text string) (value T) {
+func decode[T any](t testing.TB, text string) (value T) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
 		t.Fatalf("want one JSON object: %v\n%s", err, text)

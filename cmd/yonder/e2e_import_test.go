@@ -244,6 +244,16 @@ func sampleChunks(b *testing.B) (chunks []mc.Stored) {
 	return slices.Collect(maps.Values(mc.Square(0, 7, mc.Hills)))
 }
 
+func writeSampleRegions(b *testing.B, source string, samples []mc.Stored, regions int) {
+	for region := range regions {
+		chunks := mc.World{}
+		for slot := range 1024 {
+			chunks[[2]int{region%7*32 - 96 + slot%32, region/7*32 - 96 + slot/32}] = samples[(region*1024+slot)%len(samples)]
+		}
+		chunks.Write(b, source)
+	}
+}
+
 // timeInflating decompresses chunks that are already in memory, on every core, and drops the result.
 func timeInflating(b *testing.B, samples []mc.Stored, count int) time.Duration {
 	start, threads := time.Now(), runtime.GOMAXPROCS(0)
@@ -283,13 +293,7 @@ func BenchmarkImport(b *testing.B) {
 	for _, regions := range []int{5, 50} {
 		b.Run(fmt.Sprint(regions*1024, "-chunks"), func(b *testing.B) {
 			source := b.TempDir()
-			for region := range regions {
-				chunks := mc.World{}
-				for slot := range 1024 {
-					chunks[[2]int{region%7*32 - 96 + slot%32, region/7*32 - 96 + slot/32}] = samples[(region*1024+slot)%len(samples)]
-				}
-				chunks.Write(b, source)
-			}
+			writeSampleRegions(b, source, samples, regions)
 			var inflating, inflatingCPU, cpu time.Duration
 			var peakKiB int64
 			for b.Loop() {

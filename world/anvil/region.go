@@ -69,7 +69,7 @@ func (f regionFile) tiles() (tiles []Tile) {
 type Reader struct {
 	source   *Source
 	tile     Tile
-	pack     *Packed // Set in place of a source's files.
+	detached *Detached // Set in place of a source's files.
 	slots    [TileSlots]slot
 	sectors  bytes.Buffer // Those of the tile's chunks.
 	external bytes.Buffer
@@ -218,8 +218,8 @@ func (r *Reader) Damage(slot int, reason error) Damage {
 
 // packed returns a chunk's compression and bytes, which are nil if the slot is empty.
 func (r *Reader) packed(slot int) (compression byte, data []byte, err error) {
-	if r.pack != nil {
-		return r.pack.Chunks[slot].open()
+	if r.detached != nil {
+		return r.detached.Chunks[slot].open()
 	}
 	s := &r.slots[slot]
 	if s.err != nil || s.end == 0 {

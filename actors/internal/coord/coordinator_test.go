@@ -14,6 +14,7 @@ import (
 // checkInvariants runs after every message that the coordinator handles.
 func (s *simulation) checkInvariants() {
 	co := s.co
+	s.checkAway()
 	var states [messages.StateCount]int
 	queued := 0
 	for key, c := range co.chunks {
@@ -31,7 +32,7 @@ func (s *simulation) checkInvariants() {
 			s.t.Fatalf("%v is done, but still holds memory or requests", key)
 		}
 	}
-	if all := co.toLoad.len() + co.toGenerate.len() + co.toMesh.len() + co.toCount.len() + co.toUpload.len(); all != queued || states != co.chunksIn {
+	if all := co.toLoad.len() + co.toGenerate.len() + co.toShare.len() + co.toMesh.len() + co.toCount.len() + co.toUpload.len(); all != queued || states != co.chunksIn {
 		s.t.Fatalf("%d chunks are queued in states %v, but the counts are %d and %v", queued, states, all, co.chunksIn)
 	}
 	if len(s.work) > co.Threads || len(s.toStreamer) > 1 || co.uploadCredits < 0 {
@@ -107,6 +108,9 @@ func TestSoakSimulation(t *testing.T) {
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			s := newSimulation(t, seed)
+			if seed%2 == 1 {
+				s.addRemoteWorkers(1 + int(seed%3))
+			}
 			// No chunk fails often enough to be set aside.
 			failures := map[world.ChunkKey]int{}
 			s.crashes = func(key world.ChunkKey) bool {

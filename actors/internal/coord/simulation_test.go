@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/yonder/yonder/actors/internal/budget"
 	"github.com/yonder/yonder/actors/internal/packer"
@@ -30,6 +31,9 @@ type simulation struct {
 	loads         []messages.Job        // Answered in any order.
 	work          []messages.Message    // Likewise.
 	counting      []messages.UploadItem // Likewise, by the GPU mesher.
+
+	remote remoteSide
+	now    time.Duration
 
 	// The world: how often each chunk has been edited, and had been when a job read it.
 	edits      map[world.ChunkKey]uint16
@@ -77,7 +81,7 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 // The main thread is no Role, as the coordinator never sends to it.
 const mainThread Role = 100
 
-var senders = []Role{Streamer, Cache, Generator, Uploader, Client, mainThread}
+var senders = []Role{Streamer, Cache, Generator, Uploader, Client, Remote, mainThread}
 
 func (s *simulation) post(from Role, m messages.Message) {
 	s.toCoordinator[from] = append(s.toCoordinator[from], m)
@@ -89,6 +93,8 @@ func (s *simulation) sent(_ Role, _ int, message messages.Message) {
 		s.loads = append(s.loads, m.Jobs...)
 	case *messages.Generate, *messages.Mesh:
 		s.work = append(s.work, m)
+	case *messages.Make:
+		s.sentAway(m)
 	case *messages.Upload:
 		s.toUploader = append(s.toUploader, m)
 	case *messages.Report:
@@ -141,7 +147,7 @@ func (s *simulation) runCoordinator(from Role) bool {
 	mail := s.toCoordinator[from]
 	m, ok := pop(&mail)
 	if s.toCoordinator[from] = mail; ok {
-		s.co.Handle(m, 0)
+		s.co.Handle(m, s.now)
 		s.checkInvariants()
 	}
 	return ok
@@ -319,7 +325,7 @@ func (s *simulation) runStreamer() bool {
 
 // step lets one actor that has mail handle some, and reports whether any had.
 func (s *simulation) step() bool {
-	others := []func() bool{s.runCache, s.runWorker, s.runUploader, s.runFrame, s.runGPUMesher, s.runStreamer}
+	others := []func() bool{s.runCache, s.runWorker, s.runUploader, s.runFrame, s.runGPUMesher, s.runStreamer, s.runRemote}
 	for _, i := range s.random.Perm(len(senders) + len(others)) {
 		if i < len(senders) && s.runCoordinator(senders[i]) || i >= len(senders) && others[i-len(senders)]() {
 			return true

@@ -17,8 +17,8 @@ const (
 	remotePatience = 3 * time.Second
 	// A thread here with nothing to do repeats a tile that has been out this long.
 	idlePatience = 500 * time.Millisecond
-	// mostPackedBytes leaves room in a job for what goes with a tile's chunks.
-	mostPackedBytes = wire.MaxJobBytes - 4<<20
+	// mostDetachedBytes leaves room in a job for what goes with a tile's chunks.
+	mostDetachedBytes = wire.MaxJobBytes - 4<<20
 	// mostAwayBytes bounds the tiles that are out, since they may all come back while the writer is stalled.
 	mostAwayBytes = 256 << 20
 	// The writer and the links need this many cores while the writer is at work.
@@ -96,23 +96,23 @@ func (job *Import) newSender(self *system.Address) system.Receiver {
 	return func(message messages.Message) {
 		m := message.(*messages.SendTile)
 		sent := &messages.TileSent{RemoteJob: m.RemoteJob, Kept: true}
-		var packed *anvil.Packed
+		var detached *anvil.Detached
 		select {
 		case <-job.group.Closing():
 			return
 		default:
 		}
 		if isNew, _ := land.IsNew(job.save, m.Tile); isNew { // The local worker meets any fault again, and reports it.
-			packed, _ = job.source.Pack(m.Tile, mostPackedBytes)
+			detached, _ = job.source.Detach(m.Tile, mostDetachedBytes)
 		}
-		for i := 0; packed != nil && i < len(packed.Chunks); i++ {
-			if packed.Chunks[i].Data != nil {
+		for i := 0; detached != nil && i < len(detached.Chunks); i++ {
+			if detached.Chunks[i].Data != nil {
 				sent.Chunks, sent.Kept = sent.Chunks+1, false
 			}
 		}
 		self.Send(job.importer, sent)
 		if self.Commit(); !sent.Kept {
-			job.lease.Build(self, m.RemoteJob, packed, sent.Chunks, job.source.Dimension)
+			job.lease.Build(self, m.RemoteJob, detached, sent.Chunks, job.source.Dimension)
 		}
 	}
 }

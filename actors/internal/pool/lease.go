@@ -139,7 +139,7 @@ func (l *Lease) Make(from *system.Address, terrain world.TerrainID, m *messages.
 }
 
 // Build sends a tile of so many chunks to a worker, in the name of an actor.
-func (l *Lease) Build(from *system.Address, name messages.RemoteJob, tile *anvil.Packed, chunks int, dimension string) {
+func (l *Lease) Build(from *system.Address, name messages.RemoteJob, tile *anvil.Detached, chunks int, dimension string) {
 	l.send(&job{RemoteJob: name, from: from.Name(), tile: &sentTile{tile.X, tile.Z, tile.File, chunks}},
 		&wire.Job{Work: &wire.Job_Tile{Tile: wire.TileJobOf(tile, dimension)}})
 }

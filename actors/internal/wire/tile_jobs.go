@@ -11,29 +11,29 @@ import (
 // Text from a Minecraft save travels as bytes, since a protobuf string must be valid UTF-8.
 
 // TileJobOf returns the form of a tile.
-func TileJobOf(p *anvil.Packed, dimension string) *TileJob {
+func TileJobOf(p *anvil.Detached, dimension string) *TileJob {
 	t := &TileJob{X: p.X, Z: p.Z, File: []byte(p.File), Dimension: []byte(dimension), ModBlocks: map[int32]string{}, ModBlocksHash: p.ModBlocksHash}
 	for id, name := range p.ModBlocks {
 		t.ModBlocks[int32(id)] = name
 	}
 	for i := range p.Chunks {
 		c := &p.Chunks[i]
-		t.Chunks = append(t.Chunks, &PackedChunk{Compression: uint32(c.Compression), Data: c.Data, Fault: []byte(c.Fault), WholeFile: c.WholeFile})
+		t.Chunks = append(t.Chunks, &DetachedChunk{Compression: uint32(c.Compression), Data: c.Data, Fault: []byte(c.Fault), WholeFile: c.WholeFile})
 	}
 	return t
 }
 
-// Packed reads what TileJobOf returned.
-func (t *TileJob) Packed() (*anvil.Packed, error) {
+// Detached reads what TileJobOf returned.
+func (t *TileJob) Detached() (*anvil.Detached, error) {
 	if len(t.GetChunks()) != anvil.TileSlots {
 		return nil, malformed("a tile has %d slots", len(t.GetChunks()))
 	}
-	p := &anvil.Packed{X: t.X, Z: t.Z, File: string(t.File), ModBlocks: map[int]string{}, ModBlocksHash: t.ModBlocksHash}
+	p := &anvil.Detached{X: t.X, Z: t.Z, File: string(t.File), ModBlocks: map[int]string{}, ModBlocksHash: t.ModBlocksHash}
 	for id, name := range t.ModBlocks {
 		p.ModBlocks[int(id)] = name
 	}
 	for i, c := range t.Chunks {
-		p.Chunks[i] = anvil.PackedChunk{Compression: byte(c.GetCompression()), Data: c.GetData(), Fault: string(c.GetFault()), WholeFile: c.GetWholeFile()}
+		p.Chunks[i] = anvil.DetachedChunk{Compression: byte(c.GetCompression()), Data: c.GetData(), Fault: string(c.GetFault()), WholeFile: c.GetWholeFile()}
 	}
 	return p, nil
 }

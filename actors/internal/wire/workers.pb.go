@@ -413,7 +413,7 @@ func (x *ChunkJobs) GetCompress() bool {
 	return false
 }
 
-// TileJob is the form of anvil.Packed.
+// TileJob is the form of anvil.Detached.
 type TileJob struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	X             int32                  `protobuf:"zigzag32,1,opt,name=x,proto3" json:"x,omitempty"`
@@ -423,7 +423,7 @@ type TileJob struct {
 	ModBlocks     map[int32]string       `protobuf:"bytes,5,rep,name=mod_blocks,json=modBlocks,proto3" json:"mod_blocks,omitempty" protobuf_key:"varint,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	ModBlocksHash uint64                 `protobuf:"fixed64,6,opt,name=mod_blocks_hash,json=modBlocksHash,proto3" json:"mod_blocks_hash,omitempty"`
 	// One for each slot.
-	Chunks        []*PackedChunk `protobuf:"bytes,7,rep,name=chunks,proto3" json:"chunks,omitempty"`
+	Chunks        []*DetachedChunk `protobuf:"bytes,7,rep,name=chunks,proto3" json:"chunks,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -500,14 +500,14 @@ func (x *TileJob) GetModBlocksHash() uint64 {
 	return 0
 }
 
-func (x *TileJob) GetChunks() []*PackedChunk {
+func (x *TileJob) GetChunks() []*DetachedChunk {
 	if x != nil {
 		return x.Chunks
 	}
 	return nil
 }
 
-type PackedChunk struct {
+type DetachedChunk struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Compression   uint32                 `protobuf:"varint,1,opt,name=compression,proto3" json:"compression,omitempty"`
 	Data          []byte                 `protobuf:"bytes,2,opt,name=data,proto3,oneof" json:"data,omitempty"`
@@ -517,20 +517,20 @@ type PackedChunk struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *PackedChunk) Reset() {
-	*x = PackedChunk{}
+func (x *DetachedChunk) Reset() {
+	*x = DetachedChunk{}
 	mi := &file_workers_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *PackedChunk) String() string {
+func (x *DetachedChunk) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*PackedChunk) ProtoMessage() {}
+func (*DetachedChunk) ProtoMessage() {}
 
-func (x *PackedChunk) ProtoReflect() protoreflect.Message {
+func (x *DetachedChunk) ProtoReflect() protoreflect.Message {
 	mi := &file_workers_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -542,33 +542,33 @@ func (x *PackedChunk) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use PackedChunk.ProtoReflect.Descriptor instead.
-func (*PackedChunk) Descriptor() ([]byte, []int) {
+// Deprecated: Use DetachedChunk.ProtoReflect.Descriptor instead.
+func (*DetachedChunk) Descriptor() ([]byte, []int) {
 	return file_workers_proto_rawDescGZIP(), []int{5}
 }
 
-func (x *PackedChunk) GetCompression() uint32 {
+func (x *DetachedChunk) GetCompression() uint32 {
 	if x != nil {
 		return x.Compression
 	}
 	return 0
 }
 
-func (x *PackedChunk) GetData() []byte {
+func (x *DetachedChunk) GetData() []byte {
 	if x != nil {
 		return x.Data
 	}
 	return nil
 }
 
-func (x *PackedChunk) GetFault() []byte {
+func (x *DetachedChunk) GetFault() []byte {
 	if x != nil {
 		return x.Fault
 	}
 	return nil
 }
 
-func (x *PackedChunk) GetWholeFile() bool {
+func (x *DetachedChunk) GetWholeFile() bool {
 	if x != nil {
 		return x.WholeFile
 	}
@@ -1194,7 +1194,7 @@ const file_workers_proto_rawDesc = "" +
 	"\x0eterrain_params\x18\x04 \x01(\fR\rterrainParams\x12\x12\n" +
 	"\x04keys\x18\x05 \x03(\x11R\x04keys\x12\x10\n" +
 	"\x03dig\x18\x06 \x03(\bR\x03dig\x12\x1a\n" +
-	"\bcompress\x18\a \x01(\bR\bcompress\"\xb9\x02\n" +
+	"\bcompress\x18\a \x01(\bR\bcompress\"\xbb\x02\n" +
 	"\aTileJob\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x11R\x01x\x12\f\n" +
 	"\x01z\x18\x02 \x01(\x11R\x01z\x12\x12\n" +
@@ -1202,12 +1202,12 @@ const file_workers_proto_rawDesc = "" +
 	"\tdimension\x18\x04 \x01(\fR\tdimension\x12E\n" +
 	"\n" +
 	"mod_blocks\x18\x05 \x03(\v2&.yonder.workers.TileJob.ModBlocksEntryR\tmodBlocks\x12&\n" +
-	"\x0fmod_blocks_hash\x18\x06 \x01(\x06R\rmodBlocksHash\x123\n" +
-	"\x06chunks\x18\a \x03(\v2\x1b.yonder.workers.PackedChunkR\x06chunks\x1a<\n" +
+	"\x0fmod_blocks_hash\x18\x06 \x01(\x06R\rmodBlocksHash\x125\n" +
+	"\x06chunks\x18\a \x03(\v2\x1d.yonder.workers.DetachedChunkR\x06chunks\x1a<\n" +
 	"\x0eModBlocksEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\x05R\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x86\x01\n" +
-	"\vPackedChunk\x12 \n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x88\x01\n" +
+	"\rDetachedChunk\x12 \n" +
 	"\vcompression\x18\x01 \x01(\rR\vcompression\x12\x17\n" +
 	"\x04data\x18\x02 \x01(\fH\x00R\x04data\x88\x01\x01\x12\x14\n" +
 	"\x05fault\x18\x03 \x01(\fR\x05fault\x12\x1d\n" +
@@ -1293,7 +1293,7 @@ var file_workers_proto_goTypes = []any{
 	(*Job)(nil),           // 3: yonder.workers.Job
 	(*ChunkJobs)(nil),     // 4: yonder.workers.ChunkJobs
 	(*TileJob)(nil),       // 5: yonder.workers.TileJob
-	(*PackedChunk)(nil),   // 6: yonder.workers.PackedChunk
+	(*DetachedChunk)(nil), // 6: yonder.workers.DetachedChunk
 	(*Result)(nil),        // 7: yonder.workers.Result
 	(*JobFailure)(nil),    // 8: yonder.workers.JobFailure
 	(*MadeChunks)(nil),    // 9: yonder.workers.MadeChunks
@@ -1308,7 +1308,7 @@ var file_workers_proto_depIdxs = []int32{
 	4,  // 1: yonder.workers.Job.chunks:type_name -> yonder.workers.ChunkJobs
 	5,  // 2: yonder.workers.Job.tile:type_name -> yonder.workers.TileJob
 	14, // 3: yonder.workers.TileJob.mod_blocks:type_name -> yonder.workers.TileJob.ModBlocksEntry
-	6,  // 4: yonder.workers.TileJob.chunks:type_name -> yonder.workers.PackedChunk
+	6,  // 4: yonder.workers.TileJob.chunks:type_name -> yonder.workers.DetachedChunk
 	9,  // 5: yonder.workers.Result.chunks:type_name -> yonder.workers.MadeChunks
 	12, // 6: yonder.workers.Result.tile:type_name -> yonder.workers.BuiltTile
 	8,  // 7: yonder.workers.Result.failure:type_name -> yonder.workers.JobFailure

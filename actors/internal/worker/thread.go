@@ -51,7 +51,7 @@ func (*jobDone) Keys(func(world.ChunkKey) bool) {}
 type thread struct {
 	config   *Config
 	mesher   *mesh.Mesher
-	tiles    *land.PackedBuilder
+	tiles    *land.DetachedBuilder
 	terrains []knownTerrain
 }
 
@@ -61,7 +61,7 @@ type knownTerrain struct {
 }
 
 func (w *Worker) newThread(self *system.Address) system.Receiver {
-	t := &thread{config: &w.config, mesher: mesh.New(mesh.Options{NoSIMD: w.config.NoSIMD}), tiles: new(land.PackedBuilder)}
+	t := &thread{config: &w.config, mesher: mesh.New(mesh.Options{NoSIMD: w.config.NoSIMD}), tiles: new(land.DetachedBuilder)}
 	return func(message messages.Message) {
 		m, begun := message.(*doJob), w.node.Now()
 		result := t.do(m.job)
@@ -84,7 +84,7 @@ func (t *thread) do(job *wire.Job) *wire.Result {
 	if chunks := job.GetChunks(); chunks != nil {
 		return t.makeChunks(chunks)
 	}
-	tile, err := job.GetTile().Packed()
+	tile, err := job.GetTile().Detached()
 	if err != nil {
 		return failed(wire.JobFailure_JOB, err.Error())
 	}

@@ -21,12 +21,12 @@ func IsNew(s *save.Save, tile anvil.Tile) (bool, error) {
 	return err == nil && !hasLand(column), err
 }
 
-// PackedBuilder builds tiles that are new to their save, with neither that nor their source at hand.
+// DetachedBuilder builds tiles that are new to their save, with neither that nor their source at hand.
 // The zero value is ready, and belongs to one goroutine.
-type PackedBuilder struct{ builder TileBuilder }
+type DetachedBuilder struct{ builder TileBuilder }
 
 // Build gives what a TileBuilder would for a tile of the named dimension.
-func (p *PackedBuilder) Build(tile *anvil.Packed, dimension string) *Built {
+func (p *DetachedBuilder) Build(tile *anvil.Detached, dimension string) *Built {
 	b := &p.builder
 	b.start(tile.NewReader(), dimension)
 	clear(b.fingerprints[:])
@@ -35,7 +35,7 @@ func (p *PackedBuilder) Build(tile *anvil.Packed, dimension string) *Built {
 	return built
 }
 
-// Check refuses what a PackedBuilder cannot have made: above all, whatever would change the save outside the tile.
+// Check refuses what a DetachedBuilder cannot have made: above all, whatever would change the save outside the tile.
 func (b *Built) Check() error {
 	inTile := func(x, z, level int32) bool {
 		return level >= 0 && level <= tileLevel && x>>(tileLevel-level) == b.X && z>>(tileLevel-level) == b.Z

@@ -6,8 +6,8 @@ import (
 	"path"
 )
 
-// Packed is a tile's chunks as they are stored, with all that it takes to read them away from their source.
-type Packed struct {
+// Detached is a tile's chunks as they are stored, with all that it takes to read them away from their source.
+type Detached struct {
 	X, Z int32
 	// File is the name of its region file, with no folder.
 	File string
@@ -15,11 +15,11 @@ type Packed struct {
 	ModBlocks map[int]string
 	// ModBlocksHash is their part in each fingerprint.
 	ModBlocksHash uint64
-	Chunks        [TileSlots]PackedChunk
+	Chunks        [TileSlots]DetachedChunk
 }
 
-// PackedChunk is what one slot holds. The zero value is nothing.
-type PackedChunk struct {
+// DetachedChunk is what one slot holds. The zero value is nothing.
+type DetachedChunk struct {
 	Compression byte
 	Data        []byte
 	// Fault says why it could not be read, and WholeFile is as in Damage.
@@ -27,12 +27,12 @@ type PackedChunk struct {
 	WholeFile bool
 }
 
-// Pack reads a tile. It reports false if its chunks take more than mostBytes.
-func (s *Source) Pack(tile Tile, mostBytes int) (*Packed, bool) {
+// Detach reads a tile. It reports false if its chunks take more than mostBytes.
+func (s *Source) Detach(tile Tile, mostBytes int) (*Detached, bool) {
 	r := s.NewReader()
 	r.sectors.Grow(min(int(tile.SizeBytes+tile.SizeBytes/8), mostBytes))
 	r.Load(tile)
-	p := &Packed{X: tile.X, Z: tile.Z, File: path.Base(tile.file.name), ModBlocks: s.modBlocks.names, ModBlocksHash: s.modBlocks.hash}
+	p := &Detached{X: tile.X, Z: tile.Z, File: path.Base(tile.file.name), ModBlocks: s.modBlocks.names, ModBlocksHash: s.modBlocks.hash}
 	for slot := range p.Chunks {
 		c := &p.Chunks[slot]
 		var err error
@@ -49,13 +49,13 @@ func (s *Source) Pack(tile Tile, mostBytes int) (*Packed, bool) {
 }
 
 // NewReader returns a reader that has the tile loaded, and can load no other.
-func (p *Packed) NewReader() *Reader {
+func (p *Detached) NewReader() *Reader {
 	r := (&Source{modBlocks: modBlocks{p.ModBlocks, p.ModBlocksHash}}).NewReader()
-	r.tile, r.pack = Tile{X: p.X, Z: p.Z, file: regionFile{name: p.File}}, p
+	r.tile, r.detached = Tile{X: p.X, Z: p.Z, file: regionFile{name: p.File}}, p
 	return r
 }
 
-func (c *PackedChunk) open() (compression byte, data []byte, err error) {
+func (c *DetachedChunk) open() (compression byte, data []byte, err error) {
 	switch {
 	case c.WholeFile:
 		return 0, nil, fileError{errors.New(c.Fault)}
