@@ -16,7 +16,6 @@ import (
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/flood"
-	mc "github.com/yonder/yonder/world/anvil/testdata/anviltest"
 )
 
 // rig lays processes out on sixteen cores: six workers of two, the command on two, and the relays, which are this process, on two.

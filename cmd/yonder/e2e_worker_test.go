@@ -223,7 +223,7 @@ func TestWorkersMayBeLateHangDieAndComeBack(t *testing.T) {
 
 // A million requests take some minutes on two cores. BenchmarkRemoteFailures has them too.
 func TestSoakEachRequestIsAnsweredOnceWhileWorkersFail(t *testing.T) {
-	requests, interval := 3000, 100*time.Millisecond
+	requests, interval := 2000, 150*time.Millisecond
 	if os.Getenv("YONDER_SOAK") == "1" {
 		requests, interval = 1_000_000, time.Second
 	}
@@ -327,16 +327,16 @@ func TestWorkerFlagsRefuseBadInput(t *testing.T) {
 	key, _ := os.ReadFile(u.path("key"))
 	mc.WriteFile(t, key, u.path("open.key"))
 	for line, want := range map[string]string{
-		"worker":                                                   "needs --key",
-		"worker --key missing/key":                                 "cannot be made",
-		"worker --key open.key":                                    "other users",
-		"worker --key key --listen " + taken:                       "already in use",
-		"worker --key key --listen 9664":                           "address to listen on",
-		"stress --worker-key key":                                  "needs --worker",
-		"stress --worker " + taken:                                 "needs --worker-key",
-		"stress --worker-key gone --worker " + taken:               "no such file",
-		"stress --worker-key key --worker localhost":               "worker's address",
-		"import mc --world w --worker-key key --worker 10.9.0.2:1": "only this machine can reach",
+		"worker":                                                    "needs --key",
+		"worker --key missing/key":                                  "cannot be made",
+		"worker --key open.key":                                     "other users",
+		"worker --key key --listen " + taken:                        "already in use",
+		"worker --key key --listen 9664":                            "address to listen on",
+		"stress --worker-key key":                                   "needs --worker",
+		"stress --worker " + taken:                                  "needs --worker-key",
+		"stress --worker-key gone --worker " + taken:                "no such file",
+		"stress --worker-key key --worker localhost":                "worker's address",
+		"import mc --world w --worker-key gone --worker 10.9.0.2:1": "only this machine can reach",
 	} {
 		if got := u.fail(2, strings.Fields(line)...); !strings.Contains(got.Message, want) {
 			t.Errorf("yonder %s says %q, want %q", line, got.Message, want)

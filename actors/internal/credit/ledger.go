@@ -146,7 +146,11 @@ func (l *Ledger[T]) Settle(r messages.Receipt, now time.Duration) *Loan[T] {
 	a.RoundTrip, a.work, a.unitWork = r.RoundTrip, smooth(a.work, r.Work), smooth(a.unitWork, r.Work/time.Duration(loan.units))
 	a.latency = smooth(a.latency, latency)
 	// By Little's law, this many would have been answered within the target. A job that had few beside it shows no limit.
-	if fitting := float64(loan.behind) * float64(a.target()) / float64(latency); latency > a.target() || fitting > a.credits {
+	fitting := float64(loan.behind) * float64(a.target()) / float64(latency)
+	if latency < r.RoundTrip+r.Work+slack/4 { // It met no queue, and a long link would take many round trips to fill by that alone.
+		fitting = max(fitting, 2*float64(loan.behind))
+	}
+	if latency > a.target() || fitting > a.credits {
 		a.credits += (fitting - a.credits) / smoothing
 	}
 	a.credits = min(max(a.credits, float64(a.Threads)), float64(mostThreadJobs*a.Threads), MostJobs)

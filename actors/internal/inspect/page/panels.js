@@ -100,7 +100,7 @@ function showDevice({ device, recovery, notes, shading_failure: shadingFailure }
 function showPeers({ players = [], workers = [] }) {
   const linkCells = (/** @type {Link} */ l) => [duration(l.round_trip_ms), bytes(l.bytes_sent), bytes(l.bytes_received)];
   update("players", players.map((p) => row(p.name, p.role, ...linkCells(p), exact(p.edits))));
-  update("workers", workers.map((w) => row(w.address, count(w.chunks_per_s), ...linkCells(w), exact(w.chunks), exact(w.retried))));
+  update("workers", workers.map((w) => row(w.address, count(w.chunks_per_s), ...linkCells(w), exact(w.chunks), exact(w.retried), w.problem ?? "in use")));
   for (const id of ["players", "workers"]) byId(id).closest("section")?.toggleAttribute("hidden", !byId(id).children.length);
 }
 

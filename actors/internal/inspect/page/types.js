@@ -21,7 +21,7 @@
 /**
  * @typedef {object} State
  * @property {(Link & {name: string, role: string, edits: number})[]} [players]
- * @property {(Link & {address: string, chunks_per_s: number, chunks: number, retried: number})[]} [workers]
+ * @property {(Link & {address: string, chunks_per_s: number, chunks: number, retried: number, problem?: string})[]} [workers]
  * @property {string} world
  * @property {string} phase
  * @property {string} device
