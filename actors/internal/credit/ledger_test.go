@@ -14,7 +14,7 @@ type machine struct {
 	roundTrip, work, transfer time.Duration
 }
 
-// saturate keeps a worker's credits spent, and returns its rate, and the latency at the end.
+// saturate keeps a worker's credits spent, and returns its rate once they have settled, and the latency at the end.
 func (m machine) saturate() (jobsPerSecond float64, latency time.Duration) {
 	const jobs = 4000
 	type pending struct {
@@ -24,9 +24,9 @@ func (m machine) saturate() (jobsPerSecond float64, latency time.Duration) {
 	var l Ledger[struct{}]
 	l.Offer([]messages.Offer{{Threads: m.threads, RoundTrip: m.roundTrip}})
 	var out []pending
-	var now, linkFreeAt time.Duration
+	var now, halfway, linkFreeAt time.Duration
 	freeAt := make([]time.Duration, m.threads)
-	for range jobs {
+	for job := range jobs {
 		for {
 			if _, found := l.Pick(func(Room) bool { return true }); !found {
 				break
@@ -38,9 +38,11 @@ func (m machine) saturate() (jobsPerSecond float64, latency time.Duration) {
 		}
 		now, latency = out[0].dueAt, out[0].dueAt-out[0].sentAt
 		l.Settle(messages.Receipt{RemoteJob: out[0].job, Work: m.work, RoundTrip: m.roundTrip}, now)
-		out = out[1:]
+		if out = out[1:]; job == jobs/2 {
+			halfway = now
+		}
 	}
-	return jobs / now.Seconds(), latency
+	return jobs / 2 / (now - halfway).Seconds(), latency
 }
 
 func TestCreditsFillAWorkerAndNoMore(t *testing.T) {
