@@ -37,6 +37,9 @@ type StorageConfig struct {
 	CacheBytes int64
 	// MemoryBytes caps the cache in memory. Zero means its share of the budget, which by default is 64 MiB.
 	MemoryBytes int64
+	// NoRetry makes the first commit that fails the last, so that a batch which is reported
+	// as failed is not stored later. It suits a program that exits on an error.
+	NoRetry bool
 }
 
 // WorldConfig describes a World. The zero value is a throwaway void.
@@ -82,7 +85,7 @@ func openWorld(config WorldConfig, remote host.Remote) (*World, error) {
 	h, err := host.Open(host.Config{
 		System: system.New(config.Log, innerFaults(config.Faults), observer.Tracer()), Terrain: config.Terrain, NoSIMD: config.NoSIMD, Threads: config.Threads,
 		Save: storage.Save, CacheDir: storage.CacheDir, CacheBytes: storage.CacheBytes, MemoryBytes: storage.MemoryBytes, Remote: remote,
-		BudgetBytes: config.MemoryBudgetBytes,
+		BudgetBytes: config.MemoryBudgetBytes, NoRetry: storage.NoRetry,
 	})
 	if err != nil {
 		return nil, err

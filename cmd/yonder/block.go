@@ -122,7 +122,7 @@ func withBlocks(app *cli.App, opts save.Options, use func(*blocks.World) error) 
 	if err := app.RequireWorld(); err != nil && !opts.ReadOnly && app.Join == "" {
 		return err
 	}
-	w, err := session.OpenWorld(app, app.WorldDir, session.SaveOptions(app, opts), app.Settings())
+	w, err := session.OpenForScript(app, opts)
 	if err != nil {
 		return err
 	}

@@ -49,6 +49,9 @@ type editorActor struct {
 	waiting, committing []*system.Address
 	inFlight, paused    bool
 	failure             string
+	// With noRetry, a commit's failure is final, and answers all who wait from then on.
+	noRetry      bool
+	finalFailure error
 
 	autosaveQueued bool
 	restUntil      time.Time
@@ -179,6 +182,8 @@ func (a *editorActor) autosave(m *messages.Autosave) {
 	}
 	a.coarse, a.unfinished = nil, 0
 	switch {
+	case a.finalFailure != nil:
+		a.answer(&a.waiting, &messages.Durable{Err: a.finalFailure})
 	case a.inFlight || a.paused:
 	case err != nil:
 		a.failed(err)
@@ -225,6 +230,11 @@ func (a *editorActor) committed(m *messages.Committed) {
 
 // failed keeps the edits, and tries again after a pause.
 func (a *editorActor) failed(err error) {
+	if a.noRetry {
+		a.finalFailure = err
+		a.answer(&a.waiting, &messages.Durable{Err: err})
+		return
+	}
 	if text := fmt.Sprintf("Cannot save; your changes are kept in memory and saving is being retried. %v", err); text != a.failure {
 		a.failure = text
 		a.log.Warn(text)

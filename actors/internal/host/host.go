@@ -49,6 +49,7 @@ type Config struct {
 	Save       *save.Save
 	CacheDir   string
 	CacheBytes int64
+	NoRetry    bool
 	// BudgetBytes is for the world and its viewers. MemoryBytes, if it is set, replaces the share of the cache in memory.
 	BudgetBytes, MemoryBytes int64
 	Threads                  int
@@ -208,7 +209,7 @@ func (h *Host) spawnAll(steps *history.History, hasEdits bool) {
 	}
 	e := &editorActor{
 		cache: h.Cache, memory: h.loader.Memory, log: g.Log, published: &h.editorStatus,
-		edits: patch.NewEditor(nil, h.loader), history: steps,
+		edits: patch.NewEditor(nil, h.loader), history: steps, noRetry: cfg.NoRetry,
 	}
 	if hasEdits {
 		e.edits.ListWith(cfg.Save.EditedIn)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -238,14 +239,16 @@ func (c *client) fetchSkin(s *sharing, number uint32, f *friend) {
 	})
 }
 
-// showFriends adds those who are near enough to be more than a name tag.
+// showFriends adds those who are near enough to be more than a name tag. One whose body holds the eye, as at the spawn, would fill the view.
 func (c *client) showFriends(eye world.Point) {
-	const seenBlocks = 2000
+	const seenBlocks, bodyRadius, bodyHeight = 2000, 0.7, 2.2
 	if c.sharing == nil {
 		return
 	}
 	for _, f := range c.sharing.friends {
-		if f.seen && f.pose.Feet.Sub(eye).Len() < seenBlocks {
+		up := eye.Sub(f.pose.Feet)
+		within := math.Hypot(up[0], up[2]) < bodyRadius && up[1] > 0 && up[1] < bodyHeight
+		if f.seen && !within && up.Len() < seenBlocks {
 			c.avatars.scene.Add(&f.Avatar)
 		}
 	}

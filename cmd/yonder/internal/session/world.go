@@ -50,7 +50,16 @@ func TerrainNamed(name string) world.TerrainID {
 }
 
 // OpenWorld opens the save in dir, or with no dir the world of --join, or else a throwaway world of the options' seed and terrain.
-func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settings) (w *World, err error) {
+func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settings) (*World, error) {
+	return openWorld(app, dir, options, s, false)
+}
+
+// OpenForScript opens the world of the flags for a command that ends when the disk fails, and then stores no more.
+func OpenForScript(app *cli.App, options save.Options) (*World, error) {
+	return openWorld(app, app.WorldDir, SaveOptions(app, options), app.Settings(), true)
+}
+
+func openWorld(app *cli.App, dir string, options save.Options, s settings.Settings, noRetry bool) (w *World, err error) {
 	if dir == "" && app.Join != "" {
 		return Join(context.Background(), app, s, Script(app.Join))
 	}
@@ -69,7 +78,7 @@ func OpenWorld(app *cli.App, dir string, options save.Options, s settings.Settin
 		app.SayIfCreated()
 		app.Faults.FailCommits(w.Save)
 		w.Dimension = w.Save.Info().Dimension
-		w.Name, config.Storage = w.Save.Info().Name, actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: s.CacheSizeBytes}
+		w.Name, config.Storage = w.Save.Info().Name, actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: s.CacheSizeBytes, NoRetry: noRetry}
 	}
 	if config.Observer, err = app.Observe(); err == nil {
 		config.Name, config.MemoryBudgetBytes = w.Name, s.MemoryBytes

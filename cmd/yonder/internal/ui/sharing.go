@@ -147,19 +147,21 @@ func (u *UI) drawInvite(whole box) {
 }
 
 func (u *UI) drawPlayers(whole box) {
-	const friendHeight = 40
+	const friendHeight, buttonWidth = 40, 76
 	friends := u.Sharing.Friends
-	header, body := u.dialog(whole, 560, min(150+float64(len(friends)+1)*friendHeight, whole.H-60), "Players")
+	header, body := u.dialog(whole, 560, min(110+float64(len(friends)+1)*friendHeight, whole.H-60), "Players")
 	if u.button(header.CutRight(90), plain, "Done") {
 		u.Show(Playing)
 	}
-	u.friendRow(body.CutTop(friendHeight), u.Sharing.You, "you")
+	own := body.CutTop(friendHeight)
+	own.CutRight(buttonWidth)
+	u.friendRow(own, u.Sharing.You, "you")
 	u.g.Scroll("friends", body, float64(len(friends))*friendHeight, func(list box) {
 		for i, f := range friends {
 			row, away := list.CutTop(friendHeight), ""
-			if f.Seen {
+			if button := row.CutRight(buttonWidth).Inset(0, 3); f.Seen {
 				away = distance(f.Place.Feet.Sub(u.Player.Feet()).Len())
-				if u.namedButton(fmt.Sprint("go to ", i), row.CutRight(76).Inset(0, 3), plain, "Go to") {
+				if u.namedButton(fmt.Sprint("go to ", i), button, plain, "Go to") {
 					u.ask(Visit{To: facing(f.Place)})
 				}
 			}
