@@ -37,7 +37,8 @@ func TestFriendsJoinChatAndBuildThroughTheMenus(t *testing.T) {
 	bob.xdo("key Return")
 	ann.await("chat: Bob: 100%s<b>")
 
-	ann.stand("bricks", 0, 64, 37)
+	ann.take("bricks")
+	ann.act(3, 0.5, 64, 37.5)
 	ann.until("Bob can read her block", func() bool {
 		return strings.Contains(d.withInput("0 64 37").succeed("block", "get", "--join", invite), "bricks")
 	})
