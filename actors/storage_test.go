@@ -279,13 +279,11 @@ func BenchmarkEdit(b *testing.B) {
 }
 
 // BenchmarkSlowDisk times the main thread's frames while a player builds, with
-// and without 500 ms added to everything that cache I/O does.
+// and without 500 ms added to all that the editor and the writer do.
 func BenchmarkSlowDisk(b *testing.B) {
 	for _, delay := range []time.Duration{0, 500 * time.Millisecond} {
 		b.Run(delay.String(), func(b *testing.B) {
-			faults := []Fault{{Stage: StageCache}}
-			e, view := startPlaying(b, faults...)
-			faults[0].Delay = delay // No cache actor is running, as all is settled.
+			e, view := startPlaying(b, Fault{Actor: "editor", Delay: delay}, Fault{Actor: "writer", Delay: delay})
 			var times []time.Duration
 			for i := 0; b.Loop(); i++ {
 				if i%10 == 0 {

@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -228,32 +226,6 @@ func TestStoredLightChangesNoPixel(t *testing.T) {
 	}
 }
 
-// sampleChunks returns finished zlib chunks: real ones if there are any.
-func sampleChunks(b *testing.B) (chunks []mc.Stored) {
-	for _, name := range []string{"forest-1.18.1", "mountains-1.16", "numeric-1.12.2"} {
-		paths, _ := filepath.Glob(filepath.Join(realWorlds, name, "region", "*.mca"))
-		for _, path := range paths {
-			file, _ := os.ReadFile(path)
-			chunks = append(chunks, mc.ReadRegion(file)...)
-		}
-	}
-	if len(chunks) > 0 {
-		return chunks
-	}
-	b.Log("there are no real worlds, so these chunks are simpler than the game's")
-	return slices.Collect(maps.Values(mc.Square(0, 7, mc.Hills)))
-}
-
-func writeSampleRegions(b *testing.B, source string, samples []mc.Stored, regions int) {
-	for region := range regions {
-		chunks := mc.World{}
-		for slot := range 1024 {
-			chunks[[2]int{region%7*32 - 96 + slot%32, region/7*32 - 96 + slot/32}] = samples[(region*1024+slot)%len(samples)]
-		}
-		chunks.Write(b, source)
-	}
-}
-
 // timeInflating decompresses chunks that are already in memory, on every core, and drops the result.
 func timeInflating(b *testing.B, samples []mc.Stored, count int) time.Duration {
 	start, threads := time.Now(), runtime.GOMAXPROCS(0)
@@ -289,11 +261,11 @@ func BenchmarkImport(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	samples := sampleChunks(b)
+	samples := mc.Samples(b, realWorlds)
 	for _, regions := range []int{5, 50} {
 		b.Run(fmt.Sprint(regions*1024, "-chunks"), func(b *testing.B) {
 			source := b.TempDir()
-			writeSampleRegions(b, source, samples, regions)
+			mc.WriteRegions(b, source, samples, regions)
 			var inflating, inflatingCPU, cpu time.Duration
 			var peakKiB int64
 			for b.Loop() {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/flood"
+	"github.com/yonder/yonder/world/anvil/testdata/anviltest"
 )
 
 // rig lays processes out on sixteen cores: six workers of two, the command on two, and the relays, which are this process, on two.
@@ -161,7 +162,7 @@ func BenchmarkRemoteFailures(b *testing.B) {
 func BenchmarkRemoteImport(b *testing.B) {
 	r := newRig(b)
 	regions := 50 / r.scale
-	writeSampleRegions(b, filepath.Join(r.dir, "mc"), sampleChunks(b), regions)
+	anviltest.WriteRegions(b, filepath.Join(r.dir, "mc"), anviltest.Samples(b, realWorlds), regions)
 	timed := func(b *testing.B, args []string) (seconds float64, rows map[string]string) {
 		world, started := b.TempDir(), time.Now()
 		r.run(b, commandCores, regions*1024, append(args, "--world", world))

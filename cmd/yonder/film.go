@@ -47,7 +47,7 @@ func newFilmCommand(app *cli.App) *cobra.Command {
 }
 
 func newBenchPathCommand(app *cli.App) *cobra.Command {
-	var flight headless.Flight
+	var benchmark headless.Benchmark
 	cmd := &cobra.Command{
 		Use: "path PATH.toml", Short: "Time a flight along a camera path, at its own speed", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -55,15 +55,15 @@ func newBenchPathCommand(app *cli.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			flight.Scenario, flight.Duration, flight.View.Pos = scenario.Along(path), path.Duration(), &path[0].Camera.Pos
-			report, err := flight.Fly(cmd.Context(), app)
+			benchmark.Scenario, benchmark.Duration, benchmark.View.Pos = scenario.Along(path), path.Duration(), &path[0].Camera.Pos
+			report, err := benchmark.Fly(cmd.Context(), app)
 			if err != nil {
 				return err
 			}
 			return app.Print(report, report.WriteText)
 		},
 	}
-	flight.View.AddSizeFlag(cmd.Flags())
-	cmd.Flags().StringVar(&flight.CaptureDir, "capture", "", "write each timed frame to `DIR` as a numbered PNG")
+	benchmark.View.AddSizeFlag(cmd.Flags())
+	cmd.Flags().StringVar(&benchmark.CaptureDir, "capture", "", "write each timed frame to `DIR` as a numbered PNG")
 	return cmd
 }

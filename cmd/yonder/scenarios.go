@@ -12,25 +12,25 @@ import (
 )
 
 func newScenarioCommand(app *cli.App, s scenario.Scenario) *cobra.Command {
-	flight := headless.Flight{Scenario: s, Duration: 10 * time.Second}
+	benchmark := headless.Benchmark{Scenario: s, Duration: 10 * time.Second}
 	cmd := &cobra.Command{
 		Use: s.Name, Short: s.Summary, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			report, err := flight.Fly(cmd.Context(), app)
+			report, err := benchmark.Fly(cmd.Context(), app)
 			if err != nil {
 				return err
 			}
 			return app.Print(report, report.WriteText)
 		},
 	}
-	flight.View.AddFlags(cmd.Flags())
+	benchmark.View.AddFlags(cmd.Flags())
 	app.Workers.AddFlags(cmd.Flags())
-	cli.Var(cmd.Flags(), &flight.Duration, "duration", parseFlightTime, "how long to fly, as a `TIME` (default 10s)")
-	cmd.Flags().StringVar(&flight.CaptureDir, "capture", "", "write each timed frame to `DIR` as a numbered PNG")
+	cli.Var(cmd.Flags(), &benchmark.Duration, "duration", parseRunTime, "how long to fly, as a `TIME` (default 10s)")
+	cmd.Flags().StringVar(&benchmark.CaptureDir, "capture", "", "write each timed frame to `DIR` as a numbered PNG")
 	return cmd
 }
 
-func parseFlightTime(text string) (time.Duration, error) {
+func parseRunTime(text string) (time.Duration, error) {
 	duration, err := time.ParseDuration(text)
 	if err != nil || duration <= 0 || duration > 24*time.Hour {
 		return 0, problem.BadFlag("--duration", text, "a time with its unit, above zero and up to 24h", "try --duration 10s")

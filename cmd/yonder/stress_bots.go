@@ -25,7 +25,7 @@ type botFlood struct {
 func (b *botFlood) addFlags(flags *pflag.FlagSet) {
 	b.duration = 10 * time.Second
 	cli.CountVar(flags, &b.players, "players", 1, 4096, "with --join, connect `N` bots that fly, watch and edit; their blocks stay")
-	cli.Var(flags, &b.duration, "duration", parseFlightTime, "how long the bots play, as a `TIME` (default 10s)")
+	cli.Var(flags, &b.duration, "duration", parseRunTime, "how long the bots play, as a `TIME` (default 10s)")
 }
 
 type botReport struct {

@@ -12,7 +12,7 @@ const maxPlaces = 1_600
 type places struct {
 	// x and z count blocks from the origin. They come first, to be aligned for vectors.
 	x, z             [maxPlaces]int32
-	surveyor         *land.Surveyor
+	sampler          *land.Sampler
 	simd             bool
 	originX, originZ int32
 	count            int
@@ -20,9 +20,9 @@ type places struct {
 }
 
 func (g *Generator) newPlaces() *places {
-	p := &places{surveyor: land.NewSurveyor(g.landSeed), simd: g.simd}
+	p := &places{sampler: land.NewSampler(g.landSeed), simd: g.simd}
 	if g.field != nil {
-		p.surveyor.Surround(g.field, g.ocean)
+		p.sampler.Surround(g.field, g.ocean)
 	}
 	return p
 }
@@ -38,6 +38,6 @@ func (p *places) add(x, z int32) {
 // survey returns a site for each place, in the detail that suits their spacing. The sites last until the next survey.
 func (p *places) survey(spacingBlocks int32) []land.Site {
 	points := noise.Points{SIMD: p.simd, OriginX: p.originX, OriginZ: p.originZ, X: p.x[:p.count], Z: p.z[:p.count]}
-	p.surveyor.Survey(points, spacingBlocks, p.sites[:p.count])
+	p.sampler.Sample(points, spacingBlocks, p.sites[:p.count])
 	return p.sites[:p.count]
 }

@@ -66,7 +66,7 @@ func SeedAround(o *outline.Outline) int64 {
 		cost float32
 	}
 	p, candidates := &places{simd: noise.HasSIMD()}, make([]candidate, seeds)
-	use := func(seed int64) { p.surveyor = land.NewSurveyor(landSeedOf(seed)) }
+	use := func(seed int64) { p.sampler = land.NewSampler(landSeedOf(seed)) }
 	cheapest := func(a, b candidate) int { return cmp.Compare(a.cost, b.cost) }
 	for i := range candidates {
 		use(int64(i))

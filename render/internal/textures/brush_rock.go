@@ -107,7 +107,7 @@ func ore(c *canvas, a arguments) {
 	}
 }
 
-// patches PAINT SHARE [ACROSS DOWN] recolours blotches, keeping the relief below.
+// patches PAINT SHARE [ACROSS DOWN] recolours blotches, keeping the bumps below.
 func patches(c *canvas, a arguments) {
 	p, threshold := a.paint(0), (0.5-a.share(1, 0))*1.5
 	for i, v := range c.noise(a.whole(2, 5), a.whole(3, 5)) {

@@ -14,8 +14,8 @@ const (
 	flowTurn = -0.9
 )
 
-// Relief is the ground that Erosion works on. Each field is a row with one value a point.
-type Relief struct {
+// Heightfield is the ground that Erosion works on. Each field is a row with one value a point.
+type Heightfield struct {
 	// Sloped holds the height and its slopes.
 	Sloped
 	// FlowX and FlowZ point uphill. They start with length one.
@@ -53,9 +53,9 @@ func NewErosion(seed Seed, layers []Layer) Erosion {
 	return e
 }
 
-// Cut erodes the relief at each point. It pays no heed to FinestBlocks, so
+// Cut erodes the heightfield at each point. It pays no heed to FinestBlocks, so
 // that steep ground is as common in a sparse batch as in a dense one.
-func (e Erosion) Cut(p *Points, r *Relief) {
+func (e Erosion) Cut(p *Points, r *Heightfield) {
 	var longest float32
 	for i, reach := range r.Reach[:len(p.X)] {
 		if reach > longest && r.Strength[i] > 0 {

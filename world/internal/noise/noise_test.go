@@ -30,7 +30,7 @@ func scattered(origin [2]int32, reach int32) *Points {
 // everything runs each kernel of the ground plan, and returns all their rows.
 func everything(p *Points) []float32 {
 	plain := row()
-	r := Relief{Sloped{row(), row(), row()}, filled(0.6), filled(0.8), filled(1), filled(0.2), filled(0.7), filled(700)}
+	r := Heightfield{Sloped{row(), row(), row()}, filled(0.6), filled(0.8), filled(1), filled(0.2), filled(0.7), filled(700)}
 	NewFractal(1, testLayers).Sample(p, plain)
 	NewFractal(2, testLayers).SampleSloped(p, r.Sloped)
 	NewErosion(3, []Layer{{1000, 1}, {400, 1}, {50, 1}}).Cut(p, &r)

@@ -22,9 +22,9 @@ type Box struct {
 	StepBlocks [3]int32
 }
 
-// station is a place along one axis: its lattice cell, counted from the box's
+// axisSample is a place along one axis: its lattice cell, counted from the box's
 // first, and the weights of the corners before and after it.
-type station struct {
+type axisSample struct {
 	cell                  int
 	before, after         float32
 	beforeRamp, afterRamp float32 // The weights times the offset from each corner.
@@ -36,11 +36,11 @@ type station struct {
 // The zero value is ready for Start. It keeps its memory from box to box, and
 // its lattice planes too while the boxes lie above one another.
 type Grid struct {
-	simd     bool
-	volume   Volume
-	box      Box
-	first    [3]int32 // The lattice cell of the box's origin.
-	stations [3][]station
+	simd    bool
+	volume  Volume
+	box     Box
+	first   [3]int32 // The lattice cell of the box's origin.
+	samples [3][]axisSample
 	// sheets holds the lattice planes last used, by the low bits of their index.
 	sheets [8]sheet
 	// lines holds a lattice plane's lines along x: their value, y gradient and z gradient.
@@ -75,11 +75,11 @@ func (g *Grid) placeStations(axis int) {
 	wavelength, start := g.volume.WavelengthBlocks[axis], g.volume.position(axis, g.box.Origin[axis])
 	g.first[axis] = int32(start / int64(wavelength))
 	within, cell := int32(start%int64(wavelength)), 0
-	g.stations[axis] = g.stations[axis][:0]
+	g.samples[axis] = g.samples[axis][:0]
 	for range g.box.Count[axis] {
 		t := float32(within) / float32(wavelength)
 		after := Mul(Mul(Mul(t, t), t), Mul(Mul(t, 6)-15, t)+10)
-		g.stations[axis] = append(g.stations[axis], station{cell, 1 - after, after, Mul(1-after, t), Mul(after, t-1)})
+		g.samples[axis] = append(g.samples[axis], axisSample{cell, 1 - after, after, Mul(1-after, t), Mul(after, t-1)})
 		for within += g.box.StepBlocks[axis]; within >= wavelength; within -= wavelength {
 			cell++
 		}
@@ -88,11 +88,11 @@ func (g *Grid) placeStations(axis int) {
 
 // Plane writes the noise at the box's yth height, as rows along x. out needs Padded capacity.
 func (g *Grid) Plane(y int, out []float32) {
-	s := g.stations[1][y]
+	s := g.samples[1][y]
 	index := g.first[1] + int32(s.cell)
 	below, above := g.sheet(index), g.sheet(index+1)
 	args := blendArgs{out, below.value, below.rise, above.value, above.rise, s.before, s.beforeRamp, s.after, s.afterRamp}
-	args.blend(g.simd, len(g.stations[0])*len(g.stations[2]))
+	args.blend(g.simd, len(g.samples[0])*len(g.samples[2]))
 }
 
 func resized(row []float32, count int) []float32 { return slices.Grow(row[:0], count)[:count] }
@@ -103,13 +103,13 @@ func (g *Grid) sheet(index int32) *sheet {
 		return s
 	}
 	s.known = true
-	width, depth := len(g.stations[0]), len(g.stations[2])
+	width, depth := len(g.samples[0]), len(g.samples[2])
 	// A row's last vector runs into the next row, which is written after it.
 	s.index, s.value, s.rise = index, resized(s.value, width*depth+laneCount), resized(s.rise, width*depth+laneCount)
 	g.blendLines(index)
 	var args sheetArgs
 	cell := -1
-	for z, at := range g.stations[2] {
+	for z, at := range g.samples[2] {
 		if at.cell != cell {
 			cell = at.cell
 			near, far := cell*width, (cell+1)*width
@@ -125,7 +125,7 @@ func (g *Grid) sheet(index int32) *sheet {
 
 // blendLines fills lines for one lattice plane.
 func (g *Grid) blendLines(index int32) {
-	width, lineCount := len(g.stations[0]), g.stations[2][len(g.stations[2])-1].cell+2
+	width, lineCount := len(g.samples[0]), g.samples[2][len(g.samples[2])-1].cell+2
 	for i := range g.lines {
 		g.lines[i] = resized(g.lines[i], width*lineCount+laneCount)
 	}
@@ -134,7 +134,7 @@ func (g *Grid) blendLines(index int32) {
 		value, rise, lean := g.lines[0][line*width:], g.lines[1][line*width:], g.lines[2][line*width:]
 		cell := -1
 		var before, after [3]float32
-		for x, at := range g.stations[0] {
+		for x, at := range g.samples[0] {
 			if at.cell != cell {
 				cell = at.cell
 				cornerX, cornerZ := g.first[0]+int32(cell), g.first[2]+int32(line)

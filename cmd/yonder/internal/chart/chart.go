@@ -113,9 +113,9 @@ func (c *Chart) collect() {
 func paint(source Source, key Key) *image.NRGBA {
 	picture := image.NewNRGBA(image.Rect(0, 0, TileCells, TileCells))
 	colours := map[world.Cell]color.NRGBA{}
-	// Wider cells average slopes away, so relief is stretched to stay legible.
+	// Wider cells average slopes away, so heights are stretched to stay legible.
 	level := max(key.Level, 0)
-	relief := (0.35 + 0.16*float64(level)) / float64(int(1)<<level)
+	exaggeration := (0.35 + 0.16*float64(level)) / float64(int(1)<<level)
 	var northward [TileCells + 1]int32
 	for row := -1; row < TileCells; row++ {
 		var westward int32
@@ -129,7 +129,7 @@ func paint(source Source, key Key) *image.NRGBA {
 			if _, known := colours[spot.Cell]; !known {
 				colours[spot.Cell] = source.Colour(spot.Cell)
 			}
-			light := 0.98 + 0.36*math.Tanh(rise*relief)
+			light := 0.98 + 0.36*math.Tanh(rise*exaggeration)
 			if spot.WaterDepth > 0 {
 				light = 0.55 + 0.6/math.Sqrt(1+float64(spot.WaterDepth)/16)
 			}

@@ -1,4 +1,4 @@
-// Package headless draws with no display: a settled picture, a film, or a timed flight.
+// Package headless draws with no display: a settled picture, a film, or a benchmark.
 package headless
 
 import (

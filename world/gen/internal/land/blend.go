@@ -47,8 +47,8 @@ type blended struct {
 	tint            world.Tint
 }
 
-// Surround makes the surveyor's land meet imported land. With ocean set, there is only sea beyond that.
-func (s *Surveyor) Surround(field *outline.Field, ocean bool) {
+// Surround makes the sampler's land meet imported land. With ocean set, there is only sea beyond that.
+func (s *Sampler) Surround(field *outline.Field, ocean bool) {
 	s.blend = &blend{Sampler: field.NewSampler(), ocean: ocean, rimBlocks: rimBlocks(field), reachBlocks: ReachBlocks(field)}
 }
 

@@ -25,14 +25,14 @@ func (o octaves) layers() []noise.Layer {
 	return layers
 }
 
-// Surveyor reads the land of one seed. It belongs to one goroutine.
-type Surveyor struct {
-	batch   *batch // On its own, it is aligned for vectors.
-	plain   []plainField
-	sloped  []slopedField
-	gullies noise.Erosion
-	relief  noise.Relief
-	blend   *blend // Nil unless the land surrounds imported land.
+// Sampler reads the land of one seed. It belongs to one goroutine.
+type Sampler struct {
+	batch       *batch // On its own, it is aligned for vectors.
+	plain       []plainField
+	sloped      []slopedField
+	gullies     noise.Erosion
+	heightfield noise.Heightfield
+	blend       *blend // Nil unless the land surrounds imported land.
 }
 
 type plainField struct {
@@ -47,10 +47,10 @@ type slopedField struct {
 
 const batchPoints = len(batch{}.height)
 
-// NewSurveyor returns a surveyor of a seed's land.
-func NewSurveyor(seed noise.Seed) *Surveyor {
+// NewSampler returns a sampler of a seed's land.
+func NewSampler(seed noise.Seed) *Sampler {
 	b := new(batch)
-	s := &Surveyor{batch: b}
+	s := &Sampler{batch: b}
 	plain := func(row *[batchPoints]float32, o octaves) {
 		s.plain = append(s.plain, plainField{noise.NewFractal(seed.At(1, int32(len(s.plain))), o.layers()), row[:]})
 	}
@@ -77,16 +77,16 @@ func NewSurveyor(seed noise.Seed) *Surveyor {
 	sloped(&b.hills, &b.hillsX, &b.hillsZ, octaves{{1_500, 1}, {560, 0.36}, {210, 0.1}})
 
 	s.gullies = noise.NewErosion(seed.At(0, 0), octaves{{2_300, 1.2}, {1_090, 1.2}, {510, 1.1}, {240, 1}, {113, 0.9}, {53, 0.7}}.layers())
-	s.relief = noise.Relief{
+	s.heightfield = noise.Heightfield{
 		Sloped: noise.Sloped{Value: b.height[:], SlopeX: b.heightX[:], SlopeZ: b.heightZ[:]},
 		FlowX:  b.flowX[:], FlowZ: b.flowZ[:], Freedom: b.freedom[:], Crest: b.crest[:], Strength: b.strength[:], Reach: b.reach[:],
 	}
 	return s
 }
 
-// Survey describes each of the points in sites. Points that are far apart get
+// Sample describes each of the points in sites. Points that are far apart get
 // less detail: none of the smallest bumps, and fewer tints.
-func (s *Surveyor) Survey(points noise.Points, spacingBlocks int32, sites []Site) {
+func (s *Sampler) Sample(points noise.Points, spacingBlocks int32, sites []Site) {
 	// Waves of keptBlocks and more place woods, crags and shores, whose shares of the land would change without them.
 	const keptBlocks, sparseBlocks = 90, 64
 	points.FinestBlocks, s.batch.tintStep = min(2*spacingBlocks, keptBlocks), 1
@@ -97,11 +97,11 @@ func (s *Surveyor) Survey(points noise.Points, spacingBlocks int32, sites []Site
 	for start := 0; start < len(x); start += batchPoints {
 		end := min(start+batchPoints, len(x))
 		points.X, points.Z = x[start:end], z[start:end]
-		s.surveyBatch(&points, spacingBlocks, sites[start:end])
+		s.sampleBatch(&points, spacingBlocks, sites[start:end])
 	}
 }
 
-func (s *Surveyor) surveyBatch(points *noise.Points, spacingBlocks int32, sites []Site) {
+func (s *Sampler) sampleBatch(points *noise.Points, spacingBlocks int32, sites []Site) {
 	for _, field := range s.plain {
 		field.Sample(points, field.row)
 	}
@@ -109,7 +109,7 @@ func (s *Surveyor) surveyBatch(points *noise.Points, spacingBlocks int32, sites 
 		s.sloped[i].SampleSloped(points, s.sloped[i].rows)
 	}
 	s.batch.shape(points.SIMD, len(sites))
-	s.gullies.Cut(points, &s.relief)
+	s.gullies.Cut(points, &s.heightfield)
 	if s.blend != nil {
 		s.blend.shape(s.batch, points, spacingBlocks)
 	}

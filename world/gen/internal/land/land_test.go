@@ -16,7 +16,7 @@ func scatter(seed noise.Seed, centre, eastBlocks int32, count int) []Site {
 	for range count {
 		points.X, points.Z = append(points.X, random.Int32N(2*reach)-reach), append(points.Z, random.Int32N(2*reach)-reach)
 	}
-	NewSurveyor(seed).Survey(points, 1, sites)
+	NewSampler(seed).Sample(points, 1, sites)
 	return sites
 }
 

@@ -30,10 +30,10 @@ func shapeKernel() *lanes.Kernel {
 	k.Store("seaside", ramp(sea, 200, 60))
 	shore := riverShoreBlocks(k, foothills).Min(sea)
 	mountain, summit := mountains(k, belt, ashore)
-	relief := mountain.add(hills(k, foothills, mountain.v, shore))
-	height := lowland(k, shore, relief.v).Add(relief.v).Add(plateaus(k, sea, shore, mountain.v))
+	elevation := mountain.add(hills(k, foothills, mountain.v, shore))
+	height := lowland(k, shore, elevation.v).Add(elevation.v).Add(plateaus(k, sea, shore, mountain.v))
 	k.Store("height", height.Plus(world.SeaLevel))
-	prepareErosion(k, relief, summit)
+	prepareErosion(k, elevation, summit)
 	k.Store("reach", mountain.v.Times(3.2).Plus(480))
 	return k
 }
@@ -122,13 +122,13 @@ func plateaus(k *lanes.Kernel, sea, shore, mountainBlocks floats) floats {
 	return height.Mul(share)
 }
 
-// prepareErosion scales gullies to the relief, so that they never cut through it into the plain.
-func prepareErosion(k *lanes.Kernel, relief sloped, summit floats) {
-	strength, steepness := relief.v.Div(relief.v.Plus(fullErosionBlocks)).Times(2).AtMost(1), relief.steepness().Plus(1e-6)
-	k.Store("heightX", relief.x)
-	k.Store("heightZ", relief.z)
-	k.Store("flowX", relief.x.Div(steepness))
-	k.Store("flowZ", relief.z.Div(steepness))
+// prepareErosion scales gullies to the elevation, so that they never cut through it into the plain.
+func prepareErosion(k *lanes.Kernel, elevation sloped, summit floats) {
+	strength, steepness := elevation.v.Div(elevation.v.Plus(fullErosionBlocks)).Times(2).AtMost(1), elevation.steepness().Plus(1e-6)
+	k.Store("heightX", elevation.x)
+	k.Store("heightZ", elevation.z)
+	k.Store("flowX", elevation.x.Div(steepness))
+	k.Store("flowZ", elevation.z.Div(steepness))
 	k.Store("strength", strength)
 	k.Store("crest", summit.Times(1.1).AtMost(1.05).Plus(-0.15))
 	free := steepness.Div(strength.Times(0.62).Plus(0.02)).AtMost(1)

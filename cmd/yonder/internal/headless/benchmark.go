@@ -23,8 +23,8 @@ import (
 // highestPitch keeps the horizon in the upper half of the picture.
 var highestPitch = mgl64.DegToRad(-6)
 
-// Flight describes a benchmark to fly.
-type Flight struct {
+// Benchmark describes a scenario to fly and time.
+type Benchmark struct {
 	Scenario scenario.Scenario
 	View     cli.ViewFlags
 	Duration time.Duration
@@ -33,25 +33,25 @@ type Flight struct {
 }
 
 // Fly runs the scenario and reports on its timed frames.
-func (f Flight) Fly(ctx context.Context, app *cli.App) (meter.Report, error) {
-	if f.CaptureDir != "" {
-		if err := os.MkdirAll(f.CaptureDir, 0o755); err != nil {
-			return meter.Report{}, problem.Unwritable(f.CaptureDir, err)
+func (b Benchmark) Fly(ctx context.Context, app *cli.App) (meter.Report, error) {
+	if b.CaptureDir != "" {
+		if err := os.MkdirAll(b.CaptureDir, 0o755); err != nil {
+			return meter.Report{}, problem.Unwritable(b.CaptureDir, err)
 		}
-		if err := session.CheckWritable(f.framePath(0)); err != nil {
+		if err := session.CheckWritable(b.framePath(0)); err != nil {
 			return meter.Report{}, err
 		}
 	}
-	aim := func(_ *session.World, view *render.View) error { return f.View.Apply(view) }
-	return run(app, setup{size: cmp.Or(f.View.Size, usualSize), levelView: f.View.LevelView(), aim: aim}, func(r *rig) (report meter.Report, err error) {
-		if !f.View.Turned() && !f.Scenario.KeepsPitch {
+	aim := func(_ *session.World, view *render.View) error { return b.View.Apply(view) }
+	return run(app, setup{size: cmp.Or(b.View.Size, usualSize), levelView: b.View.LevelView(), aim: aim}, func(r *rig) (report meter.Report, err error) {
+		if !b.View.Turned() && !b.Scenario.KeepsPitch {
 			r.view.Pitch = min(r.view.Pitch, highestPitch)
 		}
-		path := f.Scenario.Plan(r.view, r.World.NewSurface().Height)
+		path := b.Scenario.Plan(r.view, r.World.NewSurface().Height)
 		path(&r.view, 0)
 		m := meter.New(r.Session)
-		if err = f.reachStart(ctx, r); err == nil {
-			err = f.follow(ctx, r, path, m)
+		if err = b.reachStart(ctx, r); err == nil {
+			err = b.follow(ctx, r, path, m)
 		}
 		if err != nil {
 			return report, err
@@ -66,9 +66,9 @@ func (f Flight) Fly(ctx context.Context, app *cli.App) (meter.Report, error) {
 }
 
 // reachStart streams until the clock may start, and draws the first picture, which makes the targets.
-func (f Flight) reachStart(ctx context.Context, r *rig) error {
+func (b Benchmark) reachStart(ctx context.Context, r *rig) error {
 	wait := r.WaitCovered
-	if f.Scenario.Settled {
+	if b.Scenario.Settled {
 		wait = r.WaitSettled
 	}
 	if err := wait(ctx, r.view); err != nil {
@@ -77,17 +77,17 @@ func (f Flight) reachStart(ctx context.Context, r *rig) error {
 	return cmp.Or(r.Frame(r.view), unlessLost(r.Screen().Finish()))
 }
 
-func (f Flight) follow(ctx context.Context, r *rig, path scenario.Path, m *meter.Meter) error {
+func (b Benchmark) follow(ctx context.Context, r *rig, path scenario.Path, m *meter.Meter) error {
 	var pacer session.Pacer
-	start, captured := time.Now(), captures{flight: f}
-	for elapsed := time.Duration(0); elapsed < f.Duration || r.Screen().Lost(); elapsed = time.Since(start) {
+	start, captured := time.Now(), captures{benchmark: b}
+	for elapsed := time.Duration(0); elapsed < b.Duration || r.Screen().Lost(); elapsed = time.Since(start) {
 		path(&r.view, elapsed)
 		r.view.Clock = elapsed
 		drawn := m.Frames()
 		if err := cmp.Or(ctx.Err(), m.Frame(r.view)); err != nil {
 			return err
 		}
-		if f.CaptureDir != "" && m.Frames() > drawn {
+		if b.CaptureDir != "" && m.Frames() > drawn {
 			r.Screen().CaptureLater(captured.keep)
 		}
 		if err := captured.write(); err != nil {
@@ -96,7 +96,7 @@ func (f Flight) follow(ctx context.Context, r *rig, path scenario.Path, m *meter
 		pacer.Wait(r.backend.FrameCap(r.Settings))
 	}
 	err := unlessLost(m.Finish())
-	if f.CaptureDir != "" && err == nil {
+	if b.CaptureDir != "" && err == nil {
 		_, err = r.capture() // It delivers those before it.
 	}
 	return cmp.Or(err, captured.write())
@@ -104,10 +104,10 @@ func (f Flight) follow(ctx context.Context, r *rig, path scenario.Path, m *meter
 
 // captures holds the pictures that arrive during a frame, to be written after it has been timed.
 type captures struct {
-	flight  Flight
-	waiting []*image.RGBA
-	written int
-	err     error
+	benchmark Benchmark
+	waiting   []*image.RGBA
+	written   int
+	err       error
 }
 
 func (c *captures) keep(picture *image.RGBA, err error) {
@@ -118,12 +118,12 @@ func (c *captures) keep(picture *image.RGBA, err error) {
 
 func (c *captures) write() error {
 	for ; len(c.waiting) > 0 && c.err == nil; c.waiting = c.waiting[1:] {
-		c.err = photo.Write(c.flight.framePath(c.written), c.waiting[0], "", false)
+		c.err = photo.Write(c.benchmark.framePath(c.written), c.waiting[0], "", false)
 		c.written++
 	}
 	return c.err
 }
 
-func (f Flight) framePath(number int) string {
-	return filepath.Join(f.CaptureDir, fmt.Sprintf("%06d.png", number))
+func (b Benchmark) framePath(number int) string {
+	return filepath.Join(b.CaptureDir, fmt.Sprintf("%06d.png", number))
 }
