@@ -25,16 +25,12 @@ type stage struct {
 	longestFrame time.Duration
 }
 
-func newStage(b *testing.B) *stage {
+func newStage(b *testing.B, w *actors.World) *stage {
 	must := func(err error) {
 		if err != nil {
 			b.Fatal(err)
 		}
 	}
-	saved, err := save.Open(b.TempDir(), save.Options{Create: true, DefaultSeed: 1})
-	must(err)
-	b.Cleanup(func() { _ = saved.Close() })
-	w := openWorld(b, actors.WorldConfig{Storage: actors.StorageConfig{Save: saved}})
 	s, eye := &stage{site: newSite(b, w), view: render.View{HorizonBlocks: 131_072}}, terrain.Spawn(w.Terrain()).Eye
 	s.ground = eye.Add(at(0, 0, 200))
 	s.ground.Y = terrain.NewSurface(w.Terrain()).At(s.ground.X, s.ground.Z, 0).Y
@@ -74,7 +70,12 @@ func (s *stage) show(ask func()) time.Duration {
 }
 
 func BenchmarkToolUntilShown(b *testing.B) {
-	s := newStage(b)
+	natural := save.Options{DefaultSeed: 1}
+	b.Run("alone", func(b *testing.B) { newStage(b, savedWorld(b, natural)).timeTools(b) })
+	b.Run("joined", func(b *testing.B) { newStage(b, serve(b, savedWorld(b, natural))(actors.Builder)).timeTools(b) })
+}
+
+func (s *stage) timeTools(b *testing.B) {
 	s.show(func() {
 		s.SetCorner(false, s.ground.Add(at(-128, -128, -128)))
 		s.SetCorner(true, s.ground.Add(at(127, 127, 127)))

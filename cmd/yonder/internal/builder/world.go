@@ -3,7 +3,10 @@ package builder
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/yonder/yonder/actors"
 	"github.com/yonder/yonder/cmd/yonder/internal/tools"
@@ -61,15 +64,24 @@ func (w *worker) readChunk(key world.ChunkKey) (*world.Chunk, error) {
 	return w.world.ReadChunk(w.context, key)
 }
 
+// source asks for a box's chunks all at once, as on imported land each is a round trip to the server.
 func (w *worker) source(ctx context.Context) tools.Source {
-	return func(box patch.Box) (grids map[world.ChunkKey]*save.Grid, err error) {
-		grids = map[world.ChunkKey]*save.Grid{}
+	const mostAtOnce = 16
+	return func(box patch.Box) (map[world.ChunkKey]*save.Grid, error) {
+		var mu sync.Mutex
+		grids := map[world.ChunkKey]*save.Grid{}
+		reads, ctx := errgroup.WithContext(ctx)
+		reads.SetLimit(mostAtOnce)
 		for key := range box.Pieces(0) {
-			if grids[key], err = w.world.ReadBlocks(ctx, key); err != nil {
-				return nil, err
-			}
+			reads.Go(func() error {
+				grid, err := w.world.ReadBlocks(ctx, key)
+				mu.Lock()
+				defer mu.Unlock()
+				grids[key] = grid
+				return err
+			})
 		}
-		return grids, nil
+		return grids, reads.Wait()
 	}
 }
 
