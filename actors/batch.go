@@ -7,6 +7,7 @@ import (
 	"github.com/yonder/yonder/lod/patch"
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/blockstate"
 	"github.com/yonder/yonder/world/save"
 )
 
@@ -147,7 +148,12 @@ func (t stateTable) at(text string, places ...world.Pos) (*save.State, error) {
 		}
 	}
 	if t[text] == nil {
-		if _, known := world.CellForState(text); !known || len(text) > save.MaxStateBytes {
+		_, known := world.CellForState(text)
+		if !known { // A mod's block is unknown, and yet no mistake.
+			parsed, err := blockstate.Parse(text)
+			known = err == nil && parsed == text
+		}
+		if !known || len(text) > save.MaxStateBytes {
 			return nil, host.BadInput("no block is called %.80q", text)
 		}
 		t[text] = save.StateOf(text)

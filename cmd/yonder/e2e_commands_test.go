@@ -18,6 +18,10 @@ func TestTypedStatesAreChecked(t *testing.T) {
 	if got := u.fail(2, "block", "fill", "--world", "w", "--from=1,2,3", "--to=1,2,3", "snow[layers=99]"); got.Code != "bad-state" {
 		t.Errorf("got %+v", got)
 	}
+	u.withInput("1 2 4 create:shaft[axis=x]").succeed("block", "set", "--world", "w")
+	if got := u.blocksAt("w", "1 2 4"); got != "create:shaft[axis=x]" {
+		t.Errorf("a mod's block is %s", got)
+	}
 	if got := u.blocksAt("w", "1 2 3"); got != "oak_door[powered=false]" {
 		t.Errorf("got %s", got)
 	}

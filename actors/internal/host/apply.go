@@ -75,7 +75,8 @@ func (h *Host) Apply(m *messages.Apply, answers Answers) (accepted uint64, err e
 }
 
 func (h *Host) applied(chunks int, refusal error) {
-	if refusal != nil {
+	// What a server will not take for now, or from this player, is its sender's to try again or to explain.
+	if own, _ := errors.AsType[*Refusal](refusal); refusal != nil && (own == nil || own.Reason != Overload && own.Reason != Forbidden) {
 		h.refusal.Set(&warning{fmt.Sprintf("An edit was not made. %v", refusal), time.Now()})
 	}
 	h.gate.Lock()

@@ -107,4 +107,7 @@ func TestAVisitorSelectsAndCopiesAndChangesNothing(t *testing.T) {
 			t.Errorf("%s left predictions %v and corners %v", name, s.predicted.cells, s.Corners)
 		}
 	}
+	if warning := s.config.World.SaveStatus().Warning; warning != "" {
+		t.Errorf("the player is told a second time: %s", warning)
+	}
 }

@@ -27,7 +27,7 @@ var (
 // toolForm is what has been typed and chosen on the tools screen.
 type toolForm struct {
 	corners      [2]string
-	shownCorners [2]world.Pos
+	typedCorner  bool // Since the screen was opened.
 	replaced     string
 	count        string
 	side         int // Of toolSides.
@@ -112,20 +112,25 @@ func (u *UI) drawSelectionForm(column box) {
 }
 
 // drawCorners shows the selection's corners, and moves one as soon as a whole place is typed.
+// From then on the fields are the player's, so that an empty one stays ready to be typed in.
 func (u *UI) drawCorners(row box) {
 	b, f := u.Builder, &u.toolForm
+	f.typedCorner = f.typedCorner && !u.fresh
 	for i, hint := range [...]string{"First corner: x, y, z", "Second corner: x, y, z"} {
-		if corner := b.Corners[i]; u.fresh || corner != f.shownCorners[i] {
-			if f.shownCorners[i], f.corners[i] = corner, ""; b.Selected {
+		if corner := b.Corners[i]; !f.typedCorner {
+			if f.corners[i] = ""; b.Selected {
 				f.corners[i] = fmt.Sprintf("%d, %d, %d", corner.X, corner.Y, corner.Z)
 			}
 		}
 		before := f.corners[i]
 		entered := u.field(hint, share(&row, 2-i), hint, &f.corners[i], false)
+		f.typedCorner = f.typedCorner || f.corners[i] != before
 		switch pos, valid := typedPos(f.corners[i]); {
 		case valid && f.corners[i] != before:
-			b.SetCorner(i == 1, pos)
-			b.Tool, f.shownCorners[i] = builder.Select, pos
+			b.Tool = builder.Select
+			if b.SetCorner(i == 1, pos); f.corners[1-i] == "" {
+				b.SetCorner(i == 0, pos)
+			}
 		case !valid && entered:
 			u.Warn(fmt.Sprintf("A corner is x, y, z, with y from %d to %d.", world.MinY, world.MaxY))
 		}

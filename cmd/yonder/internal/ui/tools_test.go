@@ -57,9 +57,16 @@ func TestADroppedSchematicIsReadyToPaste(t *testing.T) {
 func TestTypedCornersSelectAndEscapeCancelsALongTask(t *testing.T) {
 	u, until := buildingUI(t)
 	u.Show(Tools)
-	for i, text := range []string{"0 -900 0", "1000, 63, 1000"} {
+	for i, text := range []string{"0 -900 10", "1000, 63, 1010"} {
 		u.click(float64(160+230*i), 207)
-		u.Handle(input.Event{Kind: input.Type, Text: text})
+		for _, letter := range text {
+			u.Handle(input.Event{Kind: input.Type, Text: string(letter)})
+			u.catchUp()
+		}
+		// A person is slower than the builder, which by now has made the first corner a selection.
+		until("the first corner is the whole selection", func(string) bool {
+			return i == 1 || u.Builder.Corners == [2]world.Pos{{Y: -900, Z: 10}, {Y: -900, Z: 10}}
+		})
 		u.catchUp()
 	}
 	until("the box is selected", func(string) bool { return builder.Dimensions(u.Builder.Selection()) == "1001 × 964 × 1001" })
