@@ -16,6 +16,8 @@ const (
 	nearestPlayers = 16
 	// The nearest are chosen again this often.
 	nearestInterval = time.Second
+	// That looks at everyone, so a tick does it for only this many, lest it hold up the edits.
+	nearestPerTick = 64
 	// Poses go out this often, and in a crowd half as often.
 	poseInterval = 50 * time.Millisecond
 )
@@ -57,13 +59,14 @@ func (c *crowd) sendPoses(now time.Time) {
 	if len(c.avatars) > crowdPlayers {
 		interval *= 2
 	}
+	chosen := 0
 	for _, p := range c.avatars {
 		if now.Before(p.nextPose) {
 			continue
 		}
 		p.nextPose = now.Add(interval - shortTick/2)
-		if now.Sub(p.nearestAt) >= nearestInterval {
-			p.nearest, p.nearestAt = c.nearestTo(p), now
+		if now.Sub(p.nearestAt) >= nearestInterval && chosen < nearestPerTick {
+			p.nearest, p.nearestAt, chosen = c.nearestTo(p), now, chosen+1
 		}
 		if datagram := c.datagramFor(p); len(datagram) > 0 {
 			p.outbox.SetDatagram(datagram)

@@ -19,7 +19,7 @@ import (
 
 const (
 	// Changes and poses go out in ticks, so that they share packets. A crowd has longer ones.
-	shortTick, longTick = 25 * time.Millisecond, 50 * time.Millisecond
+	shortTick, longTick = 25 * time.Millisecond, 33 * time.Millisecond
 	crowdPlayers        = 32
 	// hubCredits is what one player may have waiting for the hub: messages, two answers to each batch, coming and going.
 	hubCredits = peerCredits + 2*link.BatchWindow + 2
