@@ -1,10 +1,8 @@
 package actors
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"testing"
 	"time"
@@ -18,9 +16,9 @@ import (
 var poorLink = linkShape{delay: 40 * time.Millisecond, loss: 0.01, bytesPerSecond: 1e6}
 
 type visit struct {
-	covered, settled time.Duration
-	bytes            int64
-	editTimes        []time.Duration // Sorted.
+	covered, underfoot, settled time.Duration
+	bytes                       int64
+	editTimes                   []time.Duration // Sorted.
 }
 
 // visitOver joins at the preset high, and edits ten times a second until the view has settled.
@@ -51,9 +49,12 @@ func visitOver(b *testing.B, s *shared, shape linkShape, cacheDir string) (v vis
 		}
 		edited <- times
 	}()
-	must(b, viewer.WaitCovered(streaming, view))
+	for !viewer.Status().Covered {
+		must(b, viewer.Pump(view))
+	}
 	v.covered = time.Since(start)
-	// The edits keep one chunk unsettled now and then, so the view is settled the first time that it can be.
+	must(b, viewer.WaitCovered(streaming, view))
+	v.underfoot = time.Since(start)
 	must(b, viewer.WaitSettled(streaming, view))
 	v.settled = time.Since(start)
 	v.bytes, _ = l.Bytes()
@@ -66,7 +67,7 @@ func visitOver(b *testing.B, s *shared, shape linkShape, cacheDir string) (v vis
 // BenchmarkPoorLink visits an imported world of 50,176 Minecraft chunks twice.
 func BenchmarkPoorLink(b *testing.B) {
 	source, dir := b.TempDir(), b.TempDir()
-	mc.WriteRegions(b, source, mc.Samples(b, cmp.Or(os.Getenv("YONDER_WORLDS"), "../../shared/anvil")), 49)
+	mc.WriteRegions(b, source, mc.Samples(b, "../../shared/anvil"), 49)
 	job, err := StartImport(ImportConfig{Source: source, WorldDir: dir})
 	must(b, err)
 	_, err = job.Wait()
@@ -76,6 +77,7 @@ func BenchmarkPoorLink(b *testing.B) {
 		cacheDir := b.TempDir()
 		first, second := visitOver(b, s, poorLink, cacheDir), visitOver(b, s, poorLink, cacheDir)
 		b.ReportMetric(first.covered.Seconds(), "covered-s")
+		b.ReportMetric(first.underfoot.Seconds(), "underfoot-s")
 		b.ReportMetric(first.settled.Seconds(), "settled-s")
 		b.ReportMetric(float64(first.bytes)/(1<<20), "MiB")
 		b.ReportMetric(first.editTimes[len(first.editTimes)*95/100].Seconds()*1000, "edit-p95-ms")
