@@ -14,6 +14,7 @@ import (
 	"github.com/yonder/yonder/messages"
 	"github.com/yonder/yonder/render"
 	"github.com/yonder/yonder/world"
+	"github.com/yonder/yonder/world/terrain"
 )
 
 func startObserver(t testing.TB, config ObserverConfig) *Observer {
@@ -222,5 +223,29 @@ func BenchmarkMessage(b *testing.B) {
 			}
 			system.Stop(sink)
 		})
+	}
+}
+
+// Nothing says which allocation is a sky's or a probe's, so they are failed in turn, from the last.
+func TestSnapshotNamesASkyOrProbeThatFoundNoMemory(t *testing.T) {
+	for n, found := 64, false; !found; n -= 2 {
+		if n == 0 {
+			t.Fatal("no failed allocation was reported")
+		}
+		o := startObserver(t, ObserverConfig{})
+		e := startEngine(t, Config{Observer: o, Terrain: terrain.Void(), Render: render.Config{
+			Width: 64, Height: 36, Settings: render.Settings{Effects: render.HighEffects()}, Faults: render.Faults{OutOfMemory: []int{n, n - 1}},
+		}})
+		settle(t, e, spawnView())
+		for range 3 {
+			must(t, e.Frame(spawnView()))
+		}
+		if found = e.Renderer().Stats().Shading.LastFailure != nil; found {
+			eventually(t, "the inspector has it", func() bool {
+				must(t, e.Frame(spawnView()))
+				return strings.Contains(o.inner.Snapshot().ShadingFailure, "could not be allocated")
+			})
+		}
+		must(t, e.Shutdown())
 	}
 }
