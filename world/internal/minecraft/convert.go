@@ -40,7 +40,7 @@ var ownBlocks = []substitute{
 	{"red_lamp", "", "shroomlight"}, {"orange_lamp", "", "shroomlight"}, {"brown_lamp", "", "glowstone"}, {"yellow_lamp", "", "ochre_froglight"},
 	{"lime_lamp", "", "verdant_froglight"}, {"green_lamp", "", "verdant_froglight"}, {"black_lamp", "", "crying_obsidian"},
 	{"*_lamp", "", "pearlescent_froglight"},
-	{"far_*", "far_", ""}, {"unknown", "", standIn},
+	{"far_snowy_*", "", "snow_block"}, {"far_*", "far_", ""}, {"unknown", "", standIn},
 }
 
 // newerBlocks came after Release.
