@@ -126,6 +126,58 @@ func (b *Builder) Run(x, z, y0, y1 int, c Cell) {
 	}
 }
 
+// Stratum is the cells of a column from a height up.
+type Stratum struct {
+	FromY int32
+	Cell  Cell
+}
+
+// Stratify replaces every cell, sooner than Runs would. It asks for the strata
+// of each column, along x and then z. A later stratum replaces an earlier one, and below the first is air.
+func (b *Builder) Stratify(strataOf func(x, z int) []Stratum) {
+	b.Reset()
+	offset := 0
+	for z := -1; z <= ChunkSize; z++ {
+		for x := -1; x <= ChunkSize; x++ {
+			b.stratifyColumn(offset, strataOf(x, z))
+			offset += grid.Side
+		}
+	}
+	clear(b.low[grid.Cells:])
+	clear(b.high[grid.Cells:])
+}
+
+// stratifyColumn writes a whole column's length for each stratum, which needs no branch
+// on its depth. What runs over into the next column is replaced in that one's turn.
+func (b *Builder) stratifyColumn(offset int, strata []Stratum) {
+	if len(strata) == 0 || strata[0].FromY > -1 {
+		paintColumn(&b.low, offset, 0)
+		paintColumn(&b.high, offset, 0)
+	}
+	for i, s := range strata {
+		from := max(s.FromY, -1)
+		if from > ChunkSize || i+1 < len(strata) && strata[i+1].FromY <= from {
+			continue
+		}
+		entry := b.palette.home(s.Cell)
+		if entry.cell != s.Cell {
+			entry.index = b.intern(s.Cell)
+		}
+		if paintColumn(&b.low, offset+int(from)+1, byte(entry.index)); b.wide() {
+			paintColumn(&b.high, offset+int(from)+1, byte(entry.index>>8))
+		}
+	}
+}
+
+func paintColumn(plane *grid.Bytes, offset int, value byte) {
+	column, word := (*[40]byte)(plane[offset:]), uint64(value)*everyByte
+	binary.LittleEndian.PutUint64(column[0:], word)
+	binary.LittleEndian.PutUint64(column[8:], word)
+	binary.LittleEndian.PutUint64(column[16:], word)
+	binary.LittleEndian.PutUint64(column[24:], word)
+	binary.LittleEndian.PutUint16(column[32:], uint16(word))
+}
+
 // SetMasked sets the cells of a column whose bits are in mask: bit y+1 stands
 // for y. Higher bits than the column's are ignored.
 func (b *Builder) SetMasked(x, z int, mask uint64, c Cell) {

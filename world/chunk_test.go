@@ -70,6 +70,25 @@ func TestBuilderMatchesPlainArray(t *testing.T) {
 	}
 }
 
+func TestStrataMatchPlainArray(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	var b Builder
+	for _, kinds := range []int{4, 2000, 3} {
+		var want plainCells
+		b.Stratify(func(x, z int) (strata []Stratum) {
+			for range rng.IntN(6) {
+				s := Stratum{rng.Int32N(50) - 10, Cell(rng.IntN(kinds))}
+				for y := max(int(s.FromY), -1); y <= ChunkSize; y++ {
+					want[grid.Offset(x, y, z)] = s.Cell
+				}
+				strata = append(strata, s)
+			}
+			return strata
+		})
+		checkCells(t, "chunk", b.Build().At, &want)
+	}
+}
+
 func TestUniformChunksAreSmall(t *testing.T) {
 	var b Builder
 	b.Fill(7)

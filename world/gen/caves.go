@@ -51,15 +51,15 @@ var caveVolumes = [volumeCount]noise.Volume{
 
 // setRoofs works out how high caves may reach beneath each stack, and where pillars stand.
 func (c *column) setRoofs(sites []land.Site) {
-	c.highestRoof, c.hasMouths = world.MinY, false
-	for i := range c.stacks {
+	highest, hasMouths := int32(world.MinY), false
+	for i := range sites[:stackCount] {
 		site := &sites[i]
-		c.roofs[i] = site.HeightBlocks - float32(site.SunkBlocks) - roofBlocks + noise.Mul(site.Openness, 2*roofBlocks)
-		c.highestRoof = max(c.highestRoof, int32(c.roofs[i])+1)
-		c.flares[i] = noise.Mul(site.Openness, mouthFlare)
+		roof := site.HeightBlocks - float32(site.SunkBlocks) - roofBlocks + noise.Mul(site.Openness, 2*roofBlocks)
+		c.roofs[i], c.flares[i] = roof, noise.Mul(site.Openness, mouthFlare)
 		c.pillars[i] = noise.Mul(noise.Mul(site.Knolls, site.Knolls), pillarStrength)
-		c.hasMouths = c.hasMouths || c.roofs[i] > float32(c.stacks[i].topY)
+		highest, hasMouths = max(highest, int32(roof)+1), hasMouths || roof > float32(c.stacks[i].topY)
 	}
+	c.highestRoof, c.hasMouths = highest, hasMouths
 }
 
 // caveCutter holds the memory that cutting caves needs.

@@ -32,10 +32,9 @@ func coarseStack(s *stack, site *land.Site, canopy crown, level int32) {
 	}
 	topY, fill := quantised(height, level, site.SunkBlocks != 0)
 	end := (topY-1)>>level + 1
-	*s = stack{
-		top: surface.WithFill(fill), soil: surface, rock: site.Rock,
-		topY: int16(topY), end: int16(end), soilCells: uint8(depthCells), wet: topY < world.SeaLevel && site.SunkBlocks == 0,
-	}
+	*s = stack{}
+	s.top, s.soil, s.rock, s.soilCells = surface.WithFill(fill), surface, site.Rock, uint8(depthCells)
+	s.topY, s.end, s.wet = int16(topY), int16(end), topY < world.SeaLevel && site.SunkBlocks == 0
 	if site.Top == site.Rock && surface.Block() == site.Top {
 		s.soilCells = 0
 	}

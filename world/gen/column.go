@@ -90,19 +90,16 @@ type column struct {
 
 func (w *Worker) fillColumn(c *column, key columnKey) {
 	c.key, c.trees = key, c.trees[:0]
-	c.lowY, c.highY, c.plainBelow = math.MaxInt32, world.SeaLevel-1, math.MaxInt32
+	c.highY = world.SeaLevel - 1
 	originX, originZ := key.origin()
 	w.places.start(originX, originZ)
-	for z := int32(-1); z <= world.ChunkSize; z++ {
-		for x := int32(-1); x <= world.ChunkSize; x++ {
-			w.places.add(x<<key.level+key.sampleOffset(), z<<key.level+key.sampleOffset())
-		}
-	}
+	w.places.addSquare(key.sampleOffset()-1<<key.level, 1<<key.level)
 	if key.level <= stampedLevel {
 		w.addTreeSites(key)
 	}
 	sites := w.places.survey(1 << key.level)
 	w.growTrees(c, sites)
+	lowEnd, highY, plainBelow := int32(math.MaxInt16), c.highY, int32(math.MaxInt32)
 	for i := range c.stacks {
 		s := &c.stacks[i]
 		if key.level == 0 {
@@ -110,10 +107,10 @@ func (w *Worker) fillColumn(c *column, key columnKey) {
 		} else {
 			coarseStack(s, &sites[i], w.canopy[i], key.level)
 		}
-		c.lowY = min(c.lowY, (int32(s.end)-1)<<key.level)
-		c.highY = max(c.highY, int32(s.topY)+int32(s.plantCells)-1)
-		c.plainBelow = min(c.plainBelow, int32(s.end)-1-int32(s.soilCells)-s.rockCells(key.level))
+		lowEnd, highY = min(lowEnd, int32(s.end)), max(highY, int32(s.topY)+int32(s.plantCells)-1)
+		plainBelow = min(plainBelow, int32(s.end)-1-int32(s.soilCells)-s.rockCells(key.level))
 	}
+	c.lowY, c.highY, c.plainBelow = (lowEnd-1)<<key.level, highY, plainBelow
 	if key.level <= caveLevels {
 		c.setRoofs(sites)
 	}
@@ -130,10 +127,10 @@ func (s *stack) rockCells(level int32) int32 {
 // fineStack fills a stack of level 0.
 func (w *Worker) fineStack(s *stack, site *land.Site, chance noise.Seed) {
 	y := int16(site.GroundY())
-	*s = stack{
-		top: tinted(site.Top, site.Tint), soil: world.CellOf(site.Soil), rock: site.Rock,
-		topY: y, end: y, soilCells: 3, tint: site.Tint, ornament: ornamentFor(site, chance), wet: site.Submerged(), icy: site.Icy,
-	}
+	// Go would build a literal on its stack, and stall on copying it from there.
+	s.top, s.soil, s.rock, s.plant = tinted(site.Top, site.Tint), world.CellOf(site.Soil), site.Rock, 0
+	s.topY, s.end, s.soilCells, s.plantCells = y, y, 3, 0
+	s.tint, s.ornament, s.wet, s.icy = site.Tint, ornamentFor(site, chance), site.Submerged(), site.Icy
 	if s.icy && !s.wet {
 		s.plant, s.plantCells = snowLayer, 1
 		return
@@ -164,8 +161,9 @@ func (w *Worker) fineStack(s *stack, site *land.Site, chance noise.Seed) {
 
 // tinted returns a block's cell, with the tint only if it shows, so that more faces merge.
 func tinted(block world.Block, tint world.Tint) world.Cell {
-	if block.Info().Tinted == world.TintNone {
-		return world.CellOf(block)
+	cell := world.CellOf(block)
+	if block.Info().Tinted != world.TintNone {
+		cell = cell.WithTint(tint)
 	}
-	return world.CellOf(block).WithTint(tint)
+	return cell
 }

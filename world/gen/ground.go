@@ -15,10 +15,12 @@ func (w *Worker) layGround(c *column, bottom int32) {
 	if bottom+world.ChunkSize < c.plainBelow {
 		b.Fill(plainRock(bottom, level))
 	} else {
-		b.Reset()
+		b.Stratify(func(x, z int) []world.Stratum { return c.stacks[stackIndex(x, z)].strata(&w.strata, bottom, level) })
 		bands := bandsFor(bottom, level)
 		for i := range c.stacks {
-			w.layStack(&c.stacks[i], i%side-1, i/side-1, bottom, level, &bands)
+			if s := &c.stacks[i]; s.plantCells > 0 || s.rock == land.BandedRock || s.icy {
+				w.finishStack(s, i%side-1, i/side-1, bottom, level, &bands)
+			}
 		}
 	}
 	if level == 0 {
@@ -58,27 +60,39 @@ func (w *Worker) layDepths(c *column, bottom int32) {
 	}
 }
 
-func (w *Worker) layStack(s *stack, x, z int, bottom, level int32, bands *bandMasks) {
-	b := &w.builder
-	end := int(int32(s.end) - bottom)
+// mostStrata counts stone, rock, soil, the top, the sea, its surface and air.
+const mostStrata = 7
+
+// strata returns the ground and the sea, as they lie in the chunk whose lowest cell is bottom.
+func (s *stack) strata(room *[mostStrata]world.Stratum, bottom, level int32) []world.Stratum {
+	end := int32(s.end) - bottom
+	soil := end - 1 - int32(s.soilCells)
+	room[0] = world.Stratum{FromY: -1, Cell: stone}
+	room[1] = world.Stratum{FromY: soil - s.rockCells(level), Cell: world.CellOf(s.rock)}
+	room[2] = world.Stratum{FromY: soil, Cell: s.soil}
+	room[3] = world.Stratum{FromY: end - 1, Cell: s.top}
+	surface := (world.SeaLevel-1)>>level - bottom
+	if !s.wet || end > surface {
+		room[4] = world.Stratum{FromY: end}
+		return room[:5]
+	}
+	room[4] = world.Stratum{FromY: end, Cell: water}
+	room[5] = world.Stratum{FromY: surface, Cell: water}
+	room[6] = world.Stratum{FromY: surface + 1}
+	if level > 0 {
+		room[5].Cell = water.WithFill(world.FillSea)
+	}
+	return room[:]
+}
+
+// finishStack adds what few stacks have.
+func (w *Worker) finishStack(s *stack, x, z int, bottom, level int32, bands *bandMasks) {
+	b, end := &w.builder, int(int32(s.end)-bottom)
 	if end+int(s.plantCells) < 0 && !s.wet {
 		return // All of it lies below the chunk.
 	}
-	soil := end - 1 - int(s.soilCells)
-	if rock := world.CellOf(s.rock); rock == stone {
-		b.Run(x, z, -1, soil, stone)
-	} else {
-		rockStart := soil - int(s.rockCells(level))
-		b.Run(x, z, -1, rockStart, stone)
-		b.Run(x, z, rockStart, soil, rock)
-	}
-	b.Run(x, z, soil, end-1, s.soil)
-	b.Run(x, z, end-1, end, s.top)
 	if s.rock == land.BandedRock {
 		w.layBands(s, x, z, end, level, bands)
-	}
-	if s.wet {
-		w.laySea(x, z, end, bottom, level)
 	}
 	if s.wet && s.icy {
 		b.Run(x, z, int(world.SeaLevel-1-bottom), int(world.SeaLevel-bottom), ice)
@@ -96,17 +110,6 @@ func (s *stack) plantCell() world.Cell {
 		return s.plant.Cell()
 	}
 	return tinted(s.plant, s.tint)
-}
-
-// laySea pours water from a cell up to the sea's surface.
-func (w *Worker) laySea(x, z, from int, bottom, level int32) {
-	surface := int((world.SeaLevel-1)>>level - bottom)
-	w.builder.Run(x, z, from, surface, water)
-	if level == 0 {
-		w.builder.Run(x, z, surface, surface+1, water)
-	} else if from <= surface {
-		w.builder.Run(x, z, surface, surface+1, water.WithFill(world.FillSea))
-	}
 }
 
 // span returns the mask of a stack's cells with from <= y < to. Bit y+1 stands for y.

@@ -35,6 +35,17 @@ func (p *places) add(x, z int32) {
 	p.count++
 }
 
+// addSquare adds the places of a column's stacks, which start at first along both axes.
+func (p *places) addSquare(first, step int32) {
+	xs, zs := (*[stackCount]int32)(p.x[p.count:]), (*[stackCount]int32)(p.z[p.count:])
+	for row := range int32(side) {
+		for i := range int32(side) {
+			xs[row*side+i], zs[row*side+i] = first+i*step, first+row*step
+		}
+	}
+	p.count += stackCount
+}
+
 // survey returns a site for each place, in the detail that suits their spacing. The sites last until the next survey.
 func (p *places) survey(spacingBlocks int32) []land.Site {
 	points := noise.Points{SIMD: p.simd, OriginX: p.originX, OriginZ: p.originZ, X: p.x[:p.count], Z: p.z[:p.count]}

@@ -13,6 +13,7 @@ type Worker struct {
 	generator *Generator
 	builder   world.Builder
 	caves     *caveCutter
+	strata    [mostStrata]world.Stratum
 
 	places *places
 	// canopy holds, for a coarse column, the crown over each stack.

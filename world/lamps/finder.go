@@ -3,6 +3,7 @@
 package lamps
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 	"slices"
@@ -42,10 +43,6 @@ func Shines(info *world.BlockInfo) bool {
 // columns has a bit for each cell of a chunk and its apron: bit y+1 of a column.
 type columns [grid.Columns]uint64
 
-func (c *columns) has(at [3]int32) bool {
-	return c[grid.Column(int(at[0]), int(at[2]))]>>(at[1]+1)&1 != 0
-}
-
 // run is the shining cells of one block in one column.
 type run struct {
 	x, z int32
@@ -58,6 +55,9 @@ type Finder struct {
 	walls, glass, shining columns
 	kinds                 []kind
 	runs, panes           []run
+	// unread marks the columns of cells that are yet to be told of. Most are far from any lamp, and never are.
+	cells  *grid.Grid
+	unread [grid.Columns]bool
 	// known bounds the cells that have been told of, which may include the apron.
 	knownMin, knownMax int32
 	level              int32
@@ -69,6 +69,7 @@ type Finder struct {
 
 func (f *Finder) reset(level, apronCells int32) {
 	f.walls, f.glass, f.shining, f.runs, f.panes = columns{}, columns{}, columns{}, f.runs[:0], f.panes[:0]
+	f.cells, f.unread = nil, [grid.Columns]bool{}
 	f.level, f.knownMin, f.knownMax = level, -apronCells, world.ChunkSize+apronCells
 }
 
@@ -112,20 +113,47 @@ func (f *Finder) InChunk(key world.ChunkKey, chunk *world.Chunk) []world.Lamp {
 	for _, cell := range g.Palette() {
 		kinds = append(kinds, kindOf(world.Cell(cell)))
 	}
-	f.kinds = kinds
-	for column := range grid.Columns {
-		low, first := (*[grid.Side]byte)(g.Low()[column*grid.Side:]), column*grid.Side
-		for y := 0; y < grid.Side; {
-			from := y
-			for y++; y < grid.Side && low[y] == low[from] && g.High() == nil; {
-				y++
+	f.kinds, f.cells = kinds, g
+	var mayShine [grid.Columns]bool
+	for index, k := range kinds {
+		for column := 0; k.shines && column < grid.Columns; column++ {
+			at := bytes.IndexByte(g.Low()[column*grid.Side:grid.Cells], byte(index))
+			if at < 0 {
+				break
 			}
-			if k := &kinds[g.Index(first+from)]; k.wall || k.glass || k.shines {
-				f.add(column, from-1, y-1, *k)
-			}
+			column += at / grid.Side
+			mayShine[column] = true
+		}
+	}
+	for column, shines := range &mayShine {
+		if f.unread[column] = true; shines {
+			f.read(column)
 		}
 	}
 	return Fit(append(carried, f.find()...), world.MaxLamps)
+}
+
+// closed returns the cells of a column that are walls, and those of another set.
+func (f *Finder) closed(column int, others *columns) uint64 {
+	if f.unread[column] {
+		f.read(column)
+	}
+	return f.walls[column] | others[column]
+}
+
+func (f *Finder) read(column int) {
+	g, first := f.cells, column*grid.Side
+	low := (*[grid.Side]byte)(g.Low()[first:])
+	f.unread[column] = false
+	for y := 0; y < grid.Side; {
+		from := y
+		for y++; y < grid.Side && low[y] == low[from] && g.High() == nil; {
+			y++
+		}
+		if k := &f.kinds[g.Index(first+from)]; k.wall || k.glass || k.shines {
+			f.add(column, from-1, y-1, *k)
+		}
+	}
 }
 
 // InRuns returns the lamps that the next level needs of a stored chunk of level 0, which has no apron.
@@ -164,7 +192,7 @@ func (f *Finder) InRuns(palette []world.Cell, indices, ends []uint16) []world.La
 // exposed returns the chunk's own cells in a column that have an open cell beside them.
 func (f *Finder) exposed(column int) uint64 {
 	const own = (1<<world.ChunkSize - 1) << 1
-	closed := func(column int) uint64 { return f.walls[column] | f.shining[column] }
+	closed := func(column int) uint64 { return f.closed(column, &f.shining) }
 	here := closed(column)
 	return own &^ (here << 1 & (here >> 1) & closed(column-1) & closed(column+1) & closed(column-grid.Side) & closed(column+grid.Side))
 }

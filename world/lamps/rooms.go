@@ -34,7 +34,7 @@ func (f *Finder) walled(layer box) bool {
 	for z := layer.low[2]; z < layer.high[2]; z++ {
 		first := grid.Column(int(layer.low[0]), int(z))
 		for column := first; column < first+int(layer.high[0]-layer.low[0]); column++ {
-			count += bits.OnesCount64((f.walls[column] | f.glass[column]) & ys)
+			count += bits.OnesCount64(f.closed(column, &f.glass) & ys)
 		}
 	}
 	return 5*count >= 3*int((layer.high[0]-layer.low[0])*(layer.high[1]-layer.low[1])*(layer.high[2]-layer.low[2]))

@@ -27,6 +27,8 @@ type step struct {
 	// memorySource is the index of the source that may stay in memory, or -1.
 	memorySource int
 	result       *node
+	// stored is the row that the source goes to, in a step that has no emit.
+	stored *node
 }
 
 // value is a node, and the expression for one of its lanes in the twin.
@@ -73,13 +75,7 @@ func (k *Kernel) Word(name string) Words { return Words{k.member(name)} }
 
 func (k *Kernel) store(row string, v value) {
 	target := k.member(row)
-	k.steps = append(k.steps, step{
-		emit: func(ops ...operand.Op) {
-			build.VMOVUPS(ops[0], target.node.home)
-			target.node.register = nil
-		},
-		sources: []*node{v.node}, memorySource: -1,
-	})
+	k.steps = append(k.steps, step{sources: []*node{v.node}, memorySource: -1, stored: target.node})
 	fmt.Fprintf(&k.twin, "%s = %s\n", target.expr, v.expr)
 }
 

@@ -31,8 +31,8 @@ func (a *%[2]s) %[1]s(simd bool, count int) {
 		return
 	}
 	done := 0
-	if hasAVX512 && count >= 16 {
-		done = count &^ 15
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
 		%[1]sAVX512(a, 0, done)
 	}
 	if done < count {

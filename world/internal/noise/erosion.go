@@ -69,8 +69,7 @@ func (e Erosion) Cut(p *Points, r *Heightfield) {
 			continue
 		}
 		args := erodeArgs{
-			latticeArgs: o.lattice(p),
-			height:      r.Value, slopeX: r.SlopeX, slopeZ: r.SlopeZ,
+			height: r.Value, slopeX: r.SlopeX, slopeZ: r.SlopeZ,
 			flowX: r.FlowX, flowZ: r.FlowZ, freedom: r.Freedom, crest: r.Crest, strength: r.Strength, reach: r.Reach,
 			angleScale: gulliesPerCell * (1 << 28),
 			gripScale:  gripScale,
@@ -78,6 +77,7 @@ func (e Erosion) Cut(p *Points, r *Heightfield) {
 			steepness:  Mul(Mul(flankSlope, o.amplitude), min(float32(o.wavelengthBlocks)/broadBlocks, 1)),
 			turn:       flowTurn,
 		}
+		o.place(p, &args.latticeArgs)
 		args.erode(p.SIMD, len(p.X))
 	}
 }

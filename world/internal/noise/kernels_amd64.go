@@ -19,12 +19,33 @@ func (a *plainArgs) plain(simd bool, count int) {
 		return
 	}
 	done := 0
-	if hasAVX512 && count >= 16 {
-		done = count &^ 15
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
 		plainAVX512(a, 0, done)
 	}
 	if done < count {
 		plainAVX2(a, done, count)
+	}
+}
+
+//go:noescape
+func plainInCellAVX2(args *plainInCellArgs, from, to int)
+
+//go:noescape
+func plainInCellAVX512(args *plainInCellArgs, from, to int)
+
+func (a *plainInCellArgs) plainInCell(simd bool, count int) {
+	if count = a.checked(count); !simd {
+		a.plainInCellTwin(count)
+		return
+	}
+	done := 0
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
+		plainInCellAVX512(a, 0, done)
+	}
+	if done < count {
+		plainInCellAVX2(a, done, count)
 	}
 }
 
@@ -40,12 +61,33 @@ func (a *slopedArgs) sloped(simd bool, count int) {
 		return
 	}
 	done := 0
-	if hasAVX512 && count >= 16 {
-		done = count &^ 15
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
 		slopedAVX512(a, 0, done)
 	}
 	if done < count {
 		slopedAVX2(a, done, count)
+	}
+}
+
+//go:noescape
+func slopedInCellAVX2(args *slopedInCellArgs, from, to int)
+
+//go:noescape
+func slopedInCellAVX512(args *slopedInCellArgs, from, to int)
+
+func (a *slopedInCellArgs) slopedInCell(simd bool, count int) {
+	if count = a.checked(count); !simd {
+		a.slopedInCellTwin(count)
+		return
+	}
+	done := 0
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
+		slopedInCellAVX512(a, 0, done)
+	}
+	if done < count {
+		slopedInCellAVX2(a, done, count)
 	}
 }
 
@@ -61,8 +103,8 @@ func (a *erodeArgs) erode(simd bool, count int) {
 		return
 	}
 	done := 0
-	if hasAVX512 && count >= 16 {
-		done = count &^ 15
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
 		erodeAVX512(a, 0, done)
 	}
 	if done < count {
@@ -82,8 +124,8 @@ func (a *blendArgs) blend(simd bool, count int) {
 		return
 	}
 	done := 0
-	if hasAVX512 && count >= 16 {
-		done = count &^ 15
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
 		blendAVX512(a, 0, done)
 	}
 	if done < count {
@@ -103,8 +145,8 @@ func (a *sheetArgs) sheet(simd bool, count int) {
 		return
 	}
 	done := 0
-	if hasAVX512 && count >= 16 {
-		done = count &^ 15
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
 		sheetAVX512(a, 0, done)
 	}
 	if done < count {
@@ -124,8 +166,8 @@ func (a *hollowArgs) hollow(simd bool, count int) {
 		return
 	}
 	done := 0
-	if hasAVX512 && count >= 16 {
-		done = count &^ 15
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
 		hollowAVX512(a, 0, done)
 	}
 	if done < count {

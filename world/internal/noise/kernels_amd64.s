@@ -304,59 +304,60 @@ GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
 // func plainAVX2(args *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·plainAVX2(SB), $320-24
+TEXT ·plainAVX2(SB), $384-24
 	MOVQ         args+0(FP), AX
 	MOVQ         from+8(FP), CX
-	MOVQ         to+16(FP), DX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
 	MOVQ         (AX), BX
 	MOVQ         24(AX), SI
 	VBROADCASTSS 48(AX), Y0
-	VMOVUPS      Y0, (SP)
+	VMOVUPS      Y0, (DX)
 	VBROADCASTSS 52(AX), Y0
-	VMOVUPS      Y0, 32(SP)
+	VMOVUPS      Y0, 32(DX)
 	VBROADCASTSS 56(AX), Y0
-	VMOVUPS      Y0, 64(SP)
+	VMOVUPS      Y0, 64(DX)
 	VBROADCASTSS 60(AX), Y0
-	VMOVUPS      Y0, 96(SP)
+	VMOVUPS      Y0, 96(DX)
 	VBROADCASTSS 64(AX), Y0
-	VMOVUPS      Y0, 128(SP)
+	VMOVUPS      Y0, 128(DX)
 	VBROADCASTSS 68(AX), Y0
-	VMOVUPS      Y0, 160(SP)
+	VMOVUPS      Y0, 160(DX)
 	VBROADCASTSS 72(AX), Y0
-	VMOVUPS      Y0, 192(SP)
+	VMOVUPS      Y0, 192(DX)
 	VBROADCASTSS 76(AX), Y0
-	VMOVUPS      Y0, 224(SP)
+	VMOVUPS      Y0, 224(DX)
 	VBROADCASTSS 80(AX), Y0
-	VMOVUPS      Y0, 256(SP)
+	VMOVUPS      Y0, 256(DX)
 	MOVQ         88(AX), DI
 	VBROADCASTSS 112(AX), Y0
-	VMOVUPS      Y0, 288(SP)
+	VMOVUPS      Y0, 288(DX)
 
 loop:
 	VMOVUPS   (BX)(CX*4), Y0
-	VPMULLD   (SP), Y0, Y1
+	VPMULLD   (DX), Y0, Y1
 	VMOVUPS   (SI)(CX*4), Y2
-	VPMULLD   32(SP), Y2, Y3
+	VPMULLD   32(DX), Y2, Y3
 	VPADDD    Y3, Y1, Y1
-	VPADDD    64(SP), Y1, Y1
-	VPSRAVD   128(SP), Y1, Y3
+	VPADDD    64(DX), Y1, Y1
+	VPSRAVD   128(DX), Y1, Y3
 	VPMULLD   constant2<>+0(SB), Y3, Y3
-	VPADDD    192(SP), Y3, Y3
-	VPAND     160(SP), Y1, Y1
+	VPADDD    192(DX), Y3, Y3
+	VPAND     160(DX), Y1, Y1
 	VCVTDQ2PS Y1, Y1
-	VMULPS    256(SP), Y1, Y1
-	VPMULLD   (SP), Y2, Y2
-	VPMULLD   32(SP), Y0, Y0
+	VMULPS    256(DX), Y1, Y1
+	VPMULLD   (DX), Y2, Y2
+	VPMULLD   32(DX), Y0, Y0
 	VPSUBD    Y0, Y2, Y0
-	VPADDD    96(SP), Y0, Y0
-	VPSRAVD   128(SP), Y0, Y2
+	VPADDD    96(DX), Y0, Y0
+	VPSRAVD   128(DX), Y0, Y2
 	VPMULLD   constant3<>+0(SB), Y2, Y2
-	VPADDD    224(SP), Y2, Y2
-	VPAND     160(SP), Y0, Y0
+	VPADDD    224(DX), Y2, Y2
+	VPAND     160(DX), Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    256(SP), Y0, Y0
-	VPADDD    constant2<>+0(SB), Y3, Y4
-	VADDPS    constant4<>+0(SB), Y1, Y5
+	VMULPS    256(DX), Y0, Y0
+	VADDPS    constant4<>+0(SB), Y1, Y4
+	VPADDD    constant2<>+0(SB), Y3, Y5
 	VADDPS    Y1, Y1, Y6
 	VMOVUPS   constant5<>+0(SB), Y7
 	VSUBPS    Y6, Y7, Y6
@@ -370,19 +371,19 @@ loop:
 	VMULPS    Y1, Y9, Y9
 	VMULPS    Y0, Y8, Y8
 	VADDPS    Y8, Y9, Y8
-	VPXOR     Y2, Y4, Y9
+	VPXOR     Y2, Y5, Y9
 	VPMULLD   constant6<>+0(SB), Y9, Y9
 	VPSRLD    $0x1d, Y9, Y9
 	VPERMPS   constant0<>+0(SB), Y9, Y10
 	VPERMPS   constant1<>+0(SB), Y9, Y9
-	VMULPS    Y5, Y10, Y10
+	VMULPS    Y4, Y10, Y10
 	VMULPS    Y0, Y9, Y9
 	VADDPS    Y9, Y10, Y9
 	VSUBPS    Y8, Y9, Y9
 	VMULPS    Y6, Y9, Y9
 	VADDPS    Y8, Y9, Y8
-	VPADDD    constant3<>+0(SB), Y2, Y2
 	VADDPS    constant4<>+0(SB), Y0, Y9
+	VPADDD    constant3<>+0(SB), Y2, Y2
 	VPXOR     Y2, Y3, Y3
 	VPMULLD   constant6<>+0(SB), Y3, Y3
 	VPSRLD    $0x1d, Y3, Y3
@@ -391,12 +392,12 @@ loop:
 	VMULPS    Y1, Y10, Y1
 	VMULPS    Y9, Y3, Y3
 	VADDPS    Y3, Y1, Y1
-	VPXOR     Y2, Y4, Y2
+	VPXOR     Y2, Y5, Y2
 	VPMULLD   constant6<>+0(SB), Y2, Y2
 	VPSRLD    $0x1d, Y2, Y2
 	VPERMPS   constant0<>+0(SB), Y2, Y3
 	VPERMPS   constant1<>+0(SB), Y2, Y2
-	VMULPS    Y5, Y3, Y3
+	VMULPS    Y4, Y3, Y3
 	VMULPS    Y9, Y2, Y2
 	VADDPS    Y2, Y3, Y2
 	VSUBPS    Y1, Y2, Y2
@@ -409,186 +410,499 @@ loop:
 	VSUBPS    Y8, Y1, Y1
 	VMULPS    Y0, Y1, Y0
 	VADDPS    Y8, Y0, Y0
-	VMULPS    288(SP), Y0, Y0
+	VMULPS    288(DX), Y0, Y0
 	VADDPS    (DI)(CX*4), Y0, Y0
 	VMOVUPS   Y0, (DI)(CX*4)
 	ADDQ      $0x08, CX
-	CMPQ      CX, DX
+	CMPQ      CX, to+16(FP)
 	JL        loop
 	VZEROUPPER
 	RET
 
 // func plainAVX512(args *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·plainAVX512(SB), $0-24
+TEXT ·plainAVX512(SB), $64-24
 	MOVQ args+0(FP), AX
 	MOVQ from+8(FP), CX
-	MOVQ to+16(FP), DX
-	MOVQ (AX), BX
-	MOVQ 24(AX), SI
-	MOVQ 88(AX), DI
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	MOVQ (AX), DX
+	MOVQ 24(AX), BX
+	MOVQ 88(AX), SI
 
 loop:
 	VBROADCASTSS    48(AX), Z0
-	VMOVUPS         (BX)(CX*4), Z1
+	VMOVUPS         (DX)(CX*4), Z1
 	VPMULLD         Z0, Z1, Z2
-	VBROADCASTSS    52(AX), Z3
-	VMOVUPS         (SI)(CX*4), Z4
-	VPMULLD         Z3, Z4, Z5
-	VPADDD          Z5, Z2, Z2
-	VBROADCASTSS    56(AX), Z5
-	VPADDD          Z5, Z2, Z2
-	VBROADCASTSS    64(AX), Z5
-	VPSRAVD         Z5, Z2, Z6
-	VBROADCASTF32X8 constant2<>+0(SB), Z7
-	VPMULLD         Z7, Z6, Z6
-	VBROADCASTSS    72(AX), Z8
-	VPADDD          Z8, Z6, Z6
-	VBROADCASTSS    68(AX), Z8
-	VPANDD          Z8, Z2, Z2
+	VMOVUPS         64(DX)(CX*4), Z3
+	VPMULLD         Z0, Z3, Z4
+	VBROADCASTSS    52(AX), Z5
+	VMOVUPS         (BX)(CX*4), Z6
+	VPMULLD         Z5, Z6, Z7
+	VMOVUPS         64(BX)(CX*4), Z8
+	VPMULLD         Z5, Z8, Z9
+	VPADDD          Z7, Z2, Z2
+	VPADDD          Z9, Z4, Z4
+	VBROADCASTSS    56(AX), Z7
+	VPADDD          Z7, Z2, Z2
+	VPADDD          Z7, Z4, Z4
+	VBROADCASTSS    64(AX), Z7
+	VPSRAVD         Z7, Z2, Z9
+	VPSRAVD         Z7, Z4, Z10
+	VBROADCASTF32X8 constant2<>+0(SB), Z11
+	VPMULLD         Z11, Z9, Z9
+	VPMULLD         Z11, Z10, Z10
+	VBROADCASTSS    72(AX), Z12
+	VPADDD          Z12, Z9, Z9
+	VPADDD          Z12, Z10, Z10
+	VBROADCASTSS    68(AX), Z12
+	VPANDD          Z12, Z2, Z2
+	VPANDD          Z12, Z4, Z4
 	VCVTDQ2PS       Z2, Z2
-	VBROADCASTSS    80(AX), Z9
-	VMULPS          Z9, Z2, Z2
-	VPMULLD         Z0, Z4, Z0
-	VPMULLD         Z3, Z1, Z1
-	VPSUBD          Z1, Z0, Z0
-	VBROADCASTSS    60(AX), Z1
-	VPADDD          Z1, Z0, Z0
-	VPSRAVD         Z5, Z0, Z1
-	VBROADCASTF32X8 constant3<>+0(SB), Z3
-	VPMULLD         Z3, Z1, Z1
-	VBROADCASTSS    76(AX), Z4
-	VPADDD          Z4, Z1, Z1
-	VPANDD          Z8, Z0, Z0
+	VCVTDQ2PS       Z4, Z4
+	VBROADCASTSS    80(AX), Z13
+	VMULPS          Z13, Z2, Z2
+	VMULPS          Z13, Z4, Z4
+	VPMULLD         Z0, Z6, Z6
+	VPMULLD         Z0, Z8, Z0
+	VPMULLD         Z5, Z1, Z1
+	VPMULLD         Z5, Z3, Z3
+	VPSUBD          Z1, Z6, Z1
+	VPSUBD          Z3, Z0, Z0
+	VBROADCASTSS    60(AX), Z3
+	VPADDD          Z3, Z1, Z1
+	VPADDD          Z3, Z0, Z0
+	VPSRAVD         Z7, Z1, Z3
+	VPSRAVD         Z7, Z0, Z5
+	VBROADCASTF32X8 constant3<>+0(SB), Z6
+	VPMULLD         Z6, Z3, Z3
+	VPMULLD         Z6, Z5, Z5
+	VBROADCASTSS    76(AX), Z7
+	VPADDD          Z7, Z3, Z3
+	VPADDD          Z7, Z5, Z5
+	VPANDD          Z12, Z1, Z1
+	VPANDD          Z12, Z0, Z0
+	VCVTDQ2PS       Z1, Z1
 	VCVTDQ2PS       Z0, Z0
-	VMULPS          Z9, Z0, Z0
-	VPADDD          Z7, Z6, Z4
-	VBROADCASTF32X8 constant4<>+0(SB), Z5
-	VADDPS          Z5, Z2, Z7
-	VADDPS          Z2, Z2, Z8
+	VMULPS          Z13, Z1, Z1
+	VMULPS          Z13, Z0, Z0
+	VBROADCASTF32X8 constant4<>+0(SB), Z7
+	VADDPS          Z7, Z2, Z8
+	VADDPS          Z7, Z4, Z12
+	VPADDD          Z11, Z9, Z13
+	VPADDD          Z11, Z10, Z11
+	VADDPS          Z2, Z2, Z14
+	VADDPS          Z4, Z4, Z15
+	VBROADCASTF32X8 constant5<>+0(SB), Z16
+	VSUBPS          Z14, Z16, Z14
+	VSUBPS          Z15, Z16, Z15
+	VMULPS          Z2, Z2, Z17
+	VMULPS          Z4, Z4, Z18
+	VMULPS          Z17, Z14, Z14
+	VMULPS          Z18, Z15, Z15
+	VPXORD          Z3, Z9, Z17
+	VPXORD          Z5, Z10, Z18
+	VBROADCASTF32X8 constant6<>+0(SB), Z19
+	VPMULLD         Z19, Z17, Z17
+	VPMULLD         Z19, Z18, Z18
+	VPSRLD          $0x1d, Z17, Z17
+	VPSRLD          $0x1d, Z18, Z18
+	VBROADCASTF32X8 constant0<>+0(SB), Z20
+	VPERMPS         Z20, Z17, Z21
+	VPERMPS         Z20, Z18, Z22
+	VBROADCASTF32X8 constant1<>+0(SB), Z23
+	VPERMPS         Z23, Z17, Z17
+	VPERMPS         Z23, Z18, Z18
+	VMULPS          Z2, Z21, Z21
+	VMULPS          Z4, Z22, Z22
+	VMULPS          Z1, Z17, Z17
+	VMULPS          Z0, Z18, Z18
+	VADDPS          Z17, Z21, Z17
+	VADDPS          Z18, Z22, Z18
+	VPXORD          Z3, Z13, Z21
+	VPXORD          Z5, Z11, Z22
+	VPMULLD         Z19, Z21, Z21
+	VPMULLD         Z19, Z22, Z22
+	VPSRLD          $0x1d, Z21, Z21
+	VPSRLD          $0x1d, Z22, Z22
+	VPERMPS         Z20, Z21, Z24
+	VPERMPS         Z20, Z22, Z25
+	VPERMPS         Z23, Z21, Z21
+	VPERMPS         Z23, Z22, Z22
+	VMULPS          Z8, Z24, Z24
+	VMULPS          Z12, Z25, Z25
+	VMULPS          Z1, Z21, Z21
+	VMULPS          Z0, Z22, Z22
+	VADDPS          Z21, Z24, Z21
+	VADDPS          Z22, Z25, Z22
+	VSUBPS          Z17, Z21, Z21
+	VSUBPS          Z18, Z22, Z22
+	VMULPS          Z14, Z21, Z21
+	VMULPS          Z15, Z22, Z22
+	VADDPS          Z17, Z21, Z17
+	VADDPS          Z18, Z22, Z18
+	VADDPS          Z7, Z1, Z21
+	VADDPS          Z7, Z0, Z7
+	VPADDD          Z6, Z3, Z3
+	VPADDD          Z6, Z5, Z5
+	VPXORD          Z3, Z9, Z6
+	VPXORD          Z5, Z10, Z9
+	VPMULLD         Z19, Z6, Z6
+	VPMULLD         Z19, Z9, Z9
+	VPSRLD          $0x1d, Z6, Z6
+	VPSRLD          $0x1d, Z9, Z9
+	VPERMPS         Z20, Z6, Z10
+	VPERMPS         Z20, Z9, Z22
+	VPERMPS         Z23, Z6, Z6
+	VPERMPS         Z23, Z9, Z9
+	VMULPS          Z2, Z10, Z2
+	VMULPS          Z4, Z22, Z4
+	VMULPS          Z21, Z6, Z6
+	VMULPS          Z7, Z9, Z9
+	VADDPS          Z6, Z2, Z2
+	VADDPS          Z9, Z4, Z4
+	VPXORD          Z3, Z13, Z3
+	VPXORD          Z5, Z11, Z5
+	VPMULLD         Z19, Z3, Z3
+	VPMULLD         Z19, Z5, Z5
+	VPSRLD          $0x1d, Z3, Z3
+	VPSRLD          $0x1d, Z5, Z5
+	VPERMPS         Z20, Z3, Z6
+	VPERMPS         Z20, Z5, Z9
+	VPERMPS         Z23, Z3, Z3
+	VPERMPS         Z23, Z5, Z5
+	VMULPS          Z8, Z6, Z6
+	VMULPS          Z12, Z9, Z8
+	VMULPS          Z21, Z3, Z3
+	VMULPS          Z7, Z5, Z5
+	VADDPS          Z3, Z6, Z3
+	VADDPS          Z5, Z8, Z5
+	VSUBPS          Z2, Z3, Z3
+	VSUBPS          Z4, Z5, Z5
+	VMULPS          Z14, Z3, Z3
+	VMULPS          Z15, Z5, Z5
+	VADDPS          Z2, Z3, Z2
+	VADDPS          Z4, Z5, Z3
+	VADDPS          Z1, Z1, Z4
+	VADDPS          Z0, Z0, Z5
+	VSUBPS          Z4, Z16, Z4
+	VSUBPS          Z5, Z16, Z5
+	VMULPS          Z1, Z1, Z1
+	VMULPS          Z0, Z0, Z0
+	VMULPS          Z1, Z4, Z1
+	VMULPS          Z0, Z5, Z0
+	VSUBPS          Z17, Z2, Z2
+	VSUBPS          Z18, Z3, Z3
+	VMULPS          Z1, Z2, Z1
+	VMULPS          Z0, Z3, Z0
+	VADDPS          Z17, Z1, Z1
+	VADDPS          Z18, Z0, Z0
+	VBROADCASTSS    112(AX), Z2
+	VMULPS          Z2, Z1, Z1
+	VMULPS          Z2, Z0, Z0
+	VADDPS          (SI)(CX*4), Z1, Z1
+	VADDPS          64(SI)(CX*4), Z0, Z0
+	VMOVUPS         Z1, (SI)(CX*4)
+	VMOVUPS         Z0, 64(SI)(CX*4)
+	ADDQ            $0x20, CX
+	CMPQ            CX, to+16(FP)
+	JL              loop
+	VZEROUPPER
+	RET
+
+// func plainInCellAVX2(args *byte, from int, to int)
+// Requires: AVX, AVX2
+TEXT ·plainInCellAVX2(SB), $512-24
+	MOVQ         args+0(FP), AX
+	MOVQ         from+8(FP), CX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
+	VBROADCASTSS 48(AX), Y0
+	VMOVUPS      Y0, (DX)
+	VBROADCASTSS 52(AX), Y0
+	VMOVUPS      Y0, 32(DX)
+	VBROADCASTSS 56(AX), Y0
+	VMOVUPS      Y0, 64(DX)
+	VBROADCASTSS 60(AX), Y0
+	VMOVUPS      Y0, 96(DX)
+	VBROADCASTSS 64(AX), Y0
+	VMOVUPS      Y0, 128(DX)
+	VBROADCASTSS 68(AX), Y0
+	VMOVUPS      Y0, 160(DX)
+	VBROADCASTSS 72(AX), Y0
+	VMOVUPS      Y0, 192(DX)
+	VBROADCASTSS 76(AX), Y0
+	VMOVUPS      Y0, 224(DX)
+	VBROADCASTSS 80(AX), Y0
+	VMOVUPS      Y0, 256(DX)
+	VBROADCASTSS 84(AX), Y0
+	VMOVUPS      Y0, 288(DX)
+	VBROADCASTSS 88(AX), Y0
+	VMOVUPS      Y0, 320(DX)
+	VBROADCASTSS 92(AX), Y0
+	VMOVUPS      Y0, 352(DX)
+	VBROADCASTSS 96(AX), Y0
+	VMOVUPS      Y0, 384(DX)
+	MOVQ         104(AX), DI
+	VBROADCASTSS 128(AX), Y0
+	VMOVUPS      Y0, 416(DX)
+
+loop:
+	VMOVUPS   (BX)(CX*4), Y0
+	VPMULLD   (DX), Y0, Y1
+	VMOVUPS   (SI)(CX*4), Y2
+	VPMULLD   32(DX), Y2, Y3
+	VPADDD    Y3, Y1, Y1
+	VPADDD    64(DX), Y1, Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    128(DX), Y1, Y1
+	VPMULLD   (DX), Y2, Y2
+	VPMULLD   32(DX), Y0, Y0
+	VPSUBD    Y0, Y2, Y0
+	VPADDD    96(DX), Y0, Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    128(DX), Y0, Y0
+	VADDPS    constant4<>+0(SB), Y1, Y2
+	VADDPS    Y1, Y1, Y3
+	VMOVUPS   constant5<>+0(SB), Y4
+	VSUBPS    Y3, Y4, Y3
+	VMULPS    Y1, Y1, Y5
+	VMULPS    Y5, Y3, Y3
+	VMOVUPS   160(DX), Y5
+	VMULPS    Y1, Y5, Y5
+	VMOVUPS   192(DX), Y6
+	VMULPS    Y0, Y6, Y6
+	VADDPS    Y6, Y5, Y5
+	VMOVUPS   224(DX), Y6
+	VMULPS    Y2, Y6, Y6
+	VMOVUPS   256(DX), Y7
+	VMULPS    Y0, Y7, Y7
+	VADDPS    Y7, Y6, Y6
+	VSUBPS    Y5, Y6, Y6
+	VMULPS    Y3, Y6, Y6
+	VADDPS    Y5, Y6, Y5
+	VADDPS    constant4<>+0(SB), Y0, Y6
+	VMOVUPS   288(DX), Y7
+	VMULPS    Y1, Y7, Y1
+	VMOVUPS   320(DX), Y7
+	VMULPS    Y6, Y7, Y7
+	VADDPS    Y7, Y1, Y1
+	VMOVUPS   352(DX), Y7
+	VMULPS    Y2, Y7, Y2
+	VMOVUPS   384(DX), Y7
+	VMULPS    Y6, Y7, Y6
+	VADDPS    Y6, Y2, Y2
+	VSUBPS    Y1, Y2, Y2
+	VMULPS    Y3, Y2, Y2
+	VADDPS    Y1, Y2, Y1
+	VADDPS    Y0, Y0, Y2
+	VSUBPS    Y2, Y4, Y2
+	VMULPS    Y0, Y0, Y0
+	VMULPS    Y0, Y2, Y0
+	VSUBPS    Y5, Y1, Y1
+	VMULPS    Y0, Y1, Y0
+	VADDPS    Y5, Y0, Y0
+	VMULPS    416(DX), Y0, Y0
+	VADDPS    (DI)(CX*4), Y0, Y0
+	VMOVUPS   Y0, (DI)(CX*4)
+	ADDQ      $0x08, CX
+	CMPQ      CX, to+16(FP)
+	JL        loop
+	VZEROUPPER
+	RET
+
+// func plainInCellAVX512(args *byte, from int, to int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·plainInCellAVX512(SB), $64-24
+	MOVQ args+0(FP), AX
+	MOVQ from+8(FP), CX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	MOVQ (AX), DX
+	MOVQ 24(AX), BX
+	MOVQ 104(AX), SI
+
+loop:
+	VBROADCASTSS    48(AX), Z0
+	VMOVUPS         (DX)(CX*4), Z1
+	VPMULLD         Z0, Z1, Z2
+	VMOVUPS         64(DX)(CX*4), Z3
+	VPMULLD         Z0, Z3, Z4
+	VBROADCASTSS    52(AX), Z5
+	VMOVUPS         (BX)(CX*4), Z6
+	VPMULLD         Z5, Z6, Z7
+	VMOVUPS         64(BX)(CX*4), Z8
+	VPMULLD         Z5, Z8, Z9
+	VPADDD          Z7, Z2, Z2
+	VPADDD          Z9, Z4, Z4
+	VBROADCASTSS    56(AX), Z7
+	VPADDD          Z7, Z2, Z2
+	VPADDD          Z7, Z4, Z4
+	VCVTDQ2PS       Z2, Z2
+	VCVTDQ2PS       Z4, Z4
+	VBROADCASTSS    64(AX), Z7
+	VMULPS          Z7, Z2, Z2
+	VMULPS          Z7, Z4, Z4
+	VPMULLD         Z0, Z6, Z6
+	VPMULLD         Z0, Z8, Z0
+	VPMULLD         Z5, Z1, Z1
+	VPMULLD         Z5, Z3, Z3
+	VPSUBD          Z1, Z6, Z1
+	VPSUBD          Z3, Z0, Z0
+	VBROADCASTSS    60(AX), Z3
+	VPADDD          Z3, Z1, Z1
+	VPADDD          Z3, Z0, Z0
+	VCVTDQ2PS       Z1, Z1
+	VCVTDQ2PS       Z0, Z0
+	VMULPS          Z7, Z1, Z1
+	VMULPS          Z7, Z0, Z0
+	VBROADCASTF32X8 constant4<>+0(SB), Z3
+	VADDPS          Z3, Z2, Z5
+	VADDPS          Z3, Z4, Z6
+	VADDPS          Z2, Z2, Z7
+	VADDPS          Z4, Z4, Z8
 	VBROADCASTF32X8 constant5<>+0(SB), Z9
+	VSUBPS          Z7, Z9, Z7
 	VSUBPS          Z8, Z9, Z8
 	VMULPS          Z2, Z2, Z10
-	VMULPS          Z10, Z8, Z8
-	VPXORD          Z1, Z6, Z10
-	VBROADCASTF32X8 constant6<>+0(SB), Z11
-	VPMULLD         Z11, Z10, Z10
-	VPSRLD          $0x1d, Z10, Z10
-	VBROADCASTF32X8 constant0<>+0(SB), Z12
-	VPERMPS         Z12, Z10, Z13
-	VBROADCASTF32X8 constant1<>+0(SB), Z14
-	VPERMPS         Z14, Z10, Z10
-	VMULPS          Z2, Z13, Z13
-	VMULPS          Z0, Z10, Z10
-	VADDPS          Z10, Z13, Z10
-	VPXORD          Z1, Z4, Z13
-	VPMULLD         Z11, Z13, Z13
-	VPSRLD          $0x1d, Z13, Z13
-	VPERMPS         Z12, Z13, Z15
-	VPERMPS         Z14, Z13, Z13
-	VMULPS          Z7, Z15, Z15
-	VMULPS          Z0, Z13, Z13
-	VADDPS          Z13, Z15, Z13
-	VSUBPS          Z10, Z13, Z13
-	VMULPS          Z8, Z13, Z13
-	VADDPS          Z10, Z13, Z10
-	VPADDD          Z3, Z1, Z1
-	VADDPS          Z5, Z0, Z3
-	VPXORD          Z1, Z6, Z5
-	VPMULLD         Z11, Z5, Z5
-	VPSRLD          $0x1d, Z5, Z5
-	VPERMPS         Z12, Z5, Z6
-	VPERMPS         Z14, Z5, Z5
-	VMULPS          Z2, Z6, Z2
-	VMULPS          Z3, Z5, Z5
-	VADDPS          Z5, Z2, Z2
-	VPXORD          Z1, Z4, Z1
-	VPMULLD         Z11, Z1, Z1
-	VPSRLD          $0x1d, Z1, Z1
-	VPERMPS         Z12, Z1, Z4
-	VPERMPS         Z14, Z1, Z1
-	VMULPS          Z7, Z4, Z4
-	VMULPS          Z3, Z1, Z1
-	VADDPS          Z1, Z4, Z1
-	VSUBPS          Z2, Z1, Z1
-	VMULPS          Z8, Z1, Z1
-	VADDPS          Z2, Z1, Z1
-	VADDPS          Z0, Z0, Z2
-	VSUBPS          Z2, Z9, Z2
+	VMULPS          Z4, Z4, Z11
+	VMULPS          Z10, Z7, Z7
+	VMULPS          Z11, Z8, Z8
+	VBROADCASTSS    68(AX), Z10
+	VMULPS          Z2, Z10, Z11
+	VMULPS          Z4, Z10, Z10
+	VBROADCASTSS    72(AX), Z12
+	VMULPS          Z1, Z12, Z13
+	VMULPS          Z0, Z12, Z12
+	VADDPS          Z13, Z11, Z11
+	VADDPS          Z12, Z10, Z10
+	VBROADCASTSS    76(AX), Z12
+	VMULPS          Z5, Z12, Z13
+	VMULPS          Z6, Z12, Z12
+	VBROADCASTSS    80(AX), Z14
+	VMULPS          Z1, Z14, Z15
+	VMULPS          Z0, Z14, Z14
+	VADDPS          Z15, Z13, Z13
+	VADDPS          Z14, Z12, Z12
+	VSUBPS          Z11, Z13, Z13
+	VSUBPS          Z10, Z12, Z12
+	VMULPS          Z7, Z13, Z13
+	VMULPS          Z8, Z12, Z12
+	VADDPS          Z11, Z13, Z11
+	VADDPS          Z10, Z12, Z10
+	VADDPS          Z3, Z1, Z12
+	VADDPS          Z3, Z0, Z3
+	VBROADCASTSS    84(AX), Z13
+	VMULPS          Z2, Z13, Z2
+	VMULPS          Z4, Z13, Z4
+	VBROADCASTSS    88(AX), Z13
+	VMULPS          Z12, Z13, Z14
+	VMULPS          Z3, Z13, Z13
+	VADDPS          Z14, Z2, Z2
+	VADDPS          Z13, Z4, Z4
+	VBROADCASTSS    92(AX), Z13
+	VMULPS          Z5, Z13, Z5
+	VMULPS          Z6, Z13, Z6
+	VBROADCASTSS    96(AX), Z13
+	VMULPS          Z12, Z13, Z12
+	VMULPS          Z3, Z13, Z3
+	VADDPS          Z12, Z5, Z5
+	VADDPS          Z3, Z6, Z3
+	VSUBPS          Z2, Z5, Z5
+	VSUBPS          Z4, Z3, Z3
+	VMULPS          Z7, Z5, Z5
+	VMULPS          Z8, Z3, Z3
+	VADDPS          Z2, Z5, Z2
+	VADDPS          Z4, Z3, Z3
+	VADDPS          Z1, Z1, Z4
+	VADDPS          Z0, Z0, Z5
+	VSUBPS          Z4, Z9, Z4
+	VSUBPS          Z5, Z9, Z5
+	VMULPS          Z1, Z1, Z1
 	VMULPS          Z0, Z0, Z0
-	VMULPS          Z0, Z2, Z0
-	VSUBPS          Z10, Z1, Z1
-	VMULPS          Z0, Z1, Z0
+	VMULPS          Z1, Z4, Z1
+	VMULPS          Z0, Z5, Z0
+	VSUBPS          Z11, Z2, Z2
+	VSUBPS          Z10, Z3, Z3
+	VMULPS          Z1, Z2, Z1
+	VMULPS          Z0, Z3, Z0
+	VADDPS          Z11, Z1, Z1
 	VADDPS          Z10, Z0, Z0
-	VBROADCASTSS    112(AX), Z1
-	VMULPS          Z1, Z0, Z0
-	VADDPS          (DI)(CX*4), Z0, Z0
-	VMOVUPS         Z0, (DI)(CX*4)
-	ADDQ            $0x10, CX
-	CMPQ            CX, DX
+	VBROADCASTSS    128(AX), Z2
+	VMULPS          Z2, Z1, Z1
+	VMULPS          Z2, Z0, Z0
+	VADDPS          (SI)(CX*4), Z1, Z1
+	VADDPS          64(SI)(CX*4), Z0, Z0
+	VMOVUPS         Z1, (SI)(CX*4)
+	VMOVUPS         Z0, 64(SI)(CX*4)
+	ADDQ            $0x20, CX
+	CMPQ            CX, to+16(FP)
 	JL              loop
 	VZEROUPPER
 	RET
 
 // func slopedAVX2(args *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·slopedAVX2(SB), $384-24
+TEXT ·slopedAVX2(SB), $448-24
 	MOVQ         args+0(FP), AX
 	MOVQ         from+8(FP), CX
-	MOVQ         to+16(FP), DX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
 	MOVQ         (AX), BX
 	MOVQ         24(AX), SI
 	VBROADCASTSS 48(AX), Y0
-	VMOVUPS      Y0, (SP)
+	VMOVUPS      Y0, (DX)
 	VBROADCASTSS 52(AX), Y0
-	VMOVUPS      Y0, 32(SP)
+	VMOVUPS      Y0, 32(DX)
 	VBROADCASTSS 56(AX), Y0
-	VMOVUPS      Y0, 64(SP)
+	VMOVUPS      Y0, 64(DX)
 	VBROADCASTSS 60(AX), Y0
-	VMOVUPS      Y0, 96(SP)
+	VMOVUPS      Y0, 96(DX)
 	VBROADCASTSS 64(AX), Y0
-	VMOVUPS      Y0, 128(SP)
+	VMOVUPS      Y0, 128(DX)
 	VBROADCASTSS 68(AX), Y0
-	VMOVUPS      Y0, 160(SP)
+	VMOVUPS      Y0, 160(DX)
 	VBROADCASTSS 72(AX), Y0
-	VMOVUPS      Y0, 192(SP)
+	VMOVUPS      Y0, 192(DX)
 	VBROADCASTSS 76(AX), Y0
-	VMOVUPS      Y0, 224(SP)
+	VMOVUPS      Y0, 224(DX)
 	VBROADCASTSS 80(AX), Y0
-	VMOVUPS      Y0, 256(SP)
+	VMOVUPS      Y0, 256(DX)
 	MOVQ         88(AX), DI
 	MOVQ         112(AX), R8
 	MOVQ         136(AX), R9
 	VBROADCASTSS 160(AX), Y0
-	VMOVUPS      Y0, 288(SP)
+	VMOVUPS      Y0, 288(DX)
 	VBROADCASTSS 164(AX), Y0
-	VMOVUPS      Y0, 320(SP)
+	VMOVUPS      Y0, 320(DX)
 	VBROADCASTSS 168(AX), Y0
-	VMOVUPS      Y0, 352(SP)
+	VMOVUPS      Y0, 352(DX)
 
 loop:
 	VMOVUPS   (BX)(CX*4), Y0
-	VPMULLD   (SP), Y0, Y1
+	VPMULLD   (DX), Y0, Y1
 	VMOVUPS   (SI)(CX*4), Y2
-	VPMULLD   32(SP), Y2, Y3
+	VPMULLD   32(DX), Y2, Y3
 	VPADDD    Y3, Y1, Y1
-	VPADDD    64(SP), Y1, Y1
-	VPSRAVD   128(SP), Y1, Y3
+	VPADDD    64(DX), Y1, Y1
+	VPSRAVD   128(DX), Y1, Y3
 	VPMULLD   constant2<>+0(SB), Y3, Y3
-	VPADDD    192(SP), Y3, Y3
-	VPAND     160(SP), Y1, Y1
+	VPADDD    192(DX), Y3, Y3
+	VPAND     160(DX), Y1, Y1
 	VCVTDQ2PS Y1, Y1
-	VMULPS    256(SP), Y1, Y1
-	VPMULLD   (SP), Y2, Y2
-	VPMULLD   32(SP), Y0, Y0
+	VMULPS    256(DX), Y1, Y1
+	VPMULLD   (DX), Y2, Y2
+	VPMULLD   32(DX), Y0, Y0
 	VPSUBD    Y0, Y2, Y0
-	VPADDD    96(SP), Y0, Y0
-	VPSRAVD   128(SP), Y0, Y2
+	VPADDD    96(DX), Y0, Y0
+	VPSRAVD   128(DX), Y0, Y2
 	VPMULLD   constant3<>+0(SB), Y2, Y2
-	VPADDD    224(SP), Y2, Y2
-	VPAND     160(SP), Y0, Y0
+	VPADDD    224(DX), Y2, Y2
+	VPAND     160(DX), Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    256(SP), Y0, Y0
+	VMULPS    256(DX), Y0, Y0
 	VMULPS    constant7<>+0(SB), Y1, Y4
 	VADDPS    constant8<>+0(SB), Y4, Y4
 	VMULPS    Y1, Y4, Y4
@@ -604,33 +918,33 @@ loop:
 	VMULPS    Y1, Y6, Y7
 	VMULPS    Y0, Y5, Y8
 	VADDPS    Y8, Y7, Y7
-	VPADDD    constant2<>+0(SB), Y3, Y8
-	VADDPS    constant4<>+0(SB), Y1, Y9
-	VPXOR     Y2, Y8, Y8
-	VPMULLD   constant6<>+0(SB), Y8, Y8
-	VPSRLD    $0x1d, Y8, Y8
-	VPERMPS   constant0<>+0(SB), Y8, Y10
-	VPERMPS   constant1<>+0(SB), Y8, Y8
-	VMULPS    Y9, Y10, Y9
-	VMULPS    Y0, Y8, Y11
-	VADDPS    Y11, Y9, Y9
-	VSUBPS    Y7, Y9, Y9
-	VMULPS    Y4, Y9, Y11
+	VADDPS    constant4<>+0(SB), Y1, Y8
+	VPADDD    constant2<>+0(SB), Y3, Y9
+	VPXOR     Y2, Y9, Y9
+	VPMULLD   constant6<>+0(SB), Y9, Y9
+	VPSRLD    $0x1d, Y9, Y9
+	VPERMPS   constant0<>+0(SB), Y9, Y10
+	VPERMPS   constant1<>+0(SB), Y9, Y9
+	VMULPS    Y8, Y10, Y8
+	VMULPS    Y0, Y9, Y11
+	VADDPS    Y11, Y8, Y8
+	VSUBPS    Y7, Y8, Y8
+	VMULPS    Y4, Y8, Y11
 	VADDPS    Y7, Y11, Y7
 	VSUBPS    Y6, Y10, Y10
 	VMULPS    Y4, Y10, Y10
 	VADDPS    Y6, Y10, Y6
-	VSUBPS    Y5, Y8, Y8
-	VMULPS    Y4, Y8, Y8
-	VADDPS    Y5, Y8, Y5
-	VMULPS    Y1, Y1, Y8
-	VSUBPS    Y8, Y1, Y8
-	VMULPS    Y8, Y8, Y8
-	VMULPS    constant10<>+0(SB), Y8, Y8
-	VMULPS    Y8, Y9, Y8
+	VSUBPS    Y5, Y9, Y9
+	VMULPS    Y4, Y9, Y9
+	VADDPS    Y5, Y9, Y5
+	VMULPS    Y1, Y1, Y9
+	VSUBPS    Y9, Y1, Y9
+	VMULPS    Y9, Y9, Y9
+	VMULPS    constant10<>+0(SB), Y9, Y9
+	VMULPS    Y9, Y8, Y8
 	VADDPS    Y8, Y6, Y6
-	VPADDD    constant3<>+0(SB), Y2, Y2
 	VADDPS    constant4<>+0(SB), Y0, Y8
+	VPADDD    constant3<>+0(SB), Y2, Y2
 	VPXOR     Y2, Y3, Y9
 	VPMULLD   constant6<>+0(SB), Y9, Y9
 	VPSRLD    $0x1d, Y9, Y9
@@ -639,8 +953,8 @@ loop:
 	VMULPS    Y1, Y10, Y11
 	VMULPS    Y8, Y9, Y12
 	VADDPS    Y12, Y11, Y11
-	VPADDD    constant2<>+0(SB), Y3, Y3
 	VADDPS    constant4<>+0(SB), Y1, Y12
+	VPADDD    constant2<>+0(SB), Y3, Y3
 	VPXOR     Y2, Y3, Y2
 	VPMULLD   constant6<>+0(SB), Y2, Y2
 	VPSRLD    $0x1d, Y2, Y2
@@ -674,7 +988,7 @@ loop:
 	VSUBPS    Y7, Y11, Y4
 	VMULPS    Y3, Y4, Y8
 	VADDPS    Y7, Y8, Y7
-	VMULPS    288(SP), Y7, Y7
+	VMULPS    288(DX), Y7, Y7
 	VADDPS    (DI)(CX*4), Y7, Y7
 	VMOVUPS   Y7, (DI)(CX*4)
 	VSUBPS    Y6, Y1, Y1
@@ -689,28 +1003,29 @@ loop:
 	VMULPS    constant10<>+0(SB), Y0, Y0
 	VMULPS    Y0, Y4, Y0
 	VADDPS    Y0, Y2, Y0
-	VMULPS    320(SP), Y1, Y2
-	VMULPS    352(SP), Y0, Y3
+	VMULPS    320(DX), Y1, Y2
+	VMULPS    352(DX), Y0, Y3
 	VSUBPS    Y3, Y2, Y2
 	VADDPS    (R8)(CX*4), Y2, Y2
 	VMOVUPS   Y2, (R8)(CX*4)
-	VMULPS    352(SP), Y1, Y1
-	VMULPS    320(SP), Y0, Y0
+	VMULPS    352(DX), Y1, Y1
+	VMULPS    320(DX), Y0, Y0
 	VADDPS    Y0, Y1, Y0
 	VADDPS    (R9)(CX*4), Y0, Y0
 	VMOVUPS   Y0, (R9)(CX*4)
 	ADDQ      $0x08, CX
-	CMPQ      CX, DX
+	CMPQ      CX, to+16(FP)
 	JL        loop
 	VZEROUPPER
 	RET
 
 // func slopedAVX512(args *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·slopedAVX512(SB), $0-24
+TEXT ·slopedAVX512(SB), $192-24
 	MOVQ args+0(FP), AX
 	MOVQ from+8(FP), CX
-	MOVQ to+16(FP), DX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
 	MOVQ (AX), BX
 	MOVQ 24(AX), SI
 	MOVQ 88(AX), DI
@@ -721,189 +1036,729 @@ loop:
 	VBROADCASTSS    48(AX), Z0
 	VMOVUPS         (BX)(CX*4), Z1
 	VPMULLD         Z0, Z1, Z2
-	VBROADCASTSS    52(AX), Z3
-	VMOVUPS         (SI)(CX*4), Z4
-	VPMULLD         Z3, Z4, Z5
-	VPADDD          Z5, Z2, Z2
-	VBROADCASTSS    56(AX), Z5
-	VPADDD          Z5, Z2, Z2
-	VBROADCASTSS    64(AX), Z5
-	VPSRAVD         Z5, Z2, Z6
-	VBROADCASTF32X8 constant2<>+0(SB), Z7
-	VPMULLD         Z7, Z6, Z6
-	VBROADCASTSS    72(AX), Z8
-	VPADDD          Z8, Z6, Z6
-	VBROADCASTSS    68(AX), Z8
-	VPANDD          Z8, Z2, Z2
-	VCVTDQ2PS       Z2, Z2
-	VBROADCASTSS    80(AX), Z9
-	VMULPS          Z9, Z2, Z2
-	VPMULLD         Z0, Z4, Z0
-	VPMULLD         Z3, Z1, Z1
-	VPSUBD          Z1, Z0, Z0
-	VBROADCASTSS    60(AX), Z1
-	VPADDD          Z1, Z0, Z0
-	VPSRAVD         Z5, Z0, Z1
-	VBROADCASTF32X8 constant3<>+0(SB), Z3
-	VPMULLD         Z3, Z1, Z1
-	VBROADCASTSS    76(AX), Z4
-	VPADDD          Z4, Z1, Z1
-	VPANDD          Z8, Z0, Z0
-	VCVTDQ2PS       Z0, Z0
-	VMULPS          Z9, Z0, Z0
-	VBROADCASTF32X8 constant7<>+0(SB), Z4
-	VMULPS          Z4, Z2, Z5
-	VBROADCASTF32X8 constant8<>+0(SB), Z8
-	VADDPS          Z8, Z5, Z5
-	VMULPS          Z2, Z5, Z5
-	VBROADCASTF32X8 constant9<>+0(SB), Z9
-	VADDPS          Z9, Z5, Z5
-	VMULPS          Z2, Z5, Z5
-	VMULPS          Z2, Z2, Z10
-	VMULPS          Z10, Z5, Z5
-	VPXORD          Z1, Z6, Z10
-	VBROADCASTF32X8 constant6<>+0(SB), Z11
+	VMOVUPS         64(BX)(CX*4), Z3
+	VPMULLD         Z0, Z3, Z4
+	VBROADCASTSS    52(AX), Z5
+	VMOVUPS         (SI)(CX*4), Z6
+	VPMULLD         Z5, Z6, Z7
+	VMOVUPS         64(SI)(CX*4), Z8
+	VPMULLD         Z5, Z8, Z9
+	VPADDD          Z7, Z2, Z2
+	VPADDD          Z9, Z4, Z4
+	VBROADCASTSS    56(AX), Z7
+	VPADDD          Z7, Z2, Z2
+	VPADDD          Z7, Z4, Z4
+	VBROADCASTSS    64(AX), Z7
+	VPSRAVD         Z7, Z2, Z9
+	VPSRAVD         Z7, Z4, Z10
+	VBROADCASTF32X8 constant2<>+0(SB), Z11
+	VPMULLD         Z11, Z9, Z9
 	VPMULLD         Z11, Z10, Z10
-	VPSRLD          $0x1d, Z10, Z10
-	VBROADCASTF32X8 constant0<>+0(SB), Z12
-	VPERMPS         Z12, Z10, Z13
-	VBROADCASTF32X8 constant1<>+0(SB), Z14
-	VPERMPS         Z14, Z10, Z10
-	VMULPS          Z2, Z13, Z15
-	VMULPS          Z0, Z10, Z16
-	VADDPS          Z16, Z15, Z15
-	VPADDD          Z7, Z6, Z16
-	VBROADCASTF32X8 constant4<>+0(SB), Z17
-	VADDPS          Z17, Z2, Z18
-	VPXORD          Z1, Z16, Z16
-	VPMULLD         Z11, Z16, Z16
-	VPSRLD          $0x1d, Z16, Z16
-	VPERMPS         Z12, Z16, Z19
-	VPERMPS         Z14, Z16, Z16
-	VMULPS          Z18, Z19, Z18
-	VMULPS          Z0, Z16, Z20
-	VADDPS          Z20, Z18, Z18
-	VSUBPS          Z15, Z18, Z18
-	VMULPS          Z5, Z18, Z20
-	VADDPS          Z15, Z20, Z15
-	VSUBPS          Z13, Z19, Z19
-	VMULPS          Z5, Z19, Z19
-	VADDPS          Z13, Z19, Z13
-	VSUBPS          Z10, Z16, Z16
-	VMULPS          Z5, Z16, Z16
-	VADDPS          Z10, Z16, Z10
-	VMULPS          Z2, Z2, Z16
-	VSUBPS          Z16, Z2, Z16
-	VMULPS          Z16, Z16, Z16
-	VBROADCASTF32X8 constant10<>+0(SB), Z19
-	VMULPS          Z19, Z16, Z16
-	VMULPS          Z16, Z18, Z16
-	VADDPS          Z16, Z13, Z13
+	VBROADCASTSS    72(AX), Z12
+	VPADDD          Z12, Z9, Z9
+	VPADDD          Z12, Z10, Z10
+	VBROADCASTSS    68(AX), Z12
+	VPANDD          Z12, Z2, Z2
+	VPANDD          Z12, Z4, Z4
+	VCVTDQ2PS       Z2, Z2
+	VCVTDQ2PS       Z4, Z4
+	VBROADCASTSS    80(AX), Z13
+	VMULPS          Z13, Z2, Z2
+	VMULPS          Z13, Z4, Z4
+	VPMULLD         Z0, Z6, Z6
+	VPMULLD         Z0, Z8, Z0
+	VPMULLD         Z5, Z1, Z1
+	VPMULLD         Z5, Z3, Z3
+	VPSUBD          Z1, Z6, Z1
+	VPSUBD          Z3, Z0, Z0
+	VBROADCASTSS    60(AX), Z3
 	VPADDD          Z3, Z1, Z1
-	VADDPS          Z17, Z0, Z3
-	VPXORD          Z1, Z6, Z16
-	VPMULLD         Z11, Z16, Z16
+	VPADDD          Z3, Z0, Z0
+	VPSRAVD         Z7, Z1, Z3
+	VPSRAVD         Z7, Z0, Z5
+	VBROADCASTF32X8 constant3<>+0(SB), Z6
+	VPMULLD         Z6, Z3, Z3
+	VPMULLD         Z6, Z5, Z5
+	VBROADCASTSS    76(AX), Z7
+	VPADDD          Z7, Z3, Z3
+	VPADDD          Z7, Z5, Z5
+	VPANDD          Z12, Z1, Z1
+	VPANDD          Z12, Z0, Z0
+	VCVTDQ2PS       Z1, Z1
+	VCVTDQ2PS       Z0, Z0
+	VMULPS          Z13, Z1, Z1
+	VMULPS          Z13, Z0, Z0
+	VBROADCASTF32X8 constant7<>+0(SB), Z7
+	VMULPS          Z7, Z2, Z8
+	VMULPS          Z7, Z4, Z12
+	VBROADCASTF32X8 constant8<>+0(SB), Z13
+	VADDPS          Z13, Z8, Z8
+	VADDPS          Z13, Z12, Z12
+	VMULPS          Z2, Z8, Z8
+	VMULPS          Z4, Z12, Z12
+	VBROADCASTF32X8 constant9<>+0(SB), Z14
+	VADDPS          Z14, Z8, Z8
+	VADDPS          Z14, Z12, Z12
+	VMULPS          Z2, Z8, Z8
+	VMULPS          Z4, Z12, Z12
+	VMULPS          Z2, Z2, Z15
+	VMULPS          Z4, Z4, Z16
+	VMULPS          Z15, Z8, Z8
+	VMULPS          Z16, Z12, Z12
+	VPXORD          Z3, Z9, Z15
+	VPXORD          Z5, Z10, Z16
+	VBROADCASTF32X8 constant6<>+0(SB), Z17
+	VPMULLD         Z17, Z15, Z15
+	VPMULLD         Z17, Z16, Z16
+	VPSRLD          $0x1d, Z15, Z15
 	VPSRLD          $0x1d, Z16, Z16
-	VPERMPS         Z12, Z16, Z18
-	VPERMPS         Z14, Z16, Z16
-	VMULPS          Z2, Z18, Z20
-	VMULPS          Z3, Z16, Z21
-	VADDPS          Z21, Z20, Z20
-	VPADDD          Z7, Z6, Z6
-	VADDPS          Z17, Z2, Z7
-	VPXORD          Z1, Z6, Z1
-	VPMULLD         Z11, Z1, Z1
-	VPSRLD          $0x1d, Z1, Z1
-	VPERMPS         Z12, Z1, Z6
-	VPERMPS         Z14, Z1, Z1
-	VMULPS          Z7, Z6, Z7
-	VMULPS          Z3, Z1, Z3
-	VADDPS          Z3, Z7, Z3
-	VSUBPS          Z20, Z3, Z3
-	VMULPS          Z5, Z3, Z7
-	VADDPS          Z20, Z7, Z7
-	VSUBPS          Z18, Z6, Z6
-	VMULPS          Z5, Z6, Z6
-	VADDPS          Z18, Z6, Z6
-	VSUBPS          Z16, Z1, Z1
-	VMULPS          Z5, Z1, Z1
-	VADDPS          Z16, Z1, Z1
-	VMULPS          Z2, Z2, Z5
-	VSUBPS          Z5, Z2, Z2
+	VBROADCASTF32X8 constant0<>+0(SB), Z18
+	VPERMPS         Z18, Z15, Z19
+	VPERMPS         Z18, Z16, Z20
+	VBROADCASTF32X8 constant1<>+0(SB), Z21
+	VPERMPS         Z21, Z15, Z15
+	VPERMPS         Z21, Z16, Z16
+	VMULPS          Z2, Z19, Z22
+	VMULPS          Z4, Z20, Z23
+	VMULPS          Z1, Z15, Z24
+	VMULPS          Z0, Z16, Z25
+	VADDPS          Z24, Z22, Z22
+	VADDPS          Z25, Z23, Z23
+	VBROADCASTF32X8 constant4<>+0(SB), Z24
+	VADDPS          Z24, Z2, Z25
+	VADDPS          Z24, Z4, Z26
+	VPADDD          Z11, Z9, Z27
+	VPADDD          Z11, Z10, Z28
+	VPXORD          Z3, Z27, Z27
+	VPXORD          Z5, Z28, Z28
+	VPMULLD         Z17, Z27, Z27
+	VPMULLD         Z17, Z28, Z28
+	VPSRLD          $0x1d, Z27, Z27
+	VPSRLD          $0x1d, Z28, Z28
+	VPERMPS         Z18, Z27, Z29
+	VPERMPS         Z18, Z28, Z30
+	VPERMPS         Z21, Z27, Z27
+	VPERMPS         Z21, Z28, Z28
+	VMULPS          Z25, Z29, Z25
+	VMULPS          Z26, Z30, Z26
+	VMULPS          Z1, Z27, Z31
+	VMULPS          Z0, Z28, Z14
+	VADDPS          Z31, Z25, Z25
+	VADDPS          Z14, Z26, Z14
+	VSUBPS          Z22, Z25, Z25
+	VSUBPS          Z23, Z14, Z14
+	VMULPS          Z8, Z25, Z26
+	VMULPS          Z12, Z14, Z31
+	VADDPS          Z22, Z26, Z22
+	VADDPS          Z23, Z31, Z23
+	VSUBPS          Z19, Z29, Z26
+	VSUBPS          Z20, Z30, Z29
+	VMULPS          Z8, Z26, Z26
+	VMULPS          Z12, Z29, Z29
+	VADDPS          Z19, Z26, Z19
+	VADDPS          Z20, Z29, Z20
+	VSUBPS          Z15, Z27, Z26
+	VSUBPS          Z16, Z28, Z27
+	VMULPS          Z8, Z26, Z26
+	VMULPS          Z12, Z27, Z27
+	VADDPS          Z15, Z26, Z15
+	VADDPS          Z16, Z27, Z16
+	VMULPS          Z2, Z2, Z26
+	VMULPS          Z4, Z4, Z27
+	VSUBPS          Z26, Z2, Z26
+	VSUBPS          Z27, Z4, Z27
+	VMULPS          Z26, Z26, Z26
+	VMULPS          Z27, Z27, Z27
+	VBROADCASTF32X8 constant10<>+0(SB), Z28
+	VMULPS          Z28, Z26, Z26
+	VMULPS          Z28, Z27, Z27
+	VMULPS          Z26, Z25, Z25
+	VMULPS          Z27, Z14, Z14
+	VADDPS          Z25, Z19, Z19
+	VADDPS          Z14, Z20, Z14
+	VADDPS          Z24, Z1, Z20
+	VADDPS          Z24, Z0, Z25
+	VPADDD          Z6, Z3, Z3
+	VPADDD          Z6, Z5, Z5
+	VPXORD          Z3, Z9, Z6
+	VPXORD          Z5, Z10, Z26
+	VPMULLD         Z17, Z6, Z6
+	VPMULLD         Z17, Z26, Z26
+	VPSRLD          $0x1d, Z6, Z6
+	VPSRLD          $0x1d, Z26, Z26
+	VPERMPS         Z18, Z6, Z27
+	VPERMPS         Z18, Z26, Z29
+	VPERMPS         Z21, Z6, Z6
+	VPERMPS         Z21, Z26, Z26
+	VMULPS          Z2, Z27, Z30
+	VMULPS          Z4, Z29, Z31
+	VMOVUPS         Z16, (DX)
+	VMULPS          Z20, Z6, Z16
+	VMOVUPS         Z15, 64(DX)
+	VMULPS          Z25, Z26, Z15
+	VADDPS          Z16, Z30, Z16
+	VADDPS          Z15, Z31, Z15
+	VADDPS          Z24, Z2, Z30
+	VADDPS          Z24, Z4, Z24
+	VPADDD          Z11, Z9, Z9
+	VPADDD          Z11, Z10, Z10
+	VPXORD          Z3, Z9, Z3
+	VPXORD          Z5, Z10, Z5
+	VPMULLD         Z17, Z3, Z3
+	VPMULLD         Z17, Z5, Z5
+	VPSRLD          $0x1d, Z3, Z3
+	VPSRLD          $0x1d, Z5, Z5
+	VPERMPS         Z18, Z3, Z9
+	VPERMPS         Z18, Z5, Z10
+	VPERMPS         Z21, Z3, Z3
+	VPERMPS         Z21, Z5, Z5
+	VMULPS          Z30, Z9, Z11
+	VMULPS          Z24, Z10, Z17
+	VMULPS          Z20, Z3, Z18
+	VMULPS          Z25, Z5, Z20
+	VADDPS          Z18, Z11, Z11
+	VADDPS          Z20, Z17, Z17
+	VSUBPS          Z16, Z11, Z11
+	VSUBPS          Z15, Z17, Z17
+	VMULPS          Z8, Z11, Z18
+	VMULPS          Z12, Z17, Z20
+	VADDPS          Z16, Z18, Z16
+	VADDPS          Z15, Z20, Z15
+	VSUBPS          Z27, Z9, Z9
+	VSUBPS          Z29, Z10, Z10
+	VMULPS          Z8, Z9, Z9
+	VMULPS          Z12, Z10, Z10
+	VADDPS          Z27, Z9, Z9
+	VADDPS          Z29, Z10, Z10
+	VSUBPS          Z6, Z3, Z3
+	VSUBPS          Z26, Z5, Z5
+	VMULPS          Z8, Z3, Z3
+	VMULPS          Z12, Z5, Z5
+	VADDPS          Z6, Z3, Z3
+	VADDPS          Z26, Z5, Z5
+	VMULPS          Z2, Z2, Z6
+	VMULPS          Z4, Z4, Z8
+	VSUBPS          Z6, Z2, Z2
+	VSUBPS          Z8, Z4, Z4
 	VMULPS          Z2, Z2, Z2
-	VMULPS          Z19, Z2, Z2
-	VMULPS          Z2, Z3, Z2
-	VADDPS          Z2, Z6, Z2
-	VMULPS          Z4, Z0, Z3
-	VADDPS          Z8, Z3, Z3
-	VMULPS          Z0, Z3, Z3
-	VADDPS          Z9, Z3, Z3
-	VMULPS          Z0, Z3, Z3
-	VMULPS          Z0, Z0, Z4
-	VMULPS          Z4, Z3, Z3
-	VSUBPS          Z15, Z7, Z4
-	VMULPS          Z3, Z4, Z5
-	VADDPS          Z15, Z5, Z5
-	VBROADCASTSS    160(AX), Z6
-	VMULPS          Z6, Z5, Z5
-	VADDPS          (DI)(CX*4), Z5, Z5
-	VMOVUPS         Z5, (DI)(CX*4)
-	VSUBPS          Z13, Z2, Z2
-	VMULPS          Z3, Z2, Z2
-	VADDPS          Z13, Z2, Z2
-	VSUBPS          Z10, Z1, Z1
-	VMULPS          Z3, Z1, Z1
-	VADDPS          Z10, Z1, Z1
-	VMULPS          Z0, Z0, Z3
-	VSUBPS          Z3, Z0, Z0
+	VMULPS          Z4, Z4, Z4
+	VMULPS          Z28, Z2, Z2
+	VMULPS          Z28, Z4, Z4
+	VMULPS          Z2, Z11, Z2
+	VMULPS          Z4, Z17, Z4
+	VADDPS          Z2, Z9, Z2
+	VADDPS          Z4, Z10, Z4
+	VMULPS          Z7, Z1, Z6
+	VMULPS          Z7, Z0, Z7
+	VADDPS          Z13, Z6, Z6
+	VADDPS          Z13, Z7, Z7
+	VMULPS          Z1, Z6, Z6
+	VMULPS          Z0, Z7, Z7
+	VBROADCASTF32X8 constant9<>+0(SB), Z8
+	VADDPS          Z8, Z6, Z6
+	VADDPS          Z8, Z7, Z7
+	VMULPS          Z1, Z6, Z6
+	VMULPS          Z0, Z7, Z7
+	VMULPS          Z1, Z1, Z8
+	VMULPS          Z0, Z0, Z9
+	VMULPS          Z8, Z6, Z6
+	VMULPS          Z9, Z7, Z7
+	VSUBPS          Z22, Z16, Z8
+	VSUBPS          Z23, Z15, Z9
+	VMULPS          Z6, Z8, Z10
+	VMULPS          Z7, Z9, Z11
+	VADDPS          Z22, Z10, Z10
+	VADDPS          Z23, Z11, Z11
+	VBROADCASTSS    160(AX), Z12
+	VMULPS          Z12, Z10, Z10
+	VMULPS          Z12, Z11, Z11
+	VADDPS          (DI)(CX*4), Z10, Z10
+	VADDPS          64(DI)(CX*4), Z11, Z11
+	VMOVUPS         Z10, (DI)(CX*4)
+	VMOVUPS         Z11, 64(DI)(CX*4)
+	VSUBPS          Z19, Z2, Z2
+	VSUBPS          Z14, Z4, Z4
+	VMULPS          Z6, Z2, Z2
+	VMULPS          Z7, Z4, Z4
+	VADDPS          Z19, Z2, Z2
+	VADDPS          Z14, Z4, Z4
+	VSUBPS          64(DX), Z3, Z3
+	VSUBPS          (DX), Z5, Z5
+	VMULPS          Z6, Z3, Z3
+	VMULPS          Z7, Z5, Z5
+	VADDPS          64(DX), Z3, Z3
+	VADDPS          (DX), Z5, Z5
+	VMULPS          Z1, Z1, Z6
+	VMULPS          Z0, Z0, Z7
+	VSUBPS          Z6, Z1, Z1
+	VSUBPS          Z7, Z0, Z0
+	VMULPS          Z1, Z1, Z1
 	VMULPS          Z0, Z0, Z0
-	VMULPS          Z19, Z0, Z0
-	VMULPS          Z0, Z4, Z0
-	VADDPS          Z0, Z1, Z0
-	VBROADCASTSS    164(AX), Z1
-	VMULPS          Z1, Z2, Z3
-	VBROADCASTSS    168(AX), Z4
-	VMULPS          Z4, Z0, Z5
-	VSUBPS          Z5, Z3, Z3
-	VADDPS          (R8)(CX*4), Z3, Z3
-	VMOVUPS         Z3, (R8)(CX*4)
-	VMULPS          Z4, Z2, Z2
-	VMULPS          Z1, Z0, Z0
-	VADDPS          Z0, Z2, Z0
-	VADDPS          (R9)(CX*4), Z0, Z0
-	VMOVUPS         Z0, (R9)(CX*4)
-	ADDQ            $0x10, CX
-	CMPQ            CX, DX
+	VMULPS          Z28, Z1, Z1
+	VMULPS          Z28, Z0, Z0
+	VMULPS          Z1, Z8, Z1
+	VMULPS          Z0, Z9, Z0
+	VADDPS          Z1, Z3, Z1
+	VADDPS          Z0, Z5, Z0
+	VBROADCASTSS    164(AX), Z3
+	VMULPS          Z3, Z2, Z5
+	VMULPS          Z3, Z4, Z6
+	VBROADCASTSS    168(AX), Z7
+	VMULPS          Z7, Z1, Z8
+	VMULPS          Z7, Z0, Z9
+	VSUBPS          Z8, Z5, Z5
+	VSUBPS          Z9, Z6, Z6
+	VADDPS          (R8)(CX*4), Z5, Z5
+	VADDPS          64(R8)(CX*4), Z6, Z6
+	VMOVUPS         Z5, (R8)(CX*4)
+	VMOVUPS         Z6, 64(R8)(CX*4)
+	VMULPS          Z7, Z2, Z2
+	VMULPS          Z7, Z4, Z4
+	VMULPS          Z3, Z1, Z1
+	VMULPS          Z3, Z0, Z0
+	VADDPS          Z1, Z2, Z1
+	VADDPS          Z0, Z4, Z0
+	VADDPS          (R9)(CX*4), Z1, Z1
+	VADDPS          64(R9)(CX*4), Z0, Z0
+	VMOVUPS         Z1, (R9)(CX*4)
+	VMOVUPS         Z0, 64(R9)(CX*4)
+	ADDQ            $0x20, CX
+	CMPQ            CX, to+16(FP)
+	JL              loop
+	VZEROUPPER
+	RET
+
+// func slopedInCellAVX2(args *byte, from int, to int)
+// Requires: AVX, AVX2
+TEXT ·slopedInCellAVX2(SB), $576-24
+	MOVQ         args+0(FP), AX
+	MOVQ         from+8(FP), CX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
+	VBROADCASTSS 48(AX), Y0
+	VMOVUPS      Y0, (DX)
+	VBROADCASTSS 52(AX), Y0
+	VMOVUPS      Y0, 32(DX)
+	VBROADCASTSS 56(AX), Y0
+	VMOVUPS      Y0, 64(DX)
+	VBROADCASTSS 60(AX), Y0
+	VMOVUPS      Y0, 96(DX)
+	VBROADCASTSS 64(AX), Y0
+	VMOVUPS      Y0, 128(DX)
+	VBROADCASTSS 68(AX), Y0
+	VMOVUPS      Y0, 160(DX)
+	VBROADCASTSS 72(AX), Y0
+	VMOVUPS      Y0, 192(DX)
+	VBROADCASTSS 76(AX), Y0
+	VMOVUPS      Y0, 224(DX)
+	VBROADCASTSS 80(AX), Y0
+	VMOVUPS      Y0, 256(DX)
+	VBROADCASTSS 84(AX), Y0
+	VMOVUPS      Y0, 288(DX)
+	VBROADCASTSS 88(AX), Y0
+	VMOVUPS      Y0, 320(DX)
+	VBROADCASTSS 92(AX), Y0
+	VMOVUPS      Y0, 352(DX)
+	VBROADCASTSS 96(AX), Y0
+	VMOVUPS      Y0, 384(DX)
+	MOVQ         104(AX), DI
+	MOVQ         128(AX), R8
+	MOVQ         152(AX), R9
+	VBROADCASTSS 176(AX), Y0
+	VMOVUPS      Y0, 416(DX)
+	VBROADCASTSS 180(AX), Y0
+	VMOVUPS      Y0, 448(DX)
+	VBROADCASTSS 184(AX), Y0
+	VMOVUPS      Y0, 480(DX)
+
+loop:
+	VMOVUPS   (BX)(CX*4), Y0
+	VPMULLD   (DX), Y0, Y1
+	VMOVUPS   (SI)(CX*4), Y2
+	VPMULLD   32(DX), Y2, Y3
+	VPADDD    Y3, Y1, Y1
+	VPADDD    64(DX), Y1, Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    128(DX), Y1, Y1
+	VPMULLD   (DX), Y2, Y2
+	VPMULLD   32(DX), Y0, Y0
+	VPSUBD    Y0, Y2, Y0
+	VPADDD    96(DX), Y0, Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    128(DX), Y0, Y0
+	VMULPS    constant7<>+0(SB), Y1, Y2
+	VADDPS    constant8<>+0(SB), Y2, Y2
+	VMULPS    Y1, Y2, Y2
+	VADDPS    constant9<>+0(SB), Y2, Y2
+	VMULPS    Y1, Y2, Y2
+	VMULPS    Y1, Y1, Y3
+	VMULPS    Y3, Y2, Y2
+	VMOVUPS   160(DX), Y3
+	VMULPS    Y1, Y3, Y4
+	VMOVUPS   192(DX), Y5
+	VMULPS    Y0, Y5, Y6
+	VADDPS    Y6, Y4, Y4
+	VADDPS    constant4<>+0(SB), Y1, Y6
+	VMOVUPS   224(DX), Y7
+	VMULPS    Y6, Y7, Y6
+	VMOVUPS   256(DX), Y8
+	VMULPS    Y0, Y8, Y9
+	VADDPS    Y9, Y6, Y6
+	VSUBPS    Y4, Y6, Y6
+	VMULPS    Y2, Y6, Y9
+	VADDPS    Y4, Y9, Y4
+	VSUBPS    Y3, Y7, Y7
+	VMULPS    Y2, Y7, Y7
+	VADDPS    Y3, Y7, Y3
+	VSUBPS    Y5, Y8, Y7
+	VMULPS    Y2, Y7, Y7
+	VADDPS    Y5, Y7, Y5
+	VMULPS    Y1, Y1, Y7
+	VSUBPS    Y7, Y1, Y7
+	VMULPS    Y7, Y7, Y7
+	VMULPS    constant10<>+0(SB), Y7, Y7
+	VMULPS    Y7, Y6, Y6
+	VADDPS    Y6, Y3, Y3
+	VADDPS    constant4<>+0(SB), Y0, Y6
+	VMOVUPS   288(DX), Y7
+	VMULPS    Y1, Y7, Y8
+	VMOVUPS   320(DX), Y9
+	VMULPS    Y6, Y9, Y10
+	VADDPS    Y10, Y8, Y8
+	VADDPS    constant4<>+0(SB), Y1, Y10
+	VMOVUPS   352(DX), Y11
+	VMULPS    Y10, Y11, Y10
+	VMOVUPS   384(DX), Y12
+	VMULPS    Y6, Y12, Y6
+	VADDPS    Y6, Y10, Y6
+	VSUBPS    Y8, Y6, Y6
+	VMULPS    Y2, Y6, Y10
+	VADDPS    Y8, Y10, Y8
+	VSUBPS    Y7, Y11, Y10
+	VMULPS    Y2, Y10, Y10
+	VADDPS    Y7, Y10, Y7
+	VSUBPS    Y9, Y12, Y10
+	VMULPS    Y2, Y10, Y2
+	VADDPS    Y9, Y2, Y2
+	VMULPS    Y1, Y1, Y9
+	VSUBPS    Y9, Y1, Y1
+	VMULPS    Y1, Y1, Y1
+	VMULPS    constant10<>+0(SB), Y1, Y1
+	VMULPS    Y1, Y6, Y1
+	VADDPS    Y1, Y7, Y1
+	VMULPS    constant7<>+0(SB), Y0, Y6
+	VADDPS    constant8<>+0(SB), Y6, Y6
+	VMULPS    Y0, Y6, Y6
+	VADDPS    constant9<>+0(SB), Y6, Y6
+	VMULPS    Y0, Y6, Y6
+	VMULPS    Y0, Y0, Y7
+	VMULPS    Y7, Y6, Y6
+	VSUBPS    Y4, Y8, Y7
+	VMULPS    Y6, Y7, Y8
+	VADDPS    Y4, Y8, Y4
+	VMULPS    416(DX), Y4, Y4
+	VADDPS    (DI)(CX*4), Y4, Y4
+	VMOVUPS   Y4, (DI)(CX*4)
+	VSUBPS    Y3, Y1, Y1
+	VMULPS    Y6, Y1, Y1
+	VADDPS    Y3, Y1, Y1
+	VSUBPS    Y5, Y2, Y2
+	VMULPS    Y6, Y2, Y2
+	VADDPS    Y5, Y2, Y2
+	VMULPS    Y0, Y0, Y3
+	VSUBPS    Y3, Y0, Y0
+	VMULPS    Y0, Y0, Y0
+	VMULPS    constant10<>+0(SB), Y0, Y0
+	VMULPS    Y0, Y7, Y0
+	VADDPS    Y0, Y2, Y0
+	VMULPS    448(DX), Y1, Y2
+	VMULPS    480(DX), Y0, Y3
+	VSUBPS    Y3, Y2, Y2
+	VADDPS    (R8)(CX*4), Y2, Y2
+	VMOVUPS   Y2, (R8)(CX*4)
+	VMULPS    480(DX), Y1, Y1
+	VMULPS    448(DX), Y0, Y0
+	VADDPS    Y0, Y1, Y0
+	VADDPS    (R9)(CX*4), Y0, Y0
+	VMOVUPS   Y0, (R9)(CX*4)
+	ADDQ      $0x08, CX
+	CMPQ      CX, to+16(FP)
+	JL        loop
+	VZEROUPPER
+	RET
+
+// func slopedInCellAVX512(args *byte, from int, to int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·slopedInCellAVX512(SB), $64-24
+	MOVQ args+0(FP), AX
+	MOVQ from+8(FP), CX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	MOVQ (AX), DX
+	MOVQ 24(AX), BX
+	MOVQ 104(AX), SI
+	MOVQ 128(AX), DI
+	MOVQ 152(AX), R8
+
+loop:
+	VBROADCASTSS    48(AX), Z0
+	VMOVUPS         (DX)(CX*4), Z1
+	VPMULLD         Z0, Z1, Z2
+	VMOVUPS         64(DX)(CX*4), Z3
+	VPMULLD         Z0, Z3, Z4
+	VBROADCASTSS    52(AX), Z5
+	VMOVUPS         (BX)(CX*4), Z6
+	VPMULLD         Z5, Z6, Z7
+	VMOVUPS         64(BX)(CX*4), Z8
+	VPMULLD         Z5, Z8, Z9
+	VPADDD          Z7, Z2, Z2
+	VPADDD          Z9, Z4, Z4
+	VBROADCASTSS    56(AX), Z7
+	VPADDD          Z7, Z2, Z2
+	VPADDD          Z7, Z4, Z4
+	VCVTDQ2PS       Z2, Z2
+	VCVTDQ2PS       Z4, Z4
+	VBROADCASTSS    64(AX), Z7
+	VMULPS          Z7, Z2, Z2
+	VMULPS          Z7, Z4, Z4
+	VPMULLD         Z0, Z6, Z6
+	VPMULLD         Z0, Z8, Z0
+	VPMULLD         Z5, Z1, Z1
+	VPMULLD         Z5, Z3, Z3
+	VPSUBD          Z1, Z6, Z1
+	VPSUBD          Z3, Z0, Z0
+	VBROADCASTSS    60(AX), Z3
+	VPADDD          Z3, Z1, Z1
+	VPADDD          Z3, Z0, Z0
+	VCVTDQ2PS       Z1, Z1
+	VCVTDQ2PS       Z0, Z0
+	VMULPS          Z7, Z1, Z1
+	VMULPS          Z7, Z0, Z0
+	VBROADCASTF32X8 constant7<>+0(SB), Z3
+	VMULPS          Z3, Z2, Z5
+	VMULPS          Z3, Z4, Z6
+	VBROADCASTF32X8 constant8<>+0(SB), Z7
+	VADDPS          Z7, Z5, Z5
+	VADDPS          Z7, Z6, Z6
+	VMULPS          Z2, Z5, Z5
+	VMULPS          Z4, Z6, Z6
+	VBROADCASTF32X8 constant9<>+0(SB), Z8
+	VADDPS          Z8, Z5, Z5
+	VADDPS          Z8, Z6, Z6
+	VMULPS          Z2, Z5, Z5
+	VMULPS          Z4, Z6, Z6
+	VMULPS          Z2, Z2, Z9
+	VMULPS          Z4, Z4, Z10
+	VMULPS          Z9, Z5, Z5
+	VMULPS          Z10, Z6, Z6
+	VBROADCASTSS    68(AX), Z9
+	VMULPS          Z2, Z9, Z10
+	VMULPS          Z4, Z9, Z11
+	VBROADCASTSS    72(AX), Z12
+	VMULPS          Z1, Z12, Z13
+	VMULPS          Z0, Z12, Z14
+	VADDPS          Z13, Z10, Z10
+	VADDPS          Z14, Z11, Z11
+	VBROADCASTF32X8 constant4<>+0(SB), Z13
+	VADDPS          Z13, Z2, Z14
+	VADDPS          Z13, Z4, Z15
+	VBROADCASTSS    76(AX), Z16
+	VMULPS          Z14, Z16, Z14
+	VMULPS          Z15, Z16, Z15
+	VBROADCASTSS    80(AX), Z17
+	VMULPS          Z1, Z17, Z18
+	VMULPS          Z0, Z17, Z19
+	VADDPS          Z18, Z14, Z14
+	VADDPS          Z19, Z15, Z15
+	VSUBPS          Z10, Z14, Z14
+	VSUBPS          Z11, Z15, Z15
+	VMULPS          Z5, Z14, Z18
+	VMULPS          Z6, Z15, Z19
+	VADDPS          Z10, Z18, Z10
+	VADDPS          Z11, Z19, Z11
+	VSUBPS          Z9, Z16, Z18
+	VSUBPS          Z9, Z16, Z16
+	VMULPS          Z5, Z18, Z18
+	VMULPS          Z6, Z16, Z16
+	VADDPS          Z9, Z18, Z18
+	VADDPS          Z9, Z16, Z9
+	VSUBPS          Z12, Z17, Z16
+	VSUBPS          Z12, Z17, Z17
+	VMULPS          Z5, Z16, Z16
+	VMULPS          Z6, Z17, Z17
+	VADDPS          Z12, Z16, Z16
+	VADDPS          Z12, Z17, Z12
+	VMULPS          Z2, Z2, Z17
+	VMULPS          Z4, Z4, Z19
+	VSUBPS          Z17, Z2, Z17
+	VSUBPS          Z19, Z4, Z19
+	VMULPS          Z17, Z17, Z17
+	VMULPS          Z19, Z19, Z19
+	VBROADCASTF32X8 constant10<>+0(SB), Z20
+	VMULPS          Z20, Z17, Z17
+	VMULPS          Z20, Z19, Z19
+	VMULPS          Z17, Z14, Z14
+	VMULPS          Z19, Z15, Z15
+	VADDPS          Z14, Z18, Z14
+	VADDPS          Z15, Z9, Z9
+	VADDPS          Z13, Z1, Z15
+	VADDPS          Z13, Z0, Z17
+	VBROADCASTSS    84(AX), Z18
+	VMULPS          Z2, Z18, Z19
+	VMULPS          Z4, Z18, Z21
+	VBROADCASTSS    88(AX), Z22
+	VMULPS          Z15, Z22, Z23
+	VMULPS          Z17, Z22, Z24
+	VADDPS          Z23, Z19, Z19
+	VADDPS          Z24, Z21, Z21
+	VADDPS          Z13, Z2, Z23
+	VADDPS          Z13, Z4, Z13
+	VBROADCASTSS    92(AX), Z24
+	VMULPS          Z23, Z24, Z23
+	VMULPS          Z13, Z24, Z13
+	VBROADCASTSS    96(AX), Z25
+	VMULPS          Z15, Z25, Z15
+	VMULPS          Z17, Z25, Z17
+	VADDPS          Z15, Z23, Z15
+	VADDPS          Z17, Z13, Z13
+	VSUBPS          Z19, Z15, Z15
+	VSUBPS          Z21, Z13, Z13
+	VMULPS          Z5, Z15, Z17
+	VMULPS          Z6, Z13, Z23
+	VADDPS          Z19, Z17, Z17
+	VADDPS          Z21, Z23, Z19
+	VSUBPS          Z18, Z24, Z21
+	VSUBPS          Z18, Z24, Z23
+	VMULPS          Z5, Z21, Z21
+	VMULPS          Z6, Z23, Z23
+	VADDPS          Z18, Z21, Z21
+	VADDPS          Z18, Z23, Z18
+	VSUBPS          Z22, Z25, Z23
+	VSUBPS          Z22, Z25, Z24
+	VMULPS          Z5, Z23, Z5
+	VMULPS          Z6, Z24, Z6
+	VADDPS          Z22, Z5, Z5
+	VADDPS          Z22, Z6, Z6
+	VMULPS          Z2, Z2, Z22
+	VMULPS          Z4, Z4, Z23
+	VSUBPS          Z22, Z2, Z2
+	VSUBPS          Z23, Z4, Z4
+	VMULPS          Z2, Z2, Z2
+	VMULPS          Z4, Z4, Z4
+	VMULPS          Z20, Z2, Z2
+	VMULPS          Z20, Z4, Z4
+	VMULPS          Z2, Z15, Z2
+	VMULPS          Z4, Z13, Z4
+	VADDPS          Z2, Z21, Z2
+	VADDPS          Z4, Z18, Z4
+	VMULPS          Z3, Z1, Z13
+	VMULPS          Z3, Z0, Z3
+	VADDPS          Z7, Z13, Z13
+	VADDPS          Z7, Z3, Z3
+	VMULPS          Z1, Z13, Z7
+	VMULPS          Z0, Z3, Z3
+	VADDPS          Z8, Z7, Z7
+	VADDPS          Z8, Z3, Z3
+	VMULPS          Z1, Z7, Z7
+	VMULPS          Z0, Z3, Z3
+	VMULPS          Z1, Z1, Z8
+	VMULPS          Z0, Z0, Z13
+	VMULPS          Z8, Z7, Z7
+	VMULPS          Z13, Z3, Z3
+	VSUBPS          Z10, Z17, Z8
+	VSUBPS          Z11, Z19, Z13
+	VMULPS          Z7, Z8, Z15
+	VMULPS          Z3, Z13, Z17
+	VADDPS          Z10, Z15, Z10
+	VADDPS          Z11, Z17, Z11
+	VBROADCASTSS    176(AX), Z15
+	VMULPS          Z15, Z10, Z10
+	VMULPS          Z15, Z11, Z11
+	VADDPS          (SI)(CX*4), Z10, Z10
+	VADDPS          64(SI)(CX*4), Z11, Z11
+	VMOVUPS         Z10, (SI)(CX*4)
+	VMOVUPS         Z11, 64(SI)(CX*4)
+	VSUBPS          Z14, Z2, Z2
+	VSUBPS          Z9, Z4, Z4
+	VMULPS          Z7, Z2, Z2
+	VMULPS          Z3, Z4, Z4
+	VADDPS          Z14, Z2, Z2
+	VADDPS          Z9, Z4, Z4
+	VSUBPS          Z16, Z5, Z5
+	VSUBPS          Z12, Z6, Z6
+	VMULPS          Z7, Z5, Z5
+	VMULPS          Z3, Z6, Z3
+	VADDPS          Z16, Z5, Z5
+	VADDPS          Z12, Z3, Z3
+	VMULPS          Z1, Z1, Z6
+	VMULPS          Z0, Z0, Z7
+	VSUBPS          Z6, Z1, Z1
+	VSUBPS          Z7, Z0, Z0
+	VMULPS          Z1, Z1, Z1
+	VMULPS          Z0, Z0, Z0
+	VMULPS          Z20, Z1, Z1
+	VMULPS          Z20, Z0, Z0
+	VMULPS          Z1, Z8, Z1
+	VMULPS          Z0, Z13, Z0
+	VADDPS          Z1, Z5, Z1
+	VADDPS          Z0, Z3, Z0
+	VBROADCASTSS    180(AX), Z3
+	VMULPS          Z3, Z2, Z5
+	VMULPS          Z3, Z4, Z6
+	VBROADCASTSS    184(AX), Z7
+	VMULPS          Z7, Z1, Z8
+	VMULPS          Z7, Z0, Z9
+	VSUBPS          Z8, Z5, Z5
+	VSUBPS          Z9, Z6, Z6
+	VADDPS          (DI)(CX*4), Z5, Z5
+	VADDPS          64(DI)(CX*4), Z6, Z6
+	VMOVUPS         Z5, (DI)(CX*4)
+	VMOVUPS         Z6, 64(DI)(CX*4)
+	VMULPS          Z7, Z2, Z2
+	VMULPS          Z7, Z4, Z4
+	VMULPS          Z3, Z1, Z1
+	VMULPS          Z3, Z0, Z0
+	VADDPS          Z1, Z2, Z1
+	VADDPS          Z0, Z4, Z0
+	VADDPS          (R8)(CX*4), Z1, Z1
+	VADDPS          64(R8)(CX*4), Z0, Z0
+	VMOVUPS         Z1, (R8)(CX*4)
+	VMOVUPS         Z0, 64(R8)(CX*4)
+	ADDQ            $0x20, CX
+	CMPQ            CX, to+16(FP)
 	JL              loop
 	VZEROUPPER
 	RET
 
 // func erodeAVX2(args *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·erodeAVX2(SB), $448-24
+TEXT ·erodeAVX2(SB), $512-24
 	MOVQ         args+0(FP), AX
 	MOVQ         from+8(FP), CX
-	MOVQ         to+16(FP), DX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
 	MOVQ         (AX), BX
 	MOVQ         24(AX), SI
 	VBROADCASTSS 48(AX), Y0
-	VMOVUPS      Y0, (SP)
+	VMOVUPS      Y0, (DX)
 	VBROADCASTSS 52(AX), Y0
-	VMOVUPS      Y0, 32(SP)
+	VMOVUPS      Y0, 32(DX)
 	VBROADCASTSS 56(AX), Y0
-	VMOVUPS      Y0, 64(SP)
+	VMOVUPS      Y0, 64(DX)
 	VBROADCASTSS 60(AX), Y0
-	VMOVUPS      Y0, 96(SP)
+	VMOVUPS      Y0, 96(DX)
 	VBROADCASTSS 64(AX), Y0
-	VMOVUPS      Y0, 128(SP)
+	VMOVUPS      Y0, 128(DX)
 	VBROADCASTSS 68(AX), Y0
-	VMOVUPS      Y0, 160(SP)
+	VMOVUPS      Y0, 160(DX)
 	VBROADCASTSS 72(AX), Y0
-	VMOVUPS      Y0, 192(SP)
+	VMOVUPS      Y0, 192(DX)
 	VBROADCASTSS 76(AX), Y0
-	VMOVUPS      Y0, 224(SP)
+	VMOVUPS      Y0, 224(DX)
 	VBROADCASTSS 80(AX), Y0
-	VMOVUPS      Y0, 256(SP)
+	VMOVUPS      Y0, 256(DX)
 	MOVQ         88(AX), DI
 	MOVQ         112(AX), R8
 	MOVQ         136(AX), R9
@@ -914,15 +1769,15 @@ TEXT ·erodeAVX2(SB), $448-24
 	MOVQ         256(AX), R14
 	MOVQ         280(AX), R15
 	VBROADCASTSS 304(AX), Y0
-	VMOVUPS      Y0, 288(SP)
+	VMOVUPS      Y0, 288(DX)
 	VBROADCASTSS 308(AX), Y0
-	VMOVUPS      Y0, 320(SP)
+	VMOVUPS      Y0, 320(DX)
 	VBROADCASTSS 312(AX), Y0
-	VMOVUPS      Y0, 352(SP)
+	VMOVUPS      Y0, 352(DX)
 	VBROADCASTSS 316(AX), Y0
-	VMOVUPS      Y0, 384(SP)
+	VMOVUPS      Y0, 384(DX)
 	VBROADCASTSS 320(AX), Y0
-	VMOVUPS      Y0, 416(SP)
+	VMOVUPS      Y0, 416(DX)
 
 loop:
 	VMOVUPS    (R10)(CX*4), Y0
@@ -939,34 +1794,34 @@ loop:
 	VMOVUPS    constant13<>+0(SB), Y5
 	VSUBPS     Y1, Y5, Y1
 	VMOVUPS    (BX)(CX*4), Y6
-	VPMULLD    (SP), Y6, Y7
+	VPMULLD    (DX), Y6, Y7
 	VMOVUPS    (SI)(CX*4), Y8
-	VPMULLD    32(SP), Y8, Y9
+	VPMULLD    32(DX), Y8, Y9
 	VPADDD     Y9, Y7, Y7
-	VPADDD     64(SP), Y7, Y7
-	VPSRAVD    128(SP), Y7, Y9
+	VPADDD     64(DX), Y7, Y7
+	VPSRAVD    128(DX), Y7, Y9
 	VPMULLD    constant2<>+0(SB), Y9, Y9
-	VPADDD     192(SP), Y9, Y9
-	VPAND      160(SP), Y7, Y7
+	VPADDD     192(DX), Y9, Y9
+	VPAND      160(DX), Y7, Y7
 	VCVTDQ2PS  Y7, Y7
-	VMULPS     256(SP), Y7, Y7
-	VPMULLD    (SP), Y8, Y8
-	VPMULLD    32(SP), Y6, Y6
+	VMULPS     256(DX), Y7, Y7
+	VPMULLD    (DX), Y8, Y8
+	VPMULLD    32(DX), Y6, Y6
 	VPSUBD     Y6, Y8, Y6
-	VPADDD     96(SP), Y6, Y6
-	VPSRAVD    128(SP), Y6, Y8
+	VPADDD     96(DX), Y6, Y6
+	VPSRAVD    128(DX), Y6, Y8
 	VPMULLD    constant3<>+0(SB), Y8, Y8
-	VPADDD     224(SP), Y8, Y8
-	VPAND      160(SP), Y6, Y6
+	VPADDD     224(DX), Y8, Y8
+	VPAND      160(DX), Y6, Y6
 	VCVTDQ2PS  Y6, Y6
-	VMULPS     256(SP), Y6, Y6
+	VMULPS     256(DX), Y6, Y6
 	VMULPS     Y4, Y7, Y10
 	VMULPS     Y1, Y6, Y11
 	VADDPS     Y11, Y10, Y10
-	VMULPS     288(SP), Y10, Y10
+	VMULPS     288(DX), Y10, Y10
 	VCVTTPS2DQ Y10, Y10
 	VPSLLD     $0x04, Y10, Y10
-	VMULPS     288(SP), Y4, Y11
+	VMULPS     288(DX), Y4, Y11
 	VCVTTPS2DQ Y11, Y11
 	VPSLLD     $0x04, Y11, Y11
 	VADDPS     Y7, Y7, Y12
@@ -1012,7 +1867,7 @@ loop:
 	VMULPS     Y7, Y13, Y13
 	VADDPS     Y12, Y13, Y12
 	VPADDD     constant3<>+0(SB), Y8, Y8
-	VMULPS     288(SP), Y1, Y13
+	VMULPS     288(DX), Y1, Y13
 	VCVTTPS2DQ Y13, Y13
 	VPSLLD     $0x04, Y13, Y13
 	VPSUBD     Y13, Y10, Y10
@@ -1065,7 +1920,7 @@ loop:
 	VMULPS     Y6, Y0, Y0
 	VMULPS     Y6, Y2, Y2
 	VMOVUPS    (R15)(CX*4), Y6
-	VMULPS     320(SP), Y6, Y6
+	VMULPS     320(DX), Y6, Y6
 	VADDPS     constant4<>+0(SB), Y6, Y6
 	VMAXPS     Y5, Y6, Y6
 	VMINPS     Y3, Y6, Y6
@@ -1077,7 +1932,7 @@ loop:
 	VADDPS     (R13)(CX*4), Y9, Y9
 	VMOVUPS    Y9, (R13)(CX*4)
 	VMULPS     Y7, Y9, Y9
-	VMULPS     352(SP), Y9, Y9
+	VMULPS     352(DX), Y9, Y9
 	VADDPS     (DI)(CX*4), Y9, Y9
 	VMOVUPS    Y9, (DI)(CX*4)
 	VPAND      constant15<>+0(SB), Y2, Y9
@@ -1092,7 +1947,7 @@ loop:
 	VADDPS     Y0, Y2, Y0
 	VMULPS     Y8, Y0, Y0
 	VMULPS     Y7, Y0, Y0
-	VMULPS     384(SP), Y0, Y0
+	VMULPS     384(DX), Y0, Y0
 	VMULPS     Y0, Y4, Y5
 	VADDPS     (R8)(CX*4), Y5, Y5
 	VMOVUPS    Y5, (R8)(CX*4)
@@ -1105,7 +1960,7 @@ loop:
 	VMAXPS     constant4<>+0(SB), Y0, Y0
 	VMINPS     Y3, Y0, Y0
 	VMULPS     Y6, Y0, Y0
-	VMULPS     416(SP), Y0, Y0
+	VMULPS     416(DX), Y0, Y0
 	VMULPS     Y0, Y4, Y2
 	VADDPS     (R10)(CX*4), Y2, Y2
 	VMOVUPS    Y2, (R10)(CX*4)
@@ -1127,17 +1982,18 @@ loop:
 	VADDPS     Y0, Y1, Y0
 	VMOVUPS    Y0, (R12)(CX*4)
 	ADDQ       $0x08, CX
-	CMPQ       CX, DX
+	CMPQ       CX, to+16(FP)
 	JL         loop
 	VZEROUPPER
 	RET
 
 // func erodeAVX512(args *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·erodeAVX512(SB), $0-24
+TEXT ·erodeAVX512(SB), $192-24
 	MOVQ args+0(FP), AX
 	MOVQ from+8(FP), CX
-	MOVQ to+16(FP), DX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
 	MOVQ (AX), BX
 	MOVQ 24(AX), SI
 	MOVQ 88(AX), DI
@@ -1153,317 +2009,531 @@ TEXT ·erodeAVX512(SB), $0-24
 loop:
 	VMOVUPS         (R10)(CX*4), Z0
 	VMULPS          Z0, Z0, Z1
-	VMOVUPS         (R11)(CX*4), Z2
+	VMOVUPS         64(R10)(CX*4), Z2
 	VMULPS          Z2, Z2, Z3
-	VADDPS          Z3, Z1, Z1
-	VBROADCASTF32X8 constant12<>+0(SB), Z3
-	VADDPS          Z3, Z1, Z1
+	VMOVUPS         (R11)(CX*4), Z4
+	VMULPS          Z4, Z4, Z5
+	VMOVUPS         64(R11)(CX*4), Z6
+	VMULPS          Z6, Z6, Z7
+	VADDPS          Z5, Z1, Z1
+	VADDPS          Z7, Z3, Z3
+	VBROADCASTF32X8 constant12<>+0(SB), Z5
+	VADDPS          Z5, Z1, Z1
+	VADDPS          Z5, Z3, Z3
 	VSQRTPS         Z1, Z1
-	VBROADCASTF32X8 constant11<>+0(SB), Z3
-	VDIVPS          Z1, Z3, Z1
-	VMULPS          Z1, Z2, Z4
+	VSQRTPS         Z3, Z3
+	VBROADCASTF32X8 constant11<>+0(SB), Z5
+	VDIVPS          Z1, Z5, Z1
+	VDIVPS          Z3, Z5, Z3
+	VMULPS          Z1, Z4, Z7
+	VMULPS          Z3, Z6, Z8
 	VMULPS          Z1, Z0, Z1
-	VBROADCASTF32X8 constant13<>+0(SB), Z5
-	VSUBPS          Z1, Z5, Z1
-	VBROADCASTSS    48(AX), Z6
-	VMOVUPS         (BX)(CX*4), Z7
-	VPMULLD         Z6, Z7, Z8
-	VBROADCASTSS    52(AX), Z9
-	VMOVUPS         (SI)(CX*4), Z10
-	VPMULLD         Z9, Z10, Z11
-	VPADDD          Z11, Z8, Z8
-	VBROADCASTSS    56(AX), Z11
-	VPADDD          Z11, Z8, Z8
-	VBROADCASTSS    64(AX), Z11
-	VPSRAVD         Z11, Z8, Z12
-	VBROADCASTF32X8 constant2<>+0(SB), Z13
-	VPMULLD         Z13, Z12, Z12
-	VBROADCASTSS    72(AX), Z14
-	VPADDD          Z14, Z12, Z12
-	VBROADCASTSS    68(AX), Z14
-	VPANDD          Z14, Z8, Z8
-	VCVTDQ2PS       Z8, Z8
-	VBROADCASTSS    80(AX), Z15
-	VMULPS          Z15, Z8, Z8
-	VPMULLD         Z6, Z10, Z6
-	VPMULLD         Z9, Z7, Z7
-	VPSUBD          Z7, Z6, Z6
-	VBROADCASTSS    60(AX), Z7
-	VPADDD          Z7, Z6, Z6
-	VPSRAVD         Z11, Z6, Z7
-	VBROADCASTF32X8 constant3<>+0(SB), Z9
-	VPMULLD         Z9, Z7, Z7
-	VBROADCASTSS    76(AX), Z10
-	VPADDD          Z10, Z7, Z7
-	VPANDD          Z14, Z6, Z6
-	VCVTDQ2PS       Z6, Z6
-	VMULPS          Z15, Z6, Z6
-	VMULPS          Z4, Z8, Z10
-	VMULPS          Z1, Z6, Z11
-	VADDPS          Z11, Z10, Z10
-	VBROADCASTSS    304(AX), Z11
-	VMULPS          Z11, Z10, Z10
-	VCVTTPS2DQ      Z10, Z10
-	VPSLLD          $0x04, Z10, Z10
-	VMULPS          Z11, Z4, Z14
-	VCVTTPS2DQ      Z14, Z14
-	VPSLLD          $0x04, Z14, Z14
-	VADDPS          Z8, Z8, Z15
-	VBROADCASTF32X8 constant5<>+0(SB), Z16
-	VSUBPS          Z15, Z16, Z15
-	VMULPS          Z8, Z8, Z8
-	VMULPS          Z8, Z15, Z8
-	VADDPS          Z6, Z6, Z15
-	VSUBPS          Z15, Z16, Z15
-	VMULPS          Z6, Z6, Z6
-	VMULPS          Z6, Z15, Z6
-	VPXORD          Z7, Z12, Z15
-	VBROADCASTF32X8 constant6<>+0(SB), Z16
+	VMULPS          Z3, Z2, Z3
+	VBROADCASTF32X8 constant13<>+0(SB), Z9
+	VSUBPS          Z1, Z9, Z1
+	VSUBPS          Z3, Z9, Z3
+	VBROADCASTSS    48(AX), Z10
+	VMOVUPS         (BX)(CX*4), Z11
+	VPMULLD         Z10, Z11, Z12
+	VMOVUPS         64(BX)(CX*4), Z13
+	VPMULLD         Z10, Z13, Z14
+	VBROADCASTSS    52(AX), Z15
+	VMOVUPS         (SI)(CX*4), Z16
+	VPMULLD         Z15, Z16, Z17
+	VMOVUPS         64(SI)(CX*4), Z18
+	VPMULLD         Z15, Z18, Z19
+	VPADDD          Z17, Z12, Z12
+	VPADDD          Z19, Z14, Z14
+	VBROADCASTSS    56(AX), Z17
+	VPADDD          Z17, Z12, Z12
+	VPADDD          Z17, Z14, Z14
+	VBROADCASTSS    64(AX), Z17
+	VPSRAVD         Z17, Z12, Z19
+	VPSRAVD         Z17, Z14, Z20
+	VBROADCASTF32X8 constant2<>+0(SB), Z21
+	VPMULLD         Z21, Z19, Z19
+	VPMULLD         Z21, Z20, Z20
+	VBROADCASTSS    72(AX), Z22
+	VPADDD          Z22, Z19, Z19
+	VPADDD          Z22, Z20, Z20
+	VBROADCASTSS    68(AX), Z22
+	VPANDD          Z22, Z12, Z12
+	VPANDD          Z22, Z14, Z14
+	VCVTDQ2PS       Z12, Z12
+	VCVTDQ2PS       Z14, Z14
+	VBROADCASTSS    80(AX), Z23
+	VMULPS          Z23, Z12, Z12
+	VMULPS          Z23, Z14, Z14
+	VPMULLD         Z10, Z16, Z16
+	VPMULLD         Z10, Z18, Z10
+	VPMULLD         Z15, Z11, Z11
+	VPMULLD         Z15, Z13, Z13
+	VPSUBD          Z11, Z16, Z11
+	VPSUBD          Z13, Z10, Z10
+	VBROADCASTSS    60(AX), Z13
+	VPADDD          Z13, Z11, Z11
+	VPADDD          Z13, Z10, Z10
+	VPSRAVD         Z17, Z11, Z13
+	VPSRAVD         Z17, Z10, Z15
+	VBROADCASTF32X8 constant3<>+0(SB), Z16
+	VPMULLD         Z16, Z13, Z13
 	VPMULLD         Z16, Z15, Z15
-	VPADDD          Z10, Z15, Z15
-	VPADDD          Z13, Z12, Z17
-	VPXORD          Z7, Z17, Z17
-	VPMULLD         Z16, Z17, Z17
-	VPADDD          Z10, Z17, Z17
-	VPSUBD          Z14, Z17, Z17
-	VBROADCASTF32X8 constant14<>+0(SB), Z18
-	VPADDD          Z18, Z15, Z19
-	VCVTDQ2PS       Z19, Z19
-	VBROADCASTF32X8 constant15<>+0(SB), Z20
-	VPANDD          Z20, Z19, Z21
-	VBROADCASTF32X8 constant16<>+0(SB), Z22
-	VSUBPS          Z21, Z22, Z21
-	VMULPS          Z19, Z21, Z19
-	VPADDD          Z18, Z17, Z21
-	VCVTDQ2PS       Z21, Z21
-	VPANDD          Z20, Z21, Z23
-	VSUBPS          Z23, Z22, Z23
-	VMULPS          Z21, Z23, Z21
-	VSUBPS          Z19, Z21, Z21
-	VMULPS          Z8, Z21, Z21
-	VADDPS          Z19, Z21, Z19
-	VCVTDQ2PS       Z15, Z15
-	VPANDD          Z20, Z15, Z21
-	VSUBPS          Z21, Z22, Z21
-	VMULPS          Z15, Z21, Z15
-	VCVTDQ2PS       Z17, Z17
-	VPANDD          Z20, Z17, Z21
-	VSUBPS          Z21, Z22, Z21
-	VMULPS          Z17, Z21, Z17
-	VSUBPS          Z15, Z17, Z17
-	VMULPS          Z8, Z17, Z17
-	VADDPS          Z15, Z17, Z15
-	VPADDD          Z9, Z7, Z7
-	VMULPS          Z11, Z1, Z9
-	VCVTTPS2DQ      Z9, Z9
-	VPSLLD          $0x04, Z9, Z9
-	VPSUBD          Z9, Z10, Z9
-	VPXORD          Z7, Z12, Z10
-	VPMULLD         Z16, Z10, Z10
-	VPADDD          Z9, Z10, Z10
-	VPADDD          Z13, Z12, Z11
-	VPXORD          Z7, Z11, Z7
-	VPMULLD         Z16, Z7, Z7
-	VPADDD          Z9, Z7, Z7
-	VPSUBD          Z14, Z7, Z7
-	VPADDD          Z18, Z10, Z9
-	VCVTDQ2PS       Z9, Z9
-	VPANDD          Z20, Z9, Z11
-	VSUBPS          Z11, Z22, Z11
-	VMULPS          Z9, Z11, Z9
-	VPADDD          Z18, Z7, Z11
+	VBROADCASTSS    76(AX), Z17
+	VPADDD          Z17, Z13, Z13
+	VPADDD          Z17, Z15, Z15
+	VPANDD          Z22, Z11, Z11
+	VPANDD          Z22, Z10, Z10
 	VCVTDQ2PS       Z11, Z11
-	VPANDD          Z20, Z11, Z12
-	VSUBPS          Z12, Z22, Z12
-	VMULPS          Z11, Z12, Z11
-	VSUBPS          Z9, Z11, Z11
-	VMULPS          Z8, Z11, Z11
-	VADDPS          Z9, Z11, Z9
 	VCVTDQ2PS       Z10, Z10
-	VPANDD          Z20, Z10, Z11
-	VSUBPS          Z11, Z22, Z11
-	VMULPS          Z10, Z11, Z10
-	VCVTDQ2PS       Z7, Z7
-	VPANDD          Z20, Z7, Z11
-	VSUBPS          Z11, Z22, Z11
-	VMULPS          Z7, Z11, Z7
-	VSUBPS          Z10, Z7, Z7
-	VMULPS          Z8, Z7, Z7
-	VADDPS          Z10, Z7, Z7
-	VSUBPS          Z19, Z9, Z8
-	VMULPS          Z6, Z8, Z8
-	VADDPS          Z19, Z8, Z8
-	VBROADCASTF32X8 constant17<>+0(SB), Z9
-	VMULPS          Z9, Z8, Z8
-	VSUBPS          Z15, Z7, Z7
+	VMULPS          Z23, Z11, Z11
+	VMULPS          Z23, Z10, Z10
+	VMULPS          Z7, Z12, Z17
+	VMULPS          Z8, Z14, Z18
+	VMULPS          Z1, Z11, Z22
+	VMULPS          Z3, Z10, Z23
+	VADDPS          Z22, Z17, Z17
+	VADDPS          Z23, Z18, Z18
+	VBROADCASTSS    304(AX), Z22
+	VMULPS          Z22, Z17, Z17
+	VMULPS          Z22, Z18, Z18
+	VCVTTPS2DQ      Z17, Z17
+	VCVTTPS2DQ      Z18, Z18
+	VPSLLD          $0x04, Z17, Z17
+	VPSLLD          $0x04, Z18, Z18
+	VMULPS          Z22, Z7, Z23
+	VMULPS          Z22, Z8, Z24
+	VCVTTPS2DQ      Z23, Z23
+	VCVTTPS2DQ      Z24, Z24
+	VPSLLD          $0x04, Z23, Z23
+	VPSLLD          $0x04, Z24, Z24
+	VADDPS          Z12, Z12, Z25
+	VADDPS          Z14, Z14, Z26
+	VBROADCASTF32X8 constant5<>+0(SB), Z27
+	VSUBPS          Z25, Z27, Z25
+	VSUBPS          Z26, Z27, Z26
+	VMULPS          Z12, Z12, Z12
+	VMULPS          Z14, Z14, Z14
+	VMULPS          Z12, Z25, Z12
+	VMULPS          Z14, Z26, Z14
+	VADDPS          Z11, Z11, Z25
+	VADDPS          Z10, Z10, Z26
+	VSUBPS          Z25, Z27, Z25
+	VSUBPS          Z26, Z27, Z26
+	VMULPS          Z11, Z11, Z11
+	VMULPS          Z10, Z10, Z10
+	VMULPS          Z11, Z25, Z11
+	VMULPS          Z10, Z26, Z10
+	VPXORD          Z13, Z19, Z25
+	VPXORD          Z15, Z20, Z26
+	VBROADCASTF32X8 constant6<>+0(SB), Z27
+	VPMULLD         Z27, Z25, Z25
+	VPMULLD         Z27, Z26, Z26
+	VPADDD          Z17, Z25, Z25
+	VPADDD          Z18, Z26, Z26
+	VPADDD          Z21, Z19, Z28
+	VPADDD          Z21, Z20, Z29
+	VPXORD          Z13, Z28, Z28
+	VPXORD          Z15, Z29, Z29
+	VPMULLD         Z27, Z28, Z28
+	VPMULLD         Z27, Z29, Z29
+	VPADDD          Z17, Z28, Z28
+	VPADDD          Z18, Z29, Z29
+	VPSUBD          Z23, Z28, Z28
+	VPSUBD          Z24, Z29, Z29
+	VBROADCASTF32X8 constant14<>+0(SB), Z30
+	VPADDD          Z30, Z25, Z31
+	VPADDD          Z30, Z26, Z6
+	VCVTDQ2PS       Z31, Z31
+	VCVTDQ2PS       Z6, Z6
+	VBROADCASTF32X8 constant15<>+0(SB), Z4
+	VPANDD          Z4, Z31, Z2
+	VPANDD          Z4, Z6, Z0
+	VMOVUPS         Z8, (DX)
+	VBROADCASTF32X8 constant16<>+0(SB), Z8
+	VSUBPS          Z2, Z8, Z2
+	VSUBPS          Z0, Z8, Z0
+	VMULPS          Z31, Z2, Z2
+	VMULPS          Z6, Z0, Z0
+	VPADDD          Z30, Z28, Z6
+	VPADDD          Z30, Z29, Z31
+	VCVTDQ2PS       Z6, Z6
+	VCVTDQ2PS       Z31, Z31
+	VMOVUPS         Z7, 64(DX)
+	VPANDD          Z4, Z6, Z7
+	VPANDD          Z4, Z31, Z9
+	VSUBPS          Z7, Z8, Z7
+	VSUBPS          Z9, Z8, Z9
 	VMULPS          Z6, Z7, Z6
-	VADDPS          Z15, Z6, Z6
-	VMULPS          Z9, Z6, Z6
-	VMULPS          Z8, Z8, Z7
-	VMULPS          Z6, Z6, Z9
-	VADDPS          Z9, Z7, Z7
-	VSQRTPS         Z7, Z7
-	VBROADCASTF32X8 constant18<>+0(SB), Z9
-	VMAXPS          Z9, Z7, Z7
-	VDIVPS          Z7, Z3, Z7
-	VMULPS          Z7, Z8, Z8
-	VMULPS          Z7, Z6, Z6
-	VBROADCASTSS    308(AX), Z7
-	VMOVUPS         (R15)(CX*4), Z10
-	VMULPS          Z7, Z10, Z7
-	VBROADCASTF32X8 constant4<>+0(SB), Z10
-	VADDPS          Z10, Z7, Z7
-	VMAXPS          Z5, Z7, Z7
-	VMINPS          Z3, Z7, Z7
-	VMULPS          (R14)(CX*4), Z7, Z11
-	VMULPS          (R12)(CX*4), Z7, Z12
-	VBROADCASTF32X8 constant19<>+0(SB), Z13
-	VMULPS          Z13, Z8, Z13
-	VSUBPS          (R13)(CX*4), Z13, Z13
-	VMULPS          Z12, Z13, Z13
-	VADDPS          (R13)(CX*4), Z13, Z13
-	VMOVUPS         Z13, (R13)(CX*4)
-	VMULPS          Z11, Z13, Z13
-	VBROADCASTSS    312(AX), Z14
-	VMULPS          Z14, Z13, Z13
-	VADDPS          (DI)(CX*4), Z13, Z13
-	VMOVUPS         Z13, (DI)(CX*4)
-	VPANDD          Z20, Z6, Z13
-	VBROADCASTF32X8 constant20<>+0(SB), Z14
-	VMULPS          Z14, Z13, Z13
-	VMINPS          Z3, Z13, Z13
-	VSUBPS          Z13, Z3, Z14
-	VMAXPS          Z5, Z8, Z5
-	VMULPS          Z5, Z14, Z5
-	VMULPS          Z9, Z5, Z5
-	VBROADCASTF32X8 constant21<>+0(SB), Z8
-	VPANDD          Z8, Z6, Z8
-	VPXORD          Z5, Z8, Z5
-	VADDPS          Z5, Z6, Z5
-	VMULPS          Z12, Z5, Z5
-	VMULPS          Z11, Z5, Z5
-	VBROADCASTSS    316(AX), Z8
-	VMULPS          Z8, Z5, Z5
-	VMULPS          Z5, Z4, Z8
-	VADDPS          (R8)(CX*4), Z8, Z8
-	VMOVUPS         Z8, (R8)(CX*4)
-	VMULPS          Z5, Z1, Z5
-	VADDPS          (R9)(CX*4), Z5, Z5
-	VMOVUPS         Z5, (R9)(CX*4)
-	VBROADCASTF32X8 constant22<>+0(SB), Z5
-	VSUBPS          Z7, Z5, Z5
-	VDIVPS          Z5, Z6, Z5
-	VMAXPS          Z10, Z5, Z5
-	VMINPS          Z3, Z5, Z5
-	VMULPS          Z7, Z5, Z5
+	VMULPS          Z31, Z9, Z7
+	VSUBPS          Z2, Z6, Z6
+	VSUBPS          Z0, Z7, Z7
+	VMULPS          Z12, Z6, Z6
+	VMULPS          Z14, Z7, Z7
+	VADDPS          Z2, Z6, Z2
+	VADDPS          Z0, Z7, Z0
+	VCVTDQ2PS       Z25, Z6
+	VCVTDQ2PS       Z26, Z7
+	VPANDD          Z4, Z6, Z9
+	VPANDD          Z4, Z7, Z25
+	VSUBPS          Z9, Z8, Z9
+	VSUBPS          Z25, Z8, Z25
+	VMULPS          Z6, Z9, Z6
+	VMULPS          Z7, Z25, Z7
+	VCVTDQ2PS       Z28, Z9
+	VCVTDQ2PS       Z29, Z25
+	VPANDD          Z4, Z9, Z26
+	VPANDD          Z4, Z25, Z28
+	VSUBPS          Z26, Z8, Z26
+	VSUBPS          Z28, Z8, Z28
+	VMULPS          Z9, Z26, Z9
+	VMULPS          Z25, Z28, Z25
+	VSUBPS          Z6, Z9, Z9
+	VSUBPS          Z7, Z25, Z25
+	VMULPS          Z12, Z9, Z9
+	VMULPS          Z14, Z25, Z25
+	VADDPS          Z6, Z9, Z6
+	VADDPS          Z7, Z25, Z7
+	VPADDD          Z16, Z13, Z9
+	VPADDD          Z16, Z15, Z13
+	VMULPS          Z22, Z1, Z15
+	VMULPS          Z22, Z3, Z16
+	VCVTTPS2DQ      Z15, Z15
+	VCVTTPS2DQ      Z16, Z16
+	VPSLLD          $0x04, Z15, Z15
+	VPSLLD          $0x04, Z16, Z16
+	VPSUBD          Z15, Z17, Z15
+	VPSUBD          Z16, Z18, Z16
+	VPXORD          Z9, Z19, Z17
+	VPXORD          Z13, Z20, Z18
+	VPMULLD         Z27, Z17, Z17
+	VPMULLD         Z27, Z18, Z18
+	VPADDD          Z15, Z17, Z17
+	VPADDD          Z16, Z18, Z18
+	VPADDD          Z21, Z19, Z19
+	VPADDD          Z21, Z20, Z20
+	VPXORD          Z9, Z19, Z9
+	VPXORD          Z13, Z20, Z13
+	VPMULLD         Z27, Z9, Z9
+	VPMULLD         Z27, Z13, Z13
+	VPADDD          Z15, Z9, Z9
+	VPADDD          Z16, Z13, Z13
+	VPSUBD          Z23, Z9, Z9
+	VPSUBD          Z24, Z13, Z13
+	VPADDD          Z30, Z17, Z15
+	VPADDD          Z30, Z18, Z16
+	VCVTDQ2PS       Z15, Z15
+	VCVTDQ2PS       Z16, Z16
+	VPANDD          Z4, Z15, Z19
+	VPANDD          Z4, Z16, Z20
+	VSUBPS          Z19, Z8, Z19
+	VSUBPS          Z20, Z8, Z20
+	VMULPS          Z15, Z19, Z15
+	VMULPS          Z16, Z20, Z16
+	VPADDD          Z30, Z9, Z19
+	VPADDD          Z30, Z13, Z20
+	VCVTDQ2PS       Z19, Z19
+	VCVTDQ2PS       Z20, Z20
+	VPANDD          Z4, Z19, Z21
+	VPANDD          Z4, Z20, Z22
+	VSUBPS          Z21, Z8, Z21
+	VSUBPS          Z22, Z8, Z22
+	VMULPS          Z19, Z21, Z19
+	VMULPS          Z20, Z22, Z20
+	VSUBPS          Z15, Z19, Z19
+	VSUBPS          Z16, Z20, Z20
+	VMULPS          Z12, Z19, Z19
+	VMULPS          Z14, Z20, Z20
+	VADDPS          Z15, Z19, Z15
+	VADDPS          Z16, Z20, Z16
+	VCVTDQ2PS       Z17, Z17
+	VCVTDQ2PS       Z18, Z18
+	VPANDD          Z4, Z17, Z19
+	VPANDD          Z4, Z18, Z20
+	VSUBPS          Z19, Z8, Z19
+	VSUBPS          Z20, Z8, Z20
+	VMULPS          Z17, Z19, Z17
+	VMULPS          Z18, Z20, Z18
+	VCVTDQ2PS       Z9, Z9
+	VCVTDQ2PS       Z13, Z13
+	VPANDD          Z4, Z9, Z19
+	VPANDD          Z4, Z13, Z20
+	VSUBPS          Z19, Z8, Z19
+	VSUBPS          Z20, Z8, Z8
+	VMULPS          Z9, Z19, Z9
+	VMULPS          Z13, Z8, Z8
+	VSUBPS          Z17, Z9, Z9
+	VSUBPS          Z18, Z8, Z8
+	VMULPS          Z12, Z9, Z9
+	VMULPS          Z14, Z8, Z8
+	VADDPS          Z17, Z9, Z9
+	VADDPS          Z18, Z8, Z8
+	VSUBPS          Z2, Z15, Z12
+	VSUBPS          Z0, Z16, Z13
+	VMULPS          Z11, Z12, Z12
+	VMULPS          Z10, Z13, Z13
+	VADDPS          Z2, Z12, Z2
+	VADDPS          Z0, Z13, Z0
+	VBROADCASTF32X8 constant17<>+0(SB), Z12
+	VMULPS          Z12, Z2, Z2
+	VMULPS          Z12, Z0, Z0
+	VSUBPS          Z6, Z9, Z9
+	VSUBPS          Z7, Z8, Z8
+	VMULPS          Z11, Z9, Z9
+	VMULPS          Z10, Z8, Z8
+	VADDPS          Z6, Z9, Z6
+	VADDPS          Z7, Z8, Z7
+	VMULPS          Z12, Z6, Z6
+	VMULPS          Z12, Z7, Z7
+	VMULPS          Z2, Z2, Z8
+	VMULPS          Z0, Z0, Z9
+	VMULPS          Z6, Z6, Z10
+	VMULPS          Z7, Z7, Z11
+	VADDPS          Z10, Z8, Z8
+	VADDPS          Z11, Z9, Z9
+	VSQRTPS         Z8, Z8
+	VSQRTPS         Z9, Z9
+	VBROADCASTF32X8 constant18<>+0(SB), Z10
+	VMAXPS          Z10, Z8, Z8
+	VMAXPS          Z10, Z9, Z9
+	VDIVPS          Z8, Z5, Z8
+	VDIVPS          Z9, Z5, Z9
+	VMULPS          Z8, Z2, Z2
+	VMULPS          Z9, Z0, Z0
+	VMULPS          Z8, Z6, Z6
+	VMULPS          Z9, Z7, Z7
+	VBROADCASTSS    308(AX), Z8
+	VMOVUPS         (R15)(CX*4), Z9
+	VMULPS          Z8, Z9, Z9
+	VMOVUPS         64(R15)(CX*4), Z11
+	VMULPS          Z8, Z11, Z8
+	VBROADCASTF32X8 constant4<>+0(SB), Z11
+	VADDPS          Z11, Z9, Z9
+	VADDPS          Z11, Z8, Z8
+	VBROADCASTF32X8 constant13<>+0(SB), Z12
+	VMAXPS          Z12, Z9, Z9
+	VMAXPS          Z12, Z8, Z8
+	VMINPS          Z5, Z9, Z9
+	VMINPS          Z5, Z8, Z8
+	VMULPS          (R14)(CX*4), Z9, Z13
+	VMULPS          64(R14)(CX*4), Z8, Z14
+	VMULPS          (R12)(CX*4), Z9, Z15
+	VMULPS          64(R12)(CX*4), Z8, Z16
+	VBROADCASTF32X8 constant19<>+0(SB), Z17
+	VMULPS          Z17, Z2, Z18
+	VMULPS          Z17, Z0, Z17
+	VSUBPS          (R13)(CX*4), Z18, Z18
+	VSUBPS          64(R13)(CX*4), Z17, Z17
+	VMULPS          Z15, Z18, Z18
+	VMULPS          Z16, Z17, Z17
+	VADDPS          (R13)(CX*4), Z18, Z18
+	VADDPS          64(R13)(CX*4), Z17, Z17
+	VMOVUPS         Z18, (R13)(CX*4)
+	VMOVUPS         Z17, 64(R13)(CX*4)
+	VMULPS          Z13, Z18, Z18
+	VMULPS          Z14, Z17, Z17
+	VBROADCASTSS    312(AX), Z19
+	VMULPS          Z19, Z18, Z18
+	VMULPS          Z19, Z17, Z17
+	VADDPS          (DI)(CX*4), Z18, Z18
+	VADDPS          64(DI)(CX*4), Z17, Z17
+	VMOVUPS         Z18, (DI)(CX*4)
+	VMOVUPS         Z17, 64(DI)(CX*4)
+	VPANDD          Z4, Z6, Z17
+	VPANDD          Z4, Z7, Z4
+	VBROADCASTF32X8 constant20<>+0(SB), Z18
+	VMULPS          Z18, Z17, Z17
+	VMULPS          Z18, Z4, Z4
+	VMINPS          Z5, Z17, Z17
+	VMINPS          Z5, Z4, Z4
+	VSUBPS          Z17, Z5, Z18
+	VSUBPS          Z4, Z5, Z19
+	VMAXPS          Z12, Z2, Z2
+	VMAXPS          Z12, Z0, Z0
+	VMULPS          Z2, Z18, Z2
+	VMULPS          Z0, Z19, Z0
+	VMULPS          Z10, Z2, Z2
+	VMULPS          Z10, Z0, Z0
+	VBROADCASTF32X8 constant21<>+0(SB), Z10
+	VPANDD          Z10, Z6, Z12
+	VPANDD          Z10, Z7, Z10
+	VPXORD          Z2, Z12, Z2
+	VPXORD          Z0, Z10, Z0
+	VADDPS          Z2, Z6, Z2
+	VADDPS          Z0, Z7, Z0
+	VMULPS          Z15, Z2, Z2
+	VMULPS          Z16, Z0, Z0
+	VMULPS          Z13, Z2, Z2
+	VMULPS          Z14, Z0, Z0
+	VBROADCASTSS    316(AX), Z10
+	VMULPS          Z10, Z2, Z2
+	VMULPS          Z10, Z0, Z0
+	VMOVUPS         64(DX), Z10
+	VMULPS          Z2, Z10, Z12
+	VMOVUPS         (DX), Z13
+	VMULPS          Z0, Z13, Z14
+	VADDPS          (R8)(CX*4), Z12, Z12
+	VADDPS          64(R8)(CX*4), Z14, Z14
+	VMOVUPS         Z12, (R8)(CX*4)
+	VMOVUPS         Z14, 64(R8)(CX*4)
+	VMULPS          Z2, Z1, Z2
+	VMULPS          Z0, Z3, Z0
+	VADDPS          (R9)(CX*4), Z2, Z2
+	VADDPS          64(R9)(CX*4), Z0, Z0
+	VMOVUPS         Z2, (R9)(CX*4)
+	VMOVUPS         Z0, 64(R9)(CX*4)
+	VBROADCASTF32X8 constant22<>+0(SB), Z0
+	VSUBPS          Z9, Z0, Z2
+	VSUBPS          Z8, Z0, Z0
+	VDIVPS          Z2, Z6, Z2
+	VDIVPS          Z0, Z7, Z0
+	VMAXPS          Z11, Z2, Z2
+	VMAXPS          Z11, Z0, Z0
+	VMINPS          Z5, Z2, Z2
+	VMINPS          Z5, Z0, Z0
+	VMULPS          Z9, Z2, Z2
+	VMULPS          Z8, Z0, Z0
 	VBROADCASTSS    320(AX), Z6
-	VMULPS          Z6, Z5, Z5
-	VMULPS          Z5, Z4, Z4
-	VADDPS          Z0, Z4, Z0
-	VMOVUPS         Z0, (R10)(CX*4)
-	VMULPS          Z5, Z1, Z0
-	VADDPS          Z2, Z0, Z0
-	VMOVUPS         Z0, (R11)(CX*4)
+	VMULPS          Z6, Z2, Z2
+	VMULPS          Z6, Z0, Z0
+	VMULPS          Z2, Z10, Z6
+	VMULPS          Z0, Z13, Z7
+	VADDPS          (R10)(CX*4), Z6, Z6
+	VADDPS          64(R10)(CX*4), Z7, Z7
+	VMOVUPS         Z6, (R10)(CX*4)
+	VMOVUPS         Z7, 64(R10)(CX*4)
+	VMULPS          Z2, Z1, Z1
+	VMULPS          Z0, Z3, Z0
+	VADDPS          (R11)(CX*4), Z1, Z1
+	VADDPS          64(R11)(CX*4), Z0, Z0
+	VMOVUPS         Z1, (R11)(CX*4)
+	VMOVUPS         Z0, 64(R11)(CX*4)
 	VBROADCASTF32X8 constant23<>+0(SB), Z0
 	VMOVUPS         (R12)(CX*4), Z1
-	VMULPS          Z0, Z1, Z0
-	VBROADCASTF32X8 constant24<>+0(SB), Z2
-	VSUBPS          Z0, Z2, Z0
-	VMULPS          Z1, Z0, Z0
-	VMINPS          Z3, Z0, Z0
-	VSUBPS          Z13, Z18, Z2
-	VMULPS          Z13, Z2, Z2
-	VMULPS          Z2, Z0, Z0
-	VSUBPS          Z1, Z0, Z0
-	VMULPS          Z7, Z0, Z0
-	VADDPS          Z1, Z0, Z0
-	VMOVUPS         Z0, (R12)(CX*4)
-	ADDQ            $0x10, CX
-	CMPQ            CX, DX
+	VMULPS          Z0, Z1, Z2
+	VMOVUPS         64(R12)(CX*4), Z3
+	VMULPS          Z0, Z3, Z0
+	VBROADCASTF32X8 constant24<>+0(SB), Z6
+	VSUBPS          Z2, Z6, Z2
+	VSUBPS          Z0, Z6, Z0
+	VMULPS          Z1, Z2, Z2
+	VMULPS          Z3, Z0, Z0
+	VMINPS          Z5, Z2, Z2
+	VMINPS          Z5, Z0, Z0
+	VSUBPS          Z17, Z30, Z5
+	VSUBPS          Z4, Z30, Z6
+	VMULPS          Z17, Z5, Z5
+	VMULPS          Z4, Z6, Z4
+	VMULPS          Z5, Z2, Z2
+	VMULPS          Z4, Z0, Z0
+	VSUBPS          Z1, Z2, Z2
+	VSUBPS          Z3, Z0, Z0
+	VMULPS          Z9, Z2, Z2
+	VMULPS          Z8, Z0, Z0
+	VADDPS          Z1, Z2, Z1
+	VADDPS          Z3, Z0, Z0
+	VMOVUPS         Z1, (R12)(CX*4)
+	VMOVUPS         Z0, 64(R12)(CX*4)
+	ADDQ            $0x20, CX
+	CMPQ            CX, to+16(FP)
 	JL              loop
 	VZEROUPPER
 	RET
 
 // func blendAVX2(args *byte, from int, to int)
 // Requires: AVX
-TEXT ·blendAVX2(SB), $128-24
+TEXT ·blendAVX2(SB), $192-24
 	MOVQ         args+0(FP), AX
 	MOVQ         from+8(FP), CX
-	MOVQ         to+16(FP), DX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
 	MOVQ         (AX), BX
 	MOVQ         24(AX), SI
 	MOVQ         48(AX), DI
 	MOVQ         72(AX), R8
 	MOVQ         96(AX), R9
 	VBROADCASTSS 120(AX), Y0
-	VMOVUPS      Y0, (SP)
+	VMOVUPS      Y0, (DX)
 	VBROADCASTSS 124(AX), Y0
-	VMOVUPS      Y0, 32(SP)
+	VMOVUPS      Y0, 32(DX)
 	VBROADCASTSS 128(AX), Y0
-	VMOVUPS      Y0, 64(SP)
+	VMOVUPS      Y0, 64(DX)
 	VBROADCASTSS 132(AX), Y0
-	VMOVUPS      Y0, 96(SP)
+	VMOVUPS      Y0, 96(DX)
 
 loop:
 	VMOVUPS (SI)(CX*4), Y0
-	VMULPS  (SP), Y0, Y0
+	VMULPS  (DX), Y0, Y0
 	VMOVUPS (DI)(CX*4), Y1
-	VMULPS  32(SP), Y1, Y1
+	VMULPS  32(DX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS (R8)(CX*4), Y1
-	VMULPS  64(SP), Y1, Y1
+	VMULPS  64(DX), Y1, Y1
 	VMOVUPS (R9)(CX*4), Y2
-	VMULPS  96(SP), Y2, Y2
+	VMULPS  96(DX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, (BX)(CX*4)
 	ADDQ    $0x08, CX
-	CMPQ    CX, DX
+	CMPQ    CX, to+16(FP)
 	JL      loop
 	VZEROUPPER
 	RET
 
 // func blendAVX512(args *byte, from int, to int)
 // Requires: AVX, AVX512F
-TEXT ·blendAVX512(SB), $0-24
+TEXT ·blendAVX512(SB), $64-24
 	MOVQ args+0(FP), AX
 	MOVQ from+8(FP), CX
-	MOVQ to+16(FP), DX
-	MOVQ (AX), BX
-	MOVQ 24(AX), SI
-	MOVQ 48(AX), DI
-	MOVQ 72(AX), R8
-	MOVQ 96(AX), R9
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	MOVQ (AX), DX
+	MOVQ 24(AX), BX
+	MOVQ 48(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 96(AX), R8
 
 loop:
 	VBROADCASTSS 120(AX), Z0
-	VMOVUPS      (SI)(CX*4), Z1
-	VMULPS       Z0, Z1, Z0
-	VBROADCASTSS 124(AX), Z1
-	VMOVUPS      (DI)(CX*4), Z2
-	VMULPS       Z1, Z2, Z1
-	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS 128(AX), Z1
-	VMOVUPS      (R8)(CX*4), Z2
-	VMULPS       Z1, Z2, Z1
-	VBROADCASTSS 132(AX), Z2
-	VMOVUPS      (R9)(CX*4), Z3
-	VMULPS       Z2, Z3, Z2
-	VADDPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (BX)(CX*4)
-	ADDQ         $0x10, CX
-	CMPQ         CX, DX
+	VMOVUPS      (BX)(CX*4), Z1
+	VMULPS       Z0, Z1, Z1
+	VMOVUPS      64(BX)(CX*4), Z2
+	VMULPS       Z0, Z2, Z0
+	VBROADCASTSS 124(AX), Z2
+	VMOVUPS      (SI)(CX*4), Z3
+	VMULPS       Z2, Z3, Z3
+	VMOVUPS      64(SI)(CX*4), Z4
+	VMULPS       Z2, Z4, Z2
+	VADDPS       Z3, Z1, Z1
+	VADDPS       Z2, Z0, Z0
+	VBROADCASTSS 128(AX), Z2
+	VMOVUPS      (DI)(CX*4), Z3
+	VMULPS       Z2, Z3, Z3
+	VMOVUPS      64(DI)(CX*4), Z4
+	VMULPS       Z2, Z4, Z2
+	VBROADCASTSS 132(AX), Z4
+	VMOVUPS      (R8)(CX*4), Z5
+	VMULPS       Z4, Z5, Z5
+	VMOVUPS      64(R8)(CX*4), Z6
+	VMULPS       Z4, Z6, Z4
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z3, Z1, Z1
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS      Z1, (DX)(CX*4)
+	VMOVUPS      Z0, 64(DX)(CX*4)
+	ADDQ         $0x20, CX
+	CMPQ         CX, to+16(FP)
 	JL           loop
 	VZEROUPPER
 	RET
 
 // func sheetAVX2(args *byte, from int, to int)
 // Requires: AVX
-TEXT ·sheetAVX2(SB), $128-24
+TEXT ·sheetAVX2(SB), $192-24
 	MOVQ         args+0(FP), AX
 	MOVQ         from+8(FP), CX
-	MOVQ         to+16(FP), DX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
 	MOVQ         (AX), BX
 	MOVQ         24(AX), SI
 	MOVQ         48(AX), DI
@@ -1473,89 +2543,109 @@ TEXT ·sheetAVX2(SB), $128-24
 	MOVQ         144(AX), R11
 	MOVQ         168(AX), R12
 	VBROADCASTSS 192(AX), Y0
-	VMOVUPS      Y0, (SP)
+	VMOVUPS      Y0, (DX)
 	VBROADCASTSS 196(AX), Y0
-	VMOVUPS      Y0, 32(SP)
+	VMOVUPS      Y0, 32(DX)
 	VBROADCASTSS 200(AX), Y0
-	VMOVUPS      Y0, 64(SP)
+	VMOVUPS      Y0, 64(DX)
 	VBROADCASTSS 204(AX), Y0
-	VMOVUPS      Y0, 96(SP)
+	VMOVUPS      Y0, 96(DX)
 
 loop:
 	VMOVUPS (DI)(CX*4), Y0
-	VMULPS  (SP), Y0, Y0
+	VMULPS  (DX), Y0, Y0
 	VMOVUPS (R9)(CX*4), Y1
-	VMULPS  64(SP), Y1, Y1
+	VMULPS  64(DX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS (R10)(CX*4), Y1
-	VMULPS  32(SP), Y1, Y1
+	VMULPS  32(DX), Y1, Y1
 	VMOVUPS (R12)(CX*4), Y2
-	VMULPS  96(SP), Y2, Y2
+	VMULPS  96(DX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, (BX)(CX*4)
 	VMOVUPS (R8)(CX*4), Y0
-	VMULPS  (SP), Y0, Y0
+	VMULPS  (DX), Y0, Y0
 	VMOVUPS (R11)(CX*4), Y1
-	VMULPS  32(SP), Y1, Y1
+	VMULPS  32(DX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, (SI)(CX*4)
 	ADDQ    $0x08, CX
-	CMPQ    CX, DX
+	CMPQ    CX, to+16(FP)
 	JL      loop
 	VZEROUPPER
 	RET
 
 // func sheetAVX512(args *byte, from int, to int)
 // Requires: AVX, AVX512F
-TEXT ·sheetAVX512(SB), $0-24
+TEXT ·sheetAVX512(SB), $64-24
 	MOVQ args+0(FP), AX
 	MOVQ from+8(FP), CX
-	MOVQ to+16(FP), DX
-	MOVQ (AX), BX
-	MOVQ 24(AX), SI
-	MOVQ 48(AX), DI
-	MOVQ 72(AX), R8
-	MOVQ 96(AX), R9
-	MOVQ 120(AX), R10
-	MOVQ 144(AX), R11
-	MOVQ 168(AX), R12
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	MOVQ (AX), DX
+	MOVQ 24(AX), BX
+	MOVQ 48(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 96(AX), R8
+	MOVQ 120(AX), R9
+	MOVQ 144(AX), R10
+	MOVQ 168(AX), R11
 
 loop:
 	VBROADCASTSS 192(AX), Z0
+	VMOVUPS      (SI)(CX*4), Z1
+	VMULPS       Z0, Z1, Z1
+	VMOVUPS      64(SI)(CX*4), Z2
+	VMULPS       Z0, Z2, Z2
+	VBROADCASTSS 200(AX), Z3
+	VMOVUPS      (R8)(CX*4), Z4
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      64(R8)(CX*4), Z5
+	VMULPS       Z3, Z5, Z3
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS 196(AX), Z3
+	VMOVUPS      (R9)(CX*4), Z4
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      64(R9)(CX*4), Z5
+	VMULPS       Z3, Z5, Z5
+	VBROADCASTSS 204(AX), Z6
+	VMOVUPS      (R11)(CX*4), Z7
+	VMULPS       Z6, Z7, Z7
+	VMOVUPS      64(R11)(CX*4), Z8
+	VMULPS       Z6, Z8, Z6
+	VADDPS       Z7, Z4, Z4
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z5, Z2, Z2
+	VMOVUPS      Z1, (DX)(CX*4)
+	VMOVUPS      Z2, 64(DX)(CX*4)
 	VMOVUPS      (DI)(CX*4), Z1
 	VMULPS       Z0, Z1, Z1
-	VBROADCASTSS 200(AX), Z2
-	VMOVUPS      (R9)(CX*4), Z3
-	VMULPS       Z2, Z3, Z2
+	VMOVUPS      64(DI)(CX*4), Z2
+	VMULPS       Z0, Z2, Z0
+	VMOVUPS      (R10)(CX*4), Z2
+	VMULPS       Z3, Z2, Z2
+	VMOVUPS      64(R10)(CX*4), Z4
+	VMULPS       Z3, Z4, Z3
 	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS 196(AX), Z2
-	VMOVUPS      (R10)(CX*4), Z3
-	VMULPS       Z2, Z3, Z3
-	VBROADCASTSS 204(AX), Z4
-	VMOVUPS      (R12)(CX*4), Z5
-	VMULPS       Z4, Z5, Z4
-	VADDPS       Z4, Z3, Z3
-	VADDPS       Z3, Z1, Z1
+	VADDPS       Z3, Z0, Z0
 	VMOVUPS      Z1, (BX)(CX*4)
-	VMOVUPS      (R8)(CX*4), Z1
-	VMULPS       Z0, Z1, Z0
-	VMOVUPS      (R11)(CX*4), Z1
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (SI)(CX*4)
-	ADDQ         $0x10, CX
-	CMPQ         CX, DX
+	VMOVUPS      Z0, 64(BX)(CX*4)
+	ADDQ         $0x20, CX
+	CMPQ         CX, to+16(FP)
 	JL           loop
 	VZEROUPPER
 	RET
 
 // func hollowAVX2(args *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·hollowAVX2(SB), $128-24
+TEXT ·hollowAVX2(SB), $192-24
 	MOVQ         args+0(FP), AX
 	MOVQ         from+8(FP), CX
-	MOVQ         to+16(FP), DX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
 	MOVQ         (AX), BX
 	MOVQ         24(AX), SI
 	MOVQ         48(AX), DI
@@ -1569,17 +2659,17 @@ TEXT ·hollowAVX2(SB), $128-24
 	MOVQ         240(AX), R15
 	MOVQ         264(AX), BP
 	VBROADCASTSS 288(AX), Y0
-	VMOVUPS      Y0, (SP)
+	VMOVUPS      Y0, (DX)
 	VBROADCASTSS 292(AX), Y0
-	VMOVUPS      Y0, 32(SP)
+	VMOVUPS      Y0, 32(DX)
 	VBROADCASTSS 296(AX), Y0
-	VMOVUPS      Y0, 64(SP)
+	VMOVUPS      Y0, 64(DX)
 	VBROADCASTSS 300(AX), Y0
-	VMOVUPS      Y0, 96(SP)
+	VMOVUPS      Y0, 96(DX)
 
 loop:
 	VMOVUPS (SI)(CX*4), Y0
-	VSUBPS  96(SP), Y0, Y1
+	VSUBPS  96(DX), Y0, Y1
 	VMULPS  constant25<>+0(SB), Y1, Y2
 	VMOVUPS constant26<>+0(SB), Y3
 	VSUBPS  Y2, Y3, Y2
@@ -1597,13 +2687,13 @@ loop:
 	VMULPS  constant28<>+0(SB), Y1, Y1
 	VMINPS  Y5, Y1, Y1
 	VMULPS  Y4, Y1, Y1
-	VMULPS  (SP), Y1, Y1
-	VADDPS  32(SP), Y2, Y2
+	VMULPS  (DX), Y1, Y1
+	VADDPS  32(DX), Y2, Y2
 	VSUBPS  (R15)(CX*4), Y2, Y2
 	VADDPS  Y6, Y6, Y4
 	VADDPS  Y4, Y2, Y2
 	VADDPS  (R8)(CX*4), Y2, Y2
-	VSUBPS  64(SP), Y0, Y0
+	VSUBPS  64(DX), Y0, Y0
 	VMULPS  constant25<>+0(SB), Y0, Y4
 	VSUBPS  Y4, Y3, Y3
 	VMAXPS  constant13<>+0(SB), Y3, Y3
@@ -1619,8 +2709,8 @@ loop:
 	VMULPS  constant28<>+0(SB), Y0, Y0
 	VMINPS  Y5, Y0, Y0
 	VMULPS  Y4, Y0, Y0
-	VMULPS  (SP), Y0, Y0
-	VADDPS  32(SP), Y3, Y3
+	VMULPS  (DX), Y0, Y0
+	VADDPS  32(DX), Y3, Y3
 	VSUBPS  (R11)(CX*4), Y3, Y3
 	VADDPS  Y6, Y6, Y4
 	VADDPS  Y4, Y3, Y3
@@ -1684,147 +2774,251 @@ loop:
 	VPADDD  Y1, Y0, Y0
 	VMOVUPS Y0, (BX)(CX*4)
 	ADDQ    $0x08, CX
-	CMPQ    CX, DX
+	CMPQ    CX, to+16(FP)
 	JL      loop
 	VZEROUPPER
 	RET
 
 // func hollowAVX512(args *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·hollowAVX512(SB), $8-24
+TEXT ·hollowAVX512(SB), $64-24
 	MOVQ args+0(FP), AX
 	MOVQ from+8(FP), CX
-	MOVQ to+16(FP), DX
-	MOVQ (AX), BX
-	MOVQ 24(AX), SI
-	MOVQ 48(AX), DI
-	MOVQ 72(AX), R8
-	MOVQ 96(AX), R9
-	MOVQ 120(AX), R10
-	MOVQ 144(AX), R11
-	MOVQ 168(AX), R12
-	MOVQ 192(AX), R13
-	MOVQ 216(AX), R14
-	MOVQ 240(AX), R15
-	MOVQ 264(AX), BP
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	MOVQ (AX), DX
+	MOVQ 24(AX), BX
+	MOVQ 48(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 96(AX), R8
+	MOVQ 120(AX), R9
+	MOVQ 144(AX), R10
+	MOVQ 168(AX), R11
+	MOVQ 192(AX), R12
+	MOVQ 216(AX), R13
+	MOVQ 240(AX), R14
+	MOVQ 264(AX), R15
 
 loop:
 	VBROADCASTSS    300(AX), Z0
-	VMOVUPS         (SI)(CX*4), Z1
-	VSUBPS          Z0, Z1, Z0
-	VBROADCASTF32X8 constant25<>+0(SB), Z2
-	VMULPS          Z2, Z0, Z3
-	VBROADCASTF32X8 constant26<>+0(SB), Z4
-	VSUBPS          Z3, Z4, Z3
-	VBROADCASTF32X8 constant13<>+0(SB), Z5
-	VMAXPS          Z5, Z3, Z3
-	VBROADCASTF32X8 constant27<>+0(SB), Z6
-	VMULPS          Z6, Z0, Z7
-	VBROADCASTF32X8 constant11<>+0(SB), Z8
-	VSUBPS          Z7, Z8, Z7
-	VMAXPS          Z5, Z7, Z7
-	VMULPS          (DI)(CX*4), Z7, Z7
+	VMOVUPS         (BX)(CX*4), Z1
+	VSUBPS          Z0, Z1, Z2
+	VMOVUPS         64(BX)(CX*4), Z3
+	VSUBPS          Z0, Z3, Z0
+	VBROADCASTF32X8 constant25<>+0(SB), Z4
+	VMULPS          Z4, Z2, Z5
+	VMULPS          Z4, Z0, Z6
+	VBROADCASTF32X8 constant26<>+0(SB), Z7
+	VSUBPS          Z5, Z7, Z5
+	VSUBPS          Z6, Z7, Z6
+	VBROADCASTF32X8 constant13<>+0(SB), Z8
+	VMAXPS          Z8, Z5, Z5
+	VMAXPS          Z8, Z6, Z6
+	VBROADCASTF32X8 constant27<>+0(SB), Z9
+	VMULPS          Z9, Z2, Z10
+	VMULPS          Z9, Z0, Z11
+	VBROADCASTF32X8 constant11<>+0(SB), Z12
+	VSUBPS          Z10, Z12, Z10
+	VSUBPS          Z11, Z12, Z11
+	VMAXPS          Z8, Z10, Z10
+	VMAXPS          Z8, Z11, Z11
+	VMULPS          (SI)(CX*4), Z10, Z10
+	VMULPS          64(SI)(CX*4), Z11, Z11
+	VADDPS          Z12, Z10, Z10
+	VADDPS          Z12, Z11, Z11
+	VMOVUPS         (R15)(CX*4), Z13
+	VADDPS          (R12)(CX*4), Z13, Z14
+	VMOVUPS         64(R15)(CX*4), Z15
+	VADDPS          64(R12)(CX*4), Z15, Z16
+	VMOVUPS         (R13)(CX*4), Z17
+	VSUBPS          Z13, Z17, Z17
+	VMOVUPS         64(R13)(CX*4), Z18
+	VSUBPS          Z15, Z18, Z18
+	VBROADCASTF32X8 constant28<>+0(SB), Z19
+	VMULPS          Z19, Z2, Z2
+	VMULPS          Z19, Z0, Z0
+	VMINPS          Z12, Z2, Z2
+	VMINPS          Z12, Z0, Z0
+	VMULPS          Z10, Z2, Z2
+	VMULPS          Z11, Z0, Z0
+	VBROADCASTSS    288(AX), Z10
+	VMULPS          Z10, Z2, Z2
+	VMULPS          Z10, Z0, Z0
+	VBROADCASTSS    292(AX), Z11
+	VADDPS          Z11, Z5, Z5
+	VADDPS          Z11, Z6, Z6
+	VSUBPS          (R14)(CX*4), Z5, Z5
+	VSUBPS          64(R14)(CX*4), Z6, Z6
+	VADDPS          Z13, Z13, Z13
+	VADDPS          Z15, Z15, Z15
+	VADDPS          Z13, Z5, Z5
+	VADDPS          Z15, Z6, Z6
+	VADDPS          (DI)(CX*4), Z5, Z5
+	VADDPS          64(DI)(CX*4), Z6, Z6
+	VBROADCASTSS    296(AX), Z13
+	VSUBPS          Z13, Z1, Z1
+	VSUBPS          Z13, Z3, Z3
+	VMULPS          Z4, Z1, Z13
+	VMULPS          Z4, Z3, Z4
+	VSUBPS          Z13, Z7, Z13
+	VSUBPS          Z4, Z7, Z4
+	VMAXPS          Z8, Z13, Z7
+	VMAXPS          Z8, Z4, Z4
+	VMULPS          Z9, Z1, Z13
+	VMULPS          Z9, Z3, Z9
+	VSUBPS          Z13, Z12, Z13
+	VSUBPS          Z9, Z12, Z9
+	VMAXPS          Z8, Z13, Z13
+	VMAXPS          Z8, Z9, Z8
+	VMULPS          (SI)(CX*4), Z13, Z9
+	VMULPS          64(SI)(CX*4), Z8, Z8
+	VADDPS          Z12, Z9, Z9
+	VADDPS          Z12, Z8, Z8
+	VMOVUPS         (R11)(CX*4), Z13
+	VADDPS          (R8)(CX*4), Z13, Z15
+	VMOVUPS         64(R11)(CX*4), Z20
+	VADDPS          64(R8)(CX*4), Z20, Z21
+	VMOVUPS         (R9)(CX*4), Z22
+	VSUBPS          Z13, Z22, Z22
+	VMOVUPS         64(R9)(CX*4), Z23
+	VSUBPS          Z20, Z23, Z23
+	VMULPS          Z19, Z1, Z1
+	VMULPS          Z19, Z3, Z3
+	VMINPS          Z12, Z1, Z1
+	VMINPS          Z12, Z3, Z3
+	VMULPS          Z9, Z1, Z1
+	VMULPS          Z8, Z3, Z3
+	VMULPS          Z10, Z1, Z1
+	VMULPS          Z10, Z3, Z3
+	VADDPS          Z11, Z7, Z7
+	VADDPS          Z11, Z4, Z4
+	VSUBPS          (R10)(CX*4), Z7, Z7
+	VSUBPS          64(R10)(CX*4), Z4, Z4
+	VADDPS          Z13, Z13, Z8
+	VADDPS          Z20, Z20, Z9
 	VADDPS          Z8, Z7, Z7
-	VMOVUPS         (BP)(CX*4), Z9
-	VADDPS          (R13)(CX*4), Z9, Z10
-	VMOVUPS         (R14)(CX*4), Z11
-	VSUBPS          Z9, Z11, Z11
-	VBROADCASTF32X8 constant28<>+0(SB), Z12
-	VMULPS          Z12, Z0, Z0
-	VMINPS          Z8, Z0, Z0
-	VMULPS          Z7, Z0, Z0
-	VBROADCASTSS    288(AX), Z7
-	VMULPS          Z7, Z0, Z0
-	VBROADCASTSS    292(AX), Z13
-	VADDPS          Z13, Z3, Z3
-	VSUBPS          (R15)(CX*4), Z3, Z3
-	VADDPS          Z9, Z9, Z9
-	VADDPS          Z9, Z3, Z3
-	VADDPS          (R8)(CX*4), Z3, Z3
-	VBROADCASTSS    296(AX), Z9
-	VSUBPS          Z9, Z1, Z1
-	VMULPS          Z2, Z1, Z2
-	VSUBPS          Z2, Z4, Z2
-	VMAXPS          Z5, Z2, Z2
-	VMULPS          Z6, Z1, Z4
-	VSUBPS          Z4, Z8, Z4
-	VMAXPS          Z5, Z4, Z4
-	VMULPS          (DI)(CX*4), Z4, Z4
-	VADDPS          Z8, Z4, Z4
-	VMOVUPS         (R12)(CX*4), Z5
-	VADDPS          (R9)(CX*4), Z5, Z6
-	VMOVUPS         (R10)(CX*4), Z9
-	VSUBPS          Z5, Z9, Z9
-	VMULPS          Z12, Z1, Z1
-	VMINPS          Z8, Z1, Z1
-	VMULPS          Z4, Z1, Z1
-	VMULPS          Z7, Z1, Z1
-	VADDPS          Z13, Z2, Z2
-	VSUBPS          (R11)(CX*4), Z2, Z2
-	VADDPS          Z5, Z5, Z4
-	VADDPS          Z4, Z2, Z2
-	VADDPS          (R8)(CX*4), Z2, Z2
-	VSUBPS          Z10, Z6, Z4
-	VBROADCASTF32X8 constant29<>+0(SB), Z5
-	VMULPS          Z5, Z4, Z4
-	VSUBPS          Z11, Z9, Z6
-	VMULPS          Z5, Z6, Z6
-	VSUBPS          Z0, Z1, Z1
-	VMULPS          Z5, Z1, Z1
-	VSUBPS          Z3, Z2, Z2
-	VMULPS          Z5, Z2, Z2
-	VADDPS          Z4, Z10, Z5
-	VADDPS          Z6, Z11, Z7
-	VADDPS          Z1, Z0, Z0
-	VADDPS          Z2, Z3, Z3
-	VMULPS          Z5, Z5, Z8
-	VMULPS          Z7, Z7, Z9
-	VADDPS          Z9, Z8, Z8
-	VSUBPS          Z0, Z8, Z8
-	VMINPS          Z3, Z8, Z8
-	VPSRLD          $0x1f, Z8, Z8
-	VMOVUPS         (BX)(CX*4), Z9
-	VPADDD          Z9, Z9, Z9
-	VPADDD          Z9, Z8, Z8
-	VADDPS          Z4, Z5, Z5
-	VADDPS          Z6, Z7, Z7
-	VADDPS          Z1, Z0, Z0
-	VADDPS          Z2, Z3, Z3
-	VMULPS          Z5, Z5, Z9
-	VMULPS          Z7, Z7, Z10
-	VADDPS          Z10, Z9, Z9
-	VSUBPS          Z0, Z9, Z9
-	VMINPS          Z3, Z9, Z9
-	VPSRLD          $0x1f, Z9, Z9
-	VPADDD          Z8, Z8, Z8
-	VPADDD          Z8, Z9, Z8
-	VADDPS          Z4, Z5, Z5
-	VADDPS          Z6, Z7, Z7
-	VADDPS          Z1, Z0, Z0
-	VADDPS          Z2, Z3, Z3
-	VMULPS          Z5, Z5, Z9
-	VMULPS          Z7, Z7, Z10
-	VADDPS          Z10, Z9, Z9
-	VSUBPS          Z0, Z9, Z9
-	VMINPS          Z3, Z9, Z9
-	VPSRLD          $0x1f, Z9, Z9
-	VPADDD          Z8, Z8, Z8
-	VPADDD          Z8, Z9, Z8
-	VADDPS          Z4, Z5, Z4
-	VADDPS          Z6, Z7, Z5
-	VADDPS          Z1, Z0, Z0
-	VADDPS          Z2, Z3, Z1
-	VMULPS          Z4, Z4, Z2
-	VMULPS          Z5, Z5, Z3
-	VADDPS          Z3, Z2, Z2
-	VSUBPS          Z0, Z2, Z0
-	VMINPS          Z1, Z0, Z0
+	VADDPS          Z9, Z4, Z4
+	VADDPS          (DI)(CX*4), Z7, Z7
+	VADDPS          64(DI)(CX*4), Z4, Z4
+	VSUBPS          Z14, Z15, Z8
+	VSUBPS          Z16, Z21, Z9
+	VBROADCASTF32X8 constant29<>+0(SB), Z10
+	VMULPS          Z10, Z8, Z8
+	VMULPS          Z10, Z9, Z9
+	VSUBPS          Z17, Z22, Z11
+	VSUBPS          Z18, Z23, Z12
+	VMULPS          Z10, Z11, Z11
+	VMULPS          Z10, Z12, Z12
+	VSUBPS          Z2, Z1, Z1
+	VSUBPS          Z0, Z3, Z3
+	VMULPS          Z10, Z1, Z1
+	VMULPS          Z10, Z3, Z3
+	VSUBPS          Z5, Z7, Z7
+	VSUBPS          Z6, Z4, Z4
+	VMULPS          Z10, Z7, Z7
+	VMULPS          Z10, Z4, Z4
+	VADDPS          Z8, Z14, Z10
+	VADDPS          Z9, Z16, Z13
+	VADDPS          Z11, Z17, Z14
+	VADDPS          Z12, Z18, Z15
+	VADDPS          Z1, Z2, Z2
+	VADDPS          Z3, Z0, Z0
+	VADDPS          Z7, Z5, Z5
+	VADDPS          Z4, Z6, Z6
+	VMULPS          Z10, Z10, Z16
+	VMULPS          Z13, Z13, Z17
+	VMULPS          Z14, Z14, Z18
+	VMULPS          Z15, Z15, Z19
+	VADDPS          Z18, Z16, Z16
+	VADDPS          Z19, Z17, Z17
+	VSUBPS          Z2, Z16, Z16
+	VSUBPS          Z0, Z17, Z17
+	VMINPS          Z5, Z16, Z16
+	VMINPS          Z6, Z17, Z17
+	VPSRLD          $0x1f, Z16, Z16
+	VPSRLD          $0x1f, Z17, Z17
+	VMOVUPS         (DX)(CX*4), Z18
+	VPADDD          Z18, Z18, Z18
+	VMOVUPS         64(DX)(CX*4), Z19
+	VPADDD          Z19, Z19, Z19
+	VPADDD          Z18, Z16, Z16
+	VPADDD          Z19, Z17, Z17
+	VADDPS          Z8, Z10, Z10
+	VADDPS          Z9, Z13, Z13
+	VADDPS          Z11, Z14, Z14
+	VADDPS          Z12, Z15, Z15
+	VADDPS          Z1, Z2, Z2
+	VADDPS          Z3, Z0, Z0
+	VADDPS          Z7, Z5, Z5
+	VADDPS          Z4, Z6, Z6
+	VMULPS          Z10, Z10, Z18
+	VMULPS          Z13, Z13, Z19
+	VMULPS          Z14, Z14, Z20
+	VMULPS          Z15, Z15, Z21
+	VADDPS          Z20, Z18, Z18
+	VADDPS          Z21, Z19, Z19
+	VSUBPS          Z2, Z18, Z18
+	VSUBPS          Z0, Z19, Z19
+	VMINPS          Z5, Z18, Z18
+	VMINPS          Z6, Z19, Z19
+	VPSRLD          $0x1f, Z18, Z18
+	VPSRLD          $0x1f, Z19, Z19
+	VPADDD          Z16, Z16, Z16
+	VPADDD          Z17, Z17, Z17
+	VPADDD          Z16, Z18, Z16
+	VPADDD          Z17, Z19, Z17
+	VADDPS          Z8, Z10, Z10
+	VADDPS          Z9, Z13, Z13
+	VADDPS          Z11, Z14, Z14
+	VADDPS          Z12, Z15, Z15
+	VADDPS          Z1, Z2, Z2
+	VADDPS          Z3, Z0, Z0
+	VADDPS          Z7, Z5, Z5
+	VADDPS          Z4, Z6, Z6
+	VMULPS          Z10, Z10, Z18
+	VMULPS          Z13, Z13, Z19
+	VMULPS          Z14, Z14, Z20
+	VMULPS          Z15, Z15, Z21
+	VADDPS          Z20, Z18, Z18
+	VADDPS          Z21, Z19, Z19
+	VSUBPS          Z2, Z18, Z18
+	VSUBPS          Z0, Z19, Z19
+	VMINPS          Z5, Z18, Z18
+	VMINPS          Z6, Z19, Z19
+	VPSRLD          $0x1f, Z18, Z18
+	VPSRLD          $0x1f, Z19, Z19
+	VPADDD          Z16, Z16, Z16
+	VPADDD          Z17, Z17, Z17
+	VPADDD          Z16, Z18, Z16
+	VPADDD          Z17, Z19, Z17
+	VADDPS          Z8, Z10, Z8
+	VADDPS          Z9, Z13, Z9
+	VADDPS          Z11, Z14, Z10
+	VADDPS          Z12, Z15, Z11
+	VADDPS          Z1, Z2, Z1
+	VADDPS          Z3, Z0, Z0
+	VADDPS          Z7, Z5, Z2
+	VADDPS          Z4, Z6, Z3
+	VMULPS          Z8, Z8, Z4
+	VMULPS          Z9, Z9, Z5
+	VMULPS          Z10, Z10, Z6
+	VMULPS          Z11, Z11, Z7
+	VADDPS          Z6, Z4, Z4
+	VADDPS          Z7, Z5, Z5
+	VSUBPS          Z1, Z4, Z1
+	VSUBPS          Z0, Z5, Z0
+	VMINPS          Z2, Z1, Z1
+	VMINPS          Z3, Z0, Z0
+	VPSRLD          $0x1f, Z1, Z1
 	VPSRLD          $0x1f, Z0, Z0
-	VPADDD          Z8, Z8, Z1
-	VPADDD          Z1, Z0, Z0
-	VMOVUPS         Z0, (BX)(CX*4)
-	ADDQ            $0x10, CX
-	CMPQ            CX, DX
+	VPADDD          Z16, Z16, Z2
+	VPADDD          Z17, Z17, Z3
+	VPADDD          Z2, Z1, Z1
+	VPADDD          Z3, Z0, Z0
+	VMOVUPS         Z1, (DX)(CX*4)
+	VMOVUPS         Z0, 64(DX)(CX*4)
+	ADDQ            $0x20, CX
+	CMPQ            CX, to+16(FP)
 	JL              loop
 	VZEROUPPER
 	RET

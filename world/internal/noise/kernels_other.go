@@ -6,7 +6,11 @@ package noise
 
 func (a *plainArgs) plain(_ bool, count int) { a.plainTwin(a.checked(count)) }
 
+func (a *plainInCellArgs) plainInCell(_ bool, count int) { a.plainInCellTwin(a.checked(count)) }
+
 func (a *slopedArgs) sloped(_ bool, count int) { a.slopedTwin(a.checked(count)) }
+
+func (a *slopedInCellArgs) slopedInCell(_ bool, count int) { a.slopedInCellTwin(a.checked(count)) }
 
 func (a *erodeArgs) erode(_ bool, count int) { a.erodeTwin(a.checked(count)) }
 

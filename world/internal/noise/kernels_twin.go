@@ -4,7 +4,7 @@ package noise
 
 import "math"
 
-const primeU, primeV = 0x9e3779b1, 0x85ebca77
+const primeU, primeV, primeMix = 0x9e3779b1, 0x85ebca77, 0x27d4eb2f
 
 const slabLayers = 4
 
@@ -62,8 +62,8 @@ func (a *plainArgs) plainTwin(count int) {
 		v17 := v13 & a.fractionMask
 		v18 := float32(v17)
 		v19 := float32(v18 * a.fractionScale)
-		v20 := v6 + int32(-1640531535)
-		v21 := v9 + float32(-1)
+		v20 := v9 + float32(-1)
+		v21 := v6 + int32(-1640531535)
 		v22 := v9 + v9
 		v23 := float32(3) - v22
 		v24 := float32(v9 * v9)
@@ -76,34 +76,34 @@ func (a *plainArgs) plainTwin(count int) {
 		v31 := float32(v29 * v9)
 		v32 := float32(v30 * v19)
 		v33 := v31 + v32
-		v34 := v20 ^ v16
+		v34 := v21 ^ v16
 		v35 := v34 * int32(668265263)
 		v36 := int32(uint32(v35) >> 29)
 		v37 := plainGradientU[v36&7]
 		v38 := plainGradientV[v36&7]
-		v39 := float32(v37 * v21)
+		v39 := float32(v37 * v20)
 		v40 := float32(v38 * v19)
 		v41 := v39 + v40
 		v42 := v41 - v33
 		v43 := float32(v42 * v25)
 		v44 := v43 + v33
-		v45 := v16 + int32(-2048144777)
-		v46 := v19 + float32(-1)
-		v47 := v6 ^ v45
+		v45 := v19 + float32(-1)
+		v46 := v16 + int32(-2048144777)
+		v47 := v6 ^ v46
 		v48 := v47 * int32(668265263)
 		v49 := int32(uint32(v48) >> 29)
 		v50 := plainGradientU[v49&7]
 		v51 := plainGradientV[v49&7]
 		v52 := float32(v50 * v9)
-		v53 := float32(v51 * v46)
+		v53 := float32(v51 * v45)
 		v54 := v52 + v53
-		v55 := v20 ^ v45
+		v55 := v21 ^ v46
 		v56 := v55 * int32(668265263)
 		v57 := int32(uint32(v56) >> 29)
 		v58 := plainGradientU[v57&7]
 		v59 := plainGradientV[v57&7]
-		v60 := float32(v58 * v21)
-		v61 := float32(v59 * v46)
+		v60 := float32(v58 * v20)
+		v61 := float32(v59 * v45)
 		v62 := v60 + v61
 		v63 := v62 - v54
 		v64 := float32(v63 * v25)
@@ -118,6 +118,90 @@ func (a *plainArgs) plainTwin(count int) {
 		v73 := float32(v72 * a.amplitude)
 		v74 := v73 + a.value[:count][i]
 		a.value[:count][i] = v74
+	}
+}
+
+type plainInCellArgs struct {
+	cellArgs
+	value     []float32
+	amplitude float32
+}
+
+// checked rounds count up to whole vectors, and panics unless every row has room for them.
+func (a *plainInCellArgs) checked(count int) int {
+	count = (count + 7) &^ 7
+	_ = a.x[:count]
+	_ = a.z[:count]
+	_ = a.value[:count]
+	return count
+}
+
+type cellArgs struct {
+	x             []int32
+	z             []int32
+	cos           int32
+	sin           int32
+	startU        int32
+	startV        int32
+	fractionScale float32
+	du0           float32
+	dv0           float32
+	du1           float32
+	dv1           float32
+	du2           float32
+	dv2           float32
+	du3           float32
+	dv3           float32
+}
+
+func (a *plainInCellArgs) plainInCellTwin(count int) {
+	for i := range count {
+		v0 := a.x[:count][i] * a.cos
+		v1 := a.z[:count][i] * a.sin
+		v2 := v0 + v1
+		v3 := v2 + a.startU
+		v4 := float32(v3)
+		v5 := float32(v4 * a.fractionScale)
+		v6 := a.z[:count][i] * a.cos
+		v7 := a.x[:count][i] * a.sin
+		v8 := v6 - v7
+		v9 := v8 + a.startV
+		v10 := float32(v9)
+		v11 := float32(v10 * a.fractionScale)
+		v12 := v5 + float32(-1)
+		v13 := v5 + v5
+		v14 := float32(3) - v13
+		v15 := float32(v5 * v5)
+		v16 := float32(v14 * v15)
+		v17 := float32(a.du0 * v5)
+		v18 := float32(a.dv0 * v11)
+		v19 := v17 + v18
+		v20 := float32(a.du1 * v12)
+		v21 := float32(a.dv1 * v11)
+		v22 := v20 + v21
+		v23 := v22 - v19
+		v24 := float32(v23 * v16)
+		v25 := v24 + v19
+		v26 := v11 + float32(-1)
+		v27 := float32(a.du2 * v5)
+		v28 := float32(a.dv2 * v26)
+		v29 := v27 + v28
+		v30 := float32(a.du3 * v12)
+		v31 := float32(a.dv3 * v26)
+		v32 := v30 + v31
+		v33 := v32 - v29
+		v34 := float32(v33 * v16)
+		v35 := v34 + v29
+		v36 := v11 + v11
+		v37 := float32(3) - v36
+		v38 := float32(v11 * v11)
+		v39 := float32(v37 * v38)
+		v40 := v35 - v25
+		v41 := float32(v40 * v39)
+		v42 := v41 + v25
+		v43 := float32(v42 * a.amplitude)
+		v44 := v43 + a.value[:count][i]
+		a.value[:count][i] = v44
 	}
 }
 
@@ -182,14 +266,14 @@ func (a *slopedArgs) slopedTwin(count int) {
 		v32 := float32(v30 * v9)
 		v33 := float32(v31 * v19)
 		v34 := v32 + v33
-		v35 := v6 + int32(-1640531535)
-		v36 := v9 + float32(-1)
-		v37 := v35 ^ v16
+		v35 := v9 + float32(-1)
+		v36 := v6 + int32(-1640531535)
+		v37 := v36 ^ v16
 		v38 := v37 * int32(668265263)
 		v39 := int32(uint32(v38) >> 29)
 		v40 := slopedGradientU[v39&7]
 		v41 := slopedGradientV[v39&7]
-		v42 := float32(v40 * v36)
+		v42 := float32(v40 * v35)
 		v43 := float32(v41 * v19)
 		v44 := v42 + v43
 		v45 := v44 - v34
@@ -207,25 +291,25 @@ func (a *slopedArgs) slopedTwin(count int) {
 		v57 := float32(v56 * float32(30))
 		v58 := float32(v45 * v57)
 		v59 := v50 + v58
-		v60 := v16 + int32(-2048144777)
-		v61 := v19 + float32(-1)
-		v62 := v6 ^ v60
+		v60 := v19 + float32(-1)
+		v61 := v16 + int32(-2048144777)
+		v62 := v6 ^ v61
 		v63 := v62 * int32(668265263)
 		v64 := int32(uint32(v63) >> 29)
 		v65 := slopedGradientU[v64&7]
 		v66 := slopedGradientV[v64&7]
 		v67 := float32(v65 * v9)
-		v68 := float32(v66 * v61)
+		v68 := float32(v66 * v60)
 		v69 := v67 + v68
-		v70 := v6 + int32(-1640531535)
-		v71 := v9 + float32(-1)
-		v72 := v70 ^ v60
+		v70 := v9 + float32(-1)
+		v71 := v6 + int32(-1640531535)
+		v72 := v71 ^ v61
 		v73 := v72 * int32(668265263)
 		v74 := int32(uint32(v73) >> 29)
 		v75 := slopedGradientU[v74&7]
 		v76 := slopedGradientV[v74&7]
-		v77 := float32(v75 * v71)
-		v78 := float32(v76 * v61)
+		v77 := float32(v75 * v70)
+		v78 := float32(v76 * v60)
 		v79 := v77 + v78
 		v80 := v79 - v69
 		v81 := float32(v80 * v26)
@@ -277,6 +361,131 @@ func (a *slopedArgs) slopedTwin(count int) {
 		v127 := v125 + v126
 		v128 := v127 + a.slopeZ[:count][i]
 		a.slopeZ[:count][i] = v128
+	}
+}
+
+type slopedInCellArgs struct {
+	cellArgs
+	value     []float32
+	slopeX    []float32
+	slopeZ    []float32
+	amplitude float32
+	slopeCos  float32
+	slopeSin  float32
+}
+
+// checked rounds count up to whole vectors, and panics unless every row has room for them.
+func (a *slopedInCellArgs) checked(count int) int {
+	count = (count + 7) &^ 7
+	_ = a.x[:count]
+	_ = a.z[:count]
+	_ = a.value[:count]
+	_ = a.slopeX[:count]
+	_ = a.slopeZ[:count]
+	return count
+}
+
+func (a *slopedInCellArgs) slopedInCellTwin(count int) {
+	for i := range count {
+		v0 := a.x[:count][i] * a.cos
+		v1 := a.z[:count][i] * a.sin
+		v2 := v0 + v1
+		v3 := v2 + a.startU
+		v4 := float32(v3)
+		v5 := float32(v4 * a.fractionScale)
+		v6 := a.z[:count][i] * a.cos
+		v7 := a.x[:count][i] * a.sin
+		v8 := v6 - v7
+		v9 := v8 + a.startV
+		v10 := float32(v9)
+		v11 := float32(v10 * a.fractionScale)
+		v12 := float32(v5 * float32(6))
+		v13 := v12 + float32(-15)
+		v14 := float32(v13 * v5)
+		v15 := v14 + float32(10)
+		v16 := float32(v15 * v5)
+		v17 := float32(v5 * v5)
+		v18 := float32(v16 * v17)
+		v19 := float32(a.du0 * v5)
+		v20 := float32(a.dv0 * v11)
+		v21 := v19 + v20
+		v22 := v5 + float32(-1)
+		v23 := float32(a.du1 * v22)
+		v24 := float32(a.dv1 * v11)
+		v25 := v23 + v24
+		v26 := v25 - v21
+		v27 := float32(v26 * v18)
+		v28 := v27 + v21
+		v29 := a.du1 - a.du0
+		v30 := float32(v29 * v18)
+		v31 := v30 + a.du0
+		v32 := a.dv1 - a.dv0
+		v33 := float32(v32 * v18)
+		v34 := v33 + a.dv0
+		v35 := float32(v5 * v5)
+		v36 := v5 - v35
+		v37 := float32(v36 * v36)
+		v38 := float32(v37 * float32(30))
+		v39 := float32(v26 * v38)
+		v40 := v31 + v39
+		v41 := v11 + float32(-1)
+		v42 := float32(a.du2 * v5)
+		v43 := float32(a.dv2 * v41)
+		v44 := v42 + v43
+		v45 := v5 + float32(-1)
+		v46 := float32(a.du3 * v45)
+		v47 := float32(a.dv3 * v41)
+		v48 := v46 + v47
+		v49 := v48 - v44
+		v50 := float32(v49 * v18)
+		v51 := v50 + v44
+		v52 := a.du3 - a.du2
+		v53 := float32(v52 * v18)
+		v54 := v53 + a.du2
+		v55 := a.dv3 - a.dv2
+		v56 := float32(v55 * v18)
+		v57 := v56 + a.dv2
+		v58 := float32(v5 * v5)
+		v59 := v5 - v58
+		v60 := float32(v59 * v59)
+		v61 := float32(v60 * float32(30))
+		v62 := float32(v49 * v61)
+		v63 := v54 + v62
+		v64 := float32(v11 * float32(6))
+		v65 := v64 + float32(-15)
+		v66 := float32(v65 * v11)
+		v67 := v66 + float32(10)
+		v68 := float32(v67 * v11)
+		v69 := float32(v11 * v11)
+		v70 := float32(v68 * v69)
+		v71 := v51 - v28
+		v72 := float32(v71 * v70)
+		v73 := v72 + v28
+		v74 := float32(v73 * a.amplitude)
+		v75 := v74 + a.value[:count][i]
+		a.value[:count][i] = v75
+		v77 := v63 - v40
+		v78 := float32(v77 * v70)
+		v79 := v78 + v40
+		v80 := v57 - v34
+		v81 := float32(v80 * v70)
+		v82 := v81 + v34
+		v83 := float32(v11 * v11)
+		v84 := v11 - v83
+		v85 := float32(v84 * v84)
+		v86 := float32(v85 * float32(30))
+		v87 := float32(v71 * v86)
+		v88 := v82 + v87
+		v89 := float32(v79 * a.slopeCos)
+		v90 := float32(v88 * a.slopeSin)
+		v91 := v89 - v90
+		v92 := v91 + a.slopeX[:count][i]
+		a.slopeX[:count][i] = v92
+		v94 := float32(v79 * a.slopeSin)
+		v95 := float32(v88 * a.slopeCos)
+		v96 := v94 + v95
+		v97 := v96 + a.slopeZ[:count][i]
+		a.slopeZ[:count][i] = v97
 	}
 }
 

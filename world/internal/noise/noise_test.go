@@ -58,6 +58,21 @@ func sampleBox(simd bool, v Volume, box Box) (values []float32) {
 	return values
 }
 
+func TestMeasuringPointsChangesNoBit(t *testing.T) {
+	for _, origin := range origins {
+		for step := range int32(60) {
+			p := scattered([2]int32{origin[0] + 97*step, origin[1]}, 1<<(step%15))
+			for i := range p.X {
+				p.X[i] -= 30_000 * step // The origin need not be among them.
+			}
+			want := everything(p)
+			p.Measure()
+			p.SIMD = p.SIMD && step%7 != 0
+			expectSameBits(t, everything(p), want)
+		}
+	}
+}
+
 func TestTwinsGiveTheSameBits(t *testing.T) {
 	for _, origin := range origins {
 		p := scattered(origin, MaxReach)

@@ -19,8 +19,8 @@ func (a *batch) shape(simd bool, count int) {
 		return
 	}
 	done := 0
-	if hasAVX512 && count >= 16 {
-		done = count &^ 15
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
 		shapeAVX512(a, 0, done)
 	}
 	if done < count {
@@ -40,8 +40,8 @@ func (a *batch) cover(simd bool, count int) {
 		return
 	}
 	done := 0
-	if hasAVX512 && count >= 16 {
-		done = count &^ 15
+	if hasAVX512 && count >= 32 {
+		done = count &^ 31
 		coverAVX512(a, 0, done)
 	}
 	if done < count {

@@ -2024,22 +2024,23 @@ GLOBL constant201<>(SB), RODATA|NOPTR, $32
 
 // func shapeAVX2(args *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·shapeAVX2(SB), $128-24
+TEXT ·shapeAVX2(SB), $192-24
 	MOVQ         args+0(FP), AX
 	MOVQ         from+8(FP), CX
-	MOVQ         to+16(FP), DX
-	VBROADCASTSS 30976(AX), Y0
-	VMOVUPS      Y0, (SP)
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	VBROADCASTSS 33792(AX), Y0
+	VMOVUPS      Y0, (DX)
 
 loop:
-	VMOVUPS   2816(AX)(CX*4), Y0
+	VMOVUPS   3072(AX)(CX*4), Y0
 	VADDPS    constant0<>+0(SB), Y0, Y0
-	VMOVUPS   11264(AX)(CX*4), Y1
+	VMOVUPS   12288(AX)(CX*4), Y1
 	VPAND     constant1<>+0(SB), Y1, Y2
 	VPAND     constant2<>+0(SB), Y1, Y3
-	VPXOR     11968(AX)(CX*4), Y3, Y3
+	VPXOR     13056(AX)(CX*4), Y3, Y3
 	VPAND     constant2<>+0(SB), Y1, Y1
-	VPXOR     12672(AX)(CX*4), Y1, Y1
+	VPXOR     13824(AX)(CX*4), Y1, Y1
 	VADDPS    constant3<>+0(SB), Y0, Y4
 	VMULPS    constant4<>+0(SB), Y4, Y4
 	VMAXPS    constant5<>+0(SB), Y4, Y4
@@ -2061,24 +2062,24 @@ loop:
 	VMULPS    constant10<>+0(SB), Y5, Y7
 	VMOVUPS   constant11<>+0(SB), Y8
 	VSUBPS    Y7, Y8, Y7
-	VMULPS    7040(AX)(CX*4), Y7, Y7
+	VMULPS    7680(AX)(CX*4), Y7, Y7
 	VMULPS    constant12<>+0(SB), Y5, Y9
 	VMOVUPS   constant13<>+0(SB), Y10
 	VSUBPS    Y9, Y10, Y9
 	VADDPS    Y9, Y7, Y7
 	VMULPS    constant12<>+0(SB), Y5, Y9
 	VADDPS    constant14<>+0(SB), Y9, Y9
-	VADDPS    7744(AX)(CX*4), Y9, Y9
-	VMOVUPS   6336(AX)(CX*4), Y10
+	VADDPS    8448(AX)(CX*4), Y9, Y9
+	VMOVUPS   6912(AX)(CX*4), Y10
 	VMULPS    constant15<>+0(SB), Y10, Y11
 	VADDPS    Y7, Y11, Y7
-	VMOVUPS   9152(AX)(CX*4), Y11
+	VMOVUPS   9984(AX)(CX*4), Y11
 	VMULPS    constant16<>+0(SB), Y11, Y12
 	VADDPS    Y9, Y12, Y9
 	VMOVUPS   constant6<>+0(SB), Y12
 	VSUBPS    Y5, Y12, Y13
-	VMOVUPS   Y7, 7040(AX)(CX*4)
-	VMOVUPS   Y9, 7744(AX)(CX*4)
+	VMOVUPS   Y7, 7680(AX)(CX*4)
+	VMOVUPS   Y9, 8448(AX)(CX*4)
 	VADDPS    constant17<>+0(SB), Y7, Y14
 	VMULPS    constant18<>+0(SB), Y14, Y14
 	VMAXPS    constant5<>+0(SB), Y14, Y14
@@ -2096,7 +2097,7 @@ loop:
 	VMULPS    Y15, Y15, Y15
 	VMULPS    Y15, Y8, Y8
 	VMULPS    Y8, Y14, Y8
-	VMOVUPS   5632(AX)(CX*4), Y14
+	VMOVUPS   6144(AX)(CX*4), Y14
 	VADDPS    constant3<>+0(SB), Y14, Y15
 	VMULPS    constant21<>+0(SB), Y15, Y15
 	VMAXPS    constant5<>+0(SB), Y15, Y15
@@ -2107,7 +2108,7 @@ loop:
 	VMULPS    Y15, Y11, Y11
 	VMULPS    Y11, Y8, Y8
 	VMULPS    Y13, Y8, Y8
-	VMOVUPS   Y8, 26048(AX)(CX*4)
+	VMOVUPS   Y8, 28416(AX)(CX*4)
 	VADDPS    constant22<>+0(SB), Y9, Y8
 	VMULPS    constant18<>+0(SB), Y8, Y8
 	VMAXPS    constant5<>+0(SB), Y8, Y8
@@ -2135,8 +2136,8 @@ loop:
 	VMULPS    Y8, Y9, Y8
 	VMULPS    Y8, Y7, Y7
 	VMULPS    Y13, Y7, Y7
-	VMOVUPS   Y7, 26752(AX)(CX*4)
-	VADDPS    3520(AX)(CX*4), Y0, Y0
+	VMOVUPS   Y7, 29184(AX)(CX*4)
+	VADDPS    3840(AX)(CX*4), Y0, Y0
 	VMULPS    constant26<>+0(SB), Y0, Y0
 	VADDPS    constant27<>+0(SB), Y0, Y7
 	VMULPS    constant28<>+0(SB), Y7, Y7
@@ -2146,8 +2147,8 @@ loop:
 	VSUBPS    Y8, Y6, Y8
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y8, Y7
-	VMOVUPS   Y7, 28160(AX)(CX*4)
-	VMOVUPS   8448(AX)(CX*4), Y7
+	VMOVUPS   Y7, 30720(AX)(CX*4)
+	VMOVUPS   9216(AX)(CX*4), Y7
 	VMULPS    constant29<>+0(SB), Y7, Y7
 	VADDPS    Y14, Y7, Y7
 	VADDPS    constant0<>+0(SB), Y7, Y7
@@ -2162,17 +2163,17 @@ loop:
 	VMULPS    constant32<>+0(SB), Y10, Y8
 	VADDPS    Y12, Y8, Y8
 	VMULPS    Y7, Y8, Y7
-	VMOVUPS   9856(AX)(CX*4), Y8
+	VMOVUPS   10752(AX)(CX*4), Y8
 	VMULPS    constant33<>+0(SB), Y8, Y9
 	VADDPS    Y9, Y7, Y7
-	VMOVUPS   4224(AX)(CX*4), Y9
-	VADDPS    13376(AX)(CX*4), Y9, Y11
+	VMOVUPS   4608(AX)(CX*4), Y9
+	VADDPS    14592(AX)(CX*4), Y9, Y11
 	VPAND     constant1<>+0(SB), Y11, Y11
 	VMULPS    constant34<>+0(SB), Y11, Y11
 	VADDPS    constant35<>+0(SB), Y11, Y11
 	VSUBPS    Y7, Y11, Y7
 	VMULPS    constant36<>+0(SB), Y9, Y9
-	VADDPS    4928(AX)(CX*4), Y9, Y9
+	VADDPS    5376(AX)(CX*4), Y9, Y9
 	VPAND     constant1<>+0(SB), Y9, Y9
 	VMULPS    constant37<>+0(SB), Y9, Y9
 	VADDPS    constant38<>+0(SB), Y9, Y9
@@ -2204,12 +2205,12 @@ loop:
 	VMULPS    Y4, Y2, Y2
 	VMULPS    Y4, Y3, Y3
 	VMULPS    Y4, Y1, Y1
-	VMOVUPS   13376(AX)(CX*4), Y4
+	VMOVUPS   14592(AX)(CX*4), Y4
 	VPAND     constant1<>+0(SB), Y4, Y9
 	VPAND     constant2<>+0(SB), Y4, Y11
-	VPXOR     14080(AX)(CX*4), Y11, Y11
+	VPXOR     15360(AX)(CX*4), Y11, Y11
 	VPAND     constant2<>+0(SB), Y4, Y4
-	VPXOR     14784(AX)(CX*4), Y4, Y4
+	VPXOR     16128(AX)(CX*4), Y4, Y4
 	VADDPS    constant45<>+0(SB), Y9, Y13
 	VMULPS    constant46<>+0(SB), Y13, Y13
 	VMAXPS    constant5<>+0(SB), Y13, Y13
@@ -2223,7 +2224,7 @@ loop:
 	VMULPS    Y13, Y10, Y10
 	VMULPS    Y15, Y11, Y13
 	VMULPS    Y15, Y4, Y15
-	VMOVUPS   Y0, 32(SP)
+	VMOVUPS   Y0, 32(DX)
 	VMULPS    Y9, Y10, Y0
 	VMULPS    Y9, Y13, Y13
 	VMULPS    Y11, Y10, Y8
@@ -2262,7 +2263,7 @@ loop:
 	VMULPS    Y2, Y10, Y2
 	VMULPS    Y9, Y3, Y3
 	VMULPS    Y9, Y1, Y1
-	VMOVUPS   15488(AX)(CX*4), Y9
+	VMOVUPS   16896(AX)(CX*4), Y9
 	VADDPS    constant53<>+0(SB), Y9, Y10
 	VMULPS    constant54<>+0(SB), Y10, Y10
 	VMAXPS    constant5<>+0(SB), Y10, Y10
@@ -2274,12 +2275,12 @@ loop:
 	VSUBPS    Y13, Y6, Y13
 	VMULPS    Y10, Y10, Y10
 	VMULPS    Y10, Y13, Y10
-	VMOVUPS   16192(AX)(CX*4), Y13
+	VMOVUPS   17664(AX)(CX*4), Y13
 	VMULPS    Y11, Y13, Y15
-	VMOVUPS   Y7, 64(SP)
-	VMOVUPS   16896(AX)(CX*4), Y7
+	VMOVUPS   Y7, 64(DX)
+	VMOVUPS   18432(AX)(CX*4), Y7
 	VMULPS    Y11, Y7, Y11
-	VMOVUPS   Y5, 96(SP)
+	VMOVUPS   Y5, 96(DX)
 	VMULPS    Y10, Y2, Y5
 	VMULPS    Y10, Y3, Y3
 	VMULPS    Y15, Y2, Y15
@@ -2313,13 +2314,13 @@ loop:
 	VMULPS    Y1, Y1, Y1
 	VMULPS    Y1, Y5, Y1
 	VMULPS    constant61<>+0(SB), Y1, Y1
-	VMOVUPS   96(SP), Y5
+	VMOVUPS   96(DX), Y5
 	VMULPS    constant62<>+0(SB), Y5, Y5
 	VADDPS    Y5, Y1, Y1
 	VADDPS    constant63<>+0(SB), Y1, Y1
-	VSUBPS    26752(AX)(CX*4), Y12, Y5
+	VSUBPS    29184(AX)(CX*4), Y12, Y5
 	VMULPS    Y5, Y1, Y1
-	VMOVUPS   26048(AX)(CX*4), Y5
+	VMOVUPS   28416(AX)(CX*4), Y5
 	VMULPS    constant64<>+0(SB), Y5, Y7
 	VSUBPS    Y7, Y12, Y7
 	VMULPS    Y7, Y1, Y1
@@ -2334,7 +2335,7 @@ loop:
 	VMULPS    Y7, Y1, Y1
 	VMULPS    constant67<>+0(SB), Y1, Y7
 	VADDPS    constant68<>+0(SB), Y7, Y7
-	VMOVUPS   64(SP), Y8
+	VMOVUPS   64(DX), Y8
 	VDIVPS    Y7, Y8, Y7
 	VADDPS    constant2<>+0(SB), Y7, Y7
 	VMULPS    Y12, Y7, Y7
@@ -2344,11 +2345,11 @@ loop:
 	VSUBPS    Y9, Y6, Y9
 	VMULPS    Y7, Y7, Y7
 	VMULPS    Y7, Y9, Y7
-	VMOVUPS   17600(AX)(CX*4), Y9
+	VMOVUPS   19200(AX)(CX*4), Y9
 	VMULPS    constant69<>+0(SB), Y9, Y9
-	VMOVUPS   18304(AX)(CX*4), Y10
+	VMOVUPS   19968(AX)(CX*4), Y10
 	VMULPS    constant69<>+0(SB), Y10, Y10
-	VMOVUPS   19008(AX)(CX*4), Y11
+	VMOVUPS   20736(AX)(CX*4), Y11
 	VMULPS    constant69<>+0(SB), Y11, Y11
 	VADDPS    constant70<>+0(SB), Y9, Y9
 	VMULPS    Y9, Y9, Y13
@@ -2372,13 +2373,13 @@ loop:
 	VMINPS    constant73<>+0(SB), Y9, Y9
 	VMULPS    constant74<>+0(SB), Y9, Y10
 	VMINPS    constant51<>+0(SB), Y10, Y10
-	VMULPS    9856(AX)(CX*4), Y10, Y10
+	VMULPS    10752(AX)(CX*4), Y10, Y10
 	VSUBPS    Y9, Y10, Y9
 	VMULPS    constant75<>+0(SB), Y7, Y10
 	VMINPS    constant76<>+0(SB), Y10, Y10
 	VADDPS    constant77<>+0(SB), Y10, Y10
-	VMULPS    9856(AX)(CX*4), Y10, Y10
-	VMOVUPS   26752(AX)(CX*4), Y11
+	VMULPS    10752(AX)(CX*4), Y10, Y10
+	VMOVUPS   29184(AX)(CX*4), Y11
 	VMULPS    constant52<>+0(SB), Y11, Y11
 	VMOVUPS   constant52<>+0(SB), Y13
 	VSUBPS    Y11, Y13, Y11
@@ -2389,7 +2390,7 @@ loop:
 	VCMPPS    $0x01, constant5<>+0(SB), Y8, Y10
 	VBLENDVPS Y10, Y9, Y1, Y1
 	VADDPS    Y7, Y1, Y1
-	VMOVUPS   32(SP), Y9
+	VMOVUPS   32(DX), Y9
 	VADDPS    constant79<>+0(SB), Y9, Y9
 	VMULPS    constant80<>+0(SB), Y9, Y9
 	VMAXPS    constant5<>+0(SB), Y9, Y9
@@ -2398,9 +2399,9 @@ loop:
 	VSUBPS    Y10, Y6, Y10
 	VMULPS    Y9, Y9, Y9
 	VMULPS    Y9, Y10, Y9
-	VMOVUPS   9856(AX)(CX*4), Y10
+	VMOVUPS   10752(AX)(CX*4), Y10
 	VMULPS    constant59<>+0(SB), Y10, Y11
-	VMOVUPS   9152(AX)(CX*4), Y13
+	VMOVUPS   9984(AX)(CX*4), Y13
 	VMULPS    constant81<>+0(SB), Y13, Y15
 	VADDPS    Y15, Y11, Y11
 	VADDPS    constant32<>+0(SB), Y11, Y11
@@ -2431,12 +2432,12 @@ loop:
 	VMULPS    Y11, Y14, Y11
 	VMULPS    Y11, Y5, Y5
 	VMULPS    constant88<>+0(SB), Y9, Y9
-	VADDPS    6336(AX)(CX*4), Y9, Y9
+	VADDPS    6912(AX)(CX*4), Y9, Y9
 	VMULPS    constant73<>+0(SB), Y13, Y11
 	VADDPS    Y8, Y11, Y11
 	VMULPS    constant89<>+0(SB), Y11, Y11
 	VMINPS    Y11, Y9, Y9
-	VMOVUPS   10560(AX)(CX*4), Y11
+	VMOVUPS   11520(AX)(CX*4), Y11
 	VPAND     constant1<>+0(SB), Y11, Y11
 	VMULPS    constant90<>+0(SB), Y11, Y11
 	VMULPS    constant91<>+0(SB), Y10, Y10
@@ -2534,11 +2535,11 @@ loop:
 	VPAND     Y9, Y8, Y8
 	VBLENDVPS Y8, constant121<>+0(SB), Y10, Y8
 	VMULPS    Y5, Y8, Y8
-	VMOVUPS   Y8, 27456(AX)(CX*4)
+	VMOVUPS   Y8, 29952(AX)(CX*4)
 	VMULPS    Y5, Y6, Y5
 	VADDPS    Y5, Y1, Y1
 	VADDPS    constant122<>+0(SB), Y1, Y1
-	VMOVUPS   Y1, 19712(AX)(CX*4)
+	VMOVUPS   Y1, 21504(AX)(CX*4)
 	VADDPS    constant123<>+0(SB), Y7, Y1
 	VDIVPS    Y1, Y7, Y1
 	VMULPS    constant51<>+0(SB), Y1, Y1
@@ -2548,733 +2549,1309 @@ loop:
 	VADDPS    Y6, Y5, Y5
 	VSQRTPS   Y5, Y5
 	VADDPS    constant124<>+0(SB), Y5, Y5
-	VMOVUPS   Y3, 20416(AX)(CX*4)
-	VMOVUPS   Y0, 21120(AX)(CX*4)
+	VMOVUPS   Y3, 22272(AX)(CX*4)
+	VMOVUPS   Y0, 23040(AX)(CX*4)
 	VDIVPS    Y5, Y3, Y3
-	VMOVUPS   Y3, 21824(AX)(CX*4)
+	VMOVUPS   Y3, 23808(AX)(CX*4)
 	VDIVPS    Y5, Y0, Y0
-	VMOVUPS   Y0, 22528(AX)(CX*4)
-	VMOVUPS   Y1, 24640(AX)(CX*4)
+	VMOVUPS   Y0, 24576(AX)(CX*4)
+	VMOVUPS   Y1, 26880(AX)(CX*4)
 	VMULPS    constant11<>+0(SB), Y4, Y0
 	VMINPS    constant125<>+0(SB), Y0, Y0
 	VADDPS    constant126<>+0(SB), Y0, Y0
-	VMOVUPS   Y0, 23936(AX)(CX*4)
+	VMOVUPS   Y0, 26112(AX)(CX*4)
 	VMULPS    constant69<>+0(SB), Y1, Y0
 	VADDPS    constant127<>+0(SB), Y0, Y0
 	VDIVPS    Y0, Y5, Y0
 	VMINPS    Y12, Y0, Y0
-	VMOVUPS   Y0, 23232(AX)(CX*4)
+	VMOVUPS   Y0, 25344(AX)(CX*4)
 	VSUBPS    Y0, Y12, Y3
 	VMULPS    Y0, Y3, Y0
 	VMULPS    Y4, Y0, Y0
 	VMULPS    Y1, Y0, Y0
 	VMULPS    constant128<>+0(SB), Y0, Y0
-	VADDPS    27456(AX)(CX*4), Y0, Y0
-	VMOVUPS   Y0, 27456(AX)(CX*4)
+	VADDPS    29952(AX)(CX*4), Y0, Y0
+	VMOVUPS   Y0, 29952(AX)(CX*4)
 	VMULPS    constant128<>+0(SB), Y2, Y0
 	VADDPS    constant129<>+0(SB), Y0, Y0
-	VMOVUPS   Y0, 25344(AX)(CX*4)
+	VMOVUPS   Y0, 27648(AX)(CX*4)
 	ADDQ      $0x08, CX
-	CMPQ      CX, DX
+	CMPQ      CX, to+16(FP)
 	JL        loop
 	VZEROUPPER
 	RET
 
 // func shapeAVX512(args *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shapeAVX512(SB), $0-24
+TEXT ·shapeAVX512(SB), $832-24
 	MOVQ args+0(FP), AX
 	MOVQ from+8(FP), CX
-	MOVQ to+16(FP), DX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
 
 loop:
 	VBROADCASTF32X8 constant0<>+0(SB), Z0
-	VMOVUPS         2816(AX)(CX*4), Z1
+	VMOVUPS         3072(AX)(CX*4), Z1
 	VADDPS          Z0, Z1, Z1
-	VBROADCASTF32X8 constant1<>+0(SB), Z2
-	VMOVUPS         11264(AX)(CX*4), Z3
-	VPANDD          Z2, Z3, Z4
-	VBROADCASTF32X8 constant2<>+0(SB), Z5
-	VPANDD          Z5, Z3, Z6
-	VPXORD          11968(AX)(CX*4), Z6, Z6
-	VPANDD          Z5, Z3, Z3
-	VPXORD          12672(AX)(CX*4), Z3, Z3
-	VBROADCASTF32X8 constant3<>+0(SB), Z7
-	VADDPS          Z7, Z1, Z8
-	VBROADCASTF32X8 constant4<>+0(SB), Z9
-	VMULPS          Z9, Z8, Z8
-	VBROADCASTF32X8 constant5<>+0(SB), Z9
-	VMAXPS          Z9, Z8, Z8
-	VBROADCASTF32X8 constant6<>+0(SB), Z10
-	VMINPS          Z10, Z8, Z8
-	VADDPS          Z8, Z8, Z11
-	VBROADCASTF32X8 constant7<>+0(SB), Z12
-	VSUBPS          Z11, Z12, Z11
-	VMULPS          Z8, Z8, Z8
-	VMULPS          Z8, Z11, Z8
-	VBROADCASTF32X8 constant8<>+0(SB), Z11
-	VADDPS          Z11, Z4, Z11
-	VBROADCASTF32X8 constant9<>+0(SB), Z13
-	VMULPS          Z13, Z11, Z11
-	VMAXPS          Z9, Z11, Z11
-	VMINPS          Z10, Z11, Z11
-	VADDPS          Z11, Z11, Z13
-	VSUBPS          Z13, Z12, Z13
+	VMOVUPS         3136(AX)(CX*4), Z2
+	VADDPS          Z0, Z2, Z2
+	VBROADCASTF32X8 constant1<>+0(SB), Z3
+	VMOVUPS         12288(AX)(CX*4), Z4
+	VPANDD          Z3, Z4, Z5
+	VMOVUPS         12352(AX)(CX*4), Z6
+	VPANDD          Z3, Z6, Z7
+	VBROADCASTF32X8 constant2<>+0(SB), Z8
+	VPANDD          Z8, Z4, Z9
+	VPANDD          Z8, Z6, Z10
+	VPXORD          13056(AX)(CX*4), Z9, Z9
+	VPXORD          13120(AX)(CX*4), Z10, Z10
+	VPANDD          Z8, Z4, Z4
+	VPANDD          Z8, Z6, Z6
+	VPXORD          13824(AX)(CX*4), Z4, Z4
+	VPXORD          13888(AX)(CX*4), Z6, Z6
+	VBROADCASTF32X8 constant3<>+0(SB), Z11
+	VADDPS          Z11, Z1, Z12
+	VADDPS          Z11, Z2, Z13
+	VBROADCASTF32X8 constant4<>+0(SB), Z14
+	VMULPS          Z14, Z12, Z12
+	VMULPS          Z14, Z13, Z13
+	VBROADCASTF32X8 constant5<>+0(SB), Z14
+	VMAXPS          Z14, Z12, Z12
+	VMAXPS          Z14, Z13, Z13
+	VBROADCASTF32X8 constant6<>+0(SB), Z15
+	VMINPS          Z15, Z12, Z12
+	VMINPS          Z15, Z13, Z13
+	VADDPS          Z12, Z12, Z16
+	VADDPS          Z13, Z13, Z17
+	VBROADCASTF32X8 constant7<>+0(SB), Z18
+	VSUBPS          Z16, Z18, Z16
+	VSUBPS          Z17, Z18, Z17
+	VMULPS          Z12, Z12, Z12
+	VMULPS          Z13, Z13, Z13
+	VMULPS          Z12, Z16, Z12
+	VMULPS          Z13, Z17, Z13
+	VBROADCASTF32X8 constant8<>+0(SB), Z16
+	VADDPS          Z16, Z5, Z17
+	VADDPS          Z16, Z7, Z16
+	VBROADCASTF32X8 constant9<>+0(SB), Z19
+	VMULPS          Z19, Z17, Z17
+	VMULPS          Z19, Z16, Z16
+	VMAXPS          Z14, Z17, Z17
+	VMAXPS          Z14, Z16, Z16
+	VMINPS          Z15, Z17, Z17
+	VMINPS          Z15, Z16, Z16
+	VADDPS          Z17, Z17, Z19
+	VADDPS          Z16, Z16, Z20
+	VSUBPS          Z19, Z18, Z19
+	VSUBPS          Z20, Z18, Z20
+	VMULPS          Z17, Z17, Z17
+	VMULPS          Z16, Z16, Z16
+	VMULPS          Z17, Z19, Z17
+	VMULPS          Z16, Z20, Z16
+	VMULPS          Z12, Z17, Z17
+	VMULPS          Z13, Z16, Z16
+	VBROADCASTF32X8 constant10<>+0(SB), Z19
+	VMULPS          Z19, Z17, Z20
+	VMULPS          Z19, Z16, Z19
+	VBROADCASTF32X8 constant11<>+0(SB), Z21
+	VSUBPS          Z20, Z21, Z20
+	VSUBPS          Z19, Z21, Z19
+	VMULPS          7680(AX)(CX*4), Z20, Z20
+	VMULPS          7744(AX)(CX*4), Z19, Z19
+	VBROADCASTF32X8 constant12<>+0(SB), Z22
+	VMULPS          Z22, Z17, Z23
+	VMULPS          Z22, Z16, Z24
+	VBROADCASTF32X8 constant13<>+0(SB), Z25
+	VSUBPS          Z23, Z25, Z23
+	VSUBPS          Z24, Z25, Z24
+	VADDPS          Z23, Z20, Z20
+	VADDPS          Z24, Z19, Z19
+	VMULPS          Z22, Z17, Z23
+	VMULPS          Z22, Z16, Z22
+	VBROADCASTF32X8 constant14<>+0(SB), Z24
+	VADDPS          Z24, Z23, Z23
+	VADDPS          Z24, Z22, Z22
+	VADDPS          8448(AX)(CX*4), Z23, Z23
+	VADDPS          8512(AX)(CX*4), Z22, Z22
+	VBROADCASTF32X8 constant15<>+0(SB), Z24
+	VMOVUPS         6912(AX)(CX*4), Z25
+	VMULPS          Z24, Z25, Z26
+	VMOVUPS         6976(AX)(CX*4), Z27
+	VMULPS          Z24, Z27, Z24
+	VADDPS          Z20, Z26, Z20
+	VADDPS          Z19, Z24, Z19
+	VBROADCASTF32X8 constant16<>+0(SB), Z24
+	VMOVUPS         9984(AX)(CX*4), Z26
+	VMULPS          Z24, Z26, Z28
+	VMOVUPS         10048(AX)(CX*4), Z29
+	VMULPS          Z24, Z29, Z24
+	VADDPS          Z23, Z28, Z23
+	VADDPS          Z22, Z24, Z22
+	VSUBPS          Z17, Z15, Z24
+	VSUBPS          Z16, Z15, Z28
+	VMOVUPS         Z20, 7680(AX)(CX*4)
+	VMOVUPS         Z19, 7744(AX)(CX*4)
+	VMOVUPS         Z23, 8448(AX)(CX*4)
+	VMOVUPS         Z22, 8512(AX)(CX*4)
+	VBROADCASTF32X8 constant17<>+0(SB), Z30
+	VADDPS          Z30, Z20, Z31
+	VADDPS          Z30, Z19, Z30
+	VBROADCASTF32X8 constant18<>+0(SB), Z21
+	VMULPS          Z21, Z31, Z31
+	VMULPS          Z21, Z30, Z30
+	VMAXPS          Z14, Z31, Z31
+	VMAXPS          Z14, Z30, Z30
+	VMINPS          Z15, Z31, Z31
+	VMINPS          Z15, Z30, Z30
+	VADDPS          Z31, Z31, Z29
+	VADDPS          Z30, Z30, Z26
+	VSUBPS          Z29, Z18, Z29
+	VSUBPS          Z26, Z18, Z26
+	VMULPS          Z31, Z31, Z31
+	VMULPS          Z30, Z30, Z30
+	VMULPS          Z31, Z29, Z29
+	VMULPS          Z30, Z26, Z26
+	VBROADCASTF32X8 constant19<>+0(SB), Z30
+	VADDPS          Z30, Z23, Z31
+	VADDPS          Z30, Z22, Z30
+	VMOVUPS         Z13, (DX)
+	VBROADCASTF32X8 constant20<>+0(SB), Z13
+	VMULPS          Z13, Z31, Z31
+	VMULPS          Z13, Z30, Z13
+	VMAXPS          Z14, Z31, Z30
+	VMAXPS          Z14, Z13, Z13
+	VMINPS          Z15, Z30, Z30
+	VMINPS          Z15, Z13, Z13
+	VADDPS          Z30, Z30, Z31
+	VMOVUPS         Z12, 64(DX)
+	VADDPS          Z13, Z13, Z12
+	VSUBPS          Z31, Z18, Z31
+	VSUBPS          Z12, Z18, Z12
+	VMULPS          Z30, Z30, Z30
+	VMULPS          Z13, Z13, Z13
+	VMULPS          Z30, Z31, Z30
+	VMULPS          Z13, Z12, Z12
+	VMULPS          Z30, Z29, Z13
+	VMULPS          Z12, Z26, Z12
+	VMOVUPS         6144(AX)(CX*4), Z26
+	VADDPS          Z11, Z26, Z29
+	VMOVUPS         6208(AX)(CX*4), Z30
+	VADDPS          Z11, Z30, Z11
+	VBROADCASTF32X8 constant21<>+0(SB), Z31
+	VMULPS          Z31, Z29, Z29
+	VMULPS          Z31, Z11, Z11
+	VMAXPS          Z14, Z29, Z29
+	VMAXPS          Z14, Z11, Z11
+	VMINPS          Z15, Z29, Z29
+	VMINPS          Z15, Z11, Z11
+	VADDPS          Z29, Z29, Z31
+	VMOVUPS         Z6, 128(DX)
+	VADDPS          Z11, Z11, Z6
+	VSUBPS          Z31, Z18, Z31
+	VSUBPS          Z6, Z18, Z6
+	VMULPS          Z29, Z29, Z29
 	VMULPS          Z11, Z11, Z11
-	VMULPS          Z11, Z13, Z11
-	VMULPS          Z8, Z11, Z11
-	VBROADCASTF32X8 constant10<>+0(SB), Z13
-	VMULPS          Z13, Z11, Z13
-	VBROADCASTF32X8 constant11<>+0(SB), Z14
-	VSUBPS          Z13, Z14, Z13
-	VMULPS          7040(AX)(CX*4), Z13, Z13
-	VBROADCASTF32X8 constant12<>+0(SB), Z15
-	VMULPS          Z15, Z11, Z16
-	VBROADCASTF32X8 constant13<>+0(SB), Z17
-	VSUBPS          Z16, Z17, Z16
-	VADDPS          Z16, Z13, Z13
-	VMULPS          Z15, Z11, Z15
-	VBROADCASTF32X8 constant14<>+0(SB), Z16
-	VADDPS          Z16, Z15, Z15
-	VADDPS          7744(AX)(CX*4), Z15, Z15
-	VBROADCASTF32X8 constant15<>+0(SB), Z16
-	VMOVUPS         6336(AX)(CX*4), Z17
-	VMULPS          Z16, Z17, Z16
-	VADDPS          Z13, Z16, Z13
-	VBROADCASTF32X8 constant16<>+0(SB), Z16
-	VMOVUPS         9152(AX)(CX*4), Z18
-	VMULPS          Z16, Z18, Z16
-	VADDPS          Z15, Z16, Z15
-	VSUBPS          Z11, Z10, Z16
-	VMOVUPS         Z13, 7040(AX)(CX*4)
-	VMOVUPS         Z15, 7744(AX)(CX*4)
-	VBROADCASTF32X8 constant17<>+0(SB), Z19
-	VADDPS          Z19, Z13, Z19
-	VBROADCASTF32X8 constant18<>+0(SB), Z20
-	VMULPS          Z20, Z19, Z19
-	VMAXPS          Z9, Z19, Z19
-	VMINPS          Z10, Z19, Z19
-	VADDPS          Z19, Z19, Z21
-	VSUBPS          Z21, Z12, Z21
-	VMULPS          Z19, Z19, Z19
-	VMULPS          Z19, Z21, Z19
-	VBROADCASTF32X8 constant19<>+0(SB), Z21
-	VADDPS          Z21, Z15, Z21
-	VBROADCASTF32X8 constant20<>+0(SB), Z22
-	VMULPS          Z22, Z21, Z21
-	VMAXPS          Z9, Z21, Z21
-	VMINPS          Z10, Z21, Z21
-	VADDPS          Z21, Z21, Z22
-	VSUBPS          Z22, Z12, Z22
-	VMULPS          Z21, Z21, Z21
-	VMULPS          Z21, Z22, Z21
-	VMULPS          Z21, Z19, Z19
-	VMOVUPS         5632(AX)(CX*4), Z21
-	VADDPS          Z7, Z21, Z7
-	VBROADCASTF32X8 constant21<>+0(SB), Z22
-	VMULPS          Z22, Z7, Z7
-	VMAXPS          Z9, Z7, Z7
-	VMINPS          Z10, Z7, Z7
-	VADDPS          Z7, Z7, Z22
-	VSUBPS          Z22, Z12, Z22
-	VMULPS          Z7, Z7, Z7
-	VMULPS          Z7, Z22, Z7
-	VMULPS          Z7, Z19, Z7
-	VMULPS          Z16, Z7, Z7
-	VMOVUPS         Z7, 26048(AX)(CX*4)
-	VBROADCASTF32X8 constant22<>+0(SB), Z7
-	VADDPS          Z7, Z15, Z7
-	VMULPS          Z20, Z7, Z7
-	VMAXPS          Z9, Z7, Z7
-	VMINPS          Z10, Z7, Z7
-	VADDPS          Z7, Z7, Z15
-	VSUBPS          Z15, Z12, Z15
-	VMULPS          Z7, Z7, Z7
-	VMULPS          Z7, Z15, Z7
-	VBROADCASTF32X8 constant23<>+0(SB), Z15
+	VMULPS          Z29, Z31, Z29
+	VMULPS          Z11, Z6, Z6
+	VMULPS          Z29, Z13, Z11
+	VMULPS          Z6, Z12, Z6
+	VMULPS          Z24, Z11, Z11
+	VMULPS          Z28, Z6, Z6
+	VMOVUPS         Z11, 28416(AX)(CX*4)
+	VMOVUPS         Z6, 28480(AX)(CX*4)
+	VBROADCASTF32X8 constant22<>+0(SB), Z6
+	VADDPS          Z6, Z23, Z11
+	VADDPS          Z6, Z22, Z6
+	VMULPS          Z21, Z11, Z11
+	VMULPS          Z21, Z6, Z6
+	VMAXPS          Z14, Z11, Z11
+	VMAXPS          Z14, Z6, Z6
+	VMINPS          Z15, Z11, Z11
+	VMINPS          Z15, Z6, Z6
+	VADDPS          Z11, Z11, Z12
+	VADDPS          Z6, Z6, Z13
+	VSUBPS          Z12, Z18, Z12
+	VSUBPS          Z13, Z18, Z13
+	VMULPS          Z11, Z11, Z11
+	VMULPS          Z6, Z6, Z6
+	VMULPS          Z11, Z12, Z11
+	VMULPS          Z6, Z13, Z6
+	VBROADCASTF32X8 constant23<>+0(SB), Z12
+	VADDPS          Z12, Z20, Z13
+	VADDPS          Z12, Z19, Z12
+	VBROADCASTF32X8 constant24<>+0(SB), Z19
+	VMULPS          Z19, Z13, Z13
+	VMULPS          Z19, Z12, Z12
+	VMAXPS          Z14, Z13, Z13
+	VMAXPS          Z14, Z12, Z12
+	VMINPS          Z15, Z13, Z13
+	VMINPS          Z15, Z12, Z12
+	VADDPS          Z13, Z13, Z19
+	VADDPS          Z12, Z12, Z20
+	VSUBPS          Z19, Z18, Z19
+	VSUBPS          Z20, Z18, Z20
+	VMULPS          Z13, Z13, Z13
+	VMULPS          Z12, Z12, Z12
+	VMULPS          Z13, Z19, Z13
+	VMULPS          Z12, Z20, Z12
+	VMULPS          Z13, Z11, Z11
+	VMULPS          Z12, Z6, Z6
+	VADDPS          Z8, Z26, Z12
+	VADDPS          Z8, Z30, Z13
+	VBROADCASTF32X8 constant25<>+0(SB), Z19
+	VMULPS          Z19, Z12, Z12
+	VMULPS          Z19, Z13, Z13
+	VMAXPS          Z14, Z12, Z12
+	VMAXPS          Z14, Z13, Z13
+	VMINPS          Z15, Z12, Z12
+	VMINPS          Z15, Z13, Z13
+	VADDPS          Z12, Z12, Z19
+	VADDPS          Z13, Z13, Z20
+	VSUBPS          Z19, Z18, Z19
+	VSUBPS          Z20, Z18, Z20
+	VMULPS          Z12, Z12, Z12
+	VMULPS          Z13, Z13, Z13
+	VMULPS          Z12, Z19, Z12
+	VMULPS          Z13, Z20, Z13
+	VMULPS          Z12, Z11, Z11
+	VMULPS          Z13, Z6, Z6
+	VMULPS          Z24, Z11, Z11
+	VMULPS          Z28, Z6, Z6
+	VMOVUPS         Z11, 29184(AX)(CX*4)
+	VMOVUPS         Z6, 29248(AX)(CX*4)
+	VADDPS          3840(AX)(CX*4), Z1, Z1
+	VADDPS          3904(AX)(CX*4), Z2, Z2
+	VBROADCASTF32X8 constant26<>+0(SB), Z6
+	VMULPS          Z6, Z1, Z1
+	VMULPS          Z6, Z2, Z2
+	VBROADCASTF32X8 constant27<>+0(SB), Z6
+	VADDPS          Z6, Z1, Z11
+	VADDPS          Z6, Z2, Z6
+	VBROADCASTF32X8 constant28<>+0(SB), Z12
+	VMULPS          Z12, Z11, Z11
+	VMULPS          Z12, Z6, Z6
+	VMAXPS          Z14, Z11, Z11
+	VMAXPS          Z14, Z6, Z6
+	VMINPS          Z15, Z11, Z11
+	VMINPS          Z15, Z6, Z6
+	VADDPS          Z11, Z11, Z12
+	VADDPS          Z6, Z6, Z13
+	VSUBPS          Z12, Z18, Z12
+	VSUBPS          Z13, Z18, Z13
+	VMULPS          Z11, Z11, Z11
+	VMULPS          Z6, Z6, Z6
+	VMULPS          Z11, Z12, Z11
+	VMULPS          Z6, Z13, Z6
+	VMOVUPS         Z11, 30720(AX)(CX*4)
+	VMOVUPS         Z6, 30784(AX)(CX*4)
+	VBROADCASTF32X8 constant29<>+0(SB), Z6
+	VMOVUPS         9216(AX)(CX*4), Z11
+	VMULPS          Z6, Z11, Z11
+	VMOVUPS         9280(AX)(CX*4), Z12
+	VMULPS          Z6, Z12, Z6
+	VADDPS          Z26, Z11, Z11
+	VADDPS          Z30, Z6, Z6
+	VADDPS          Z0, Z11, Z11
+	VADDPS          Z0, Z6, Z6
+	VBROADCASTF32X8 constant30<>+0(SB), Z12
+	VMULPS          Z12, Z11, Z11
+	VMULPS          Z12, Z6, Z6
+	VMAXPS          Z14, Z11, Z11
+	VMAXPS          Z14, Z6, Z6
+	VMINPS          Z15, Z11, Z11
+	VMINPS          Z15, Z6, Z6
+	VADDPS          Z11, Z11, Z12
+	VADDPS          Z6, Z6, Z13
+	VSUBPS          Z12, Z18, Z12
+	VSUBPS          Z13, Z18, Z13
+	VMULPS          Z11, Z11, Z11
+	VMULPS          Z6, Z6, Z6
+	VMULPS          Z11, Z12, Z11
+	VMULPS          Z6, Z13, Z6
+	VBROADCASTF32X8 constant31<>+0(SB), Z12
+	VMULPS          Z12, Z11, Z11
+	VMULPS          Z12, Z6, Z6
+	VBROADCASTF32X8 constant32<>+0(SB), Z12
+	VMULPS          Z12, Z25, Z13
+	VMULPS          Z12, Z27, Z19
 	VADDPS          Z15, Z13, Z13
-	VBROADCASTF32X8 constant24<>+0(SB), Z15
-	VMULPS          Z15, Z13, Z13
-	VMAXPS          Z9, Z13, Z13
-	VMINPS          Z10, Z13, Z13
-	VADDPS          Z13, Z13, Z15
-	VSUBPS          Z15, Z12, Z15
-	VMULPS          Z13, Z13, Z13
-	VMULPS          Z13, Z15, Z13
-	VMULPS          Z13, Z7, Z7
-	VADDPS          Z5, Z21, Z13
-	VBROADCASTF32X8 constant25<>+0(SB), Z15
-	VMULPS          Z15, Z13, Z13
-	VMAXPS          Z9, Z13, Z13
-	VMINPS          Z10, Z13, Z13
-	VADDPS          Z13, Z13, Z15
-	VSUBPS          Z15, Z12, Z15
-	VMULPS          Z13, Z13, Z13
-	VMULPS          Z13, Z15, Z13
-	VMULPS          Z13, Z7, Z7
-	VMULPS          Z16, Z7, Z7
-	VMOVUPS         Z7, 26752(AX)(CX*4)
-	VADDPS          3520(AX)(CX*4), Z1, Z1
-	VBROADCASTF32X8 constant26<>+0(SB), Z7
-	VMULPS          Z7, Z1, Z1
-	VBROADCASTF32X8 constant27<>+0(SB), Z7
-	VADDPS          Z7, Z1, Z7
-	VBROADCASTF32X8 constant28<>+0(SB), Z13
-	VMULPS          Z13, Z7, Z7
-	VMAXPS          Z9, Z7, Z7
-	VMINPS          Z10, Z7, Z7
-	VADDPS          Z7, Z7, Z13
-	VSUBPS          Z13, Z12, Z13
-	VMULPS          Z7, Z7, Z7
-	VMULPS          Z7, Z13, Z7
-	VMOVUPS         Z7, 28160(AX)(CX*4)
-	VBROADCASTF32X8 constant29<>+0(SB), Z7
-	VMOVUPS         8448(AX)(CX*4), Z13
-	VMULPS          Z7, Z13, Z7
-	VADDPS          Z21, Z7, Z7
-	VADDPS          Z0, Z7, Z7
-	VBROADCASTF32X8 constant30<>+0(SB), Z13
-	VMULPS          Z13, Z7, Z7
-	VMAXPS          Z9, Z7, Z7
-	VMINPS          Z10, Z7, Z7
-	VADDPS          Z7, Z7, Z13
-	VSUBPS          Z13, Z12, Z13
-	VMULPS          Z7, Z7, Z7
-	VMULPS          Z7, Z13, Z7
-	VBROADCASTF32X8 constant31<>+0(SB), Z13
-	VMULPS          Z13, Z7, Z7
-	VBROADCASTF32X8 constant32<>+0(SB), Z13
-	VMULPS          Z13, Z17, Z15
-	VADDPS          Z10, Z15, Z15
-	VMULPS          Z7, Z15, Z7
-	VBROADCASTF32X8 constant33<>+0(SB), Z15
-	VMOVUPS         9856(AX)(CX*4), Z16
-	VMULPS          Z15, Z16, Z15
-	VADDPS          Z15, Z7, Z7
-	VMOVUPS         4224(AX)(CX*4), Z15
-	VADDPS          13376(AX)(CX*4), Z15, Z19
-	VPANDD          Z2, Z19, Z19
-	VBROADCASTF32X8 constant34<>+0(SB), Z20
-	VMULPS          Z20, Z19, Z19
-	VBROADCASTF32X8 constant35<>+0(SB), Z20
-	VADDPS          Z20, Z19, Z19
-	VSUBPS          Z7, Z19, Z7
-	VBROADCASTF32X8 constant36<>+0(SB), Z19
-	VMULPS          Z19, Z15, Z15
-	VADDPS          4928(AX)(CX*4), Z15, Z15
-	VPANDD          Z2, Z15, Z15
-	VBROADCASTF32X8 constant37<>+0(SB), Z19
-	VMULPS          Z19, Z15, Z15
-	VBROADCASTF32X8 constant38<>+0(SB), Z19
-	VADDPS          Z19, Z15, Z15
-	VBROADCASTF32X8 constant39<>+0(SB), Z19
-	VADDPS          Z19, Z11, Z19
-	VBROADCASTF32X8 constant40<>+0(SB), Z20
-	VMULPS          Z20, Z19, Z19
-	VMAXPS          Z9, Z19, Z19
-	VMINPS          Z10, Z19, Z19
-	VADDPS          Z19, Z19, Z20
-	VSUBPS          Z20, Z12, Z20
-	VMULPS          Z19, Z19, Z19
-	VMULPS          Z19, Z20, Z19
-	VBROADCASTF32X8 constant41<>+0(SB), Z20
-	VMULPS          Z20, Z19, Z19
-	VADDPS          Z15, Z19, Z15
-	VMINPS          Z15, Z7, Z7
-	VMINPS          Z1, Z7, Z7
-	VBROADCASTF32X8 constant42<>+0(SB), Z15
-	VADDPS          Z15, Z4, Z4
-	VBROADCASTF32X8 constant43<>+0(SB), Z19
-	VMULPS          Z19, Z4, Z4
-	VMAXPS          Z9, Z4, Z4
-	VMINPS          Z10, Z4, Z4
-	VSUBPS          Z4, Z10, Z19
-	VMULPS          Z4, Z19, Z19
-	VBROADCASTF32X8 constant44<>+0(SB), Z20
-	VMULPS          Z20, Z19, Z19
-	VADDPS          Z4, Z4, Z20
-	VSUBPS          Z20, Z12, Z20
-	VMULPS          Z4, Z4, Z4
-	VMULPS          Z4, Z20, Z4
-	VMULPS          Z19, Z6, Z6
-	VMULPS          Z19, Z3, Z3
-	VMULPS          Z8, Z4, Z4
-	VMULPS          Z8, Z6, Z6
-	VMULPS          Z8, Z3, Z3
-	VMOVUPS         13376(AX)(CX*4), Z8
-	VPANDD          Z2, Z8, Z19
-	VPANDD          Z5, Z8, Z20
-	VPXORD          14080(AX)(CX*4), Z20, Z20
-	VPANDD          Z5, Z8, Z8
-	VPXORD          14784(AX)(CX*4), Z8, Z8
-	VBROADCASTF32X8 constant45<>+0(SB), Z22
-	VADDPS          Z22, Z19, Z23
-	VBROADCASTF32X8 constant46<>+0(SB), Z24
-	VMULPS          Z24, Z23, Z23
-	VMAXPS          Z9, Z23, Z23
-	VMINPS          Z10, Z23, Z23
-	VSUBPS          Z23, Z10, Z24
-	VMULPS          Z23, Z24, Z24
-	VBROADCASTF32X8 constant47<>+0(SB), Z25
-	VMULPS          Z25, Z24, Z24
-	VADDPS          Z23, Z23, Z25
-	VSUBPS          Z25, Z12, Z25
-	VMULPS          Z23, Z23, Z23
-	VMULPS          Z23, Z25, Z23
-	VMULPS          Z24, Z20, Z25
-	VMULPS          Z24, Z8, Z24
-	VMULPS          Z19, Z23, Z26
-	VMULPS          Z19, Z25, Z25
-	VMULPS          Z20, Z23, Z27
-	VADDPS          Z27, Z25, Z25
-	VMULPS          Z19, Z24, Z24
-	VMULPS          Z8, Z23, Z23
-	VADDPS          Z23, Z24, Z23
-	VBROADCASTF32X8 constant48<>+0(SB), Z24
-	VMULPS          Z24, Z19, Z19
+	VADDPS          Z15, Z19, Z19
+	VMULPS          Z11, Z13, Z11
+	VMULPS          Z6, Z19, Z6
+	VBROADCASTF32X8 constant33<>+0(SB), Z13
+	VMOVUPS         10752(AX)(CX*4), Z19
+	VMULPS          Z13, Z19, Z20
+	VMOVUPS         10816(AX)(CX*4), Z21
+	VMULPS          Z13, Z21, Z13
+	VADDPS          Z20, Z11, Z11
+	VADDPS          Z13, Z6, Z6
+	VMOVUPS         4608(AX)(CX*4), Z13
+	VADDPS          14592(AX)(CX*4), Z13, Z20
+	VMOVUPS         4672(AX)(CX*4), Z22
+	VADDPS          14656(AX)(CX*4), Z22, Z23
+	VPANDD          Z3, Z20, Z20
+	VPANDD          Z3, Z23, Z23
+	VBROADCASTF32X8 constant34<>+0(SB), Z24
 	VMULPS          Z24, Z20, Z20
-	VMULPS          Z24, Z8, Z8
+	VMULPS          Z24, Z23, Z23
+	VBROADCASTF32X8 constant35<>+0(SB), Z24
+	VADDPS          Z24, Z20, Z20
+	VADDPS          Z24, Z23, Z23
+	VSUBPS          Z11, Z20, Z11
+	VSUBPS          Z6, Z23, Z6
+	VBROADCASTF32X8 constant36<>+0(SB), Z20
+	VMULPS          Z20, Z13, Z13
+	VMULPS          Z20, Z22, Z20
+	VADDPS          5376(AX)(CX*4), Z13, Z13
+	VADDPS          5440(AX)(CX*4), Z20, Z20
+	VPANDD          Z3, Z13, Z13
+	VPANDD          Z3, Z20, Z20
+	VBROADCASTF32X8 constant37<>+0(SB), Z22
+	VMULPS          Z22, Z13, Z13
+	VMULPS          Z22, Z20, Z20
+	VBROADCASTF32X8 constant38<>+0(SB), Z22
+	VADDPS          Z22, Z13, Z13
+	VADDPS          Z22, Z20, Z20
+	VBROADCASTF32X8 constant39<>+0(SB), Z22
+	VADDPS          Z22, Z17, Z23
+	VADDPS          Z22, Z16, Z22
+	VBROADCASTF32X8 constant40<>+0(SB), Z24
+	VMULPS          Z24, Z23, Z23
+	VMULPS          Z24, Z22, Z22
+	VMAXPS          Z14, Z23, Z23
+	VMAXPS          Z14, Z22, Z22
+	VMINPS          Z15, Z23, Z23
+	VMINPS          Z15, Z22, Z22
+	VADDPS          Z23, Z23, Z24
+	VADDPS          Z22, Z22, Z28
+	VSUBPS          Z24, Z18, Z24
+	VSUBPS          Z28, Z18, Z28
+	VMULPS          Z23, Z23, Z23
+	VMULPS          Z22, Z22, Z22
+	VMULPS          Z23, Z24, Z23
+	VMULPS          Z22, Z28, Z22
+	VBROADCASTF32X8 constant41<>+0(SB), Z24
+	VMULPS          Z24, Z23, Z23
+	VMULPS          Z24, Z22, Z22
+	VADDPS          Z13, Z23, Z13
+	VADDPS          Z20, Z22, Z20
+	VMINPS          Z13, Z11, Z11
+	VMINPS          Z20, Z6, Z6
+	VMINPS          Z1, Z11, Z11
+	VMINPS          Z2, Z6, Z6
+	VBROADCASTF32X8 constant42<>+0(SB), Z13
+	VADDPS          Z13, Z5, Z5
+	VADDPS          Z13, Z7, Z7
+	VBROADCASTF32X8 constant43<>+0(SB), Z20
+	VMULPS          Z20, Z5, Z5
+	VMULPS          Z20, Z7, Z7
+	VMAXPS          Z14, Z5, Z5
+	VMAXPS          Z14, Z7, Z7
+	VMINPS          Z15, Z5, Z5
+	VMINPS          Z15, Z7, Z7
+	VSUBPS          Z5, Z15, Z20
+	VSUBPS          Z7, Z15, Z22
+	VMULPS          Z5, Z20, Z20
+	VMULPS          Z7, Z22, Z22
+	VBROADCASTF32X8 constant44<>+0(SB), Z23
+	VMULPS          Z23, Z20, Z20
+	VMULPS          Z23, Z22, Z22
+	VADDPS          Z5, Z5, Z23
+	VADDPS          Z7, Z7, Z24
+	VSUBPS          Z23, Z18, Z23
+	VSUBPS          Z24, Z18, Z24
+	VMULPS          Z5, Z5, Z5
+	VMULPS          Z7, Z7, Z7
+	VMULPS          Z5, Z23, Z5
+	VMULPS          Z7, Z24, Z7
+	VMULPS          Z20, Z9, Z9
+	VMULPS          Z22, Z10, Z10
+	VMULPS          Z20, Z4, Z4
+	VMOVUPS         128(DX), Z20
+	VMULPS          Z22, Z20, Z20
+	VMULPS          64(DX), Z5, Z5
+	VMULPS          (DX), Z7, Z7
+	VMULPS          64(DX), Z9, Z9
+	VMULPS          (DX), Z10, Z10
+	VMULPS          64(DX), Z4, Z4
+	VMULPS          (DX), Z20, Z20
+	VMOVUPS         14592(AX)(CX*4), Z22
+	VPANDD          Z3, Z22, Z23
+	VMOVUPS         14656(AX)(CX*4), Z24
+	VPANDD          Z3, Z24, Z28
+	VPANDD          Z8, Z22, Z29
+	VPANDD          Z8, Z24, Z31
+	VPXORD          15360(AX)(CX*4), Z29, Z29
+	VPXORD          15424(AX)(CX*4), Z31, Z31
+	VPANDD          Z8, Z22, Z22
+	VPANDD          Z8, Z24, Z24
+	VPXORD          16128(AX)(CX*4), Z22, Z22
+	VPXORD          16192(AX)(CX*4), Z24, Z24
+	VBROADCASTF32X8 constant45<>+0(SB), Z13
+	VADDPS          Z13, Z23, Z0
+	VADDPS          Z13, Z28, Z13
+	VBROADCASTF32X8 constant46<>+0(SB), Z27
+	VMULPS          Z27, Z0, Z0
+	VMULPS          Z27, Z13, Z13
+	VMAXPS          Z14, Z0, Z0
+	VMAXPS          Z14, Z13, Z13
+	VMINPS          Z15, Z0, Z0
+	VMINPS          Z15, Z13, Z13
+	VSUBPS          Z0, Z15, Z27
+	VSUBPS          Z13, Z15, Z25
+	VMULPS          Z0, Z27, Z27
+	VMULPS          Z13, Z25, Z25
+	VBROADCASTF32X8 constant47<>+0(SB), Z12
+	VMULPS          Z12, Z27, Z27
+	VMULPS          Z12, Z25, Z12
+	VADDPS          Z0, Z0, Z25
+	VMOVUPS         Z2, 192(DX)
+	VADDPS          Z13, Z13, Z2
+	VSUBPS          Z25, Z18, Z25
+	VSUBPS          Z2, Z18, Z2
+	VMULPS          Z0, Z0, Z0
+	VMULPS          Z13, Z13, Z13
+	VMULPS          Z0, Z25, Z0
+	VMULPS          Z13, Z2, Z2
+	VMULPS          Z27, Z29, Z13
+	VMULPS          Z12, Z31, Z25
+	VMULPS          Z27, Z22, Z27
+	VMULPS          Z12, Z24, Z12
+	VMOVUPS         Z1, 256(DX)
+	VMULPS          Z23, Z0, Z1
+	VMULPS          Z28, Z2, Z21
+	VMULPS          Z23, Z13, Z13
+	VMULPS          Z28, Z25, Z25
+	VMULPS          Z29, Z0, Z19
+	VMULPS          Z31, Z2, Z3
+	VADDPS          Z19, Z13, Z13
+	VADDPS          Z3, Z25, Z3
+	VMULPS          Z23, Z27, Z19
+	VMULPS          Z28, Z12, Z12
+	VMULPS          Z22, Z0, Z0
+	VMULPS          Z24, Z2, Z2
+	VADDPS          Z0, Z19, Z0
+	VADDPS          Z2, Z12, Z2
+	VBROADCASTF32X8 constant48<>+0(SB), Z12
+	VMULPS          Z12, Z23, Z19
+	VMULPS          Z12, Z28, Z23
+	VMULPS          Z12, Z29, Z25
+	VMULPS          Z12, Z31, Z27
+	VMULPS          Z12, Z22, Z22
+	VMULPS          Z12, Z24, Z12
 	VBROADCASTF32X8 constant49<>+0(SB), Z24
 	VADDPS          Z24, Z19, Z19
-	VMULPS          Z19, Z26, Z24
-	VMULPS          Z19, Z25, Z25
-	VMULPS          Z20, Z26, Z20
-	VADDPS          Z20, Z25, Z20
-	VMULPS          Z19, Z23, Z19
-	VMULPS          Z8, Z26, Z8
-	VADDPS          Z8, Z19, Z8
+	VADDPS          Z24, Z23, Z23
+	VMULPS          Z19, Z1, Z24
+	VMULPS          Z23, Z21, Z28
+	VMULPS          Z19, Z13, Z13
+	VMULPS          Z23, Z3, Z3
+	VMULPS          Z25, Z1, Z25
+	VMULPS          Z27, Z21, Z27
+	VADDPS          Z25, Z13, Z13
+	VADDPS          Z27, Z3, Z3
+	VMULPS          Z19, Z0, Z0
+	VMULPS          Z23, Z2, Z2
+	VMULPS          Z22, Z1, Z1
+	VMULPS          Z12, Z21, Z12
+	VADDPS          Z1, Z0, Z0
+	VADDPS          Z12, Z2, Z1
+	VMULPS          Z5, Z24, Z2
+	VMULPS          Z7, Z28, Z12
+	VMULPS          Z5, Z13, Z13
+	VMULPS          Z7, Z3, Z3
+	VMULPS          Z9, Z24, Z19
+	VMULPS          Z10, Z28, Z21
+	VADDPS          Z19, Z13, Z13
+	VADDPS          Z21, Z3, Z3
+	VMULPS          Z5, Z0, Z0
+	VMULPS          Z7, Z1, Z1
 	VMULPS          Z4, Z24, Z19
-	VMULPS          Z4, Z20, Z20
-	VMULPS          Z6, Z24, Z23
-	VADDPS          Z23, Z20, Z20
-	VMULPS          Z4, Z8, Z8
-	VMULPS          Z3, Z24, Z23
-	VADDPS          Z23, Z8, Z8
-	VBROADCASTF32X8 constant50<>+0(SB), Z23
-	VADDPS          Z23, Z4, Z4
-	VBROADCASTF32X8 constant51<>+0(SB), Z23
-	VMULPS          Z23, Z4, Z4
-	VMAXPS          Z9, Z4, Z4
-	VMINPS          Z10, Z4, Z4
-	VSUBPS          Z4, Z10, Z24
-	VMULPS          Z4, Z24, Z24
-	VBROADCASTF32X8 constant52<>+0(SB), Z25
-	VMULPS          Z25, Z24, Z24
-	VADDPS          Z4, Z4, Z26
-	VSUBPS          Z26, Z12, Z26
-	VMULPS          Z4, Z4, Z4
-	VMULPS          Z4, Z26, Z4
-	VMULPS          Z24, Z6, Z6
-	VMULPS          Z24, Z3, Z3
-	VBROADCASTF32X8 constant53<>+0(SB), Z24
-	VMOVUPS         15488(AX)(CX*4), Z26
-	VADDPS          Z24, Z26, Z24
+	VMULPS          Z20, Z28, Z21
+	VADDPS          Z19, Z0, Z0
+	VADDPS          Z21, Z1, Z1
+	VBROADCASTF32X8 constant50<>+0(SB), Z19
+	VADDPS          Z19, Z5, Z5
+	VADDPS          Z19, Z7, Z7
+	VBROADCASTF32X8 constant51<>+0(SB), Z19
+	VMULPS          Z19, Z5, Z5
+	VMULPS          Z19, Z7, Z7
+	VMAXPS          Z14, Z5, Z5
+	VMAXPS          Z14, Z7, Z7
+	VMINPS          Z15, Z5, Z5
+	VMINPS          Z15, Z7, Z7
+	VSUBPS          Z5, Z15, Z21
+	VSUBPS          Z7, Z15, Z22
+	VMULPS          Z5, Z21, Z21
+	VMULPS          Z7, Z22, Z22
+	VBROADCASTF32X8 constant52<>+0(SB), Z23
+	VMULPS          Z23, Z21, Z21
+	VMULPS          Z23, Z22, Z22
+	VADDPS          Z5, Z5, Z24
+	VADDPS          Z7, Z7, Z25
+	VSUBPS          Z24, Z18, Z24
+	VSUBPS          Z25, Z18, Z25
+	VMULPS          Z5, Z5, Z5
+	VMULPS          Z7, Z7, Z7
+	VMULPS          Z5, Z24, Z5
+	VMULPS          Z7, Z25, Z7
+	VMULPS          Z21, Z9, Z9
+	VMULPS          Z22, Z10, Z10
+	VMULPS          Z21, Z4, Z4
+	VMULPS          Z22, Z20, Z20
+	VBROADCASTF32X8 constant53<>+0(SB), Z21
+	VMOVUPS         16896(AX)(CX*4), Z22
+	VADDPS          Z21, Z22, Z24
+	VMOVUPS         16960(AX)(CX*4), Z25
+	VADDPS          Z21, Z25, Z21
 	VBROADCASTF32X8 constant54<>+0(SB), Z27
 	VMULPS          Z27, Z24, Z24
-	VMAXPS          Z9, Z24, Z24
-	VMINPS          Z10, Z24, Z24
-	VSUBPS          Z24, Z10, Z27
+	VMULPS          Z27, Z21, Z21
+	VMAXPS          Z14, Z24, Z24
+	VMAXPS          Z14, Z21, Z21
+	VMINPS          Z15, Z24, Z24
+	VMINPS          Z15, Z21, Z21
+	VSUBPS          Z24, Z15, Z27
+	VSUBPS          Z21, Z15, Z28
 	VMULPS          Z24, Z27, Z27
-	VBROADCASTF32X8 constant55<>+0(SB), Z28
-	VMULPS          Z28, Z27, Z27
-	VADDPS          Z24, Z24, Z28
-	VSUBPS          Z28, Z12, Z28
+	VMULPS          Z21, Z28, Z28
+	VBROADCASTF32X8 constant55<>+0(SB), Z29
+	VMULPS          Z29, Z27, Z27
+	VMULPS          Z29, Z28, Z28
+	VADDPS          Z24, Z24, Z29
+	VADDPS          Z21, Z21, Z31
+	VSUBPS          Z29, Z18, Z29
+	VSUBPS          Z31, Z18, Z31
 	VMULPS          Z24, Z24, Z24
-	VMULPS          Z24, Z28, Z24
-	VMOVUPS         16192(AX)(CX*4), Z28
-	VMULPS          Z27, Z28, Z29
-	VMOVUPS         16896(AX)(CX*4), Z30
-	VMULPS          Z27, Z30, Z27
-	VMULPS          Z24, Z4, Z31
-	VMULPS          Z24, Z6, Z6
-	VMULPS          Z29, Z4, Z29
-	VADDPS          Z29, Z6, Z6
-	VMULPS          Z24, Z3, Z3
-	VMULPS          Z27, Z4, Z4
-	VADDPS          Z4, Z3, Z3
-	VBROADCASTF32X8 constant56<>+0(SB), Z4
-	VMULPS          Z4, Z31, Z24
-	VMULPS          Z4, Z6, Z6
-	VMULPS          Z4, Z3, Z3
-	VBROADCASTF32X8 constant57<>+0(SB), Z4
-	VMULPS          Z4, Z26, Z26
-	VMULPS          Z4, Z28, Z27
-	VMULPS          Z4, Z30, Z4
-	VBROADCASTF32X8 constant58<>+0(SB), Z28
-	VADDPS          Z28, Z26, Z26
-	VMULPS          Z26, Z19, Z28
-	VMULPS          Z26, Z20, Z20
-	VMULPS          Z27, Z19, Z27
-	VADDPS          Z27, Z20, Z20
-	VMULPS          Z26, Z8, Z8
-	VMULPS          Z4, Z19, Z4
-	VADDPS          Z4, Z8, Z4
-	VADDPS          Z24, Z28, Z8
-	VADDPS          Z6, Z20, Z6
-	VADDPS          Z3, Z4, Z3
+	VMULPS          Z21, Z21, Z21
+	VMULPS          Z24, Z29, Z24
+	VMULPS          Z21, Z31, Z21
+	VMOVUPS         17664(AX)(CX*4), Z29
+	VMULPS          Z27, Z29, Z31
+	VMOVUPS         17728(AX)(CX*4), Z23
+	VMULPS          Z28, Z23, Z19
+	VMOVUPS         18432(AX)(CX*4), Z8
+	VMULPS          Z27, Z8, Z27
+	VMOVUPS         Z6, 320(DX)
+	VMOVUPS         18496(AX)(CX*4), Z6
+	VMULPS          Z28, Z6, Z28
+	VMOVUPS         Z11, 384(DX)
+	VMULPS          Z24, Z5, Z11
+	VMOVUPS         Z16, 448(DX)
+	VMULPS          Z21, Z7, Z16
+	VMULPS          Z24, Z9, Z9
+	VMULPS          Z21, Z10, Z10
+	VMULPS          Z31, Z5, Z31
+	VMULPS          Z19, Z7, Z19
+	VADDPS          Z31, Z9, Z9
+	VADDPS          Z19, Z10, Z10
+	VMULPS          Z24, Z4, Z4
+	VMULPS          Z21, Z20, Z19
+	VMULPS          Z27, Z5, Z5
+	VMULPS          Z28, Z7, Z7
+	VADDPS          Z5, Z4, Z4
+	VADDPS          Z7, Z19, Z5
+	VBROADCASTF32X8 constant56<>+0(SB), Z7
+	VMULPS          Z7, Z11, Z11
+	VMULPS          Z7, Z16, Z16
+	VMULPS          Z7, Z9, Z9
+	VMULPS          Z7, Z10, Z10
+	VMULPS          Z7, Z4, Z4
+	VMULPS          Z7, Z5, Z5
+	VBROADCASTF32X8 constant57<>+0(SB), Z7
+	VMULPS          Z7, Z22, Z19
+	VMULPS          Z7, Z25, Z20
+	VMULPS          Z7, Z29, Z21
+	VMULPS          Z7, Z23, Z22
+	VMULPS          Z7, Z8, Z8
+	VMULPS          Z7, Z6, Z6
+	VBROADCASTF32X8 constant58<>+0(SB), Z7
+	VADDPS          Z7, Z19, Z19
+	VADDPS          Z7, Z20, Z7
+	VMULPS          Z19, Z2, Z20
+	VMULPS          Z7, Z12, Z23
+	VMULPS          Z19, Z13, Z13
+	VMULPS          Z7, Z3, Z3
+	VMULPS          Z21, Z2, Z21
+	VMULPS          Z22, Z12, Z22
+	VADDPS          Z21, Z13, Z13
+	VADDPS          Z22, Z3, Z3
+	VMULPS          Z19, Z0, Z0
+	VMULPS          Z7, Z1, Z1
+	VMULPS          Z8, Z2, Z7
+	VMULPS          Z6, Z12, Z6
+	VADDPS          Z7, Z0, Z0
+	VADDPS          Z6, Z1, Z1
+	VADDPS          Z11, Z20, Z6
+	VADDPS          Z16, Z23, Z7
+	VADDPS          Z9, Z13, Z8
+	VADDPS          Z10, Z3, Z3
+	VADDPS          Z4, Z0, Z0
+	VADDPS          Z5, Z1, Z1
 	VBROADCASTF32X8 constant59<>+0(SB), Z4
-	VADDPS          Z4, Z21, Z20
-	VBROADCASTF32X8 constant60<>+0(SB), Z24
-	VMULPS          Z24, Z20, Z20
-	VMAXPS          Z9, Z20, Z20
-	VMINPS          Z10, Z20, Z20
-	VADDPS          Z20, Z20, Z24
-	VSUBPS          Z24, Z12, Z24
-	VMULPS          Z20, Z20, Z20
-	VMULPS          Z20, Z24, Z20
-	VBROADCASTF32X8 constant61<>+0(SB), Z24
-	VMULPS          Z24, Z20, Z20
-	VBROADCASTF32X8 constant62<>+0(SB), Z24
-	VMULPS          Z24, Z11, Z11
-	VADDPS          Z11, Z20, Z11
-	VBROADCASTF32X8 constant63<>+0(SB), Z20
-	VADDPS          Z20, Z11, Z11
-	VSUBPS          26752(AX)(CX*4), Z10, Z20
-	VMULPS          Z20, Z11, Z11
-	VBROADCASTF32X8 constant64<>+0(SB), Z20
-	VMOVUPS         26048(AX)(CX*4), Z24
-	VMULPS          Z20, Z24, Z20
-	VSUBPS          Z20, Z10, Z20
-	VMULPS          Z20, Z11, Z11
-	VBROADCASTF32X8 constant65<>+0(SB), Z20
-	VADDPS          Z20, Z8, Z20
-	VBROADCASTF32X8 constant66<>+0(SB), Z26
-	VMULPS          Z26, Z20, Z20
-	VMAXPS          Z9, Z20, Z20
-	VMINPS          Z10, Z20, Z20
-	VADDPS          Z20, Z20, Z26
-	VSUBPS          Z26, Z12, Z26
-	VMULPS          Z20, Z20, Z20
-	VMULPS          Z20, Z26, Z20
-	VMULPS          Z20, Z11, Z11
-	VBROADCASTF32X8 constant67<>+0(SB), Z20
-	VMULPS          Z20, Z11, Z20
-	VBROADCASTF32X8 constant68<>+0(SB), Z26
-	VADDPS          Z26, Z20, Z20
-	VDIVPS          Z20, Z7, Z20
-	VADDPS          Z5, Z20, Z5
+	VADDPS          Z4, Z26, Z5
+	VADDPS          Z4, Z30, Z9
+	VBROADCASTF32X8 constant60<>+0(SB), Z10
 	VMULPS          Z10, Z5, Z5
-	VMAXPS          Z9, Z5, Z5
-	VMINPS          Z10, Z5, Z5
-	VADDPS          Z5, Z5, Z20
-	VSUBPS          Z20, Z12, Z20
+	VMULPS          Z10, Z9, Z9
+	VMAXPS          Z14, Z5, Z5
+	VMAXPS          Z14, Z9, Z9
+	VMINPS          Z15, Z5, Z5
+	VMINPS          Z15, Z9, Z9
+	VADDPS          Z5, Z5, Z10
+	VADDPS          Z9, Z9, Z11
+	VSUBPS          Z10, Z18, Z10
+	VSUBPS          Z11, Z18, Z11
 	VMULPS          Z5, Z5, Z5
-	VMULPS          Z5, Z20, Z5
-	VBROADCASTF32X8 constant69<>+0(SB), Z20
-	VMOVUPS         17600(AX)(CX*4), Z26
-	VMULPS          Z20, Z26, Z26
-	VMOVUPS         18304(AX)(CX*4), Z27
-	VMULPS          Z20, Z27, Z27
-	VMOVUPS         19008(AX)(CX*4), Z28
-	VMULPS          Z20, Z28, Z28
-	VBROADCASTF32X8 constant70<>+0(SB), Z29
-	VADDPS          Z29, Z26, Z26
-	VMULPS          Z26, Z26, Z30
-	VMULPS          Z26, Z27, Z31
-	VMULPS          Z27, Z26, Z27
-	VADDPS          Z27, Z31, Z27
-	VMULPS          Z26, Z28, Z31
-	VMULPS          Z28, Z26, Z26
-	VADDPS          Z26, Z31, Z26
-	VMULPS          Z5, Z11, Z5
-	VMULPS          Z5, Z30, Z11
-	VMULPS          Z5, Z27, Z27
-	VMULPS          Z5, Z26, Z5
-	VADDPS          Z11, Z8, Z11
-	VADDPS          Z27, Z6, Z6
-	VADDPS          Z5, Z3, Z3
-	VPANDD          Z2, Z7, Z5
-	VBROADCASTF32X8 constant71<>+0(SB), Z26
-	VMULPS          Z26, Z5, Z26
-	VBROADCASTF32X8 constant72<>+0(SB), Z27
-	VADDPS          Z27, Z5, Z27
-	VDIVPS          Z27, Z26, Z26
-	VBROADCASTF32X8 constant73<>+0(SB), Z27
-	VMINPS          Z27, Z26, Z26
-	VBROADCASTF32X8 constant74<>+0(SB), Z28
-	VMULPS          Z28, Z26, Z30
-	VMINPS          Z23, Z30, Z30
-	VMULPS          Z16, Z30, Z30
-	VSUBPS          Z26, Z30, Z26
-	VBROADCASTF32X8 constant75<>+0(SB), Z30
-	VMULPS          Z30, Z11, Z30
-	VBROADCASTF32X8 constant76<>+0(SB), Z31
-	VMINPS          Z31, Z30, Z30
-	VBROADCASTF32X8 constant77<>+0(SB), Z31
-	VADDPS          Z31, Z30, Z30
-	VMULPS          Z16, Z30, Z30
-	VMOVUPS         26752(AX)(CX*4), Z31
-	VMULPS          Z25, Z31, Z31
-	VSUBPS          Z31, Z25, Z25
-	VADDPS          Z30, Z25, Z25
-	VBROADCASTF32X8 constant78<>+0(SB), Z30
-	VADDPS          Z30, Z5, Z30
-	VDIVPS          Z30, Z5, Z5
-	VMULPS          Z5, Z25, Z5
-	VCMPPS          $0x01, Z9, Z7, K1
-	VPMOVM2D        K1, Z25
-	VPMOVD2M        Z25, K1
-	VBLENDMPS       Z26, Z5, K1, Z5
-	VADDPS          Z11, Z5, Z5
-	VBROADCASTF32X8 constant79<>+0(SB), Z25
-	VADDPS          Z25, Z1, Z1
-	VBROADCASTF32X8 constant80<>+0(SB), Z25
-	VMULPS          Z25, Z1, Z1
-	VMAXPS          Z9, Z1, Z1
-	VMINPS          Z10, Z1, Z1
-	VADDPS          Z1, Z1, Z25
-	VSUBPS          Z25, Z12, Z25
-	VMULPS          Z1, Z1, Z1
-	VMULPS          Z1, Z25, Z1
-	VMULPS          Z4, Z16, Z4
-	VBROADCASTF32X8 constant81<>+0(SB), Z25
-	VMULPS          Z25, Z18, Z25
-	VADDPS          Z25, Z4, Z4
-	VADDPS          Z13, Z4, Z4
-	VMAXPS          Z9, Z4, Z4
-	VBROADCASTF32X8 constant82<>+0(SB), Z13
-	VADDPS          Z13, Z21, Z13
-	VBROADCASTF32X8 constant83<>+0(SB), Z21
-	VMULPS          Z21, Z13, Z13
-	VMAXPS          Z9, Z13, Z13
-	VMINPS          Z10, Z13, Z13
-	VADDPS          Z13, Z13, Z21
-	VSUBPS          Z21, Z12, Z21
-	VMULPS          Z13, Z13, Z13
-	VMULPS          Z13, Z21, Z13
-	VBROADCASTF32X8 constant84<>+0(SB), Z21
-	VMULPS          Z21, Z1, Z21
-	VADDPS          Z29, Z21, Z21
-	VMULPS          Z21, Z13, Z13
-	VMULPS          Z4, Z13, Z4
-	VBROADCASTF32X8 constant85<>+0(SB), Z13
-	VSUBPS          Z4, Z13, Z13
-	VMULPS          Z24, Z13, Z13
-	VADDPS          Z4, Z13, Z4
-	VBROADCASTF32X8 constant86<>+0(SB), Z13
-	VADDPS          Z13, Z8, Z13
-	VBROADCASTF32X8 constant87<>+0(SB), Z21
-	VMULPS          Z21, Z13, Z13
-	VMAXPS          Z9, Z13, Z13
-	VMINPS          Z10, Z13, Z13
-	VADDPS          Z13, Z13, Z21
-	VSUBPS          Z21, Z12, Z21
-	VMULPS          Z13, Z13, Z13
-	VMULPS          Z13, Z21, Z13
-	VMULPS          Z13, Z4, Z4
-	VBROADCASTF32X8 constant88<>+0(SB), Z13
-	VMULPS          Z13, Z1, Z1
-	VADDPS          Z17, Z1, Z1
-	VMULPS          Z27, Z18, Z13
-	VADDPS          Z7, Z13, Z13
-	VBROADCASTF32X8 constant89<>+0(SB), Z17
-	VMULPS          Z17, Z13, Z13
-	VMINPS          Z13, Z1, Z1
-	VMOVUPS         10560(AX)(CX*4), Z13
-	VPANDD          Z2, Z13, Z2
-	VBROADCASTF32X8 constant90<>+0(SB), Z13
-	VMULPS          Z13, Z2, Z2
-	VBROADCASTF32X8 constant91<>+0(SB), Z13
-	VMULPS          Z13, Z16, Z13
-	VADDPS          Z13, Z2, Z2
-	VADDPS          Z2, Z1, Z1
-	VBROADCASTF32X8 constant92<>+0(SB), Z2
-	VADDPS          Z2, Z1, Z1
-	VBROADCASTF32X8 constant93<>+0(SB), Z2
-	VMULPS          Z2, Z7, Z2
-	VMINPS          Z2, Z1, Z1
-	VBROADCASTF32X8 constant94<>+0(SB), Z2
-	VADDPS          Z2, Z1, Z2
-	VBROADCASTF32X8 constant95<>+0(SB), Z7
-	VMULPS          Z7, Z2, Z2
-	VMAXPS          Z9, Z2, Z2
-	VMINPS          Z10, Z2, Z2
-	VADDPS          Z2, Z2, Z7
-	VSUBPS          Z7, Z12, Z7
-	VMULPS          Z2, Z2, Z2
-	VMULPS          Z2, Z7, Z2
-	VBROADCASTF32X8 constant96<>+0(SB), Z7
-	VMULPS          Z7, Z2, Z2
-	VBROADCASTF32X8 constant97<>+0(SB), Z7
-	VADDPS          Z7, Z1, Z7
-	VBROADCASTF32X8 constant98<>+0(SB), Z13
-	VMULPS          Z13, Z7, Z7
-	VMAXPS          Z9, Z7, Z7
-	VMINPS          Z10, Z7, Z7
-	VADDPS          Z7, Z7, Z16
-	VSUBPS          Z16, Z12, Z16
-	VMULPS          Z7, Z7, Z7
-	VMULPS          Z7, Z16, Z7
-	VBROADCASTF32X8 constant99<>+0(SB), Z16
-	VMULPS          Z16, Z7, Z7
-	VADDPS          Z7, Z2, Z2
-	VADDPS          Z9, Z2, Z2
-	VBROADCASTF32X8 constant100<>+0(SB), Z7
-	VCMPPS          $0x01, Z7, Z1, K1
-	VPMOVM2D        K1, Z7
-	VCMPPS          $0x01, Z1, Z22, K1
-	VPMOVM2D        K1, Z16
-	VPANDD          Z7, Z16, Z16
-	VBROADCASTF32X8 constant101<>+0(SB), Z17
-	VPMOVD2M        Z16, K1
-	VBLENDMPS       Z17, Z9, K1, Z16
-	VCMPPS          $0x01, Z1, Z0, K1
-	VPMOVM2D        K1, Z0
-	VPANDD          Z7, Z0, Z0
-	VBROADCASTF32X8 constant102<>+0(SB), Z7
-	VPMOVD2M        Z0, K1
-	VBLENDMPS       Z7, Z16, K1, Z0
-	VADDPS          Z15, Z1, Z7
-	VBROADCASTF32X8 constant103<>+0(SB), Z15
-	VMULPS          Z15, Z7, Z7
-	VMAXPS          Z9, Z7, Z7
-	VMINPS          Z10, Z7, Z7
-	VADDPS          Z7, Z7, Z15
-	VSUBPS          Z15, Z12, Z15
-	VMULPS          Z7, Z7, Z7
-	VMULPS          Z7, Z15, Z7
-	VBROADCASTF32X8 constant104<>+0(SB), Z15
-	VMULPS          Z15, Z7, Z7
-	VBROADCASTF32X8 constant105<>+0(SB), Z15
-	VADDPS          Z15, Z1, Z15
-	VMULPS          Z13, Z15, Z13
-	VMAXPS          Z9, Z13, Z13
-	VMINPS          Z10, Z13, Z13
-	VADDPS          Z13, Z13, Z15
-	VSUBPS          Z15, Z12, Z15
-	VMULPS          Z13, Z13, Z13
-	VMULPS          Z13, Z15, Z13
-	VBROADCASTF32X8 constant106<>+0(SB), Z15
-	VMULPS          Z15, Z13, Z13
-	VADDPS          Z13, Z7, Z7
-	VADDPS          Z2, Z7, Z2
-	VBROADCASTF32X8 constant107<>+0(SB), Z7
-	VCMPPS          $0x01, Z7, Z1, K1
-	VPMOVM2D        K1, Z7
-	VBROADCASTF32X8 constant108<>+0(SB), Z13
-	VCMPPS          $0x01, Z1, Z13, K1
-	VPMOVM2D        K1, Z13
-	VPANDD          Z7, Z13, Z13
-	VBROADCASTF32X8 constant109<>+0(SB), Z15
-	VPMOVD2M        Z13, K1
-	VBLENDMPS       Z15, Z0, K1, Z0
-	VCMPPS          $0x01, Z1, Z28, K1
-	VPMOVM2D        K1, Z13
-	VPANDD          Z7, Z13, Z7
-	VBROADCASTF32X8 constant110<>+0(SB), Z13
-	VPMOVD2M        Z7, K1
-	VBLENDMPS       Z13, Z0, K1, Z0
-	VBROADCASTF32X8 constant111<>+0(SB), Z7
-	VADDPS          Z7, Z1, Z7
-	VBROADCASTF32X8 constant112<>+0(SB), Z13
-	VMULPS          Z13, Z7, Z7
-	VMAXPS          Z9, Z7, Z7
-	VMINPS          Z10, Z7, Z7
-	VADDPS          Z7, Z7, Z13
-	VSUBPS          Z13, Z12, Z13
-	VMULPS          Z7, Z7, Z7
-	VMULPS          Z7, Z13, Z7
-	VBROADCASTF32X8 constant113<>+0(SB), Z13
-	VMULPS          Z13, Z7, Z7
-	VBROADCASTF32X8 constant114<>+0(SB), Z13
-	VADDPS          Z13, Z1, Z13
-	VBROADCASTF32X8 constant115<>+0(SB), Z15
-	VMULPS          Z15, Z13, Z13
-	VMAXPS          Z9, Z13, Z9
-	VMINPS          Z10, Z9, Z9
-	VADDPS          Z9, Z9, Z13
-	VSUBPS          Z13, Z12, Z12
 	VMULPS          Z9, Z9, Z9
-	VMULPS          Z9, Z12, Z9
-	VBROADCASTF32X8 constant116<>+0(SB), Z12
-	VMULPS          Z12, Z9, Z9
-	VADDPS          Z9, Z7, Z7
-	VADDPS          Z2, Z7, Z2
-	VBROADCASTF32X8 constant117<>+0(SB), Z7
-	VCMPPS          $0x01, Z7, Z1, K1
-	VPMOVM2D        K1, Z7
-	VBROADCASTF32X8 constant118<>+0(SB), Z9
-	VCMPPS          $0x01, Z1, Z9, K1
-	VPMOVM2D        K1, Z9
-	VPANDD          Z7, Z9, Z9
-	VBROADCASTF32X8 constant119<>+0(SB), Z12
-	VPMOVD2M        Z9, K1
-	VBLENDMPS       Z12, Z0, K1, Z0
-	VBROADCASTF32X8 constant120<>+0(SB), Z9
-	VCMPPS          $0x01, Z1, Z9, K1
-	VPMOVM2D        K1, Z1
-	VPANDD          Z7, Z1, Z1
-	VBROADCASTF32X8 constant121<>+0(SB), Z7
-	VPMOVD2M        Z1, K1
-	VBLENDMPS       Z7, Z0, K1, Z0
+	VMULPS          Z5, Z10, Z5
+	VMULPS          Z9, Z11, Z9
+	VBROADCASTF32X8 constant61<>+0(SB), Z10
+	VMULPS          Z10, Z5, Z5
+	VMULPS          Z10, Z9, Z9
+	VBROADCASTF32X8 constant62<>+0(SB), Z10
+	VMULPS          Z10, Z17, Z11
+	VMOVUPS         448(DX), Z13
+	VMULPS          Z10, Z13, Z10
+	VADDPS          Z11, Z5, Z5
+	VADDPS          Z10, Z9, Z9
+	VBROADCASTF32X8 constant63<>+0(SB), Z10
+	VADDPS          Z10, Z5, Z5
+	VADDPS          Z10, Z9, Z9
+	VSUBPS          29184(AX)(CX*4), Z15, Z10
+	VSUBPS          29248(AX)(CX*4), Z15, Z11
+	VMULPS          Z10, Z5, Z5
+	VMULPS          Z11, Z9, Z9
+	VBROADCASTF32X8 constant64<>+0(SB), Z10
+	VMOVUPS         28416(AX)(CX*4), Z11
+	VMULPS          Z10, Z11, Z13
+	VMOVUPS         28480(AX)(CX*4), Z16
+	VMULPS          Z10, Z16, Z10
+	VSUBPS          Z13, Z15, Z13
+	VSUBPS          Z10, Z15, Z10
+	VMULPS          Z13, Z5, Z5
+	VMULPS          Z10, Z9, Z9
+	VBROADCASTF32X8 constant65<>+0(SB), Z10
+	VADDPS          Z10, Z6, Z13
+	VADDPS          Z10, Z7, Z10
+	VBROADCASTF32X8 constant66<>+0(SB), Z17
+	VMULPS          Z17, Z13, Z13
+	VMULPS          Z17, Z10, Z10
+	VMAXPS          Z14, Z13, Z13
+	VMAXPS          Z14, Z10, Z10
+	VMINPS          Z15, Z13, Z13
+	VMINPS          Z15, Z10, Z10
+	VADDPS          Z13, Z13, Z17
+	VADDPS          Z10, Z10, Z19
+	VSUBPS          Z17, Z18, Z17
+	VSUBPS          Z19, Z18, Z19
+	VMULPS          Z13, Z13, Z13
+	VMULPS          Z10, Z10, Z10
+	VMULPS          Z13, Z17, Z13
+	VMULPS          Z10, Z19, Z10
+	VMULPS          Z13, Z5, Z5
+	VMULPS          Z10, Z9, Z9
+	VBROADCASTF32X8 constant67<>+0(SB), Z10
+	VMULPS          Z10, Z5, Z13
+	VMULPS          Z10, Z9, Z10
+	VBROADCASTF32X8 constant68<>+0(SB), Z17
+	VADDPS          Z17, Z13, Z13
+	VADDPS          Z17, Z10, Z10
+	VMOVUPS         384(DX), Z17
+	VDIVPS          Z13, Z17, Z13
+	VMOVUPS         320(DX), Z19
+	VDIVPS          Z10, Z19, Z10
+	VBROADCASTF32X8 constant2<>+0(SB), Z20
+	VADDPS          Z20, Z13, Z13
+	VADDPS          Z20, Z10, Z10
+	VMULPS          Z15, Z13, Z13
+	VMULPS          Z15, Z10, Z10
+	VMAXPS          Z14, Z13, Z13
+	VMAXPS          Z14, Z10, Z10
+	VMINPS          Z15, Z13, Z13
+	VMINPS          Z15, Z10, Z10
+	VADDPS          Z13, Z13, Z20
+	VADDPS          Z10, Z10, Z21
+	VSUBPS          Z20, Z18, Z20
+	VSUBPS          Z21, Z18, Z21
+	VMULPS          Z13, Z13, Z13
+	VMULPS          Z10, Z10, Z10
+	VMULPS          Z13, Z20, Z13
+	VMULPS          Z10, Z21, Z10
+	VBROADCASTF32X8 constant69<>+0(SB), Z20
+	VMOVUPS         19200(AX)(CX*4), Z21
+	VMULPS          Z20, Z21, Z21
+	VMOVUPS         19264(AX)(CX*4), Z22
+	VMULPS          Z20, Z22, Z22
+	VMOVUPS         19968(AX)(CX*4), Z23
+	VMULPS          Z20, Z23, Z23
+	VMOVUPS         20032(AX)(CX*4), Z24
+	VMULPS          Z20, Z24, Z24
+	VMOVUPS         20736(AX)(CX*4), Z25
+	VMULPS          Z20, Z25, Z25
+	VMOVUPS         20800(AX)(CX*4), Z27
+	VMULPS          Z20, Z27, Z27
+	VBROADCASTF32X8 constant70<>+0(SB), Z28
+	VADDPS          Z28, Z21, Z21
+	VADDPS          Z28, Z22, Z22
+	VMULPS          Z21, Z21, Z29
+	VMULPS          Z22, Z22, Z31
+	VMULPS          Z21, Z23, Z20
+	VMOVUPS         Z12, 512(DX)
+	VMULPS          Z22, Z24, Z12
+	VMULPS          Z23, Z21, Z23
+	VMULPS          Z24, Z22, Z24
+	VADDPS          Z23, Z20, Z20
+	VADDPS          Z24, Z12, Z12
+	VMULPS          Z21, Z25, Z23
+	VMULPS          Z22, Z27, Z24
+	VMULPS          Z25, Z21, Z21
+	VMULPS          Z27, Z22, Z22
+	VADDPS          Z21, Z23, Z21
+	VADDPS          Z22, Z24, Z22
+	VMULPS          Z13, Z5, Z5
+	VMULPS          Z10, Z9, Z9
+	VMULPS          Z5, Z29, Z10
+	VMULPS          Z9, Z31, Z13
+	VMULPS          Z5, Z20, Z20
+	VMULPS          Z9, Z12, Z12
+	VMULPS          Z5, Z21, Z5
+	VMULPS          Z9, Z22, Z9
+	VADDPS          Z10, Z6, Z10
+	VADDPS          Z13, Z7, Z13
+	VADDPS          Z20, Z8, Z8
+	VADDPS          Z12, Z3, Z3
+	VADDPS          Z5, Z0, Z0
+	VADDPS          Z9, Z1, Z1
+	VBROADCASTF32X8 constant1<>+0(SB), Z5
+	VPANDD          Z5, Z17, Z9
+	VPANDD          Z5, Z19, Z12
+	VBROADCASTF32X8 constant71<>+0(SB), Z20
+	VMULPS          Z20, Z9, Z21
+	VMULPS          Z20, Z12, Z20
+	VBROADCASTF32X8 constant72<>+0(SB), Z22
+	VADDPS          Z22, Z9, Z23
+	VADDPS          Z22, Z12, Z22
+	VDIVPS          Z23, Z21, Z21
+	VDIVPS          Z22, Z20, Z20
+	VBROADCASTF32X8 constant73<>+0(SB), Z22
+	VMINPS          Z22, Z21, Z21
+	VMINPS          Z22, Z20, Z20
+	VBROADCASTF32X8 constant74<>+0(SB), Z23
+	VMULPS          Z23, Z21, Z24
+	VMULPS          Z23, Z20, Z25
+	VBROADCASTF32X8 constant51<>+0(SB), Z27
+	VMINPS          Z27, Z24, Z24
+	VMINPS          Z27, Z25, Z25
+	VMULPS          10752(AX)(CX*4), Z24, Z24
+	VMULPS          10816(AX)(CX*4), Z25, Z25
+	VSUBPS          Z21, Z24, Z21
+	VSUBPS          Z20, Z25, Z20
+	VBROADCASTF32X8 constant75<>+0(SB), Z24
+	VMULPS          Z24, Z10, Z25
+	VMULPS          Z24, Z13, Z24
+	VBROADCASTF32X8 constant76<>+0(SB), Z29
+	VMINPS          Z29, Z25, Z25
+	VMINPS          Z29, Z24, Z24
+	VBROADCASTF32X8 constant77<>+0(SB), Z29
+	VADDPS          Z29, Z25, Z25
+	VADDPS          Z29, Z24, Z24
+	VMULPS          10752(AX)(CX*4), Z25, Z25
+	VMULPS          10816(AX)(CX*4), Z24, Z24
+	VBROADCASTF32X8 constant52<>+0(SB), Z29
+	VMOVUPS         29184(AX)(CX*4), Z31
+	VMULPS          Z29, Z31, Z31
+	VMOVUPS         Z2, 576(DX)
+	VMOVUPS         29248(AX)(CX*4), Z2
+	VMULPS          Z29, Z2, Z2
+	VSUBPS          Z31, Z29, Z31
+	VSUBPS          Z2, Z29, Z2
+	VADDPS          Z25, Z31, Z25
+	VADDPS          Z24, Z2, Z2
+	VBROADCASTF32X8 constant78<>+0(SB), Z24
+	VADDPS          Z24, Z9, Z29
+	VADDPS          Z24, Z12, Z24
+	VDIVPS          Z29, Z9, Z9
+	VDIVPS          Z24, Z12, Z12
+	VMULPS          Z9, Z25, Z9
+	VMULPS          Z12, Z2, Z2
+	VCMPPS          $0x01, Z14, Z17, K1
+	VPMOVM2D        K1, Z12
+	VCMPPS          $0x01, Z14, Z19, K1
+	VPMOVM2D        K1, Z24
+	VPMOVD2M        Z12, K1
+	VBLENDMPS       Z21, Z9, K1, Z9
+	VPMOVD2M        Z24, K1
+	VBLENDMPS       Z20, Z2, K1, Z2
+	VADDPS          Z10, Z9, Z9
+	VADDPS          Z13, Z2, Z2
+	VBROADCASTF32X8 constant79<>+0(SB), Z12
+	VMOVUPS         256(DX), Z20
+	VADDPS          Z12, Z20, Z20
+	VMOVUPS         192(DX), Z21
+	VADDPS          Z12, Z21, Z12
+	VBROADCASTF32X8 constant80<>+0(SB), Z21
+	VMULPS          Z21, Z20, Z20
+	VMULPS          Z21, Z12, Z12
+	VMAXPS          Z14, Z20, Z20
+	VMAXPS          Z14, Z12, Z12
+	VMINPS          Z15, Z20, Z20
+	VMINPS          Z15, Z12, Z12
+	VADDPS          Z20, Z20, Z21
+	VADDPS          Z12, Z12, Z24
+	VSUBPS          Z21, Z18, Z21
+	VSUBPS          Z24, Z18, Z24
+	VMULPS          Z20, Z20, Z20
+	VMULPS          Z12, Z12, Z12
+	VMULPS          Z20, Z21, Z20
+	VMULPS          Z12, Z24, Z12
+	VMOVUPS         10752(AX)(CX*4), Z21
+	VMULPS          Z4, Z21, Z24
+	VMOVUPS         10816(AX)(CX*4), Z25
+	VMULPS          Z4, Z25, Z4
+	VBROADCASTF32X8 constant81<>+0(SB), Z29
+	VMOVUPS         9984(AX)(CX*4), Z31
+	VMOVUPS         Z1, 640(DX)
+	VMULPS          Z29, Z31, Z1
+	VMOVUPS         Z0, 704(DX)
+	VMOVUPS         10048(AX)(CX*4), Z0
+	VMULPS          Z29, Z0, Z29
+	VADDPS          Z1, Z24, Z1
+	VADDPS          Z29, Z4, Z4
+	VBROADCASTF32X8 constant32<>+0(SB), Z24
+	VADDPS          Z24, Z1, Z1
+	VADDPS          Z24, Z4, Z4
+	VMAXPS          Z14, Z1, Z1
+	VMAXPS          Z14, Z4, Z4
+	VBROADCASTF32X8 constant82<>+0(SB), Z24
+	VADDPS          Z24, Z26, Z26
+	VADDPS          Z24, Z30, Z24
+	VBROADCASTF32X8 constant83<>+0(SB), Z29
+	VMULPS          Z29, Z26, Z26
+	VMULPS          Z29, Z24, Z24
+	VMAXPS          Z14, Z26, Z26
+	VMAXPS          Z14, Z24, Z24
+	VMINPS          Z15, Z26, Z26
+	VMINPS          Z15, Z24, Z24
+	VADDPS          Z26, Z26, Z29
+	VADDPS          Z24, Z24, Z30
+	VSUBPS          Z29, Z18, Z29
+	VSUBPS          Z30, Z18, Z30
+	VMULPS          Z26, Z26, Z26
+	VMULPS          Z24, Z24, Z24
+	VMULPS          Z26, Z29, Z26
+	VMULPS          Z24, Z30, Z24
+	VBROADCASTF32X8 constant84<>+0(SB), Z29
+	VMULPS          Z29, Z20, Z30
+	VMULPS          Z29, Z12, Z29
+	VADDPS          Z28, Z30, Z30
+	VADDPS          Z28, Z29, Z28
+	VMULPS          Z30, Z26, Z26
+	VMULPS          Z28, Z24, Z24
+	VMULPS          Z1, Z26, Z1
+	VMULPS          Z4, Z24, Z4
+	VBROADCASTF32X8 constant85<>+0(SB), Z24
+	VSUBPS          Z1, Z24, Z26
+	VSUBPS          Z4, Z24, Z24
+	VMULPS          Z11, Z26, Z11
+	VMULPS          Z16, Z24, Z16
+	VADDPS          Z1, Z11, Z1
+	VADDPS          Z4, Z16, Z4
+	VBROADCASTF32X8 constant86<>+0(SB), Z11
+	VADDPS          Z11, Z6, Z16
+	VADDPS          Z11, Z7, Z11
+	VBROADCASTF32X8 constant87<>+0(SB), Z24
+	VMULPS          Z24, Z16, Z16
+	VMULPS          Z24, Z11, Z11
+	VMAXPS          Z14, Z16, Z16
+	VMAXPS          Z14, Z11, Z11
+	VMINPS          Z15, Z16, Z16
+	VMINPS          Z15, Z11, Z11
+	VADDPS          Z16, Z16, Z24
+	VADDPS          Z11, Z11, Z26
+	VSUBPS          Z24, Z18, Z24
+	VSUBPS          Z26, Z18, Z26
+	VMULPS          Z16, Z16, Z16
+	VMULPS          Z11, Z11, Z11
+	VMULPS          Z16, Z24, Z16
+	VMULPS          Z11, Z26, Z11
+	VMULPS          Z16, Z1, Z1
+	VMULPS          Z11, Z4, Z4
+	VBROADCASTF32X8 constant88<>+0(SB), Z11
+	VMULPS          Z11, Z20, Z16
+	VMULPS          Z11, Z12, Z11
+	VADDPS          6912(AX)(CX*4), Z16, Z12
+	VADDPS          6976(AX)(CX*4), Z11, Z11
+	VMULPS          Z22, Z31, Z16
+	VMULPS          Z22, Z0, Z0
+	VADDPS          Z17, Z16, Z16
+	VADDPS          Z19, Z0, Z0
+	VBROADCASTF32X8 constant89<>+0(SB), Z20
+	VMULPS          Z20, Z16, Z16
+	VMULPS          Z20, Z0, Z0
+	VMINPS          Z16, Z12, Z12
+	VMINPS          Z0, Z11, Z0
+	VMOVUPS         11520(AX)(CX*4), Z11
+	VPANDD          Z5, Z11, Z11
+	VMOVUPS         11584(AX)(CX*4), Z16
+	VPANDD          Z5, Z16, Z5
+	VBROADCASTF32X8 constant90<>+0(SB), Z16
+	VMULPS          Z16, Z11, Z11
+	VMULPS          Z16, Z5, Z5
+	VBROADCASTF32X8 constant91<>+0(SB), Z16
+	VMULPS          Z16, Z21, Z20
+	VMULPS          Z16, Z25, Z16
+	VADDPS          Z20, Z11, Z11
+	VADDPS          Z16, Z5, Z5
+	VADDPS          Z11, Z12, Z11
+	VADDPS          Z5, Z0, Z0
+	VBROADCASTF32X8 constant92<>+0(SB), Z5
+	VADDPS          Z5, Z11, Z11
+	VADDPS          Z5, Z0, Z0
+	VBROADCASTF32X8 constant93<>+0(SB), Z5
+	VMULPS          Z5, Z17, Z12
+	VMULPS          Z5, Z19, Z5
+	VMINPS          Z12, Z11, Z11
+	VMINPS          Z5, Z0, Z0
+	VBROADCASTF32X8 constant94<>+0(SB), Z5
+	VADDPS          Z5, Z11, Z12
+	VADDPS          Z5, Z0, Z5
+	VBROADCASTF32X8 constant95<>+0(SB), Z16
+	VMULPS          Z16, Z12, Z12
+	VMULPS          Z16, Z5, Z5
+	VMAXPS          Z14, Z12, Z12
+	VMAXPS          Z14, Z5, Z5
+	VMINPS          Z15, Z12, Z12
+	VMINPS          Z15, Z5, Z5
+	VADDPS          Z12, Z12, Z16
+	VADDPS          Z5, Z5, Z17
+	VSUBPS          Z16, Z18, Z16
+	VSUBPS          Z17, Z18, Z17
+	VMULPS          Z12, Z12, Z12
+	VMULPS          Z5, Z5, Z5
+	VMULPS          Z12, Z16, Z12
+	VMULPS          Z5, Z17, Z5
+	VBROADCASTF32X8 constant96<>+0(SB), Z16
+	VMULPS          Z16, Z12, Z12
+	VMULPS          Z16, Z5, Z5
+	VBROADCASTF32X8 constant97<>+0(SB), Z16
+	VADDPS          Z16, Z11, Z17
+	VADDPS          Z16, Z0, Z16
+	VBROADCASTF32X8 constant98<>+0(SB), Z19
+	VMULPS          Z19, Z17, Z17
+	VMULPS          Z19, Z16, Z16
+	VMAXPS          Z14, Z17, Z17
+	VMAXPS          Z14, Z16, Z16
+	VMINPS          Z15, Z17, Z17
+	VMINPS          Z15, Z16, Z16
+	VADDPS          Z17, Z17, Z20
+	VADDPS          Z16, Z16, Z21
+	VSUBPS          Z20, Z18, Z20
+	VSUBPS          Z21, Z18, Z21
+	VMULPS          Z17, Z17, Z17
+	VMULPS          Z16, Z16, Z16
+	VMULPS          Z17, Z20, Z17
+	VMULPS          Z16, Z21, Z16
+	VBROADCASTF32X8 constant99<>+0(SB), Z20
+	VMULPS          Z20, Z17, Z17
+	VMULPS          Z20, Z16, Z16
+	VADDPS          Z17, Z12, Z12
+	VADDPS          Z16, Z5, Z5
+	VADDPS          Z14, Z12, Z12
+	VADDPS          Z14, Z5, Z5
+	VBROADCASTF32X8 constant100<>+0(SB), Z16
+	VCMPPS          $0x01, Z16, Z11, K1
+	VPMOVM2D        K1, Z17
+	VCMPPS          $0x01, Z16, Z0, K1
+	VPMOVM2D        K1, Z16
+	VBROADCASTF32X8 constant45<>+0(SB), Z20
+	VCMPPS          $0x01, Z11, Z20, K1
+	VPMOVM2D        K1, Z21
+	VCMPPS          $0x01, Z0, Z20, K1
+	VPMOVM2D        K1, Z20
+	VPANDD          Z17, Z21, Z21
+	VPANDD          Z16, Z20, Z20
+	VBROADCASTF32X8 constant101<>+0(SB), Z22
+	VPMOVD2M        Z21, K1
+	VBLENDMPS       Z22, Z14, K1, Z21
+	VPMOVD2M        Z20, K1
+	VBLENDMPS       Z22, Z14, K1, Z20
+	VBROADCASTF32X8 constant0<>+0(SB), Z22
+	VCMPPS          $0x01, Z11, Z22, K1
+	VPMOVM2D        K1, Z24
+	VCMPPS          $0x01, Z0, Z22, K1
+	VPMOVM2D        K1, Z22
+	VPANDD          Z17, Z24, Z17
+	VPANDD          Z16, Z22, Z16
+	VBROADCASTF32X8 constant102<>+0(SB), Z22
+	VPMOVD2M        Z17, K1
+	VBLENDMPS       Z22, Z21, K1, Z17
+	VPMOVD2M        Z16, K1
+	VBLENDMPS       Z22, Z20, K1, Z16
+	VBROADCASTF32X8 constant42<>+0(SB), Z20
+	VADDPS          Z20, Z11, Z21
+	VADDPS          Z20, Z0, Z20
+	VBROADCASTF32X8 constant103<>+0(SB), Z22
+	VMULPS          Z22, Z21, Z21
+	VMULPS          Z22, Z20, Z20
+	VMAXPS          Z14, Z21, Z21
+	VMAXPS          Z14, Z20, Z20
+	VMINPS          Z15, Z21, Z21
+	VMINPS          Z15, Z20, Z20
+	VADDPS          Z21, Z21, Z22
+	VADDPS          Z20, Z20, Z24
+	VSUBPS          Z22, Z18, Z22
+	VSUBPS          Z24, Z18, Z24
+	VMULPS          Z21, Z21, Z21
+	VMULPS          Z20, Z20, Z20
+	VMULPS          Z21, Z22, Z21
+	VMULPS          Z20, Z24, Z20
+	VBROADCASTF32X8 constant104<>+0(SB), Z22
+	VMULPS          Z22, Z21, Z21
+	VMULPS          Z22, Z20, Z20
+	VBROADCASTF32X8 constant105<>+0(SB), Z22
+	VADDPS          Z22, Z11, Z24
+	VADDPS          Z22, Z0, Z22
+	VMULPS          Z19, Z24, Z24
+	VMULPS          Z19, Z22, Z19
+	VMAXPS          Z14, Z24, Z22
+	VMAXPS          Z14, Z19, Z19
+	VMINPS          Z15, Z22, Z22
+	VMINPS          Z15, Z19, Z19
+	VADDPS          Z22, Z22, Z24
+	VADDPS          Z19, Z19, Z25
+	VSUBPS          Z24, Z18, Z24
+	VSUBPS          Z25, Z18, Z25
+	VMULPS          Z22, Z22, Z22
+	VMULPS          Z19, Z19, Z19
+	VMULPS          Z22, Z24, Z22
+	VMULPS          Z19, Z25, Z19
+	VBROADCASTF32X8 constant106<>+0(SB), Z24
+	VMULPS          Z24, Z22, Z22
+	VMULPS          Z24, Z19, Z19
+	VADDPS          Z22, Z21, Z21
+	VADDPS          Z19, Z20, Z19
+	VADDPS          Z12, Z21, Z12
+	VADDPS          Z5, Z19, Z5
+	VBROADCASTF32X8 constant107<>+0(SB), Z19
+	VCMPPS          $0x01, Z19, Z11, K1
+	VPMOVM2D        K1, Z20
+	VCMPPS          $0x01, Z19, Z0, K1
+	VPMOVM2D        K1, Z19
+	VBROADCASTF32X8 constant108<>+0(SB), Z21
+	VCMPPS          $0x01, Z11, Z21, K1
+	VPMOVM2D        K1, Z22
+	VCMPPS          $0x01, Z0, Z21, K1
+	VPMOVM2D        K1, Z21
+	VPANDD          Z20, Z22, Z22
+	VPANDD          Z19, Z21, Z21
+	VBROADCASTF32X8 constant109<>+0(SB), Z24
+	VPMOVD2M        Z22, K1
+	VBLENDMPS       Z24, Z17, K1, Z17
+	VPMOVD2M        Z21, K1
+	VBLENDMPS       Z24, Z16, K1, Z16
+	VCMPPS          $0x01, Z11, Z23, K1
+	VPMOVM2D        K1, Z21
+	VCMPPS          $0x01, Z0, Z23, K1
+	VPMOVM2D        K1, Z22
+	VPANDD          Z20, Z21, Z20
+	VPANDD          Z19, Z22, Z19
+	VBROADCASTF32X8 constant110<>+0(SB), Z21
+	VPMOVD2M        Z20, K1
+	VBLENDMPS       Z21, Z17, K1, Z17
+	VPMOVD2M        Z19, K1
+	VBLENDMPS       Z21, Z16, K1, Z16
+	VBROADCASTF32X8 constant111<>+0(SB), Z19
+	VADDPS          Z19, Z11, Z20
+	VADDPS          Z19, Z0, Z19
+	VBROADCASTF32X8 constant112<>+0(SB), Z21
+	VMULPS          Z21, Z20, Z20
+	VMULPS          Z21, Z19, Z19
+	VMAXPS          Z14, Z20, Z20
+	VMAXPS          Z14, Z19, Z19
+	VMINPS          Z15, Z20, Z20
+	VMINPS          Z15, Z19, Z19
+	VADDPS          Z20, Z20, Z21
+	VADDPS          Z19, Z19, Z22
+	VSUBPS          Z21, Z18, Z21
+	VSUBPS          Z22, Z18, Z22
+	VMULPS          Z20, Z20, Z20
+	VMULPS          Z19, Z19, Z19
+	VMULPS          Z20, Z21, Z20
+	VMULPS          Z19, Z22, Z19
+	VBROADCASTF32X8 constant113<>+0(SB), Z21
+	VMULPS          Z21, Z20, Z20
+	VMULPS          Z21, Z19, Z19
+	VBROADCASTF32X8 constant114<>+0(SB), Z21
+	VADDPS          Z21, Z11, Z22
+	VADDPS          Z21, Z0, Z21
+	VBROADCASTF32X8 constant115<>+0(SB), Z23
+	VMULPS          Z23, Z22, Z22
+	VMULPS          Z23, Z21, Z21
+	VMAXPS          Z14, Z22, Z22
+	VMAXPS          Z14, Z21, Z14
+	VMINPS          Z15, Z22, Z21
+	VMINPS          Z15, Z14, Z14
+	VADDPS          Z21, Z21, Z22
+	VADDPS          Z14, Z14, Z23
+	VSUBPS          Z22, Z18, Z22
+	VSUBPS          Z23, Z18, Z18
+	VMULPS          Z21, Z21, Z21
+	VMULPS          Z14, Z14, Z14
+	VMULPS          Z21, Z22, Z21
+	VMULPS          Z14, Z18, Z14
+	VBROADCASTF32X8 constant116<>+0(SB), Z18
+	VMULPS          Z18, Z21, Z21
+	VMULPS          Z18, Z14, Z14
+	VADDPS          Z21, Z20, Z18
+	VADDPS          Z14, Z19, Z14
+	VADDPS          Z12, Z18, Z12
+	VADDPS          Z5, Z14, Z5
+	VBROADCASTF32X8 constant117<>+0(SB), Z14
+	VCMPPS          $0x01, Z14, Z11, K1
+	VPMOVM2D        K1, Z18
+	VCMPPS          $0x01, Z14, Z0, K1
+	VPMOVM2D        K1, Z14
+	VBROADCASTF32X8 constant118<>+0(SB), Z19
+	VCMPPS          $0x01, Z11, Z19, K1
+	VPMOVM2D        K1, Z20
+	VCMPPS          $0x01, Z0, Z19, K1
+	VPMOVM2D        K1, Z19
+	VPANDD          Z18, Z20, Z20
+	VPANDD          Z14, Z19, Z19
+	VBROADCASTF32X8 constant119<>+0(SB), Z21
+	VPMOVD2M        Z20, K1
+	VBLENDMPS       Z21, Z17, K1, Z17
+	VPMOVD2M        Z19, K1
+	VBLENDMPS       Z21, Z16, K1, Z16
+	VBROADCASTF32X8 constant120<>+0(SB), Z19
+	VCMPPS          $0x01, Z11, Z19, K1
+	VPMOVM2D        K1, Z11
+	VCMPPS          $0x01, Z0, Z19, K1
+	VPMOVM2D        K1, Z0
+	VPANDD          Z18, Z11, Z11
+	VPANDD          Z14, Z0, Z0
+	VBROADCASTF32X8 constant121<>+0(SB), Z14
+	VPMOVD2M        Z11, K1
+	VBLENDMPS       Z14, Z17, K1, Z11
+	VPMOVD2M        Z0, K1
+	VBLENDMPS       Z14, Z16, K1, Z0
+	VMULPS          Z1, Z11, Z11
 	VMULPS          Z4, Z0, Z0
-	VMOVUPS         Z0, 27456(AX)(CX*4)
-	VMULPS          Z4, Z2, Z0
-	VADDPS          Z0, Z5, Z0
-	VBROADCASTF32X8 constant122<>+0(SB), Z1
-	VADDPS          Z1, Z0, Z0
-	VMOVUPS         Z0, 19712(AX)(CX*4)
+	VMOVUPS         Z11, 29952(AX)(CX*4)
+	VMOVUPS         Z0, 30016(AX)(CX*4)
+	VMULPS          Z1, Z12, Z0
+	VMULPS          Z4, Z5, Z1
+	VADDPS          Z0, Z9, Z0
+	VADDPS          Z1, Z2, Z1
+	VBROADCASTF32X8 constant122<>+0(SB), Z2
+	VADDPS          Z2, Z0, Z0
+	VADDPS          Z2, Z1, Z1
+	VMOVUPS         Z0, 21504(AX)(CX*4)
+	VMOVUPS         Z1, 21568(AX)(CX*4)
 	VBROADCASTF32X8 constant123<>+0(SB), Z0
-	VADDPS          Z0, Z11, Z0
-	VDIVPS          Z0, Z11, Z0
-	VMULPS          Z23, Z0, Z0
-	VMINPS          Z10, Z0, Z0
-	VMULPS          Z6, Z6, Z1
-	VMULPS          Z3, Z3, Z2
-	VADDPS          Z2, Z1, Z1
-	VSQRTPS         Z1, Z1
-	VBROADCASTF32X8 constant124<>+0(SB), Z2
-	VADDPS          Z2, Z1, Z1
-	VMOVUPS         Z6, 20416(AX)(CX*4)
-	VMOVUPS         Z3, 21120(AX)(CX*4)
-	VDIVPS          Z1, Z6, Z2
-	VMOVUPS         Z2, 21824(AX)(CX*4)
-	VDIVPS          Z1, Z3, Z2
-	VMOVUPS         Z2, 22528(AX)(CX*4)
-	VMOVUPS         Z0, 24640(AX)(CX*4)
-	VMULPS          Z14, Z19, Z2
-	VBROADCASTF32X8 constant125<>+0(SB), Z3
-	VMINPS          Z3, Z2, Z2
-	VBROADCASTF32X8 constant126<>+0(SB), Z3
-	VADDPS          Z3, Z2, Z2
-	VMOVUPS         Z2, 23936(AX)(CX*4)
-	VMULPS          Z20, Z0, Z2
-	VBROADCASTF32X8 constant127<>+0(SB), Z3
-	VADDPS          Z3, Z2, Z2
-	VDIVPS          Z2, Z1, Z1
-	VMINPS          Z10, Z1, Z1
-	VMOVUPS         Z1, 23232(AX)(CX*4)
-	VSUBPS          Z1, Z10, Z2
+	VADDPS          Z0, Z10, Z1
+	VADDPS          Z0, Z13, Z0
+	VDIVPS          Z1, Z10, Z1
+	VDIVPS          Z0, Z13, Z0
+	VMULPS          Z27, Z1, Z1
+	VMULPS          Z27, Z0, Z0
+	VMINPS          Z15, Z1, Z1
+	VMINPS          Z15, Z0, Z0
+	VMULPS          Z8, Z8, Z2
+	VMULPS          Z3, Z3, Z4
+	VMOVUPS         704(DX), Z5
+	VMULPS          Z5, Z5, Z9
+	VMOVUPS         640(DX), Z10
+	VMULPS          Z10, Z10, Z11
+	VADDPS          Z9, Z2, Z2
+	VADDPS          Z11, Z4, Z4
+	VSQRTPS         Z2, Z2
+	VSQRTPS         Z4, Z4
+	VBROADCASTF32X8 constant124<>+0(SB), Z9
+	VADDPS          Z9, Z2, Z2
+	VADDPS          Z9, Z4, Z4
+	VMOVUPS         Z8, 22272(AX)(CX*4)
+	VMOVUPS         Z3, 22336(AX)(CX*4)
+	VMOVUPS         Z5, 23040(AX)(CX*4)
+	VMOVUPS         Z10, 23104(AX)(CX*4)
+	VDIVPS          Z2, Z8, Z8
+	VDIVPS          Z4, Z3, Z3
+	VMOVUPS         Z8, 23808(AX)(CX*4)
+	VMOVUPS         Z3, 23872(AX)(CX*4)
+	VDIVPS          Z2, Z5, Z3
+	VDIVPS          Z4, Z10, Z5
+	VMOVUPS         Z3, 24576(AX)(CX*4)
+	VMOVUPS         Z5, 24640(AX)(CX*4)
+	VMOVUPS         Z1, 26880(AX)(CX*4)
+	VMOVUPS         Z0, 26944(AX)(CX*4)
+	VBROADCASTF32X8 constant11<>+0(SB), Z3
+	VMOVUPS         576(DX), Z5
+	VMULPS          Z3, Z5, Z8
+	VMOVUPS         512(DX), Z9
+	VMULPS          Z3, Z9, Z3
+	VBROADCASTF32X8 constant125<>+0(SB), Z10
+	VMINPS          Z10, Z8, Z8
+	VMINPS          Z10, Z3, Z3
+	VBROADCASTF32X8 constant126<>+0(SB), Z10
+	VADDPS          Z10, Z8, Z8
+	VADDPS          Z10, Z3, Z3
+	VMOVUPS         Z8, 26112(AX)(CX*4)
+	VMOVUPS         Z3, 26176(AX)(CX*4)
+	VBROADCASTF32X8 constant69<>+0(SB), Z3
+	VMULPS          Z3, Z1, Z8
+	VMULPS          Z3, Z0, Z3
+	VBROADCASTF32X8 constant127<>+0(SB), Z10
+	VADDPS          Z10, Z8, Z8
+	VADDPS          Z10, Z3, Z3
+	VDIVPS          Z8, Z2, Z2
+	VDIVPS          Z3, Z4, Z3
+	VMINPS          Z15, Z2, Z2
+	VMINPS          Z15, Z3, Z3
+	VMOVUPS         Z2, 25344(AX)(CX*4)
+	VMOVUPS         Z3, 25408(AX)(CX*4)
+	VSUBPS          Z2, Z15, Z4
+	VSUBPS          Z3, Z15, Z8
+	VMULPS          Z2, Z4, Z2
+	VMULPS          Z3, Z8, Z3
+	VMULPS          Z5, Z2, Z2
+	VMULPS          Z9, Z3, Z3
 	VMULPS          Z1, Z2, Z1
-	VMULPS          Z19, Z1, Z1
-	VMULPS          Z0, Z1, Z0
-	VBROADCASTF32X8 constant128<>+0(SB), Z1
-	VMULPS          Z1, Z0, Z0
-	VADDPS          27456(AX)(CX*4), Z0, Z0
-	VMOVUPS         Z0, 27456(AX)(CX*4)
-	VMULPS          Z1, Z8, Z0
-	VBROADCASTF32X8 constant129<>+0(SB), Z1
-	VADDPS          Z1, Z0, Z0
-	VMOVUPS         Z0, 25344(AX)(CX*4)
-	ADDQ            $0x10, CX
-	CMPQ            CX, DX
+	VMULPS          Z0, Z3, Z0
+	VBROADCASTF32X8 constant128<>+0(SB), Z2
+	VMULPS          Z2, Z1, Z1
+	VMULPS          Z2, Z0, Z0
+	VADDPS          29952(AX)(CX*4), Z1, Z1
+	VADDPS          30016(AX)(CX*4), Z0, Z0
+	VMOVUPS         Z1, 29952(AX)(CX*4)
+	VMOVUPS         Z0, 30016(AX)(CX*4)
+	VMULPS          Z2, Z6, Z0
+	VMULPS          Z2, Z7, Z1
+	VBROADCASTF32X8 constant129<>+0(SB), Z2
+	VADDPS          Z2, Z0, Z0
+	VADDPS          Z2, Z1, Z1
+	VMOVUPS         Z0, 27648(AX)(CX*4)
+	VMOVUPS         Z1, 27712(AX)(CX*4)
+	ADDQ            $0x20, CX
+	CMPQ            CX, to+16(FP)
 	JL              loop
 	VZEROUPPER
 	RET
 
 // func coverAVX2(args *byte, from int, to int)
 // Requires: AVX, AVX2
-TEXT ·coverAVX2(SB), $96-24
+TEXT ·coverAVX2(SB), $160-24
 	MOVQ         args+0(FP), AX
 	MOVQ         from+8(FP), CX
-	MOVQ         to+16(FP), DX
-	VBROADCASTSS 30976(AX), Y0
-	VMOVUPS      Y0, (SP)
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	VBROADCASTSS 33792(AX), Y0
+	VMOVUPS      Y0, (DX)
 
 loop:
-	VMOVUPS    23936(AX)(CX*4), Y0
-	VMULPS     24640(AX)(CX*4), Y0, Y0
-	VMOVUPS    19712(AX)(CX*4), Y1
+	VMOVUPS    26112(AX)(CX*4), Y0
+	VMULPS     26880(AX)(CX*4), Y0, Y0
+	VMOVUPS    21504(AX)(CX*4), Y1
 	VADDPS     constant130<>+0(SB), Y1, Y2
 	VMULPS     constant131<>+0(SB), Y2, Y2
 	VMAXPS     constant5<>+0(SB), Y2, Y2
@@ -3284,7 +3861,7 @@ loop:
 	VSUBPS     Y3, Y4, Y3
 	VMULPS     Y2, Y2, Y2
 	VMULPS     Y2, Y3, Y2
-	VMOVUPS    6336(AX)(CX*4), Y3
+	VMOVUPS    6912(AX)(CX*4), Y3
 	VPAND      constant1<>+0(SB), Y3, Y5
 	VMOVUPS    constant29<>+0(SB), Y6
 	VSUBPS     Y5, Y6, Y5
@@ -3296,7 +3873,7 @@ loop:
 	VMULPS     Y5, Y7, Y7
 	VMULPS     constant133<>+0(SB), Y7, Y7
 	VADDPS     Y1, Y7, Y1
-	VMOVUPS    9856(AX)(CX*4), Y7
+	VMOVUPS    10752(AX)(CX*4), Y7
 	VMULPS     constant134<>+0(SB), Y7, Y8
 	VADDPS     Y5, Y8, Y5
 	VADDPS     constant135<>+0(SB), Y5, Y5
@@ -3336,12 +3913,12 @@ loop:
 	VMAXPS     Y5, Y8, Y5
 	VMULPS     Y2, Y5, Y2
 	VMULPS     constant140<>+0(SB), Y7, Y5
-	VMOVUPS    10560(AX)(CX*4), Y8
+	VMOVUPS    11520(AX)(CX*4), Y8
 	VADDPS     Y5, Y8, Y5
 	VADDPS     constant141<>+0(SB), Y5, Y9
 	VMULPS     Y2, Y9, Y9
-	VADDPS     27456(AX)(CX*4), Y9, Y9
-	VMOVUPS    Y9, 27456(AX)(CX*4)
+	VADDPS     29952(AX)(CX*4), Y9, Y9
+	VMOVUPS    Y9, 29952(AX)(CX*4)
 	VMULPS     Y2, Y5, Y2
 	VMULPS     constant52<>+0(SB), Y2, Y2
 	VADDPS     Y1, Y2, Y1
@@ -3352,9 +3929,9 @@ loop:
 	VDIVPS     Y2, Y5, Y2
 	VMINPS     constant144<>+0(SB), Y1, Y1
 	VADDPS     Y1, Y2, Y1
-	VMOVUPS    20416(AX)(CX*4), Y2
+	VMOVUPS    22272(AX)(CX*4), Y2
 	VMULPS     Y2, Y2, Y2
-	VMOVUPS    21120(AX)(CX*4), Y5
+	VMOVUPS    23040(AX)(CX*4), Y5
 	VMULPS     Y5, Y5, Y5
 	VADDPS     Y5, Y2, Y2
 	VSQRTPS    Y2, Y2
@@ -3372,7 +3949,7 @@ loop:
 	VADDPS     Y9, Y5, Y5
 	VMULPS     Y6, Y8, Y9
 	VADDPS     Y7, Y9, Y9
-	VMOVUPS    9152(AX)(CX*4), Y10
+	VMOVUPS    9984(AX)(CX*4), Y10
 	VMULPS     constant74<>+0(SB), Y10, Y11
 	VSUBPS     Y11, Y9, Y9
 	VADDPS     constant148<>+0(SB), Y2, Y11
@@ -3402,18 +3979,18 @@ loop:
 	VMULPS     Y11, Y8, Y8
 	VMULPS     constant77<>+0(SB), Y8, Y8
 	VADDPS     Y2, Y8, Y2
-	VADDPS     27456(AX)(CX*4), Y2, Y2
-	VMOVUPS    Y1, 19712(AX)(CX*4)
+	VADDPS     29952(AX)(CX*4), Y2, Y2
+	VMOVUPS    Y1, 21504(AX)(CX*4)
 	VADDPS     constant152<>+0(SB), Y1, Y9
 	VMULPS     constant153<>+0(SB), Y9, Y11
-	VADDPS     7040(AX)(CX*4), Y11, Y11
+	VADDPS     7680(AX)(CX*4), Y11, Y11
 	VMULPS     constant154<>+0(SB), Y7, Y12
 	VMULPS     constant78<>+0(SB), Y10, Y13
 	VADDPS     Y13, Y12, Y12
 	VADDPS     Y9, Y12, Y9
 	VMULPS     constant68<>+0(SB), Y0, Y12
 	VADDPS     Y9, Y12, Y12
-	VMOVUPS    7040(AX)(CX*4), Y13
+	VMOVUPS    7680(AX)(CX*4), Y13
 	VMULPS     constant155<>+0(SB), Y13, Y14
 	VADDPS     constant156<>+0(SB), Y14, Y14
 	VSUBPS     Y14, Y12, Y12
@@ -3443,7 +4020,7 @@ loop:
 	VMULPS     constant164<>+0(SB), Y13, Y13
 	VSUBPS     Y13, Y5, Y13
 	VMULPS     Y10, Y13, Y10
-	VMOVUPS    Y10, 29568(AX)(CX*4)
+	VMOVUPS    Y10, 32256(AX)(CX*4)
 	VSUBPS     Y8, Y2, Y10
 	VADDPS     constant165<>+0(SB), Y10, Y10
 	VMULPS     constant166<>+0(SB), Y10, Y10
@@ -3471,11 +4048,11 @@ loop:
 	VMULPS     Y9, Y9, Y9
 	VMULPS     Y9, Y13, Y9
 	VMULPS     Y10, Y9, Y9
-	VMOVUPS    Y9, 30272(AX)(CX*4)
+	VMOVUPS    Y9, 33024(AX)(CX*4)
 	VMULPS     constant75<>+0(SB), Y7, Y9
 	VADDPS     Y11, Y9, Y9
 	VMULPS     constant92<>+0(SB), Y7, Y10
-	VADDPS     7744(AX)(CX*4), Y10, Y10
+	VADDPS     8448(AX)(CX*4), Y10, Y10
 	VMOVUPS    constant171<>+0(SB), Y13
 	VCMPPS     $0x01, Y9, Y13, Y13
 	VMOVUPS    constant170<>+0(SB), Y14
@@ -3510,7 +4087,7 @@ loop:
 	VPADDD     constant177<>+0(SB), Y3, Y15
 	VBLENDVPS  Y10, Y15, Y3, Y3
 	VMULPS     constant53<>+0(SB), Y7, Y10
-	VADDPS     8448(AX)(CX*4), Y10, Y10
+	VADDPS     9216(AX)(CX*4), Y10, Y10
 	VMOVUPS    constant88<>+0(SB), Y15
 	VCMPPS     $0x01, Y10, Y15, Y10
 	VPADDD     constant180<>+0(SB), Y3, Y15
@@ -3518,14 +4095,14 @@ loop:
 	VMOVUPS    constant5<>+0(SB), Y10
 	VCMPPS     $0x01, Y12, Y10, Y15
 	VMULPS     Y6, Y7, Y5
-	VADDPS     26048(AX)(CX*4), Y5, Y5
-	VMOVUPS    Y11, 32(SP)
+	VADDPS     28416(AX)(CX*4), Y5, Y5
+	VMOVUPS    Y11, 32(DX)
 	VMOVUPS    constant164<>+0(SB), Y11
 	VCMPPS     $0x01, Y5, Y11, Y5
 	VBLENDVPS  Y5, constant181<>+0(SB), Y3, Y3
 	VBLENDVPS  Y15, constant182<>+0(SB), Y3, Y3
-	VMOVUPS    8448(AX)(CX*4), Y5
-	VADDPS     28160(AX)(CX*4), Y5, Y5
+	VMOVUPS    9216(AX)(CX*4), Y5
+	VADDPS     30720(AX)(CX*4), Y5, Y5
 	VMULPS     Y4, Y5, Y5
 	VADDPS     Y7, Y5, Y5
 	VADDPS     constant122<>+0(SB), Y5, Y5
@@ -3536,7 +4113,7 @@ loop:
 	VBLENDVPS  Y9, constant185<>+0(SB), Y15, Y9
 	VBLENDVPS  Y14, constant186<>+0(SB), Y9, Y9
 	VMULPS     constant74<>+0(SB), Y7, Y14
-	VADDPS     26752(AX)(CX*4), Y14, Y14
+	VADDPS     29184(AX)(CX*4), Y14, Y14
 	VMOVUPS    constant187<>+0(SB), Y15
 	VCMPPS     $0x01, Y14, Y15, Y14
 	VCMPPS     $0x01, Y5, Y1, Y5
@@ -3549,7 +4126,7 @@ loop:
 	VSUBPS     Y9, Y5, Y5
 	VCMPPS     $0x01, Y2, Y5, Y5
 	VMULPS     Y6, Y7, Y9
-	VADDPS     26048(AX)(CX*4), Y9, Y9
+	VADDPS     28416(AX)(CX*4), Y9, Y9
 	VCMPPS     $0x01, Y9, Y11, Y9
 	VMOVUPS    constant117<>+0(SB), Y11
 	VCMPPS     $0x01, Y2, Y11, Y14
@@ -3560,11 +4137,11 @@ loop:
 	VADDPS     constant192<>+0(SB), Y9, Y9
 	VADDPS     Y11, Y1, Y14
 	VCMPPS     $0x01, constant122<>+0(SB), Y14, Y14
-	VMOVUPS    Y1, 64(SP)
+	VMOVUPS    Y1, 64(DX)
 	VMOVUPS    constant81<>+0(SB), Y1
 	VCMPPS     $0x01, Y2, Y1, Y1
 	VMOVUPS    constant74<>+0(SB), Y11
-	VCMPPS     $0x01, 30272(AX)(CX*4), Y11, Y7
+	VCMPPS     $0x01, 33024(AX)(CX*4), Y11, Y7
 	VPOR       Y7, Y1, Y1
 	VBLENDVPS  Y1, constant180<>+0(SB), Y10, Y1
 	VBLENDVPS  Y5, constant188<>+0(SB), Y1, Y1
@@ -3579,15 +4156,15 @@ loop:
 	VPAND      Y7, Y0, Y0
 	VBLENDVPS  Y0, constant177<>+0(SB), Y1, Y0
 	VBLENDVPS  Y14, Y10, Y0, Y0
-	VMOVUPS    Y0, 704(AX)(CX*4)
-	VMOVUPS    26048(AX)(CX*4), Y0
+	VMOVUPS    Y0, 768(AX)(CX*4)
+	VMOVUPS    28416(AX)(CX*4), Y0
 	VCMPPS     $0x01, Y6, Y0, Y0
 	VPAND      Y0, Y5, Y0
 	VMOVUPS    constant141<>+0(SB), Y1
-	VCMPPS     $0x01, 32(SP), Y1, Y1
+	VCMPPS     $0x01, 32(DX), Y1, Y1
 	VBLENDVPS  Y1, constant180<>+0(SB), Y10, Y1
-	VCMPPS     $0x01, 26752(AX)(CX*4), Y15, Y6
-	VMOVUPS    28160(AX)(CX*4), Y7
+	VCMPPS     $0x01, 29184(AX)(CX*4), Y15, Y6
+	VMOVUPS    30720(AX)(CX*4), Y7
 	VCMPPS     $0x01, Y11, Y7, Y7
 	VBLENDVPS  Y7, constant177<>+0(SB), Y1, Y1
 	VBLENDVPS  Y6, constant193<>+0(SB), Y1, Y1
@@ -3612,561 +4189,980 @@ loop:
 	VMULPS     Y1, Y2, Y1
 	VMULPS     Y1, Y0, Y0
 	VBLENDVPS  Y5, Y10, Y0, Y0
-	VMOVUPS    Y0, 28864(AX)(CX*4)
-	VMOVUPS    9856(AX)(CX*4), Y0
+	VMOVUPS    Y0, 31488(AX)(CX*4)
+	VMOVUPS    10752(AX)(CX*4), Y0
 	VMULPS     constant6<>+0(SB), Y0, Y1
-	VMOVUPS    32(SP), Y2
+	VMOVUPS    32(DX), Y2
 	VMULPS     constant154<>+0(SB), Y2, Y2
 	VADDPS     Y2, Y1, Y1
 	VMAXPS     Y10, Y1, Y1
-	VDIVPS     (SP), Y1, Y1
+	VDIVPS     (DX), Y1, Y1
 	VADDPS     constant117<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VCVTDQ2PS  Y1, Y1
-	VMULPS     (SP), Y1, Y1
+	VMULPS     (DX), Y1, Y1
 	VMINPS     constant154<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VPSLLD     $0x04, Y1, Y1
 	VMULPS     constant197<>+0(SB), Y0, Y2
-	VMOVUPS    7744(AX)(CX*4), Y3
+	VMOVUPS    8448(AX)(CX*4), Y3
 	VMULPS     constant154<>+0(SB), Y3, Y3
 	VADDPS     Y3, Y2, Y2
 	VMAXPS     Y10, Y2, Y2
-	VDIVPS     (SP), Y2, Y2
+	VDIVPS     (DX), Y2, Y2
 	VADDPS     constant117<>+0(SB), Y2, Y2
 	VCVTTPS2DQ Y2, Y2
 	VCVTDQ2PS  Y2, Y2
-	VMULPS     (SP), Y2, Y2
+	VMULPS     (DX), Y2, Y2
 	VMINPS     constant154<>+0(SB), Y2, Y2
 	VCVTTPS2DQ Y2, Y2
 	VPADDD     Y2, Y1, Y1
-	VMOVUPS    Y1, 2112(AX)(CX*4)
-	VMOVUPS    6336(AX)(CX*4), Y1
+	VMOVUPS    Y1, 2304(AX)(CX*4)
+	VMOVUPS    6912(AX)(CX*4), Y1
 	VMULPS     constant198<>+0(SB), Y1, Y1
 	VMULPS     constant199<>+0(SB), Y0, Y0
 	VADDPS     Y0, Y1, Y0
-	VADDPS     64(SP), Y0, Y0
+	VADDPS     64(DX), Y0, Y0
 	VADDPS     constant200<>+0(SB), Y0, Y0
 	VMULPS     constant201<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
-	VMOVUPS    Y0, 1408(AX)(CX*4)
+	VMOVUPS    Y0, 1536(AX)(CX*4)
 	ADDQ       $0x08, CX
-	CMPQ       CX, DX
+	CMPQ       CX, to+16(FP)
 	JL         loop
 	VZEROUPPER
 	RET
 
 // func coverAVX512(args *byte, from int, to int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·coverAVX512(SB), $0-24
+TEXT ·coverAVX512(SB), $256-24
 	MOVQ args+0(FP), AX
 	MOVQ from+8(FP), CX
-	MOVQ to+16(FP), DX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
 
 loop:
-	VMOVUPS         23936(AX)(CX*4), Z0
-	VMULPS          24640(AX)(CX*4), Z0, Z0
-	VBROADCASTF32X8 constant130<>+0(SB), Z1
-	VMOVUPS         19712(AX)(CX*4), Z2
-	VADDPS          Z1, Z2, Z1
-	VBROADCASTF32X8 constant131<>+0(SB), Z3
-	VMULPS          Z3, Z1, Z1
-	VBROADCASTF32X8 constant5<>+0(SB), Z3
-	VMAXPS          Z3, Z1, Z1
-	VBROADCASTF32X8 constant6<>+0(SB), Z4
-	VMINPS          Z4, Z1, Z1
-	VADDPS          Z1, Z1, Z5
-	VBROADCASTF32X8 constant7<>+0(SB), Z6
-	VSUBPS          Z5, Z6, Z5
-	VMULPS          Z1, Z1, Z1
-	VMULPS          Z1, Z5, Z1
-	VBROADCASTF32X8 constant1<>+0(SB), Z5
-	VMOVUPS         6336(AX)(CX*4), Z7
-	VPANDD          Z5, Z7, Z5
-	VBROADCASTF32X8 constant29<>+0(SB), Z8
-	VSUBPS          Z5, Z8, Z5
-	VADDPS          Z8, Z0, Z9
-	VBROADCASTF32X8 constant132<>+0(SB), Z10
-	VMULPS          Z10, Z9, Z9
-	VMAXPS          Z3, Z9, Z9
-	VMINPS          Z4, Z9, Z9
-	VMULPS          Z1, Z9, Z9
-	VMULPS          Z5, Z9, Z9
-	VBROADCASTF32X8 constant133<>+0(SB), Z10
-	VMULPS          Z10, Z9, Z9
-	VADDPS          Z2, Z9, Z2
-	VBROADCASTF32X8 constant134<>+0(SB), Z9
-	VMOVUPS         9856(AX)(CX*4), Z10
-	VMULPS          Z9, Z10, Z9
-	VADDPS          Z5, Z9, Z5
-	VBROADCASTF32X8 constant135<>+0(SB), Z9
-	VADDPS          Z9, Z5, Z5
-	VBROADCASTF32X8 constant136<>+0(SB), Z9
-	VMULPS          Z9, Z5, Z5
-	VMAXPS          Z3, Z5, Z5
-	VMINPS          Z4, Z5, Z5
-	VADDPS          Z5, Z5, Z9
-	VSUBPS          Z9, Z6, Z9
-	VMULPS          Z5, Z5, Z5
-	VMULPS          Z5, Z9, Z5
-	VBROADCASTF32X8 constant2<>+0(SB), Z9
-	VADDPS          Z9, Z0, Z11
-	VBROADCASTF32X8 constant51<>+0(SB), Z12
-	VMULPS          Z12, Z11, Z11
-	VMAXPS          Z3, Z11, Z11
-	VMINPS          Z4, Z11, Z11
-	VADDPS          Z11, Z11, Z12
-	VSUBPS          Z12, Z6, Z12
-	VMULPS          Z11, Z11, Z11
-	VMULPS          Z11, Z12, Z11
-	VMULPS          Z11, Z5, Z5
-	VBROADCASTF32X8 constant94<>+0(SB), Z11
-	VADDPS          Z11, Z0, Z11
-	VBROADCASTF32X8 constant137<>+0(SB), Z12
-	VMULPS          Z12, Z11, Z11
-	VMAXPS          Z3, Z11, Z11
-	VMINPS          Z4, Z11, Z11
-	VADDPS          Z11, Z11, Z12
-	VSUBPS          Z12, Z6, Z12
-	VMULPS          Z11, Z11, Z11
-	VMULPS          Z11, Z12, Z11
-	VBROADCASTF32X8 constant138<>+0(SB), Z12
-	VADDPS          Z12, Z0, Z12
-	VBROADCASTF32X8 constant139<>+0(SB), Z13
-	VMULPS          Z13, Z12, Z12
-	VMAXPS          Z3, Z12, Z12
-	VMINPS          Z4, Z12, Z12
-	VADDPS          Z12, Z12, Z13
-	VSUBPS          Z13, Z6, Z13
-	VMULPS          Z12, Z12, Z12
-	VMULPS          Z12, Z13, Z12
-	VMULPS          Z12, Z11, Z11
-	VMAXPS          Z5, Z11, Z5
-	VMULPS          Z1, Z5, Z1
-	VBROADCASTF32X8 constant140<>+0(SB), Z5
-	VMULPS          Z5, Z10, Z11
-	VMOVUPS         10560(AX)(CX*4), Z12
-	VADDPS          Z11, Z12, Z11
-	VBROADCASTF32X8 constant141<>+0(SB), Z13
-	VADDPS          Z13, Z11, Z14
-	VMULPS          Z1, Z14, Z14
-	VADDPS          27456(AX)(CX*4), Z14, Z14
-	VMOVUPS         Z14, 27456(AX)(CX*4)
-	VMULPS          Z1, Z11, Z1
-	VBROADCASTF32X8 constant52<>+0(SB), Z11
-	VMULPS          Z11, Z1, Z1
-	VADDPS          Z2, Z1, Z1
-	VBROADCASTF32X8 constant142<>+0(SB), Z2
-	VADDPS          Z2, Z1, Z2
-	VMAXPS          Z3, Z2, Z2
-	VBROADCASTF32X8 constant143<>+0(SB), Z11
-	VMULPS          Z11, Z2, Z14
-	VADDPS          Z11, Z2, Z2
-	VDIVPS          Z2, Z14, Z2
-	VBROADCASTF32X8 constant144<>+0(SB), Z11
-	VMINPS          Z11, Z1, Z1
-	VADDPS          Z1, Z2, Z1
-	VMOVUPS         20416(AX)(CX*4), Z2
+	VMOVUPS         26112(AX)(CX*4), Z0
+	VMULPS          26880(AX)(CX*4), Z0, Z0
+	VMOVUPS         26176(AX)(CX*4), Z1
+	VMULPS          26944(AX)(CX*4), Z1, Z1
+	VBROADCASTF32X8 constant130<>+0(SB), Z2
+	VMOVUPS         21504(AX)(CX*4), Z3
+	VADDPS          Z2, Z3, Z4
+	VMOVUPS         21568(AX)(CX*4), Z5
+	VADDPS          Z2, Z5, Z2
+	VBROADCASTF32X8 constant131<>+0(SB), Z6
+	VMULPS          Z6, Z4, Z4
+	VMULPS          Z6, Z2, Z2
+	VBROADCASTF32X8 constant5<>+0(SB), Z6
+	VMAXPS          Z6, Z4, Z4
+	VMAXPS          Z6, Z2, Z2
+	VBROADCASTF32X8 constant6<>+0(SB), Z7
+	VMINPS          Z7, Z4, Z4
+	VMINPS          Z7, Z2, Z2
+	VADDPS          Z4, Z4, Z8
+	VADDPS          Z2, Z2, Z9
+	VBROADCASTF32X8 constant7<>+0(SB), Z10
+	VSUBPS          Z8, Z10, Z8
+	VSUBPS          Z9, Z10, Z9
+	VMULPS          Z4, Z4, Z4
 	VMULPS          Z2, Z2, Z2
-	VMOVUPS         21120(AX)(CX*4), Z11
-	VMULPS          Z11, Z11, Z11
-	VADDPS          Z11, Z2, Z2
-	VSQRTPS         Z2, Z2
-	VMINPS          Z4, Z2, Z11
-	VBROADCASTF32X8 constant116<>+0(SB), Z14
+	VMULPS          Z4, Z8, Z4
+	VMULPS          Z2, Z9, Z2
+	VBROADCASTF32X8 constant1<>+0(SB), Z8
+	VMOVUPS         6912(AX)(CX*4), Z9
+	VPANDD          Z8, Z9, Z11
+	VMOVUPS         6976(AX)(CX*4), Z12
+	VPANDD          Z8, Z12, Z8
+	VBROADCASTF32X8 constant29<>+0(SB), Z13
+	VSUBPS          Z11, Z13, Z11
+	VSUBPS          Z8, Z13, Z8
+	VADDPS          Z13, Z0, Z14
+	VADDPS          Z13, Z1, Z15
+	VBROADCASTF32X8 constant132<>+0(SB), Z16
+	VMULPS          Z16, Z14, Z14
+	VMULPS          Z16, Z15, Z15
+	VMAXPS          Z6, Z14, Z14
+	VMAXPS          Z6, Z15, Z15
+	VMINPS          Z7, Z14, Z14
+	VMINPS          Z7, Z15, Z15
+	VMULPS          Z4, Z14, Z14
+	VMULPS          Z2, Z15, Z15
+	VMULPS          Z11, Z14, Z14
+	VMULPS          Z8, Z15, Z15
+	VBROADCASTF32X8 constant133<>+0(SB), Z16
+	VMULPS          Z16, Z14, Z14
+	VMULPS          Z16, Z15, Z15
+	VADDPS          Z3, Z14, Z3
+	VADDPS          Z5, Z15, Z5
+	VBROADCASTF32X8 constant134<>+0(SB), Z14
+	VMOVUPS         10752(AX)(CX*4), Z15
+	VMULPS          Z14, Z15, Z16
+	VMOVUPS         10816(AX)(CX*4), Z17
+	VMULPS          Z14, Z17, Z14
+	VADDPS          Z11, Z16, Z11
+	VADDPS          Z8, Z14, Z8
+	VBROADCASTF32X8 constant135<>+0(SB), Z14
+	VADDPS          Z14, Z11, Z11
+	VADDPS          Z14, Z8, Z8
+	VBROADCASTF32X8 constant136<>+0(SB), Z14
 	VMULPS          Z14, Z11, Z11
-	VBROADCASTF32X8 constant145<>+0(SB), Z15
-	VADDPS          Z15, Z1, Z15
-	VBROADCASTF32X8 constant146<>+0(SB), Z16
-	VMULPS          Z16, Z15, Z15
-	VMAXPS          Z3, Z15, Z15
-	VMINPS          Z4, Z15, Z15
-	VADDPS          Z15, Z15, Z16
-	VSUBPS          Z16, Z6, Z16
-	VMULPS          Z15, Z15, Z15
-	VMULPS          Z15, Z16, Z15
-	VBROADCASTF32X8 constant147<>+0(SB), Z16
-	VMULPS          Z16, Z15, Z15
-	VADDPS          Z15, Z11, Z11
-	VMULPS          Z8, Z12, Z15
-	VADDPS          Z10, Z15, Z15
-	VBROADCASTF32X8 constant74<>+0(SB), Z16
-	VMOVUPS         9152(AX)(CX*4), Z17
-	VMULPS          Z16, Z17, Z18
-	VSUBPS          Z18, Z15, Z15
-	VBROADCASTF32X8 constant148<>+0(SB), Z18
-	VADDPS          Z18, Z2, Z18
-	VBROADCASTF32X8 constant149<>+0(SB), Z19
+	VMULPS          Z14, Z8, Z8
+	VMAXPS          Z6, Z11, Z11
+	VMAXPS          Z6, Z8, Z8
+	VMINPS          Z7, Z11, Z11
+	VMINPS          Z7, Z8, Z8
+	VADDPS          Z11, Z11, Z14
+	VADDPS          Z8, Z8, Z16
+	VSUBPS          Z14, Z10, Z14
+	VSUBPS          Z16, Z10, Z16
+	VMULPS          Z11, Z11, Z11
+	VMULPS          Z8, Z8, Z8
+	VMULPS          Z11, Z14, Z11
+	VMULPS          Z8, Z16, Z8
+	VBROADCASTF32X8 constant2<>+0(SB), Z14
+	VADDPS          Z14, Z0, Z16
+	VADDPS          Z14, Z1, Z18
+	VBROADCASTF32X8 constant51<>+0(SB), Z19
+	VMULPS          Z19, Z16, Z16
 	VMULPS          Z19, Z18, Z18
-	VMAXPS          Z3, Z18, Z18
-	VMINPS          Z4, Z18, Z18
-	VADDPS          Z18, Z18, Z19
-	VSUBPS          Z19, Z6, Z19
+	VMAXPS          Z6, Z16, Z16
+	VMAXPS          Z6, Z18, Z18
+	VMINPS          Z7, Z16, Z16
+	VMINPS          Z7, Z18, Z18
+	VADDPS          Z16, Z16, Z19
+	VADDPS          Z18, Z18, Z20
+	VSUBPS          Z19, Z10, Z19
+	VSUBPS          Z20, Z10, Z20
+	VMULPS          Z16, Z16, Z16
 	VMULPS          Z18, Z18, Z18
+	VMULPS          Z16, Z19, Z16
+	VMULPS          Z18, Z20, Z18
+	VMULPS          Z16, Z11, Z11
+	VMULPS          Z18, Z8, Z8
+	VBROADCASTF32X8 constant94<>+0(SB), Z16
+	VADDPS          Z16, Z0, Z18
+	VADDPS          Z16, Z1, Z16
+	VBROADCASTF32X8 constant137<>+0(SB), Z19
+	VMULPS          Z19, Z18, Z18
+	VMULPS          Z19, Z16, Z16
+	VMAXPS          Z6, Z18, Z18
+	VMAXPS          Z6, Z16, Z16
+	VMINPS          Z7, Z18, Z18
+	VMINPS          Z7, Z16, Z16
+	VADDPS          Z18, Z18, Z19
+	VADDPS          Z16, Z16, Z20
+	VSUBPS          Z19, Z10, Z19
+	VSUBPS          Z20, Z10, Z20
+	VMULPS          Z18, Z18, Z18
+	VMULPS          Z16, Z16, Z16
 	VMULPS          Z18, Z19, Z18
-	VBROADCASTF32X8 constant150<>+0(SB), Z19
-	VADDPS          Z19, Z15, Z15
-	VBROADCASTF32X8 constant151<>+0(SB), Z19
-	VMULPS          Z19, Z15, Z15
-	VMAXPS          Z3, Z15, Z15
-	VMINPS          Z4, Z15, Z15
-	VADDPS          Z15, Z15, Z19
-	VSUBPS          Z19, Z6, Z19
-	VMULPS          Z15, Z15, Z20
-	VMULPS          Z20, Z19, Z19
-	VMULPS          Z18, Z19, Z19
-	VMULPS          Z14, Z19, Z14
-	VMULPS          Z11, Z12, Z11
-	VADDPS          Z11, Z14, Z11
-	VADDPS          Z1, Z11, Z1
-	VSUBPS          Z15, Z4, Z11
-	VMULPS          Z15, Z11, Z11
-	VMULPS          Z18, Z11, Z11
-	VBROADCASTF32X8 constant77<>+0(SB), Z12
-	VMULPS          Z12, Z11, Z11
-	VADDPS          Z2, Z11, Z2
-	VADDPS          27456(AX)(CX*4), Z2, Z2
-	VMOVUPS         Z1, 19712(AX)(CX*4)
-	VBROADCASTF32X8 constant152<>+0(SB), Z12
-	VADDPS          Z12, Z1, Z12
-	VBROADCASTF32X8 constant153<>+0(SB), Z14
-	VMULPS          Z14, Z12, Z14
-	VADDPS          7040(AX)(CX*4), Z14, Z14
-	VBROADCASTF32X8 constant154<>+0(SB), Z15
-	VMULPS          Z15, Z10, Z18
-	VBROADCASTF32X8 constant78<>+0(SB), Z19
-	VMULPS          Z19, Z17, Z19
-	VADDPS          Z19, Z18, Z18
-	VADDPS          Z12, Z18, Z12
-	VBROADCASTF32X8 constant68<>+0(SB), Z18
-	VMULPS          Z18, Z0, Z18
-	VADDPS          Z12, Z18, Z18
-	VBROADCASTF32X8 constant155<>+0(SB), Z19
-	VMOVUPS         7040(AX)(CX*4), Z20
-	VMULPS          Z19, Z20, Z19
-	VBROADCASTF32X8 constant156<>+0(SB), Z21
-	VADDPS          Z21, Z19, Z19
-	VSUBPS          Z19, Z18, Z18
-	VBROADCASTF32X8 constant157<>+0(SB), Z19
-	VMULPS          Z19, Z0, Z0
-	VADDPS          Z12, Z0, Z0
-	VBROADCASTF32X8 constant158<>+0(SB), Z12
-	VADDPS          Z12, Z20, Z12
-	VBROADCASTF32X8 constant159<>+0(SB), Z19
-	VMULPS          Z19, Z12, Z12
-	VSUBPS          Z12, Z0, Z0
-	VBROADCASTF32X8 constant0<>+0(SB), Z12
-	VMULPS          Z12, Z10, Z12
-	VADDPS          Z17, Z12, Z12
-	VBROADCASTF32X8 constant160<>+0(SB), Z17
-	VADDPS          Z17, Z12, Z17
-	VBROADCASTF32X8 constant161<>+0(SB), Z19
-	VMULPS          Z19, Z17, Z17
-	VMAXPS          Z3, Z17, Z17
-	VMINPS          Z4, Z17, Z17
-	VADDPS          Z17, Z17, Z19
-	VSUBPS          Z19, Z6, Z19
-	VMULPS          Z17, Z17, Z17
-	VMULPS          Z17, Z19, Z17
-	VBROADCASTF32X8 constant162<>+0(SB), Z19
+	VMULPS          Z16, Z20, Z16
+	VBROADCASTF32X8 constant138<>+0(SB), Z19
+	VADDPS          Z19, Z0, Z20
 	VADDPS          Z19, Z1, Z19
-	VBROADCASTF32X8 constant163<>+0(SB), Z20
-	VMULPS          Z20, Z19, Z19
-	VMAXPS          Z3, Z19, Z19
-	VMINPS          Z4, Z19, Z19
-	VADDPS          Z19, Z19, Z20
-	VSUBPS          Z20, Z6, Z20
-	VMULPS          Z19, Z19, Z19
-	VMULPS          Z19, Z20, Z19
-	VBROADCASTF32X8 constant164<>+0(SB), Z20
-	VMULPS          Z20, Z19, Z19
-	VSUBPS          Z19, Z4, Z19
-	VMULPS          Z17, Z19, Z17
-	VMOVUPS         Z17, 29568(AX)(CX*4)
-	VSUBPS          Z11, Z2, Z17
-	VBROADCASTF32X8 constant165<>+0(SB), Z19
-	VADDPS          Z19, Z17, Z17
-	VBROADCASTF32X8 constant166<>+0(SB), Z19
-	VMULPS          Z19, Z17, Z17
-	VMAXPS          Z3, Z17, Z17
-	VMINPS          Z4, Z17, Z17
-	VADDPS          Z17, Z17, Z19
-	VSUBPS          Z19, Z6, Z19
-	VMULPS          Z17, Z17, Z17
-	VMULPS          Z17, Z19, Z17
-	VBROADCASTF32X8 constant167<>+0(SB), Z19
-	VADDPS          Z19, Z1, Z19
-	VBROADCASTF32X8 constant168<>+0(SB), Z21
+	VBROADCASTF32X8 constant139<>+0(SB), Z21
+	VMULPS          Z21, Z20, Z20
 	VMULPS          Z21, Z19, Z19
-	VMAXPS          Z3, Z19, Z19
-	VMINPS          Z4, Z19, Z19
-	VADDPS          Z19, Z19, Z21
-	VSUBPS          Z21, Z6, Z21
+	VMAXPS          Z6, Z20, Z20
+	VMAXPS          Z6, Z19, Z19
+	VMINPS          Z7, Z20, Z20
+	VMINPS          Z7, Z19, Z19
+	VADDPS          Z20, Z20, Z21
+	VADDPS          Z19, Z19, Z22
+	VSUBPS          Z21, Z10, Z21
+	VSUBPS          Z22, Z10, Z22
+	VMULPS          Z20, Z20, Z20
 	VMULPS          Z19, Z19, Z19
-	VMULPS          Z19, Z21, Z19
-	VMULPS          Z19, Z17, Z17
+	VMULPS          Z20, Z21, Z20
+	VMULPS          Z19, Z22, Z19
+	VMULPS          Z20, Z18, Z18
+	VMULPS          Z19, Z16, Z16
+	VMAXPS          Z11, Z18, Z11
+	VMAXPS          Z8, Z16, Z8
+	VMULPS          Z4, Z11, Z4
+	VMULPS          Z2, Z8, Z2
+	VBROADCASTF32X8 constant140<>+0(SB), Z8
+	VMULPS          Z8, Z15, Z11
+	VMULPS          Z8, Z17, Z16
+	VMOVUPS         11520(AX)(CX*4), Z18
+	VADDPS          Z11, Z18, Z11
+	VMOVUPS         11584(AX)(CX*4), Z19
+	VADDPS          Z16, Z19, Z16
+	VBROADCASTF32X8 constant141<>+0(SB), Z20
+	VADDPS          Z20, Z11, Z21
+	VADDPS          Z20, Z16, Z22
+	VMULPS          Z4, Z21, Z21
+	VMULPS          Z2, Z22, Z22
+	VADDPS          29952(AX)(CX*4), Z21, Z21
+	VADDPS          30016(AX)(CX*4), Z22, Z22
+	VMOVUPS         Z21, 29952(AX)(CX*4)
+	VMOVUPS         Z22, 30016(AX)(CX*4)
+	VMULPS          Z4, Z11, Z4
+	VMULPS          Z2, Z16, Z2
+	VBROADCASTF32X8 constant52<>+0(SB), Z11
+	VMULPS          Z11, Z4, Z4
+	VMULPS          Z11, Z2, Z2
+	VADDPS          Z3, Z4, Z3
+	VADDPS          Z5, Z2, Z2
+	VBROADCASTF32X8 constant142<>+0(SB), Z4
+	VADDPS          Z4, Z3, Z5
+	VADDPS          Z4, Z2, Z4
+	VMAXPS          Z6, Z5, Z5
+	VMAXPS          Z6, Z4, Z4
+	VBROADCASTF32X8 constant143<>+0(SB), Z11
+	VMULPS          Z11, Z5, Z16
+	VMULPS          Z11, Z4, Z21
+	VADDPS          Z11, Z5, Z5
+	VADDPS          Z11, Z4, Z4
+	VDIVPS          Z5, Z16, Z5
+	VDIVPS          Z4, Z21, Z4
+	VBROADCASTF32X8 constant144<>+0(SB), Z11
+	VMINPS          Z11, Z3, Z3
+	VMINPS          Z11, Z2, Z2
+	VADDPS          Z3, Z5, Z3
+	VADDPS          Z2, Z4, Z2
+	VMOVUPS         22272(AX)(CX*4), Z4
+	VMULPS          Z4, Z4, Z4
+	VMOVUPS         22336(AX)(CX*4), Z5
+	VMULPS          Z5, Z5, Z5
+	VMOVUPS         23040(AX)(CX*4), Z11
+	VMULPS          Z11, Z11, Z11
+	VMOVUPS         23104(AX)(CX*4), Z16
+	VMULPS          Z16, Z16, Z16
+	VADDPS          Z11, Z4, Z4
+	VADDPS          Z16, Z5, Z5
+	VSQRTPS         Z4, Z4
+	VSQRTPS         Z5, Z5
+	VMINPS          Z7, Z4, Z11
+	VMINPS          Z7, Z5, Z16
+	VBROADCASTF32X8 constant116<>+0(SB), Z21
+	VMULPS          Z21, Z11, Z11
+	VMULPS          Z21, Z16, Z16
+	VBROADCASTF32X8 constant145<>+0(SB), Z22
+	VADDPS          Z22, Z3, Z23
+	VADDPS          Z22, Z2, Z22
+	VBROADCASTF32X8 constant146<>+0(SB), Z24
+	VMULPS          Z24, Z23, Z23
+	VMULPS          Z24, Z22, Z22
+	VMAXPS          Z6, Z23, Z23
+	VMAXPS          Z6, Z22, Z22
+	VMINPS          Z7, Z23, Z23
+	VMINPS          Z7, Z22, Z22
+	VADDPS          Z23, Z23, Z24
+	VADDPS          Z22, Z22, Z25
+	VSUBPS          Z24, Z10, Z24
+	VSUBPS          Z25, Z10, Z25
+	VMULPS          Z23, Z23, Z23
+	VMULPS          Z22, Z22, Z22
+	VMULPS          Z23, Z24, Z23
+	VMULPS          Z22, Z25, Z22
+	VBROADCASTF32X8 constant147<>+0(SB), Z24
+	VMULPS          Z24, Z23, Z23
+	VMULPS          Z24, Z22, Z22
+	VADDPS          Z23, Z11, Z11
+	VADDPS          Z22, Z16, Z16
+	VMULPS          Z13, Z18, Z22
+	VMULPS          Z13, Z19, Z23
+	VADDPS          Z15, Z22, Z22
+	VADDPS          Z17, Z23, Z23
+	VBROADCASTF32X8 constant74<>+0(SB), Z24
+	VMOVUPS         9984(AX)(CX*4), Z25
+	VMULPS          Z24, Z25, Z26
+	VMOVUPS         10048(AX)(CX*4), Z27
+	VMULPS          Z24, Z27, Z28
+	VSUBPS          Z26, Z22, Z22
+	VSUBPS          Z28, Z23, Z23
+	VBROADCASTF32X8 constant148<>+0(SB), Z26
+	VADDPS          Z26, Z4, Z28
+	VADDPS          Z26, Z5, Z26
+	VBROADCASTF32X8 constant149<>+0(SB), Z29
+	VMULPS          Z29, Z28, Z28
+	VMULPS          Z29, Z26, Z26
+	VMAXPS          Z6, Z28, Z28
+	VMAXPS          Z6, Z26, Z26
+	VMINPS          Z7, Z28, Z28
+	VMINPS          Z7, Z26, Z26
+	VADDPS          Z28, Z28, Z29
+	VADDPS          Z26, Z26, Z30
+	VSUBPS          Z29, Z10, Z29
+	VSUBPS          Z30, Z10, Z30
+	VMULPS          Z28, Z28, Z28
+	VMULPS          Z26, Z26, Z26
+	VMULPS          Z28, Z29, Z28
+	VMULPS          Z26, Z30, Z26
+	VBROADCASTF32X8 constant150<>+0(SB), Z29
+	VADDPS          Z29, Z22, Z22
+	VADDPS          Z29, Z23, Z23
+	VBROADCASTF32X8 constant151<>+0(SB), Z29
+	VMULPS          Z29, Z22, Z22
+	VMULPS          Z29, Z23, Z23
+	VMAXPS          Z6, Z22, Z22
+	VMAXPS          Z6, Z23, Z23
+	VMINPS          Z7, Z22, Z22
+	VMINPS          Z7, Z23, Z23
+	VADDPS          Z22, Z22, Z29
+	VADDPS          Z23, Z23, Z30
+	VSUBPS          Z29, Z10, Z29
+	VSUBPS          Z30, Z10, Z30
+	VMULPS          Z22, Z22, Z31
+	VMULPS          Z23, Z23, Z12
+	VMULPS          Z31, Z29, Z29
+	VMULPS          Z12, Z30, Z12
+	VMULPS          Z28, Z29, Z29
+	VMULPS          Z26, Z12, Z12
+	VMULPS          Z21, Z29, Z29
+	VMULPS          Z21, Z12, Z12
+	VMULPS          Z11, Z18, Z11
+	VMULPS          Z16, Z19, Z16
+	VADDPS          Z11, Z29, Z11
 	VADDPS          Z16, Z12, Z12
-	VBROADCASTF32X8 constant169<>+0(SB), Z19
-	VMULPS          Z19, Z12, Z12
-	VMAXPS          Z3, Z12, Z12
-	VMINPS          Z4, Z12, Z12
-	VADDPS          Z12, Z12, Z19
-	VSUBPS          Z19, Z6, Z19
-	VMULPS          Z12, Z12, Z12
-	VMULPS          Z12, Z19, Z12
-	VMULPS          Z17, Z12, Z12
-	VMOVUPS         Z12, 30272(AX)(CX*4)
-	VBROADCASTF32X8 constant75<>+0(SB), Z12
-	VMULPS          Z12, Z10, Z12
-	VADDPS          Z14, Z12, Z12
-	VBROADCASTF32X8 constant92<>+0(SB), Z17
-	VMULPS          Z17, Z10, Z17
-	VADDPS          7744(AX)(CX*4), Z17, Z17
-	VBROADCASTF32X8 constant171<>+0(SB), Z19
-	VCMPPS          $0x01, Z12, Z19, K1
-	VPMOVM2D        K1, Z19
-	VBROADCASTF32X8 constant172<>+0(SB), Z21
-	VBROADCASTF32X8 constant170<>+0(SB), Z22
-	VPADDD          Z21, Z22, Z23
-	VPMOVD2M        Z19, K1
-	VBLENDMPS       Z23, Z22, K1, Z19
-	VBROADCASTF32X8 constant173<>+0(SB), Z22
-	VCMPPS          $0x01, Z12, Z22, K1
-	VPMOVM2D        K1, Z22
-	VPADDD          Z21, Z19, Z23
-	VPMOVD2M        Z22, K1
-	VBLENDMPS       Z23, Z19, K1, Z19
-	VBROADCASTF32X8 constant174<>+0(SB), Z22
-	VCMPPS          $0x01, Z12, Z22, K1
-	VPMOVM2D        K1, Z22
-	VPADDD          Z21, Z19, Z23
-	VPMOVD2M        Z22, K1
-	VBLENDMPS       Z23, Z19, K1, Z19
-	VBROADCASTF32X8 constant175<>+0(SB), Z22
-	VCMPPS          $0x01, Z12, Z22, K1
-	VPMOVM2D        K1, Z22
-	VPADDD          Z21, Z19, Z23
-	VPMOVD2M        Z22, K1
-	VBLENDMPS       Z23, Z19, K1, Z19
-	VBROADCASTF32X8 constant176<>+0(SB), Z22
-	VCMPPS          $0x01, Z17, Z22, K1
-	VPMOVM2D        K1, Z23
-	VBROADCASTF32X8 constant177<>+0(SB), Z24
-	VPADDD          Z24, Z19, Z25
-	VPMOVD2M        Z23, K1
-	VBLENDMPS       Z25, Z19, K1, Z19
-	VBROADCASTF32X8 constant178<>+0(SB), Z23
-	VCMPPS          $0x01, Z17, Z23, K1
-	VPMOVM2D        K1, Z23
-	VPADDD          Z24, Z19, Z25
-	VPMOVD2M        Z23, K1
-	VBLENDMPS       Z25, Z19, K1, Z19
-	VBROADCASTF32X8 constant179<>+0(SB), Z23
-	VCMPPS          $0x01, Z17, Z23, K1
-	VPMOVM2D        K1, Z23
-	VPADDD          Z24, Z19, Z25
-	VPMOVD2M        Z23, K1
-	VBLENDMPS       Z25, Z19, K1, Z19
-	VCMPPS          $0x01, Z17, Z5, K1
-	VPMOVM2D        K1, Z17
-	VPADDD          Z24, Z19, Z23
-	VPMOVD2M        Z17, K1
-	VBLENDMPS       Z23, Z19, K1, Z17
-	VBROADCASTF32X8 constant53<>+0(SB), Z19
-	VMULPS          Z19, Z10, Z19
-	VADDPS          8448(AX)(CX*4), Z19, Z19
-	VBROADCASTF32X8 constant88<>+0(SB), Z23
-	VCMPPS          $0x01, Z19, Z23, K1
-	VPMOVM2D        K1, Z19
-	VBROADCASTF32X8 constant180<>+0(SB), Z23
-	VPADDD          Z23, Z17, Z25
-	VPMOVD2M        Z19, K1
-	VBLENDMPS       Z25, Z17, K1, Z17
-	VCMPPS          $0x01, Z18, Z3, K1
-	VPMOVM2D        K1, Z19
-	VMULPS          Z8, Z10, Z25
-	VADDPS          26048(AX)(CX*4), Z25, Z25
-	VCMPPS          $0x01, Z25, Z20, K1
-	VPMOVM2D        K1, Z25
-	VBROADCASTF32X8 constant181<>+0(SB), Z26
-	VPMOVD2M        Z25, K1
-	VBLENDMPS       Z26, Z17, K1, Z17
-	VBROADCASTF32X8 constant182<>+0(SB), Z25
-	VPMOVD2M        Z19, K1
-	VBLENDMPS       Z25, Z17, K1, Z17
-	VMOVUPS         8448(AX)(CX*4), Z19
-	VADDPS          28160(AX)(CX*4), Z19, Z19
-	VMULPS          Z6, Z19, Z19
-	VADDPS          Z10, Z19, Z19
-	VBROADCASTF32X8 constant122<>+0(SB), Z25
-	VADDPS          Z25, Z19, Z19
-	VCMPPS          $0x01, Z22, Z12, K1
-	VPMOVM2D        K1, Z22
-	VBROADCASTF32X8 constant183<>+0(SB), Z26
-	VCMPPS          $0x01, Z12, Z26, K1
-	VPMOVM2D        K1, Z12
-	VBROADCASTF32X8 constant185<>+0(SB), Z26
-	VBROADCASTF32X8 constant184<>+0(SB), Z27
-	VPMOVD2M        Z12, K1
-	VBLENDMPS       Z26, Z27, K1, Z12
-	VBROADCASTF32X8 constant186<>+0(SB), Z26
-	VPMOVD2M        Z22, K1
-	VBLENDMPS       Z26, Z12, K1, Z12
-	VMULPS          Z16, Z10, Z22
-	VADDPS          26752(AX)(CX*4), Z22, Z22
-	VBROADCASTF32X8 constant187<>+0(SB), Z26
-	VCMPPS          $0x01, Z22, Z26, K1
-	VPMOVM2D        K1, Z22
-	VCMPPS          $0x01, Z19, Z1, K1
-	VPMOVM2D        K1, Z19
-	VPMOVD2M        Z19, K1
-	VBLENDMPS       Z12, Z17, K1, Z12
-	VBROADCASTF32X8 constant188<>+0(SB), Z17
-	VPMOVD2M        Z22, K1
-	VBLENDMPS       Z17, Z12, K1, Z12
-	VMULPS          Z8, Z10, Z19
-	VBROADCASTF32X8 constant189<>+0(SB), Z22
-	VADDPS          Z22, Z19, Z19
-	VMAXPS          Z3, Z18, Z22
-	VBROADCASTF32X8 constant190<>+0(SB), Z27
-	VMULPS          Z27, Z22, Z22
-	VSUBPS          Z22, Z19, Z19
-	VCMPPS          $0x01, Z2, Z19, K1
-	VPMOVM2D        K1, Z19
-	VMULPS          Z8, Z10, Z22
-	VADDPS          26048(AX)(CX*4), Z22, Z22
-	VCMPPS          $0x01, Z22, Z20, K1
-	VPMOVM2D        K1, Z20
-	VBROADCASTF32X8 constant117<>+0(SB), Z22
-	VCMPPS          $0x01, Z2, Z22, K1
-	VPMOVM2D        K1, Z27
-	VPANDD          Z27, Z20, Z20
-	VPORD           Z20, Z19, Z19
-	VBROADCASTF32X8 constant191<>+0(SB), Z20
-	VMULPS          Z20, Z0, Z20
-	VMINPS          Z16, Z20, Z20
-	VBROADCASTF32X8 constant192<>+0(SB), Z27
-	VADDPS          Z27, Z20, Z20
-	VADDPS          Z22, Z1, Z27
-	VCMPPS          $0x01, Z25, Z27, K1
-	VPMOVM2D        K1, Z25
-	VBROADCASTF32X8 constant81<>+0(SB), Z27
-	VCMPPS          $0x01, Z2, Z27, K1
-	VPMOVM2D        K1, Z27
-	VCMPPS          $0x01, 30272(AX)(CX*4), Z16, K1
+	VADDPS          Z3, Z11, Z3
+	VADDPS          Z2, Z12, Z2
+	VSUBPS          Z22, Z7, Z11
+	VSUBPS          Z23, Z7, Z12
+	VMULPS          Z22, Z11, Z11
+	VMULPS          Z23, Z12, Z12
+	VMULPS          Z28, Z11, Z11
+	VMULPS          Z26, Z12, Z12
+	VBROADCASTF32X8 constant77<>+0(SB), Z16
+	VMULPS          Z16, Z11, Z11
+	VMULPS          Z16, Z12, Z12
+	VADDPS          Z4, Z11, Z4
+	VADDPS          Z5, Z12, Z5
+	VADDPS          29952(AX)(CX*4), Z4, Z4
+	VADDPS          30016(AX)(CX*4), Z5, Z5
+	VMOVUPS         Z3, 21504(AX)(CX*4)
+	VMOVUPS         Z2, 21568(AX)(CX*4)
+	VBROADCASTF32X8 constant152<>+0(SB), Z16
+	VADDPS          Z16, Z3, Z18
+	VADDPS          Z16, Z2, Z16
+	VBROADCASTF32X8 constant153<>+0(SB), Z19
+	VMULPS          Z19, Z18, Z21
+	VMULPS          Z19, Z16, Z19
+	VADDPS          7680(AX)(CX*4), Z21, Z21
+	VADDPS          7744(AX)(CX*4), Z19, Z19
+	VBROADCASTF32X8 constant154<>+0(SB), Z22
+	VMULPS          Z22, Z15, Z23
+	VMULPS          Z22, Z17, Z26
+	VBROADCASTF32X8 constant78<>+0(SB), Z28
+	VMULPS          Z28, Z25, Z29
+	VMULPS          Z28, Z27, Z28
+	VADDPS          Z29, Z23, Z23
+	VADDPS          Z28, Z26, Z26
+	VADDPS          Z18, Z23, Z18
+	VADDPS          Z16, Z26, Z16
+	VBROADCASTF32X8 constant68<>+0(SB), Z23
+	VMULPS          Z23, Z0, Z26
+	VMULPS          Z23, Z1, Z23
+	VADDPS          Z18, Z26, Z26
+	VADDPS          Z16, Z23, Z23
+	VBROADCASTF32X8 constant155<>+0(SB), Z28
+	VMOVUPS         7680(AX)(CX*4), Z29
+	VMULPS          Z28, Z29, Z30
+	VMOVUPS         7744(AX)(CX*4), Z31
+	VMULPS          Z28, Z31, Z28
+	VBROADCASTF32X8 constant156<>+0(SB), Z9
+	VADDPS          Z9, Z30, Z30
+	VADDPS          Z9, Z28, Z9
+	VSUBPS          Z30, Z26, Z26
+	VSUBPS          Z9, Z23, Z9
+	VBROADCASTF32X8 constant157<>+0(SB), Z23
+	VMULPS          Z23, Z0, Z0
+	VMULPS          Z23, Z1, Z1
+	VADDPS          Z18, Z0, Z0
+	VADDPS          Z16, Z1, Z1
+	VBROADCASTF32X8 constant158<>+0(SB), Z16
+	VADDPS          Z16, Z29, Z18
+	VADDPS          Z16, Z31, Z16
+	VBROADCASTF32X8 constant159<>+0(SB), Z23
+	VMULPS          Z23, Z18, Z18
+	VMULPS          Z23, Z16, Z16
+	VSUBPS          Z18, Z0, Z0
+	VSUBPS          Z16, Z1, Z1
+	VBROADCASTF32X8 constant0<>+0(SB), Z16
+	VMULPS          Z16, Z15, Z18
+	VMULPS          Z16, Z17, Z16
+	VADDPS          Z25, Z18, Z18
+	VADDPS          Z27, Z16, Z16
+	VBROADCASTF32X8 constant160<>+0(SB), Z23
+	VADDPS          Z23, Z18, Z25
+	VADDPS          Z23, Z16, Z23
+	VBROADCASTF32X8 constant161<>+0(SB), Z27
+	VMULPS          Z27, Z25, Z25
+	VMULPS          Z27, Z23, Z23
+	VMAXPS          Z6, Z25, Z25
+	VMAXPS          Z6, Z23, Z23
+	VMINPS          Z7, Z25, Z25
+	VMINPS          Z7, Z23, Z23
+	VADDPS          Z25, Z25, Z27
+	VADDPS          Z23, Z23, Z28
+	VSUBPS          Z27, Z10, Z27
+	VSUBPS          Z28, Z10, Z28
+	VMULPS          Z25, Z25, Z25
+	VMULPS          Z23, Z23, Z23
+	VMULPS          Z25, Z27, Z25
+	VMULPS          Z23, Z28, Z23
+	VBROADCASTF32X8 constant162<>+0(SB), Z27
+	VADDPS          Z27, Z3, Z28
+	VADDPS          Z27, Z2, Z27
+	VBROADCASTF32X8 constant163<>+0(SB), Z29
+	VMULPS          Z29, Z28, Z28
+	VMULPS          Z29, Z27, Z27
+	VMAXPS          Z6, Z28, Z28
+	VMAXPS          Z6, Z27, Z27
+	VMINPS          Z7, Z28, Z28
+	VMINPS          Z7, Z27, Z27
+	VADDPS          Z28, Z28, Z29
+	VADDPS          Z27, Z27, Z30
+	VSUBPS          Z29, Z10, Z29
+	VSUBPS          Z30, Z10, Z30
+	VMULPS          Z28, Z28, Z28
+	VMULPS          Z27, Z27, Z27
+	VMULPS          Z28, Z29, Z28
+	VMULPS          Z27, Z30, Z27
+	VBROADCASTF32X8 constant164<>+0(SB), Z29
+	VMULPS          Z29, Z28, Z28
+	VMULPS          Z29, Z27, Z27
+	VSUBPS          Z28, Z7, Z28
+	VSUBPS          Z27, Z7, Z27
+	VMULPS          Z25, Z28, Z25
+	VMULPS          Z23, Z27, Z23
+	VMOVUPS         Z25, 32256(AX)(CX*4)
+	VMOVUPS         Z23, 32320(AX)(CX*4)
+	VSUBPS          Z11, Z4, Z23
+	VSUBPS          Z12, Z5, Z25
+	VBROADCASTF32X8 constant165<>+0(SB), Z27
+	VADDPS          Z27, Z23, Z23
+	VADDPS          Z27, Z25, Z25
+	VBROADCASTF32X8 constant166<>+0(SB), Z27
+	VMULPS          Z27, Z23, Z23
+	VMULPS          Z27, Z25, Z25
+	VMAXPS          Z6, Z23, Z23
+	VMAXPS          Z6, Z25, Z25
+	VMINPS          Z7, Z23, Z23
+	VMINPS          Z7, Z25, Z25
+	VADDPS          Z23, Z23, Z27
+	VADDPS          Z25, Z25, Z28
+	VSUBPS          Z27, Z10, Z27
+	VSUBPS          Z28, Z10, Z28
+	VMULPS          Z23, Z23, Z23
+	VMULPS          Z25, Z25, Z25
+	VMULPS          Z23, Z27, Z23
+	VMULPS          Z25, Z28, Z25
+	VBROADCASTF32X8 constant167<>+0(SB), Z27
+	VADDPS          Z27, Z3, Z28
+	VADDPS          Z27, Z2, Z27
+	VBROADCASTF32X8 constant168<>+0(SB), Z30
+	VMULPS          Z30, Z28, Z28
+	VMULPS          Z30, Z27, Z27
+	VMAXPS          Z6, Z28, Z28
+	VMAXPS          Z6, Z27, Z27
+	VMINPS          Z7, Z28, Z28
+	VMINPS          Z7, Z27, Z27
+	VADDPS          Z28, Z28, Z30
+	VADDPS          Z27, Z27, Z31
+	VSUBPS          Z30, Z10, Z30
+	VSUBPS          Z31, Z10, Z31
+	VMULPS          Z28, Z28, Z28
+	VMULPS          Z27, Z27, Z27
+	VMULPS          Z28, Z30, Z28
+	VMULPS          Z27, Z31, Z27
+	VMULPS          Z28, Z23, Z23
+	VMULPS          Z27, Z25, Z25
+	VADDPS          Z24, Z18, Z18
+	VADDPS          Z24, Z16, Z16
+	VBROADCASTF32X8 constant169<>+0(SB), Z27
+	VMULPS          Z27, Z18, Z18
+	VMULPS          Z27, Z16, Z16
+	VMAXPS          Z6, Z18, Z18
+	VMAXPS          Z6, Z16, Z16
+	VMINPS          Z7, Z18, Z18
+	VMINPS          Z7, Z16, Z16
+	VADDPS          Z18, Z18, Z27
+	VADDPS          Z16, Z16, Z28
+	VSUBPS          Z27, Z10, Z27
+	VSUBPS          Z28, Z10, Z28
+	VMULPS          Z18, Z18, Z18
+	VMULPS          Z16, Z16, Z16
+	VMULPS          Z18, Z27, Z18
+	VMULPS          Z16, Z28, Z16
+	VMULPS          Z23, Z18, Z18
+	VMULPS          Z25, Z16, Z16
+	VMOVUPS         Z18, 33024(AX)(CX*4)
+	VMOVUPS         Z16, 33088(AX)(CX*4)
+	VBROADCASTF32X8 constant75<>+0(SB), Z16
+	VMULPS          Z16, Z15, Z18
+	VMULPS          Z16, Z17, Z16
+	VADDPS          Z21, Z18, Z18
+	VADDPS          Z19, Z16, Z16
+	VBROADCASTF32X8 constant92<>+0(SB), Z23
+	VMULPS          Z23, Z15, Z25
+	VMULPS          Z23, Z17, Z23
+	VADDPS          8448(AX)(CX*4), Z25, Z25
+	VADDPS          8512(AX)(CX*4), Z23, Z23
+	VBROADCASTF32X8 constant171<>+0(SB), Z27
+	VCMPPS          $0x01, Z18, Z27, K1
 	VPMOVM2D        K1, Z28
-	VPORD           Z28, Z27, Z27
-	VPMOVD2M        Z27, K1
-	VBLENDMPS       Z23, Z3, K1, Z27
-	VPMOVD2M        Z19, K1
-	VBLENDMPS       Z17, Z27, K1, Z17
-	VCMPPS          $0x01, Z5, Z2, K1
-	VPMOVM2D        K1, Z5
-	VPANDD          Z5, Z19, Z5
-	VCMPPS          $0x01, Z18, Z3, K1
+	VCMPPS          $0x01, Z16, Z27, K1
 	VPMOVM2D        K1, Z27
-	VPANDD          Z27, Z5, Z5
-	VBROADCASTF32X8 constant193<>+0(SB), Z27
-	VPMOVD2M        Z5, K1
-	VBLENDMPS       Z27, Z17, K1, Z5
-	VCMPPS          $0x01, Z0, Z3, K1
-	VPMOVM2D        K1, Z0
-	VSUBPS          Z11, Z2, Z11
-	VCMPPS          $0x01, Z20, Z11, K1
-	VPMOVM2D        K1, Z11
-	VPANDD          Z11, Z0, Z0
-	VPMOVD2M        Z0, K1
-	VBLENDMPS       Z24, Z5, K1, Z0
-	VPMOVD2M        Z25, K1
-	VBLENDMPS       Z3, Z0, K1, Z0
-	VMOVUPS         Z0, 704(AX)(CX*4)
-	VMOVUPS         26048(AX)(CX*4), Z0
-	VCMPPS          $0x01, Z8, Z0, K1
-	VPMOVM2D        K1, Z0
-	VPANDD          Z0, Z19, Z0
-	VCMPPS          $0x01, Z14, Z13, K1
-	VPMOVM2D        K1, Z5
-	VPMOVD2M        Z5, K1
-	VBLENDMPS       Z23, Z3, K1, Z5
-	VCMPPS          $0x01, 26752(AX)(CX*4), Z26, K1
-	VPMOVM2D        K1, Z8
-	VMOVUPS         28160(AX)(CX*4), Z11
-	VCMPPS          $0x01, Z16, Z11, K1
-	VPMOVM2D        K1, Z11
-	VPMOVD2M        Z11, K1
-	VBLENDMPS       Z24, Z5, K1, Z5
-	VPMOVD2M        Z8, K1
-	VBLENDMPS       Z27, Z5, K1, Z5
-	VPMOVD2M        Z0, K1
-	VBLENDMPS       Z21, Z12, K1, Z0
-	VPMOVD2M        Z25, K1
-	VBLENDMPS       Z5, Z0, K1, Z0
-	VMOVUPS         Z0, (AX)(CX*4)
-	VBROADCASTF32X8 constant194<>+0(SB), Z0
-	VADDPS          Z0, Z2, Z0
-	VBROADCASTF32X8 constant195<>+0(SB), Z2
-	VMULPS          Z2, Z0, Z0
-	VMAXPS          Z3, Z0, Z0
-	VMINPS          Z4, Z0, Z0
-	VADDPS          Z0, Z0, Z2
-	VSUBPS          Z2, Z6, Z2
-	VMULPS          Z0, Z0, Z0
-	VMULPS          Z0, Z2, Z0
-	VADDPS          Z9, Z18, Z2
-	VBROADCASTF32X8 constant196<>+0(SB), Z5
-	VMULPS          Z5, Z2, Z2
-	VMAXPS          Z3, Z2, Z2
-	VMINPS          Z4, Z2, Z2
-	VADDPS          Z2, Z2, Z5
-	VSUBPS          Z5, Z6, Z5
-	VMULPS          Z2, Z2, Z2
-	VMULPS          Z2, Z5, Z2
-	VMULPS          Z2, Z0, Z0
+	VBROADCASTF32X8 constant172<>+0(SB), Z30
+	VBROADCASTF32X8 constant170<>+0(SB), Z31
+	VPADDD          Z30, Z31, Z22
+	VPADDD          Z30, Z31, Z14
+	VPMOVD2M        Z28, K1
+	VBLENDMPS       Z22, Z31, K1, Z22
+	VPMOVD2M        Z27, K1
+	VBLENDMPS       Z14, Z31, K1, Z14
+	VBROADCASTF32X8 constant173<>+0(SB), Z27
+	VCMPPS          $0x01, Z18, Z27, K1
+	VPMOVM2D        K1, Z28
+	VCMPPS          $0x01, Z16, Z27, K1
+	VPMOVM2D        K1, Z27
+	VPADDD          Z30, Z22, Z31
+	VPADDD          Z30, Z14, Z7
+	VPMOVD2M        Z28, K1
+	VBLENDMPS       Z31, Z22, K1, Z22
+	VPMOVD2M        Z27, K1
+	VBLENDMPS       Z7, Z14, K1, Z7
+	VBROADCASTF32X8 constant174<>+0(SB), Z14
+	VCMPPS          $0x01, Z18, Z14, K1
+	VPMOVM2D        K1, Z27
+	VCMPPS          $0x01, Z16, Z14, K1
+	VPMOVM2D        K1, Z14
+	VPADDD          Z30, Z22, Z28
+	VPADDD          Z30, Z7, Z31
+	VPMOVD2M        Z27, K1
+	VBLENDMPS       Z28, Z22, K1, Z22
+	VPMOVD2M        Z14, K1
+	VBLENDMPS       Z31, Z7, K1, Z7
+	VBROADCASTF32X8 constant175<>+0(SB), Z14
+	VCMPPS          $0x01, Z18, Z14, K1
+	VPMOVM2D        K1, Z27
+	VCMPPS          $0x01, Z16, Z14, K1
+	VPMOVM2D        K1, Z14
+	VPADDD          Z30, Z22, Z28
+	VPADDD          Z30, Z7, Z31
+	VPMOVD2M        Z27, K1
+	VBLENDMPS       Z28, Z22, K1, Z22
+	VPMOVD2M        Z14, K1
+	VBLENDMPS       Z31, Z7, K1, Z7
+	VBROADCASTF32X8 constant176<>+0(SB), Z14
+	VCMPPS          $0x01, Z25, Z14, K1
+	VPMOVM2D        K1, Z27
+	VCMPPS          $0x01, Z23, Z14, K1
+	VPMOVM2D        K1, Z28
+	VBROADCASTF32X8 constant177<>+0(SB), Z31
+	VPADDD          Z31, Z22, Z30
+	VMOVUPS         Z19, (DX)
+	VPADDD          Z31, Z7, Z19
+	VPMOVD2M        Z27, K1
+	VBLENDMPS       Z30, Z22, K1, Z22
+	VPMOVD2M        Z28, K1
+	VBLENDMPS       Z19, Z7, K1, Z7
+	VBROADCASTF32X8 constant178<>+0(SB), Z19
+	VCMPPS          $0x01, Z25, Z19, K1
+	VPMOVM2D        K1, Z27
+	VCMPPS          $0x01, Z23, Z19, K1
+	VPMOVM2D        K1, Z19
+	VPADDD          Z31, Z22, Z28
+	VPADDD          Z31, Z7, Z30
+	VPMOVD2M        Z27, K1
+	VBLENDMPS       Z28, Z22, K1, Z22
 	VPMOVD2M        Z19, K1
-	VBLENDMPS       Z3, Z0, K1, Z0
-	VMOVUPS         Z0, 28864(AX)(CX*4)
-	VMULPS          Z4, Z10, Z0
-	VMULPS          Z15, Z14, Z2
-	VADDPS          Z2, Z0, Z0
-	VMAXPS          Z3, Z0, Z0
-	VBROADCASTSS    30976(AX), Z2
-	VDIVPS          Z2, Z0, Z0
-	VADDPS          Z22, Z0, Z0
-	VCVTTPS2DQ      Z0, Z0
-	VCVTDQ2PS       Z0, Z0
+	VBLENDMPS       Z30, Z7, K1, Z7
+	VBROADCASTF32X8 constant179<>+0(SB), Z19
+	VCMPPS          $0x01, Z25, Z19, K1
+	VPMOVM2D        K1, Z27
+	VCMPPS          $0x01, Z23, Z19, K1
+	VPMOVM2D        K1, Z19
+	VPADDD          Z31, Z22, Z28
+	VPADDD          Z31, Z7, Z30
+	VPMOVD2M        Z27, K1
+	VBLENDMPS       Z28, Z22, K1, Z22
+	VPMOVD2M        Z19, K1
+	VBLENDMPS       Z30, Z7, K1, Z7
+	VCMPPS          $0x01, Z25, Z8, K1
+	VPMOVM2D        K1, Z19
+	VCMPPS          $0x01, Z23, Z8, K1
+	VPMOVM2D        K1, Z23
+	VPADDD          Z31, Z22, Z25
+	VPADDD          Z31, Z7, Z27
+	VPMOVD2M        Z19, K1
+	VBLENDMPS       Z25, Z22, K1, Z19
+	VPMOVD2M        Z23, K1
+	VBLENDMPS       Z27, Z7, K1, Z7
+	VBROADCASTF32X8 constant53<>+0(SB), Z22
+	VMULPS          Z22, Z15, Z23
+	VMULPS          Z22, Z17, Z22
+	VADDPS          9216(AX)(CX*4), Z23, Z23
+	VADDPS          9280(AX)(CX*4), Z22, Z22
+	VBROADCASTF32X8 constant88<>+0(SB), Z25
+	VCMPPS          $0x01, Z23, Z25, K1
+	VPMOVM2D        K1, Z23
+	VCMPPS          $0x01, Z22, Z25, K1
+	VPMOVM2D        K1, Z22
+	VBROADCASTF32X8 constant180<>+0(SB), Z25
+	VPADDD          Z25, Z19, Z27
+	VPADDD          Z25, Z7, Z28
+	VPMOVD2M        Z23, K1
+	VBLENDMPS       Z27, Z19, K1, Z19
+	VPMOVD2M        Z22, K1
+	VBLENDMPS       Z28, Z7, K1, Z7
+	VCMPPS          $0x01, Z26, Z6, K1
+	VPMOVM2D        K1, Z22
+	VCMPPS          $0x01, Z9, Z6, K1
+	VPMOVM2D        K1, Z23
+	VMULPS          Z13, Z15, Z27
+	VMULPS          Z13, Z17, Z28
+	VADDPS          28416(AX)(CX*4), Z27, Z27
+	VADDPS          28480(AX)(CX*4), Z28, Z28
+	VCMPPS          $0x01, Z27, Z29, K1
+	VPMOVM2D        K1, Z27
+	VCMPPS          $0x01, Z28, Z29, K1
+	VPMOVM2D        K1, Z28
+	VBROADCASTF32X8 constant181<>+0(SB), Z30
+	VPMOVD2M        Z27, K1
+	VBLENDMPS       Z30, Z19, K1, Z19
+	VPMOVD2M        Z28, K1
+	VBLENDMPS       Z30, Z7, K1, Z7
+	VBROADCASTF32X8 constant182<>+0(SB), Z27
+	VPMOVD2M        Z22, K1
+	VBLENDMPS       Z27, Z19, K1, Z19
+	VPMOVD2M        Z23, K1
+	VBLENDMPS       Z27, Z7, K1, Z7
+	VMOVUPS         9216(AX)(CX*4), Z22
+	VADDPS          30720(AX)(CX*4), Z22, Z22
+	VMOVUPS         9280(AX)(CX*4), Z23
+	VADDPS          30784(AX)(CX*4), Z23, Z23
+	VMULPS          Z10, Z22, Z22
+	VMULPS          Z10, Z23, Z23
+	VADDPS          Z15, Z22, Z22
+	VADDPS          Z17, Z23, Z23
+	VBROADCASTF32X8 constant122<>+0(SB), Z27
+	VADDPS          Z27, Z22, Z22
+	VADDPS          Z27, Z23, Z23
+	VCMPPS          $0x01, Z14, Z18, K1
+	VPMOVM2D        K1, Z28
+	VCMPPS          $0x01, Z14, Z16, K1
+	VPMOVM2D        K1, Z14
+	VBROADCASTF32X8 constant183<>+0(SB), Z30
+	VCMPPS          $0x01, Z18, Z30, K1
+	VPMOVM2D        K1, Z18
+	VCMPPS          $0x01, Z16, Z30, K1
+	VPMOVM2D        K1, Z16
+	VBROADCASTF32X8 constant185<>+0(SB), Z30
+	VBROADCASTF32X8 constant184<>+0(SB), Z10
+	VPMOVD2M        Z18, K1
+	VBLENDMPS       Z30, Z10, K1, Z18
+	VPMOVD2M        Z16, K1
+	VBLENDMPS       Z30, Z10, K1, Z10
+	VBROADCASTF32X8 constant186<>+0(SB), Z16
+	VPMOVD2M        Z28, K1
+	VBLENDMPS       Z16, Z18, K1, Z18
+	VPMOVD2M        Z14, K1
+	VBLENDMPS       Z16, Z10, K1, Z10
+	VMULPS          Z24, Z15, Z14
+	VMULPS          Z24, Z17, Z16
+	VADDPS          29184(AX)(CX*4), Z14, Z14
+	VADDPS          29248(AX)(CX*4), Z16, Z16
+	VBROADCASTF32X8 constant187<>+0(SB), Z28
+	VCMPPS          $0x01, Z14, Z28, K1
+	VPMOVM2D        K1, Z14
+	VCMPPS          $0x01, Z16, Z28, K1
+	VPMOVM2D        K1, Z16
+	VCMPPS          $0x01, Z22, Z3, K1
+	VPMOVM2D        K1, Z22
+	VCMPPS          $0x01, Z23, Z2, K1
+	VPMOVM2D        K1, Z23
+	VPMOVD2M        Z22, K1
+	VBLENDMPS       Z18, Z19, K1, Z18
+	VPMOVD2M        Z23, K1
+	VBLENDMPS       Z10, Z7, K1, Z7
+	VBROADCASTF32X8 constant188<>+0(SB), Z10
+	VPMOVD2M        Z14, K1
+	VBLENDMPS       Z10, Z18, K1, Z14
+	VPMOVD2M        Z16, K1
+	VBLENDMPS       Z10, Z7, K1, Z7
+	VMULPS          Z13, Z15, Z16
+	VMULPS          Z13, Z17, Z18
+	VBROADCASTF32X8 constant189<>+0(SB), Z19
+	VADDPS          Z19, Z16, Z16
+	VADDPS          Z19, Z18, Z18
+	VMAXPS          Z6, Z26, Z19
+	VMAXPS          Z6, Z9, Z22
+	VBROADCASTF32X8 constant190<>+0(SB), Z23
+	VMULPS          Z23, Z19, Z19
+	VMULPS          Z23, Z22, Z22
+	VSUBPS          Z19, Z16, Z16
+	VSUBPS          Z22, Z18, Z18
+	VCMPPS          $0x01, Z4, Z16, K1
+	VPMOVM2D        K1, Z16
+	VCMPPS          $0x01, Z5, Z18, K1
+	VPMOVM2D        K1, Z18
+	VMULPS          Z13, Z15, Z19
+	VMULPS          Z13, Z17, Z22
+	VADDPS          28416(AX)(CX*4), Z19, Z19
+	VADDPS          28480(AX)(CX*4), Z22, Z22
+	VCMPPS          $0x01, Z19, Z29, K1
+	VPMOVM2D        K1, Z19
+	VCMPPS          $0x01, Z22, Z29, K1
+	VPMOVM2D        K1, Z22
+	VBROADCASTF32X8 constant117<>+0(SB), Z23
+	VCMPPS          $0x01, Z4, Z23, K1
+	VPMOVM2D        K1, Z29
+	VCMPPS          $0x01, Z5, Z23, K1
+	VPMOVM2D        K1, Z30
+	VPANDD          Z29, Z19, Z19
+	VPANDD          Z30, Z22, Z22
+	VPORD           Z19, Z16, Z16
+	VPORD           Z22, Z18, Z18
+	VBROADCASTF32X8 constant191<>+0(SB), Z19
+	VMULPS          Z19, Z0, Z22
+	VMULPS          Z19, Z1, Z19
+	VMINPS          Z24, Z22, Z22
+	VMINPS          Z24, Z19, Z19
+	VBROADCASTF32X8 constant192<>+0(SB), Z29
+	VADDPS          Z29, Z22, Z22
+	VADDPS          Z29, Z19, Z19
+	VADDPS          Z23, Z3, Z29
+	VADDPS          Z23, Z2, Z30
+	VCMPPS          $0x01, Z27, Z29, K1
+	VPMOVM2D        K1, Z29
+	VCMPPS          $0x01, Z27, Z30, K1
+	VPMOVM2D        K1, Z27
+	VBROADCASTF32X8 constant81<>+0(SB), Z30
+	VMOVUPS         Z2, 64(DX)
+	VCMPPS          $0x01, Z4, Z30, K1
+	VPMOVM2D        K1, Z2
+	VCMPPS          $0x01, Z5, Z30, K1
+	VPMOVM2D        K1, Z30
+	VMOVUPS         Z3, 128(DX)
+	VCMPPS          $0x01, 33024(AX)(CX*4), Z24, K1
+	VPMOVM2D        K1, Z3
+	VCMPPS          $0x01, 33088(AX)(CX*4), Z24, K1
+	VPMOVM2D        K1, Z23
+	VPORD           Z3, Z2, Z2
+	VPORD           Z23, Z30, Z3
+	VPMOVD2M        Z2, K1
+	VBLENDMPS       Z25, Z6, K1, Z2
+	VPMOVD2M        Z3, K1
+	VBLENDMPS       Z25, Z6, K1, Z3
+	VPMOVD2M        Z16, K1
+	VBLENDMPS       Z10, Z2, K1, Z2
+	VPMOVD2M        Z18, K1
+	VBLENDMPS       Z10, Z3, K1, Z3
+	VCMPPS          $0x01, Z8, Z4, K1
+	VPMOVM2D        K1, Z10
+	VCMPPS          $0x01, Z8, Z5, K1
+	VPMOVM2D        K1, Z8
+	VPANDD          Z10, Z16, Z10
+	VPANDD          Z8, Z18, Z8
+	VCMPPS          $0x01, Z26, Z6, K1
+	VPMOVM2D        K1, Z23
+	VCMPPS          $0x01, Z9, Z6, K1
+	VPMOVM2D        K1, Z30
+	VPANDD          Z23, Z10, Z10
+	VPANDD          Z30, Z8, Z8
+	VBROADCASTF32X8 constant193<>+0(SB), Z23
+	VPMOVD2M        Z10, K1
+	VBLENDMPS       Z23, Z2, K1, Z2
+	VPMOVD2M        Z8, K1
+	VBLENDMPS       Z23, Z3, K1, Z3
+	VCMPPS          $0x01, Z0, Z6, K1
+	VPMOVM2D        K1, Z0
+	VCMPPS          $0x01, Z1, Z6, K1
+	VPMOVM2D        K1, Z1
+	VSUBPS          Z11, Z4, Z8
+	VSUBPS          Z12, Z5, Z10
+	VCMPPS          $0x01, Z22, Z8, K1
+	VPMOVM2D        K1, Z8
+	VCMPPS          $0x01, Z19, Z10, K1
+	VPMOVM2D        K1, Z10
+	VPANDD          Z8, Z0, Z0
+	VPANDD          Z10, Z1, Z1
+	VPMOVD2M        Z0, K1
+	VBLENDMPS       Z31, Z2, K1, Z0
+	VPMOVD2M        Z1, K1
+	VBLENDMPS       Z31, Z3, K1, Z1
+	VPMOVD2M        Z29, K1
+	VBLENDMPS       Z6, Z0, K1, Z0
+	VPMOVD2M        Z27, K1
+	VBLENDMPS       Z6, Z1, K1, Z1
+	VMOVUPS         Z0, 768(AX)(CX*4)
+	VMOVUPS         Z1, 832(AX)(CX*4)
+	VMOVUPS         28416(AX)(CX*4), Z0
+	VCMPPS          $0x01, Z13, Z0, K1
+	VPMOVM2D        K1, Z0
+	VMOVUPS         28480(AX)(CX*4), Z1
+	VCMPPS          $0x01, Z13, Z1, K1
+	VPMOVM2D        K1, Z1
+	VPANDD          Z0, Z16, Z0
+	VPANDD          Z1, Z18, Z1
+	VCMPPS          $0x01, Z21, Z20, K1
+	VPMOVM2D        K1, Z2
+	VCMPPS          $0x01, (DX), Z20, K1
+	VPMOVM2D        K1, Z3
+	VPMOVD2M        Z2, K1
+	VBLENDMPS       Z25, Z6, K1, Z2
+	VPMOVD2M        Z3, K1
+	VBLENDMPS       Z25, Z6, K1, Z3
+	VCMPPS          $0x01, 29184(AX)(CX*4), Z28, K1
+	VPMOVM2D        K1, Z8
+	VCMPPS          $0x01, 29248(AX)(CX*4), Z28, K1
+	VPMOVM2D        K1, Z10
+	VMOVUPS         30720(AX)(CX*4), Z11
+	VCMPPS          $0x01, Z24, Z11, K1
+	VPMOVM2D        K1, Z11
+	VMOVUPS         30784(AX)(CX*4), Z12
+	VCMPPS          $0x01, Z24, Z12, K1
+	VPMOVM2D        K1, Z12
+	VPMOVD2M        Z11, K1
+	VBLENDMPS       Z31, Z2, K1, Z2
+	VPMOVD2M        Z12, K1
+	VBLENDMPS       Z31, Z3, K1, Z3
+	VPMOVD2M        Z8, K1
+	VBLENDMPS       Z23, Z2, K1, Z2
+	VPMOVD2M        Z10, K1
+	VBLENDMPS       Z23, Z3, K1, Z3
+	VBROADCASTF32X8 constant172<>+0(SB), Z8
+	VPMOVD2M        Z0, K1
+	VBLENDMPS       Z8, Z14, K1, Z0
+	VPMOVD2M        Z1, K1
+	VBLENDMPS       Z8, Z7, K1, Z1
+	VPMOVD2M        Z29, K1
+	VBLENDMPS       Z2, Z0, K1, Z0
+	VPMOVD2M        Z27, K1
+	VBLENDMPS       Z3, Z1, K1, Z1
+	VMOVUPS         Z0, (AX)(CX*4)
+	VMOVUPS         Z1, 64(AX)(CX*4)
+	VBROADCASTF32X8 constant194<>+0(SB), Z0
+	VADDPS          Z0, Z4, Z1
+	VADDPS          Z0, Z5, Z0
+	VBROADCASTF32X8 constant195<>+0(SB), Z2
+	VMULPS          Z2, Z1, Z1
 	VMULPS          Z2, Z0, Z0
-	VMINPS          Z15, Z0, Z0
+	VMAXPS          Z6, Z1, Z1
+	VMAXPS          Z6, Z0, Z0
+	VBROADCASTF32X8 constant6<>+0(SB), Z2
+	VMINPS          Z2, Z1, Z1
+	VMINPS          Z2, Z0, Z0
+	VADDPS          Z1, Z1, Z3
+	VADDPS          Z0, Z0, Z4
+	VBROADCASTF32X8 constant7<>+0(SB), Z5
+	VSUBPS          Z3, Z5, Z3
+	VSUBPS          Z4, Z5, Z4
+	VMULPS          Z1, Z1, Z1
+	VMULPS          Z0, Z0, Z0
+	VMULPS          Z1, Z3, Z1
+	VMULPS          Z0, Z4, Z0
+	VBROADCASTF32X8 constant2<>+0(SB), Z3
+	VADDPS          Z3, Z26, Z4
+	VADDPS          Z3, Z9, Z3
+	VBROADCASTF32X8 constant196<>+0(SB), Z7
+	VMULPS          Z7, Z4, Z4
+	VMULPS          Z7, Z3, Z3
+	VMAXPS          Z6, Z4, Z4
+	VMAXPS          Z6, Z3, Z3
+	VMINPS          Z2, Z4, Z4
+	VMINPS          Z2, Z3, Z3
+	VADDPS          Z4, Z4, Z7
+	VADDPS          Z3, Z3, Z8
+	VSUBPS          Z7, Z5, Z7
+	VSUBPS          Z8, Z5, Z5
+	VMULPS          Z4, Z4, Z4
+	VMULPS          Z3, Z3, Z3
+	VMULPS          Z4, Z7, Z4
+	VMULPS          Z3, Z5, Z3
+	VMULPS          Z4, Z1, Z1
+	VMULPS          Z3, Z0, Z0
+	VPMOVD2M        Z16, K1
+	VBLENDMPS       Z6, Z1, K1, Z1
+	VPMOVD2M        Z18, K1
+	VBLENDMPS       Z6, Z0, K1, Z0
+	VMOVUPS         Z1, 31488(AX)(CX*4)
+	VMOVUPS         Z0, 31552(AX)(CX*4)
+	VMULPS          Z2, Z15, Z0
+	VMULPS          Z2, Z17, Z1
+	VBROADCASTF32X8 constant154<>+0(SB), Z2
+	VMULPS          Z2, Z21, Z3
+	VMOVUPS         (DX), Z4
+	VMULPS          Z2, Z4, Z4
+	VADDPS          Z3, Z0, Z0
+	VADDPS          Z4, Z1, Z1
+	VMAXPS          Z6, Z0, Z0
+	VMAXPS          Z6, Z1, Z1
+	VBROADCASTSS    33792(AX), Z3
+	VDIVPS          Z3, Z0, Z0
+	VDIVPS          Z3, Z1, Z1
+	VBROADCASTF32X8 constant117<>+0(SB), Z4
+	VADDPS          Z4, Z0, Z0
+	VADDPS          Z4, Z1, Z1
 	VCVTTPS2DQ      Z0, Z0
+	VCVTTPS2DQ      Z1, Z1
+	VCVTDQ2PS       Z0, Z0
+	VCVTDQ2PS       Z1, Z1
+	VMULPS          Z3, Z0, Z0
+	VMULPS          Z3, Z1, Z1
+	VMINPS          Z2, Z0, Z0
+	VMINPS          Z2, Z1, Z1
+	VCVTTPS2DQ      Z0, Z0
+	VCVTTPS2DQ      Z1, Z1
 	VPSLLD          $0x04, Z0, Z0
-	VBROADCASTF32X8 constant197<>+0(SB), Z4
-	VMULPS          Z4, Z10, Z4
-	VMOVUPS         7744(AX)(CX*4), Z5
-	VMULPS          Z15, Z5, Z5
-	VADDPS          Z5, Z4, Z4
-	VMAXPS          Z3, Z4, Z3
-	VDIVPS          Z2, Z3, Z3
-	VADDPS          Z22, Z3, Z3
-	VCVTTPS2DQ      Z3, Z3
-	VCVTDQ2PS       Z3, Z3
-	VMULPS          Z2, Z3, Z2
-	VMINPS          Z15, Z2, Z2
+	VPSLLD          $0x04, Z1, Z1
+	VBROADCASTF32X8 constant197<>+0(SB), Z5
+	VMULPS          Z5, Z15, Z7
+	VMULPS          Z5, Z17, Z5
+	VMOVUPS         8448(AX)(CX*4), Z8
+	VMULPS          Z2, Z8, Z8
+	VMOVUPS         8512(AX)(CX*4), Z9
+	VMULPS          Z2, Z9, Z9
+	VADDPS          Z8, Z7, Z7
+	VADDPS          Z9, Z5, Z5
+	VMAXPS          Z6, Z7, Z7
+	VMAXPS          Z6, Z5, Z5
+	VDIVPS          Z3, Z7, Z6
+	VDIVPS          Z3, Z5, Z5
+	VADDPS          Z4, Z6, Z6
+	VADDPS          Z4, Z5, Z4
+	VCVTTPS2DQ      Z6, Z5
+	VCVTTPS2DQ      Z4, Z4
+	VCVTDQ2PS       Z5, Z5
+	VCVTDQ2PS       Z4, Z4
+	VMULPS          Z3, Z5, Z5
+	VMULPS          Z3, Z4, Z3
+	VMINPS          Z2, Z5, Z4
+	VMINPS          Z2, Z3, Z2
+	VCVTTPS2DQ      Z4, Z3
 	VCVTTPS2DQ      Z2, Z2
-	VPADDD          Z2, Z0, Z0
-	VMOVUPS         Z0, 2112(AX)(CX*4)
+	VPADDD          Z3, Z0, Z0
+	VPADDD          Z2, Z1, Z1
+	VMOVUPS         Z0, 2304(AX)(CX*4)
+	VMOVUPS         Z1, 2368(AX)(CX*4)
 	VBROADCASTF32X8 constant198<>+0(SB), Z0
-	VMULPS          Z0, Z7, Z0
+	VMOVUPS         6912(AX)(CX*4), Z1
+	VMULPS          Z0, Z1, Z1
+	VMOVUPS         6976(AX)(CX*4), Z2
+	VMULPS          Z0, Z2, Z0
 	VBROADCASTF32X8 constant199<>+0(SB), Z2
-	VMULPS          Z2, Z10, Z2
+	VMULPS          Z2, Z15, Z3
+	VMULPS          Z2, Z17, Z2
+	VADDPS          Z3, Z1, Z1
 	VADDPS          Z2, Z0, Z0
-	VADDPS          Z1, Z0, Z0
-	VBROADCASTF32X8 constant200<>+0(SB), Z1
-	VADDPS          Z1, Z0, Z0
-	VBROADCASTF32X8 constant201<>+0(SB), Z1
-	VMULPS          Z1, Z0, Z0
+	VADDPS          128(DX), Z1, Z1
+	VADDPS          64(DX), Z0, Z0
+	VBROADCASTF32X8 constant200<>+0(SB), Z2
+	VADDPS          Z2, Z1, Z1
+	VADDPS          Z2, Z0, Z0
+	VBROADCASTF32X8 constant201<>+0(SB), Z2
+	VMULPS          Z2, Z1, Z1
+	VMULPS          Z2, Z0, Z0
+	VCVTTPS2DQ      Z1, Z1
 	VCVTTPS2DQ      Z0, Z0
-	VMOVUPS         Z0, 1408(AX)(CX*4)
-	ADDQ            $0x10, CX
-	CMPQ            CX, DX
+	VMOVUPS         Z1, 1536(AX)(CX*4)
+	VMOVUPS         Z0, 1600(AX)(CX*4)
+	ADDQ            $0x20, CX
+	CMPQ            CX, to+16(FP)
 	JL              loop
 	VZEROUPPER
 	RET

@@ -97,6 +97,7 @@ func (s *Sampler) Sample(points noise.Points, spacingBlocks int32, sites []Site)
 	for start := 0; start < len(x); start += batchPoints {
 		end := min(start+batchPoints, len(x))
 		points.X, points.Z = x[start:end], z[start:end]
+		points.Measure()
 		s.sampleBatch(&points, spacingBlocks, sites[start:end])
 	}
 }

@@ -13,8 +13,10 @@ type (
 )
 
 func main() {
-	lanes.Generate("noise", fmt.Sprintf("const primeU, primeV = %#x, %#x\n\nconst slabLayers = %d\n", primeU, primeV, slabLayers),
-		plainKernel(), slopedKernel(), erodeKernel(), blendKernel(), sheetKernel(), hollowKernel())
+	lanes.Generate("noise", fmt.Sprintf("const primeU, primeV, primeMix = %#x, %#x, %#x\n\nconst slabLayers = %d\n", primeU, primeV, primeMix, slabLayers),
+		plainKernel("plain", &latticeRecord), plainKernel("plainInCell", &cellRecord),
+		slopedKernel("sloped", &latticeRecord), slopedKernel("slopedInCell", &cellRecord),
+		erodeKernel(), blendKernel(), sheetKernel(), hollowKernel())
 }
 
 // A corner's hash is (u·primeU ^ v·primeV)·primeMix.
@@ -32,19 +34,32 @@ var latticeRecord = lanes.Record{
 	Floats:   "fractionScale",
 }
 
+// cellRecord is for points that all lie in one cell of the lattice. It holds the gradients at its corners, which halves the work.
+var cellRecord = lanes.Record{
+	Name:     "cellArgs",
+	WordRows: "x z",
+	Words:    "cos sin startU startV",
+	Floats:   "fractionScale du0 dv0 du1 dv1 du2 dv2 du3 dv3",
+}
+
 // site is where points lie in a lattice: their cell's hash terms, and their place within it.
 type site struct {
 	hashU, hashV words
 	u, v         floats
+	// With a cellRecord there are no hash terms, and corner counts 1 for east and 2 for south.
+	inCell bool
+	corner int
 }
 
-func locate(k *lanes.Kernel) site {
+func locate(k *lanes.Kernel, lattice *lanes.Record) site {
 	x, z, cos, sin := k.Word("x"), k.Word("z"), k.Word("cos"), k.Word("sin")
-	split := func(fixed words, prime uint32, start string) (words, floats) {
-		return fixed.Right(k.Word("shift")).Mul(k.Integer(prime)).Add(k.Word(start)),
-			fixed.And(k.Word("fractionMask")).Converted().Mul(k.Float("fractionScale"))
+	s := site{inCell: lattice == &cellRecord}
+	split := func(fixed words, prime uint32, start string) (hash words, within floats) {
+		if !s.inCell {
+			hash, fixed = fixed.Right(k.Word("shift")).Mul(k.Integer(prime)).Add(k.Word(start)), fixed.And(k.Word("fractionMask"))
+		}
+		return hash, fixed.Converted().Mul(k.Float("fractionScale"))
 	}
-	var s site
 	s.hashU, s.u = split(x.Mul(cos).Add(z.Mul(sin)).Add(k.Word("startU")), primeU, "hashU")
 	s.hashV, s.v = split(z.Mul(cos).Sub(x.Mul(sin)).Add(k.Word("startV")), primeV, "hashV")
 	return s
@@ -52,12 +67,16 @@ func locate(k *lanes.Kernel) site {
 
 // east and south return the site as the next corner sees it.
 func (s site) east() site {
-	s.hashU, s.u = s.hashU.Add(s.u.Kernel().Integer(primeU)), s.u.Plus(-1)
+	if s.u, s.corner = s.u.Plus(-1), s.corner|1; !s.inCell {
+		s.hashU = s.hashU.Add(s.u.Kernel().Integer(primeU))
+	}
 	return s
 }
 
 func (s site) south() site {
-	s.hashV, s.v = s.hashV.Add(s.u.Kernel().Integer(primeV)), s.v.Plus(-1)
+	if s.v, s.corner = s.v.Plus(-1), s.corner|2; !s.inCell {
+		s.hashV = s.hashV.Add(s.u.Kernel().Integer(primeV))
+	}
 	return s
 }
 
@@ -71,36 +90,41 @@ func quinticSlope(t floats) floats { return t.Sub(t.Squared()).Squared().Times(3
 type sample struct{ value, du, dv floats }
 
 // gradients returns the function that gives a corner's ramp. No direction lies along the lattice.
-func gradients(k *lanes.Kernel) func(site) sample {
+func gradients(k *lanes.Kernel, lattice *lanes.Record) func(site) sample {
+	ramp := func(s site, du, dv floats) sample { return sample{du.Mul(s.u).Add(dv.Mul(s.v)), du, dv} }
+	if lattice == &cellRecord {
+		return func(s site) sample {
+			return ramp(s, k.Float(fmt.Sprint("du", s.corner)), k.Float(fmt.Sprint("dv", s.corner)))
+		}
+	}
 	const long, short = 1.3066, 0.5412
 	alongU := k.Table("GradientU", [8]float32{long, short, -short, -long, -long, -short, short, long})
 	alongV := k.Table("GradientV", [8]float32{short, long, long, short, -short, -long, -long, -short})
 	return func(s site) sample {
 		pick := s.hash().Top(3)
-		du, dv := alongU(pick), alongV(pick)
-		return sample{du.Mul(s.u).Add(dv.Mul(s.v)), du, dv}
+		return ramp(s, alongU(pick), alongV(pick))
 	}
 }
 
 // plainKernel adds one octave of 2D gradient noise.
-func plainKernel() *lanes.Kernel {
-	k := lanes.NewKernel("plain", &lanes.Record{Name: "plainArgs", Embeds: &latticeRecord, FloatRows: "value", Floats: "amplitude"})
-	corner, s := gradients(k), locate(k)
+func plainKernel(name string, lattice *lanes.Record) *lanes.Kernel {
+	k := lanes.NewKernel(name, &lanes.Record{Name: name + "Args", Embeds: lattice, FloatRows: "value", Floats: "amplitude"})
+	corner, s := gradients(k, lattice), locate(k, lattice)
 	east, across := s.east(), s.u.Eased()
 	north := corner(s).value.Towards(corner(east).value, across)
 	below := s.south()
-	east.hashV, east.v = below.hashV, below.v
+	east.hashV, east.v, east.corner = below.hashV, below.v, 3
 	south := corner(below).value.Towards(corner(east).value, across)
 	k.Accumulate("value", north.Towards(south, s.v.Eased()).Mul(k.Float("amplitude")))
 	return k
 }
 
 // slopedKernel adds one octave of 2D gradient noise and its slopes.
-func slopedKernel() *lanes.Kernel {
-	k := lanes.NewKernel("sloped", &lanes.Record{
-		Name: "slopedArgs", Embeds: &latticeRecord, FloatRows: "value slopeX slopeZ", Floats: "amplitude slopeCos slopeSin",
+func slopedKernel(name string, lattice *lanes.Record) *lanes.Kernel {
+	k := lanes.NewKernel(name, &lanes.Record{
+		Name: name + "Args", Embeds: lattice, FloatRows: "value slopeX slopeZ", Floats: "amplitude slopeCos slopeSin",
 	})
-	corner, s := gradients(k), locate(k)
+	corner, s := gradients(k, lattice), locate(k, lattice)
 	across := quintic(s.u)
 	edge := func(west site) sample {
 		a, b := corner(west), corner(west.east())
@@ -127,13 +151,13 @@ func wave(angle words) floats {
 // stripes returns the cosine and sine of a wave that runs along a unit vector.
 // Each corner sends out its own, and their blend is scaled back towards length one.
 func stripes(k *lanes.Kernel, alongX, alongZ floats) (cos, sin floats) {
-	s := locate(k)
+	s := locate(k, &latticeRecord)
 	angle := func(cells floats) words { return cells.Mul(k.Float("angleScale")).Truncated().Left(4) }
 	start := angle(s.u.Mul(alongX).Add(s.v.Mul(alongZ)))
 	stepU, across, down := angle(alongX), s.u.Eased(), s.v.Eased()
 	edge := func(hashV, start words) (cos, sin floats) {
-		west := site{s.hashU, hashV, s.u, s.v}.hash().Add(start)
-		east := site{s.hashU.Add(k.Integer(primeU)), hashV, s.u, s.v}.hash().Add(start).Sub(stepU)
+		west := site{hashU: s.hashU, hashV: hashV, u: s.u}.hash().Add(start)
+		east := site{hashU: s.hashU.Add(k.Integer(primeU)), hashV: hashV, u: s.u}.hash().Add(start).Sub(stepU)
 		quarter := k.Integer(1 << 30)
 		return wave(west.Add(quarter)).Towards(wave(east.Add(quarter)), across), wave(west).Towards(wave(east), across)
 	}

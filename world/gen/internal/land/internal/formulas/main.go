@@ -18,7 +18,7 @@ type (
 
 // batch is the places that are worked on at once: few enough for all their rows to stay in the L1 cache.
 var batch = lanes.Record{
-	Name: "batch", RowLength: 176,
+	Name: "batch", RowLength: 192,
 	FloatRows: strings.Join([]string{
 		"continent coast meander brook rugged plateau warmth wetness variety grove patch knolls", // Noise.
 		"belt beltX beltZ river riverX riverZ peaks peaksX peaksZ hills hillsX hillsZ",           // Noise with its slopes.
