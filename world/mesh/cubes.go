@@ -22,18 +22,23 @@ func (m *Mesher) findCoveredSides() {
 	s, sameUp := &m.source, m.same[axisY].Words()
 	m.kernels.Without(&m.partial, m.own.Words(), m.full.Words(), nil, nil)
 	m.covered = [len(m.covered)]planes.Plane{}
+	forms, heights := s.formIndices, &s.heights
+	east, west, south, north := m.covered[0].Words(), m.covered[1].Words(), m.covered[2].Words(), m.covered[3].Words()
 	for _, cell := range m.merge.List(m.partial.Words()) {
-		column, y := int(cell>>5), cell&31
-		offset, bit := offsetOf(column, int(y)), uint32(1)<<y
-		near := (*[2*z + 1]byte)(s.formIndices[offset-z:])
-		height := s.forms[near[z]].height
-		reached := func(form byte) uint32 { return bit &^ uint32((s.forms[form].height-height)>>31) }
-		m.covered[0].Words()[column] |= reached(near[z+x])
-		m.covered[1].Words()[column] |= reached(near[z-x])
-		m.covered[2].Words()[column] |= reached(near[2*z])
-		m.covered[3].Words()[column] |= reached(near[0])
+		column, bit := int(cell>>5), uint32(1)<<(cell&31)
+		offset, _ := offsetOf(column, int(cell&31)), east[column]
+		near := (*[2*z + 1]byte)(forms[offset-z:])
+		height := heights[near[z]]
+		east[column] |= bit &^ uint32((heights[near[z+x]]-height)>>31)
+		west[column] |= bit &^ uint32((heights[near[z-x]]-height)>>31)
+		south[column] |= bit &^ uint32((heights[near[2*z]]-height)>>31)
+		north[column] |= bit &^ uint32((heights[near[0]]-height)>>31)
+		own, below := int(near[z]), int(near[z-1])
+		if s.high != nil {
+			own, below = s.index(offset), s.index(offset-1)
+		}
 		var link uint32
-		if world.Cell(s.looks[s.index(offset-1)]) == world.Cell(s.looks[s.index(offset)]).WithFill(world.Full) {
+		if world.Cell(s.looks[below]) == world.Cell(s.looks[own]).WithFill(world.Full) {
 			link = bit >> 1
 		}
 		sameUp[column] = sameUp[column]&^bit | link

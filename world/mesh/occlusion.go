@@ -80,8 +80,7 @@ func (s *source) shadeTerraces(quads []uint64) {
 		top := heights[forms[offset]]
 		// rise returns how far the ground at a cell stands above the top, from 0 to 32 for a whole cell or more.
 		rise := func(offset int) int32 {
-			pair := (*[2]byte)(forms[offset:])
-			return min((max(heights[pair[0]], raised[pair[1]], top)-top)>>(wholeBits-5), 32)
+			return min((max(heights[forms[offset]], raised[forms[offset+1]], top)-top)>>(wholeBits-5), 32)
 		}
 		perWidth, perDepth := reciprocals[width], reciprocals[depth]
 		west, east := rise(offset-x)*perWidth>>16, rise(offset+width*x)*perWidth>>16

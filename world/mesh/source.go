@@ -24,6 +24,7 @@ type source struct {
 	// narrow. A wide one has few forms, so its cells are given a byte each too.
 	formIndices *grid.Bytes
 	forms       [grid.NarrowPalette]form
+	heights     [grid.NarrowPalette]int32 // Those of the forms, close together.
 	formCount   int
 	formOfKind  [1 << 16]uint8
 	narrowed    grid.Bytes
@@ -54,7 +55,7 @@ func (s *source) findForms() {
 			index = slices.Index(s.forms[:s.formCount], k.form)
 		}
 		if index < 0 {
-			index, s.forms[s.formCount] = s.formCount, k.form
+			index, s.forms[s.formCount], s.heights[s.formCount] = s.formCount, k.form, k.height
 			s.formCount++
 		}
 		s.formOfKind[i] = uint8(index)
@@ -76,7 +77,7 @@ func narrow(dst, low, high *grid.Bytes, table *[1 << 16]uint8) {
 }
 
 // height returns how far a cell is solid.
-func (s *source) height(offset int) int32 { return s.forms[s.formIndices[offset]].height }
+func (s *source) height(offset int) int32 { return s.heights[s.formIndices[offset]] }
 
 // empty reports whether the chunk and its apron are all air.
 func (s *source) empty() bool { return s.classes == 0 }

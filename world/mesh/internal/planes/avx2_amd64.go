@@ -13,7 +13,7 @@ import (
 // Fastest returns the fastest kernels that this CPU can run, for one goroutine.
 func Fastest() Kernels {
 	if cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 {
-		return new(avx2)
+		return &avx2{wide: cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI}
 	}
 	return Portable{}
 }
@@ -21,14 +21,25 @@ func Fastest() Kernels {
 type avx2 struct {
 	// packed holds a bit for each cell with no gaps, before it is cut into columns.
 	packed [len(grid.Bytes{})/8 + 32]byte
+	// wide packs it with AVX-512.
+	wide bool
 }
 
 func (*avx2) Name() string { return "avx2" }
 
 func (k *avx2) Members(dst *Volume, cells *grid.Bytes, set *Set) {
-	if set.Size <= 16 {
+	var members [128]byte
+	switch {
+	case k.wide && set.Size <= len(members):
+		for index := range uint8(set.Size) {
+			if set.has(index) {
+				members[index] = 0x80
+			}
+		}
+		packMembersWide(&k.packed[0], &cells[0], &members[0])
+	case set.Size <= 16:
 		packFewMembers(&k.packed[0], &cells[0], &set.rows[0])
-	} else {
+	default:
 		packMembers(&k.packed[0], &cells[0], &set.rows[0])
 	}
 	for i := range dst {
@@ -41,7 +52,11 @@ func (k *avx2) Equal(dst *Plane, cells *grid.Bytes, step Step) {
 	if step.Y < 0 {
 		step, firstCell = Y, 0
 	}
-	packEqual(&k.packed[0], &cells[0], &cells[step.Cells()])
+	if k.wide {
+		packEqualWide(&k.packed[0], &cells[0], &cells[step.Cells()])
+	} else {
+		packEqual(&k.packed[0], &cells[0], &cells[step.Cells()])
+	}
 	unpackColumns(&dst.Words()[0], &k.packed[0], firstCell)
 }
 
@@ -71,11 +86,10 @@ func (*avx2) Upright(dst []uint64, m *Merge, sameUp, sameAcross *Plane, across S
 	linkUpright(links, faces, &sameUp.Words()[0])
 	joinUpright(joins, faces, links, &sameAcross.Words()[0], &m.Faces.Beside(across.Columns)[0], &m.links.Beside(across.Columns)[0])
 	queued := m.queue(links, &m.joins.Beside(-across.Columns)[0])
-	emit := emitUprightAlongX
 	if across == Z {
-		emit = emitUprightAlongZ
+		return m.emit(emitUprightAlongZ, &occlusions[0], dst, queued, brush)
 	}
-	return m.emit(emit, dst, queued, brush)
+	return m.emit(emitUprightAlongX, &occlusionsByRow[0], dst, queued, brush)
 }
 
 func (*avx2) Flat(dst []uint64, m *Merge, sameZ, sameX *Plane, brush *Brush) []uint64 {
@@ -83,7 +97,7 @@ func (*avx2) Flat(dst []uint64, m *Merge, sameZ, sameX *Plane, brush *Brush) []u
 	linkFlat(links, faces, &sameZ.Words()[0])
 	joinFlat(joins, faces, links, &sameX.Words()[0])
 	queued := m.queue(&m.links.Beside(-grid.Side)[0], &m.joins.Beside(-1)[0])
-	return m.emit(emitFlat, dst, queued, brush)
+	return m.emit(emitFlat, &occlusionsByRow[0], dst, queued, brush)
 }
 
 func (m *Merge) queue(a, b *uint32) int {
@@ -93,7 +107,7 @@ func (m *Merge) queue(a, b *uint32) int {
 type emitKernel func(dst *uint64, queue *uint32, queued int, links *uint32, low, high *byte, looks *uint32,
 	face uint64, shade *uint32, occlusions *uint8) int
 
-func (m *Merge) emit(kernel emitKernel, dst []uint64, queued int, b *Brush) []uint64 {
+func (m *Merge) emit(kernel emitKernel, occlusions *uint8, dst []uint64, queued int, b *Brush) []uint64 {
 	var high *byte
 	if b.High != nil {
 		high = &b.High[0]
@@ -103,9 +117,21 @@ func (m *Merge) emit(kernel emitKernel, dst []uint64, queued int, b *Brush) []ui
 		front = &b.Shade.At(b.Front)[0]
 	}
 	room := dst[len(dst) : len(dst)+MaxQuads]
-	written := kernel(&room[0], &m.heads[0], queued, &m.links.Words()[0], &b.Low[0], high, &b.Looks[0], b.Face, front, &occlusions[0])
+	written := kernel(&room[0], &m.heads[0], queued, &m.links.Words()[0], &b.Low[0], high, &b.Looks[0], b.Face, front, occlusions)
 	return dst[:len(dst)+written]
 }
+
+// occlusionsByRow is occlusions with bit 4v+u for each cell, as vectors along x give them.
+var occlusionsByRow = func() (table [0x778]uint8) {
+	for around, occlusion := range occlusions {
+		byRow := 0
+		for bit := range 9 {
+			byRow |= around >> bit & 1 << (bit%3*4 + bit/3)
+		}
+		table[byRow] = occlusion
+	}
+	return table
+}()
 
 // The assembly finds joins after links, and headLabels after heads, at the
 // distances that kernelgen states. These fail to compile if they change.

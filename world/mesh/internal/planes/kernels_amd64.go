@@ -14,6 +14,12 @@ func packFewMembers(dst *byte, cells *byte, set *byte)
 func packEqual(dst *byte, a *byte, b *byte)
 
 //go:noescape
+func packMembersWide(dst *byte, cells *byte, members *byte)
+
+//go:noescape
+func packEqualWide(dst *byte, a *byte, b *byte)
+
+//go:noescape
 func unpackColumns(dst *uint32, packed *byte, firstCell uint64)
 
 //go:noescape

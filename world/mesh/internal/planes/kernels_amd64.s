@@ -226,6 +226,70 @@ loop:
 	VZEROUPPER
 	RET
 
+// func packMembersWide(dst *byte, cells *byte, members *byte)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, MMX+
+TEXT ·packMembersWide(SB), NOSPLIT, $0-24
+	MOVQ      cells+8(FP), AX
+	MOVQ      members+16(FP), CX
+	VMOVDQU64 (CX), Z0
+	VMOVDQU64 64(CX), Z1
+	MOVQ      dst+0(FP), CX
+	MOVQ      $+0, DX
+
+loop:
+	VMOVDQU64  (AX)(DX*8), Z2
+	PREFETCHT0 2048(AX)(DX*8)
+	VPERMI2B   Z1, Z0, Z2
+	VPMOVB2M   Z2, K1
+	KMOVQ      K1, (CX)(DX*1)
+	VMOVDQU64  64(AX)(DX*8), Z2
+	PREFETCHT0 2112(AX)(DX*8)
+	VPERMI2B   Z1, Z0, Z2
+	VPMOVB2M   Z2, K1
+	KMOVQ      K1, 8(CX)(DX*1)
+	VMOVDQU64  128(AX)(DX*8), Z2
+	PREFETCHT0 2176(AX)(DX*8)
+	VPERMI2B   Z1, Z0, Z2
+	VPMOVB2M   Z2, K1
+	KMOVQ      K1, 16(CX)(DX*1)
+	VMOVDQU64  192(AX)(DX*8), Z2
+	PREFETCHT0 2240(AX)(DX*8)
+	VPERMI2B   Z1, Z0, Z2
+	VPMOVB2M   Z2, K1
+	KMOVQ      K1, 24(CX)(DX*1)
+	ADDQ       $+32, DX
+	CMPQ       DX, $+4928
+	JNE        loop
+	VZEROUPPER
+	RET
+
+// func packEqualWide(dst *byte, a *byte, b *byte)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·packEqualWide(SB), NOSPLIT, $0-24
+	MOVQ a+8(FP), AX
+	MOVQ b+16(FP), CX
+	MOVQ dst+0(FP), DX
+	MOVQ $+0, BX
+
+loop:
+	VMOVDQU64 (AX)(BX*8), Z0
+	VPCMPEQB  (CX)(BX*8), Z0, K1
+	KMOVQ     K1, (DX)(BX*1)
+	VMOVDQU64 64(AX)(BX*8), Z0
+	VPCMPEQB  64(CX)(BX*8), Z0, K1
+	KMOVQ     K1, 8(DX)(BX*1)
+	VMOVDQU64 128(AX)(BX*8), Z0
+	VPCMPEQB  128(CX)(BX*8), Z0, K1
+	KMOVQ     K1, 16(DX)(BX*1)
+	VMOVDQU64 192(AX)(BX*8), Z0
+	VPCMPEQB  192(CX)(BX*8), Z0, K1
+	KMOVQ     K1, 24(DX)(BX*1)
+	ADDQ      $+32, BX
+	CMPQ      BX, $+4928
+	JNE       loop
+	VZEROUPPER
+	RET
+
 // func unpackColumns(dst *uint32, packed *byte, firstCell uint64)
 // Requires: AVX, AVX2
 TEXT ·unpackColumns(SB), NOSPLIT, $0-24
@@ -1147,7 +1211,7 @@ DATA constant8<>+1020(SB)/4, $0x76543210
 GLOBL constant8<>(SB), RODATA|NOPTR, $1024
 
 // func emitUprightAlongX(dst *uint64, queue *uint32, queued int, links *uint32, low *byte, high *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
-// Requires: BMI, BMI2, LZCNT
+// Requires: AVX, AVX2, BMI, BMI2, LZCNT
 TEXT ·emitUprightAlongX(SB), NOSPLIT, $0-88
 	MOVQ dst+0(FP), AX
 	MOVQ queue+8(FP), CX
@@ -1159,94 +1223,79 @@ TEXT ·emitUprightAlongX(SB), NOSPLIT, $0-88
 	JMP  next
 
 loop:
-	MOVL    (CX)(BX*4), R8
+	MOVL    (CX)(BX*4), R11
 	MOVL    131872(CX)(BX*4), R10
-	BLSIL   R8, R11
-	TZCNTQ  R11, R9
-	XORL    R11, R8
-	MOVL    R8, (CX)(DX*4)
+	BLSIL   R11, R8
+	TZCNTQ  R8, R9
+	XORL    R8, R11
+	MOVL    R11, (CX)(DX*4)
 	MOVL    R10, 131872(CX)(DX*4)
-	CMPL    R8, $0x01
+	CMPL    R11, $0x01
 	SBBQ    $-1, DX
 	MOVQ    R10, R8
 	ANDQ    $0x00003fff, R8
 	SHRQ    $0x0e, R10
-	IMUL3Q  $0x22, R8, R12
-	ADDQ    R9, R12
-	MOVQ    low+32(FP), R13
-	MOVBQZX 1(R13)(R12*1), R13
-	MOVQ    high+40(FP), R14
-	TESTQ   R14, R14
+	MOVQ    R9, R11
+	XORL    $0x1f, R11
+	VMOVD   R11, X0
+	IMUL3Q  $0x22, R8, R11
+	ADDQ    R9, R11
+	MOVQ    low+32(FP), R12
+	MOVBQZX 1(R12)(R11*1), R12
+	MOVQ    high+40(FP), R13
+	TESTQ   R13, R13
 	JE      indexed
-	MOVBQZX 1(R14)(R12*1), R12
-	SHLQ    $0x08, R12
-	ORQ     R12, R13
+	MOVBQZX 1(R13)(R11*1), R11
+	SHLQ    $0x08, R11
+	ORQ     R11, R12
 
 indexed:
-	MOVL   (DI)(R13*4), R13
-	SHLQ   $0x20, R13
-	ADDQ   R13, R10
+	MOVL   (DI)(R12*4), R12
+	SHLQ   $0x20, R12
+	ADDQ   R12, R10
 	ADDQ   face+56(FP), R10
-	MOVQ   R9, R13
-	MOVL   (SI)(R8*4), R12
-	LEAQ   (R12)(R12*1), R12
-	NOTQ   R13
-	SHLXQ  R13, R12, R12
-	NOTQ   R12
-	LZCNTQ R12, R12
-	IMUL3Q $0x007fffc0, R12, R12
-	ADDQ   R12, R10
 	MOVQ   R9, R12
-	SHLQ   $0x06, R12
-	ADDQ   R12, R10
-	MOVQ   R11, R12
-	LEAQ   (SI)(R8*4), R11
-	XORQ   R13, R13
+	MOVL   (SI)(R8*4), R11
+	LEAQ   (R11)(R11*1), R11
+	NOTQ   R12
+	SHLXQ  R12, R11, R11
+	NOTQ   R11
+	LZCNTQ R11, R11
+	IMUL3Q $0x007fffc0, R11, R11
+	ADDQ   R11, R10
+	SHLQ   $0x06, R9
+	ADDQ   R9, R10
+	MOVQ   R8, R9
 
 width:
-	ANDL    5216(R11), R12
-	ADDQ    R12, R13
-	ANDL    5220(R11), R12
-	ADDQ    R12, R13
-	ANDL    5224(R11), R12
-	ADDQ    R12, R13
-	ANDL    5228(R11), R12
-	ADDQ    R12, R13
-	ADDQ    $0x00000010, R11
-	TESTQ   R12, R12
-	JNE     width
-	SHRXQ   R9, R13, R13
-	SHLQ    $0x12, R13
-	ADDQ    R13, R10
-	MOVQ    shade+64(FP), R11
-	TESTQ   R11, R11
-	JE      store
-	XORQ    R12, R12
-	MOVL    -5212(R11)(R8*4), R13
-	MOVL    5220(R11)(R8*4), R14
-	SHLQ    $0x02, R14
-	ORQ     R13, R14
-	SHRXQ   R9, R14, R14
-	ANDQ    $0x07, R14
-	LEAQ    (R14)(R12*8), R12
-	MOVL    -5216(R11)(R8*4), R13
-	MOVL    5216(R11)(R8*4), R14
-	SHLQ    $0x02, R14
-	ORQ     R13, R14
-	SHRXQ   R9, R14, R14
-	ANDQ    $0x07, R14
-	LEAQ    (R14)(R12*8), R12
-	MOVL    -5220(R11)(R8*4), R13
-	MOVL    5212(R11)(R8*4), R8
-	SHLQ    $0x02, R8
-	ORQ     R13, R8
-	SHRXQ   R9, R8, R8
-	ANDQ    $0x07, R8
-	LEAQ    (R8)(R12*8), R12
-	MOVQ    occlusions+72(FP), R8
-	MOVBQZX (R8)(R12*1), R12
-	SHLQ    $0x38, R12
-	ADDQ    R12, R10
+	VMOVDQU     5216(SI)(R9*4), Y1
+	VPSLLD      X0, Y1, Y1
+	VMOVMSKPS   Y1, R11
+	INCL        R11
+	TZCNTL      R11, R11
+	ADDQ        R11, R9
+	CMPL        R11, $0x08
+	JE          width
+	SUBQ        R8, R9
+	SHLQ        $0x12, R9
+	ADDQ        R9, R10
+	MOVQ        shade+64(FP), R9
+	TESTQ       R9, R9
+	JE          store
+	VMOVDQU     -5220(R9)(R8*4), X2
+	VINSERTI128 $0x01, -4(R9)(R8*4), Y2, Y2
+	VMOVDQU     5212(R9)(R8*4), X1
+	VPSLLD      X0, Y2, Y2
+	VMOVMSKPS   Y2, R8
+	VPSLLD      X0, X1, X1
+	VMOVMSKPS   X1, R9
+	SHLL        $0x08, R9
+	ORL         R9, R8
+	ANDL        $0x00000777, R8
+	MOVQ        occlusions+72(FP), R9
+	MOVBQZX     (R9)(R8*1), R8
+	SHLQ        $0x38, R8
+	ADDQ        R8, R10
 
 store:
 	MOVQ R10, (AX)(BX*8)
@@ -1256,10 +1305,11 @@ next:
 	CMPQ BX, DX
 	JLT  loop
 	MOVQ BX, ret+80(FP)
+	VZEROUPPER
 	RET
 
 // func emitUprightAlongZ(dst *uint64, queue *uint32, queued int, links *uint32, low *byte, high *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
-// Requires: BMI, BMI2, LZCNT
+// Requires: AVX, BMI, BMI2, LZCNT
 TEXT ·emitUprightAlongZ(SB), NOSPLIT, $0-88
 	MOVQ dst+0(FP), AX
 	MOVQ queue+8(FP), CX
@@ -1368,10 +1418,11 @@ next:
 	CMPQ BX, DX
 	JLT  loop
 	MOVQ BX, ret+80(FP)
+	VZEROUPPER
 	RET
 
 // func emitFlat(dst *uint64, queue *uint32, queued int, links *uint32, low *byte, high *byte, looks *uint32, face uint64, shade *uint32, occlusions *uint8) int
-// Requires: BMI, BMI2
+// Requires: AVX, AVX2, BMI, BMI2
 TEXT ·emitFlat(SB), NOSPLIT, $0-88
 	MOVQ dst+0(FP), AX
 	MOVQ queue+8(FP), CX
@@ -1395,6 +1446,9 @@ loop:
 	MOVQ    R10, R8
 	ANDQ    $0x00003fff, R8
 	SHRQ    $0x0e, R10
+	MOVQ    R9, R12
+	XORL    $0x1f, R12
+	VMOVD   R12, X0
 	IMUL3Q  $0x22, R8, R12
 	ADDQ    R9, R12
 	MOVQ    low+32(FP), R13
@@ -1414,80 +1468,56 @@ indexed:
 	MOVQ R9, R12
 	SHLQ $0x06, R12
 	ADDQ R12, R10
-	MOVQ R11, R13
-	LEAQ (SI)(R8*4), R12
-	XORQ R14, R14
+	MOVQ R8, R12
 
 width:
-	ANDL  5216(R12), R13
-	ADDQ  R13, R14
-	ANDL  5220(R12), R13
-	ADDQ  R13, R14
-	ANDL  5224(R12), R13
-	ADDQ  R13, R14
-	ANDL  5228(R12), R13
-	ADDQ  R13, R14
-	ADDQ  $0x00000010, R12
-	TESTQ R13, R13
-	JNE   width
-	SHRXQ R9, R14, R14
-	SHLQ  $0x12, R14
-	ADDQ  R14, R10
-	MOVQ  R11, R13
-	LEAQ  (SI)(R8*4), R12
-	XORQ  R14, R14
+	VMOVDQU   5216(SI)(R12*4), Y1
+	VPSLLD    X0, Y1, Y1
+	VMOVMSKPS Y1, R13
+	INCL      R13
+	TZCNTL    R13, R13
+	ADDQ      R13, R12
+	CMPL      R13, $0x08
+	JE        width
+	SUBQ      R8, R12
+	SHLQ      $0x12, R12
+	ADDQ      R12, R10
+	MOVQ      R11, R12
+	LEAQ      (SI)(R8*4), R11
+	XORQ      R13, R13
 
 height:
-	ANDL    (R12), R13
-	ADDQ    R13, R14
-	ANDL    136(R12), R13
-	ADDQ    R13, R14
-	ANDL    272(R12), R13
-	ADDQ    R13, R14
-	ANDL    408(R12), R13
-	ADDQ    R13, R14
-	ADDQ    $0x00000220, R12
-	TESTQ   R13, R13
-	JNE     height
-	SHRXQ   R9, R14, R14
-	SHLQ    $0x17, R14
-	ADDQ    R14, R10
-	MOVQ    shade+64(FP), R12
-	TESTQ   R12, R12
-	JE      store
-	XORQ    R13, R13
-	MOVL    140(R12)(R8*4), R14
-	ANDQ    R11, R14
-	LEAQ    (R14)(R13*2), R13
-	MOVL    4(R12)(R8*4), R14
-	ANDQ    R11, R14
-	LEAQ    (R14)(R13*2), R13
-	MOVL    -132(R12)(R8*4), R14
-	ANDQ    R11, R14
-	LEAQ    (R14)(R13*2), R13
-	MOVL    136(R12)(R8*4), R14
-	ANDQ    R11, R14
-	LEAQ    (R14)(R13*2), R13
-	MOVL    (R12)(R8*4), R14
-	ANDQ    R11, R14
-	LEAQ    (R14)(R13*2), R13
-	MOVL    -136(R12)(R8*4), R14
-	ANDQ    R11, R14
-	LEAQ    (R14)(R13*2), R13
-	MOVL    132(R12)(R8*4), R14
-	ANDQ    R11, R14
-	LEAQ    (R14)(R13*2), R13
-	MOVL    -4(R12)(R8*4), R14
-	ANDQ    R11, R14
-	LEAQ    (R14)(R13*2), R13
-	MOVL    -140(R12)(R8*4), R8
-	ANDQ    R11, R8
-	LEAQ    (R8)(R13*2), R13
-	SHRXQ   R9, R13, R13
-	MOVQ    occlusions+72(FP), R8
-	MOVBQZX (R8)(R13*1), R13
-	SHLQ    $0x38, R13
-	ADDQ    R13, R10
+	ANDL        (R11), R12
+	ADDQ        R12, R13
+	ANDL        136(R11), R12
+	ADDQ        R12, R13
+	ANDL        272(R11), R12
+	ADDQ        R12, R13
+	ANDL        408(R11), R12
+	ADDQ        R12, R13
+	ADDQ        $0x00000220, R11
+	TESTQ       R12, R12
+	JNE         height
+	SHRXQ       R9, R13, R13
+	SHLQ        $0x17, R13
+	ADDQ        R13, R10
+	MOVQ        shade+64(FP), R9
+	TESTQ       R9, R9
+	JE          store
+	VMOVDQU     -140(R9)(R8*4), X2
+	VINSERTI128 $0x01, -4(R9)(R8*4), Y2, Y2
+	VMOVDQU     132(R9)(R8*4), X1
+	VPSLLD      X0, Y2, Y2
+	VMOVMSKPS   Y2, R8
+	VPSLLD      X0, X1, X1
+	VMOVMSKPS   X1, R9
+	SHLL        $0x08, R9
+	ORL         R9, R8
+	ANDL        $0x00000777, R8
+	MOVQ        occlusions+72(FP), R9
+	MOVBQZX     (R9)(R8*1), R8
+	SHLQ        $0x38, R8
+	ADDQ        R8, R10
 
 store:
 	MOVQ R10, (AX)(BX*8)
@@ -1497,4 +1527,5 @@ next:
 	CMPQ BX, DX
 	JLT  loop
 	MOVQ BX, ret+80(FP)
+	VZEROUPPER
 	RET

@@ -11,13 +11,14 @@ import (
 // head is the registers that describe the quad being written.
 type head struct {
 	column, y, quad reg.GPVirtual
-	bit             reg.GPVirtual // 1 << y.
-	links           reg.Register  // The joins lie one plane further on.
+	bit             reg.GPVirtual  // 1 << y.
+	links           reg.Register   // The joins lie one plane further on.
+	toTop           reg.VecVirtual // Shifts bit y to the top of a word. Only kernels that look along x have it.
 }
 
 // emit writes a function that turns every queued head into a quad. Its body adds
 // the quad's y and size, and shade returns the index of its occlusion.
-func emit(name string, body func(head), shade func(h head, front operand.Mem) reg.GPVirtual) {
+func emit(name string, alongX bool, body func(head), shade func(h head, front operand.Mem) reg.GPVirtual) {
 	function(name, "func(dst *uint64, queue *uint32, queued int, links *uint32, low, high *byte, looks *uint32, "+
 		"face uint64, shade *uint32, occlusions *uint8) int")
 	dst, queue, queued, taken := param("dst"), param("queue"), param("queued"), build.GP64()
@@ -28,6 +29,12 @@ func emit(name string, body func(head), shade func(h head, front operand.Mem) re
 	build.Label("loop")
 	h := takeHead(queue, taken, queued)
 	h.links = links
+	if alongX {
+		shift := copyOf(h.y)
+		build.XORL(operand.U8(31), shift.As32())
+		h.toTop = build.XMM()
+		build.VMOVD(shift.As32(), h.toTop)
+	}
 	h.addLook(looks)
 	body(h)
 
@@ -45,7 +52,7 @@ func emit(name string, body func(head), shade func(h head, front operand.Mem) re
 	build.CMPQ(taken, queued)
 	build.JLT(operand.LabelRef("loop"))
 	build.Store(taken, build.ReturnIndex(0))
-	build.RET()
+	finish()
 }
 
 func takeHead(queue, taken, queued reg.Register) head {
@@ -114,8 +121,44 @@ func (h head) reach(label string, planeOffset, stride int) reg.GPVirtual {
 	return count
 }
 
+// bitsOf returns the head's bit from each word of a vector, which it spoils.
+func (h head) bitsOf(words reg.VecVirtual) reg.GPVirtual {
+	bits := build.GP64()
+	build.VPSLLD(h.toTop, words, words)
+	build.VMOVMSKPS(words, bits.As32())
+	return bits
+}
+
+// reachAlongX is reach for the joins along x, which lie side by side, eight to a vector.
+func (h head) reachAlongX() reg.GPVirtual {
+	next := copyOf(h.column)
+	build.Label("width")
+	run := h.bitsOf(load(element(h.links, next, wordBytes).Offset(planeBytes)))
+	build.INCL(run.As32())
+	build.TZCNTL(run.As32(), run.As32())
+	build.ADDQ(run, next)
+	build.CMPL(run.As32(), operand.U8(8))
+	build.JE(operand.LabelRef("width"))
+	build.SUBQ(h.column, next)
+	return next
+}
+
+// aroundAlongX returns the index of the occlusion, from three rows along x that are a stride apart.
+func (h head) aroundAlongX(front operand.Mem, stride int) reg.GPVirtual {
+	two, third := build.YMM(), build.XMM()
+	build.VMOVDQU(front.Offset(-stride-wordBytes), two.AsX())
+	build.VINSERTI128(operand.U8(1), front.Offset(-wordBytes), two, two)
+	build.VMOVDQU(front.Offset(stride-wordBytes), third)
+	around, last := h.bitsOf(two), h.bitsOf(third)
+	build.SHLL(operand.U8(8), last.As32())
+	build.ORL(last.As32(), around.As32())
+	build.ANDL(operand.U32(0x777), around.As32())
+	return around
+}
+
 func emitUpright(name string, stride int) {
-	emit(name, func(h head) {
+	alongX := stride == wordBytes
+	emit(name, alongX, func(h head) {
 		// The links below the head go to the top of a register, where they are counted.
 		below, bottom := build.GP64(), copyOf(h.y)
 		build.MOVL(element(h.links, h.column, wordBytes), below.As32())
@@ -127,8 +170,15 @@ func emitUpright(name string, stride int) {
 		build.IMUL3Q(operand.U32(1<<23-1<<6), below, below) // They add to the height and lower y.
 		build.ADDQ(below, h.quad)
 		h.add(copyOf(h.y), 6)
-		h.add(h.reach("width", planeBytes, stride), 18)
+		if alongX {
+			h.add(h.reachAlongX(), 18)
+		} else {
+			h.add(h.reach("width", planeBytes, stride), 18)
+		}
 	}, func(h head, front operand.Mem) reg.GPVirtual {
+		if alongX {
+			return h.aroundAlongX(front, planeBytes)
+		}
 		around := build.GP64()
 		build.XORQ(around, around)
 		for u := 1; u >= -1; u-- {
@@ -147,20 +197,9 @@ func emitUpright(name string, stride int) {
 }
 
 func emitFlat() {
-	emit("emitFlat", func(h head) {
+	emit("emitFlat", true, func(h head) {
 		h.add(copyOf(h.y), 6)
-		h.add(h.reach("width", planeBytes, wordBytes), 18)
+		h.add(h.reachAlongX(), 18)
 		h.add(h.reach("height", 0, rowBytes), 23)
-	}, func(h head, front operand.Mem) reg.GPVirtual {
-		around := build.GP64()
-		build.XORQ(around, around)
-		for i := 8; i >= 0; i-- {
-			one := build.GP64()
-			build.MOVL(front.Offset((i/3-1)*wordBytes+(i%3-1)*rowBytes), one.As32())
-			build.ANDQ(h.bit, one)
-			build.LEAQ(element(one, around, 2), around)
-		}
-		build.SHRXQ(h.y, around, around)
-		return around
-	})
+	}, func(h head, front operand.Mem) reg.GPVirtual { return h.aroundAlongX(front, rowBytes) })
 }

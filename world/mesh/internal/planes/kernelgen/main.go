@@ -30,6 +30,7 @@ func main() {
 	packMembers()
 	packFewMembers()
 	packEqual()
+	packWide()
 	unpackColumns()
 	differ()
 	level()

@@ -68,6 +68,41 @@ func packEqual() {
 	})
 }
 
+// packWide writes the same steps for AVX-512, which looks up 128 indices in one instruction and compares into a mask.
+func packWide() {
+	each := func(test func(at func(reg.Register) operand.Mem, bits reg.OpmaskVirtual)) {
+		const unroll, wideBytes = 4, 2 * vectorBytes
+		dst, rounds := param("dst"), (grid.Cells+unroll*wideBytes-1)/(unroll*wideBytes)
+		loop(0, rounds*unroll*8, unroll*8, func(packed reg.Register) {
+			for i := range unroll {
+				bits := build.K()
+				test(func(base reg.Register) operand.Mem { return element(base, packed, 8).Offset(i * wideBytes) }, bits)
+				build.KMOVQ(bits, element(dst, packed, 1).Offset(8*i))
+			}
+		})
+		finish()
+	}
+	loadWide := func(from operand.Mem) reg.VecVirtual {
+		v := build.ZMM()
+		build.VMOVDQU64(from, v)
+		return v
+	}
+	function("packMembersWide", "func(dst, cells, members *byte)")
+	cells, members := param("cells"), operand.Mem{Base: param("members")}
+	low, high := loadWide(members), loadWide(members.Offset(64))
+	each(func(at func(reg.Register) operand.Mem, bits reg.OpmaskVirtual) {
+		index := loadWide(at(cells))
+		prefetch(at(cells))
+		build.VPERMI2B(high, low, index)
+		build.VPMOVB2M(index, bits)
+	})
+	function("packEqualWide", "func(dst, a, b *byte)")
+	a, b := param("a"), param("b")
+	each(func(at func(reg.Register) operand.Mem, bits reg.OpmaskVirtual) {
+		build.VPCMPEQB(at(b), loadWide(at(a)), bits)
+	})
+}
+
 // eachVector runs body on eight columns at a time. Its argument addresses them in a plane.
 func eachVector(body func(at func(plane reg.Register) operand.Mem)) {
 	const unroll = 5 // It divides the number of vectors.
