@@ -66,15 +66,25 @@ func (t *table) halveInto(parent *stack, quarter int, child *stack, level int32)
 	}
 }
 
+var noCells [size]id
+
 // halveColumns returns zero if it made only air.
 func (h *halver) halveColumns(to *[half]id, from *[4]*[size]id, bottomY int32, above *roof) (made id) {
 	const bothHide = hidingBit<<16 | hidingBit
 	buried := roof{pillars: [4]bool{true, true, true, true}, solid: true}
+	if *from[0] == noCells && *from[1] == noCells && *from[2] == noCells && *from[3] == noCells {
+		*above = roof{}
+		return 0
+	}
+	var rock, coarseRock id // The last buried cell, which most repeat.
 	for y := half - 1; y >= 0; y-- {
 		a, b, c, d := pairAt(from[0], y), pairAt(from[1], y), pairAt(from[2], y), pairAt(from[3], y)
 		switch {
 		case a&b&c&d&bothHide == bothHide && *above == buried:
-			to[y] = h.coarseID(h.trait(id(a>>16)).far, uint64(world.Full))
+			if id(a>>16) != rock {
+				rock, coarseRock = id(a>>16), h.coarseID(h.trait(id(a>>16)).far, uint64(world.Full))
+			}
+			to[y] = coarseRock
 		case a|b|c|d == 0:
 			*above = roof{}
 		case above.wet && h.allWater(a, b, c, d):
