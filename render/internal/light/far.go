@@ -40,19 +40,24 @@ type FarLamps struct {
 	stale   map[world.ChunkKey]struct{}
 
 	directory directory
-	queue     []world.ChunkKey
+	queue     []rankedChunk
 	gathered  []world.Lamp
 	packed    []farLampData
 	jobs      []pageJob
 }
 
+type rankedChunk struct {
+	key  world.ChunkKey
+	rank float64
+}
+
 // pageJob is the twin of Job in far_lists.comp.
 type pageJob struct{ page, level, lampCount uint32 }
 
-// NewFarLamps takes no memory and compiles nothing until there is a lamp.
+// NewFarLamps takes no memory until there is a lamp.
 func NewFarLamps(ctx *pass.Context, land *terrain.Terrain) *FarLamps {
 	return &FarLamps{
-		Context: ctx, terrain: land, pages: pagePool{scope: ctx.Scope},
+		Context: ctx, terrain: land, list: ctx.Scope.Compute("light/far_lists.comp"), pages: pagePool{scope: ctx.Scope},
 		sources: map[world.ChunkKey][]world.Lamp{}, lit: map[world.ChunkKey]*litChunk{}, stale: map[world.ChunkKey]struct{}{},
 	}
 }
@@ -144,7 +149,7 @@ func (f *FarLamps) rebuild(eye world.Point, on, all bool) {
 	for key := range f.stale {
 		c := f.lit[key]
 		if _, drawn := f.terrain.Lamps(key); drawn && len(c.sources) > 0 {
-			f.queue = append(f.queue, key)
+			f.queue = append(f.queue, rankedChunk{key, c.rank(key, eye)})
 			continue
 		}
 		if f.free(key, c); len(c.sources) == 0 {
@@ -152,27 +157,33 @@ func (f *FarLamps) rebuild(eye world.Point, on, all bool) {
 		}
 		delete(f.stale, key)
 	}
-	// What is dark for want of a page comes before what is only out of date.
-	rank := func(key world.ChunkKey) float64 {
-		half := key.SpanBlocks() / 2
-		cells := world.Point{Block: key.Origin().Add(world.Pos{X: half, Y: half, Z: half})}.Sub(eye).Len() / float64(key.CellBlocks())
-		if f.lit[key].page != (extent{}) && cells > 3*world.ChunkSize {
-			return cells + 1e9
+	slices.SortFunc(f.queue, func(a, b rankedChunk) int {
+		if a.rank != b.rank {
+			return cmp.Compare(a.rank, b.rank)
 		}
-		return cells
-	}
-	slices.SortFunc(f.queue, func(a, b world.ChunkKey) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), compareKeys(a, b)) })
+		return compareKeys(a.key, b.key)
+	})
 	pairs := pairsPerFrame
 	if f.Scope.Device().Adapter().Kind == rhi.AdapterSoftware {
 		pairs = softwarePairsPerFrame
 	}
 	for i := 0; on && i < len(f.queue) && (all || pairs > 0 && i < pagesPerFrame); i++ {
-		pairs -= f.writePage(f.queue[i])
-		delete(f.stale, f.queue[i])
+		pairs -= f.writePage(f.queue[i].key)
+		delete(f.stale, f.queue[i].key)
 	}
 	if f.listLamps(); f.directory.count() == 0 {
 		f.pages.reset()
 	}
+}
+
+// rank puts what is dark for want of a page before what is only out of date.
+func (c *litChunk) rank(key world.ChunkKey, eye world.Point) float64 {
+	half := key.SpanBlocks() / 2
+	cells := world.Point{Block: key.Origin().Add(world.Pos{X: half, Y: half, Z: half})}.Sub(eye).Len() / float64(key.CellBlocks())
+	if c.page != (extent{}) && cells > 3*world.ChunkSize {
+		return cells + 1e9
+	}
+	return cells
 }
 
 func compareKeys(a, b world.ChunkKey) int {
@@ -236,9 +247,6 @@ func (f *FarLamps) gather(key world.ChunkKey, c *litChunk) []world.Lamp {
 func (f *FarLamps) listLamps() {
 	if len(f.jobs) == 0 {
 		return
-	}
-	if f.list == nil {
-		f.list = f.Scope.Compute("light/far_lists.comp")
 	}
 	grid := gpu.Grid{gridCells(1) / 64, len(f.jobs), 1}
 	f.Frame().Dispatch(f.list, grid, nil, f.Frame().Constants(rhi.SliceBytes(f.jobs)), f.pages.buffer.Whole())

@@ -18,8 +18,8 @@ const (
 	farLampBytes = int64(unsafe.Sizeof(farLampData{}))
 	// Pages come in sizes that are multiples of pageStepBytes.
 	pageStepBytes = 2 << 10
-	// The pool doubles from firstPoolBytes up to maxPoolBytes, which is the least that Vulkan lets one binding cover.
-	firstPoolBytes, maxPoolBytes = 1 << 20, 128 << 20
+	// The pool grows by a quarter and a step, up to maxPoolBytes, which is the least that Vulkan lets one binding cover.
+	poolStepBytes, maxPoolBytes = 1 << 20, 128 << 20
 )
 
 // gridCells is the twin of gridSize in far_page.glsl.
@@ -112,7 +112,7 @@ func (p *pagePool) grow() bool {
 	if p.buffer.SizeBytes() == maxPoolBytes {
 		return false
 	}
-	larger, err := p.scope.TryBuffer(rhi.BufferDesc{Label: "lamp pages", SizeBytes: max(2*p.buffer.SizeBytes(), firstPoolBytes)})
+	larger, err := p.scope.TryBuffer(rhi.BufferDesc{Label: "lamp pages", SizeBytes: min(p.buffer.SizeBytes()*5/4/poolStepBytes*poolStepBytes+poolStepBytes, maxPoolBytes)})
 	if err != nil {
 		return false
 	}

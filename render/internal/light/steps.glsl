@@ -14,7 +14,7 @@ float stepAt(vec2 pixel, vec2 offset, vec3 p) {
 
 // fine takes more looks, and spreads them by noise for temporal anti-aliasing to smooth.
 Surface withSteps(Surface s, Hit hit, vec2 pixel, bool fine, float noise) {
-    if (!enabled(OCCLUSION)) return s;
+    if (!enabled(OCCLUSION) || fine && (hit.level > 0u || length(s.position) * frame.view.pixelSize > 1.0 / 3.0)) return s;
     float blockPixels = 1.0 / (length(s.position) * frame.view.pixelSize), reach = clamp(0.3 * blockPixels, 1.0, float(frame.view.height) / 40.0);
     float behind = 0.0;
     if (fine) {

@@ -14,9 +14,12 @@ void main() {
     // A still is metered once, and a film's stills must not flicker. Other frames are averaged over time.
     int taps = nonConstant(frame.age) == 0u ? 16 : 4;
     float sum = 0.0;
-    for (int i = 0; enabled(AUTO_EXPOSURE) && i < taps * taps; i++) {
-        vec2 uv = (vec2(gl_LocalInvocationID.xy * taps) + vec2(i % taps, i / taps) + 0.5) / float(SIDE * taps);
-        sum += sqrt(min(luminance(textureLod(scene, uv, 0.0).rgb), 3.0));
+    for (int first = 0; enabled(AUTO_EXPOSURE) && first < taps * taps; first += 16) {
+        for (int each = 0; each < 16; each++) {
+            int i = first + each;
+            vec2 uv = (vec2(gl_LocalInvocationID.xy * taps) + vec2(i & taps - 1, i >> findLSB(taps)) + 0.5) / float(SIDE * taps);
+            sum += sqrt(min(luminance(textureLod(scene, uv, 0.0).rgb), 3.0));
+        }
     }
     sums[gl_LocalInvocationIndex] = sum;
     barrier();

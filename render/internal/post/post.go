@@ -2,6 +2,7 @@
 package post
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -56,9 +57,9 @@ type Chain struct {
 	*pass.Context
 	taa, blur, finish *gpu.Pipeline
 
-	defocused              *gpu.Texture
-	history, resolved      *gpu.Texture
-	bloomDown, bloomRising *gpu.Texture
+	defocused         *gpu.Texture
+	history, resolved *gpu.Texture
+	bloom             *gpu.Texture
 }
 
 // Configure declares the pipelines of the effects that are on, and frees the targets of the rest.
@@ -66,7 +67,7 @@ func (p *Chain) Configure(ctx *pass.Context, on pass.Switches) {
 	p.Context = ctx
 	p.finish = ctx.ComputeIf(on.Has(pass.HDR), "post/finish.comp", &p.defocused)
 	p.taa = ctx.ComputeIf(on.Has(pass.TAA), "post/taa.comp", &p.history, &p.resolved)
-	p.blur = ctx.ComputeIf(on.Has(pass.Bloom), "post/bloom.comp", &p.bloomDown, &p.bloomRising)
+	p.blur = ctx.ComputeIf(on.Has(pass.Bloom), "post/bloom.comp", &p.bloom)
 }
 
 // BindHistory starts a picture of the given size, and binds the previous one's light.
@@ -107,7 +108,11 @@ func (p *Chain) AntiAlias(scene *gpu.Texture) *gpu.Texture {
 		return scene
 	}
 	p.Frame().Pass("taa")
-	p.Run(p.taa, pass.OverTexture(p.resolved, 0), nil, scene.Sampled(p.Exact), p.resolved.Storage(0))
+	resolve := p.taa
+	if from, to := scene.Desc(), p.resolved.Desc(); from.Width != to.Width || from.Height != to.Height {
+		resolve = p.Scope.Compute("post/taa.comp", math.MaxUint32, 1)
+	}
+	p.Run(resolve, pass.OverTexture(p.resolved, 0), nil, scene.Sampled(p.Exact), p.resolved.Storage(0))
 	return p.resolved
 }
 
@@ -119,18 +124,17 @@ func (p *Chain) drawBloom(scene *gpu.Texture) gpu.Binding {
 	p.Frame().Pass("bloom")
 	desc := pass.HDRTarget("bloom", (scene.Desc().Width+1)/2, (scene.Desc().Height+1)/2)
 	desc.Mips = min(bits.Len(uint(min(desc.Width, desc.Height))), mostBloomLevels)
-	p.Scope.FitTexture(&p.bloomDown, desc)
-	p.Scope.FitTexture(&p.bloomRising, desc)
+	p.Scope.FitTexture(&p.bloom, desc)
 	source := scene.Sampled(p.Smooth)
-	step := func(into *gpu.Texture, mip int, beside gpu.Binding, besideShare float32) {
-		p.Run(p.blur, pass.OverTexture(into, mip), rhi.Bytes(&besideShare), source, beside, into.Storage(mip))
-		source = into.SampledMip(p.Smooth, mip)
+	step := func(mip int, keptShare float32) {
+		p.Run(p.blur, pass.OverTexture(p.bloom, mip), rhi.Bytes(&keptShare), source, p.bloom.Storage(mip))
+		source = p.bloom.SampledMip(p.Smooth, mip)
 	}
 	for mip := range desc.Mips {
-		step(p.bloomDown, mip, p.Blank2D, 0)
+		step(mip, 0)
 	}
 	for mip := desc.Mips - 2; mip >= 0; mip-- {
-		step(p.bloomRising, mip, p.bloomDown.SampledMip(p.Smooth, mip), 0.25)
+		step(mip, 0.25)
 	}
 	return source
 }

@@ -7,6 +7,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 19) uniform sampler2D history;
 layout(binding = OWN) uniform sampler2D scene;
 layout(binding = OWN + 1, rgba16f) writeonly uniform image2D resolved;
+layout(constant_id = 1) const bool UPSAMPLING = false;
 
 // Averaging compressed light stops one bright sample from flickering through.
 vec3 compress(vec3 c) { return c / (1.0 + brightest(c)); }
@@ -30,9 +31,8 @@ void main() {
     vec2 size = vec2(imageSize(resolved));
     if (any(greaterThanEqual(vec2(xy), size))) return;
     const float FALL_OFF = 4.2;
-    bool upsampling = nonConstant(frame.view.height) != uint(size.y) || frame.view.width != uint(size.x);
-    vec2 pixel = upsampling ? (vec2(xy) + 0.5) * screenSize() / size : vec2(xy) + 0.5;
-    ivec2 closest = ivec2(floor(pixel - frame.jitter));
+    vec2 pixel = UPSAMPLING ? (vec2(xy) + 0.5) * screenSize() / size : vec2(xy) + 0.5;
+    ivec2 closest = UPSAMPLING ? ivec2(floor(pixel - frame.jitter)) : xy;
     float pixelsPerSample = square(size.y / screenSize().y);
     vec3 mean = vec3(0.0), squares = vec3(0.0), least = vec3(1.0), most = vec3(0.0);
     vec4 now = vec4(0.0), sharp = vec4(0.0);
@@ -42,25 +42,25 @@ void main() {
         ivec2 offset = ivec2(i % 3, i / 3) - 1;
         vec4 texel = texelFetch(scene, clamp(closest + offset, ivec2(0), ivec2(screenSize()) - 1), 0);
         vec3 c = compress(texel.rgb);
-        vec2 away = vec2(closest + offset) + 0.5 - pixel + frame.jitter;
+        vec2 away = (UPSAMPLING ? vec2(closest + offset) + 0.5 - pixel : vec2(offset)) + frame.jitter;
         now += vec4(c, 1.0) * exp(-FALL_OFF * dot(away, away));
         sharp += vec4(c, 1.0) * exp(-FALL_OFF * min(dot(away, away) * pixelsPerSample, 12.0));
         mean += c / 9.0;
         squares += c * c / 9.0;
         least = min(least, c);
         most = max(most, c);
-        if (texel.a < nearest) mover = clamp(closest + offset, ivec2(0), ivec2(screenSize()) - 1);
+        if (texel.a < nearest) mover = offset;
         nearest = min(nearest, texel.a);
     }
     vec3 colour = now.rgb / now.a;
-    vec2 uv = previousUVOf(pixel, exp2(nearest), mover);
+    vec2 uv = previousUVOf(pixel, exp2(nearest), clamp(closest + mover, ivec2(0), ivec2(screenSize()) - 1));
     if (nonConstant(frame.age) > 0u && inUnitSquare(uv)) {
         // A still picture can trust its history further, which is what calms far terrain.
         float speed = saturate(distance(uv * screenSize(), pixel) * 0.5);
         vec3 spread = sqrt(max(squares - mean * mean, 0.0)) * mix(2.5, 1.1, speed), slack = (most - least) * 0.25 * (1.0 - speed);
         vec3 past = clamp(compress(historyAt(uv, size)), max(mean - spread, least - slack), min(mean + spread, most + slack));
         float share = max(1.0 / float(frame.age + 1u), mix(0.05, 0.18, speed));
-        if (upsampling) {
+        if (UPSAMPLING) {
             // Over all jitters the weight's mean is 1. A moving picture keeps some of the wide filter, so that it does not lag.
             float wide = 0.1 + 0.5 * speed, weight = sharp.a * FALL_OFF * pixelsPerSample / PI * (1.0 - wide);
             colour = (colour * wide + sharp.rgb / sharp.a * weight) / (wide + weight);

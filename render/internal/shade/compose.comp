@@ -7,7 +7,9 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = OWN) uniform sampler2D lit;
 layout(binding = OWN + 1) uniform sampler2D clouds;
-layout(binding = OWN + 2, rgba16f) writeonly uniform image2D scene;
+layout(binding = OWN + 2, rgba16f) uniform image2D scene;
+// Clouds with a ray for every pixel wait in the scene itself.
+layout(push_constant) uniform Job { uint cloudsInScene; } job;
 
 const float DEEP = 100.0;
 
@@ -100,7 +102,7 @@ void main() {
         if (enabled(LIGHT_SHAFTS)) light = max(light - shadedHaze(p, glow, movingDither(pixel.yx)), light * 0.15);
         if (enabled(FLAT_CLOUDS)) light = under(flatClouds(dir, length(p), glow), light);
         bool pastCloudBase = frame.place.y + max(p.y, 0.0) > CLOUD_BASE + 200.0;
-        if (enabled(VOLUME_CLOUDS) && pastCloudBase) light = under(textureLod(clouds, pixel / screenSize(), 0.0), light);
+        if (enabled(VOLUME_CLOUDS) && pastCloudBase) light = under(nonConstant(job.cloudsInScene) != 0u ? imageLoad(scene, ivec2(xy)) : textureLod(clouds, pixel / screenSize(), 0.0), light);
     }
     imageStore(scene, ivec2(xy), vec4(clamp(light, 0.0, 200.0), log2(dist)));
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/yonder/yonder/render/internal/light"
 	"github.com/yonder/yonder/render/internal/pass"
 	"github.com/yonder/yonder/render/internal/sky"
+	"github.com/yonder/yonder/rhi"
 )
 
 // hdrPath lights the visibility buffer into floating-point targets.
@@ -34,9 +35,9 @@ func (h *hdrPath) draw(d *pass.FrameData, stained light.Bounds, width, height in
 	h.Run(h.lighting, grid, nil, lit.Storage(0))
 	glass.Stain(h.Context, d, lit, stained)
 	glass.Blend(h.Context, d, lit, glass.BehindWater)
-	marched := clouds.Draw(d.Switches, width, height)
+	marched, inScene := clouds.Draw(d.Switches, h.scene)
 	f.Pass("water-and-haze")
-	h.Run(h.compose, grid, nil, lit.Sampled(h.Exact), marched, h.scene.Storage(0))
+	h.Run(h.compose, grid, rhi.Bytes(&inScene), lit.Sampled(h.Exact), marched, h.scene.Storage(0))
 	glass.Blend(h.Context, d, h.scene, glass.BeforeWater)
 	return h.scene
 }

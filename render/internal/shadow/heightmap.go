@@ -24,7 +24,7 @@ const (
 // heightmapPlan is a level's side in texels, and the frames from one level's turn to be traced to the next one's.
 type heightmapPlan struct{ side, turnFrames int }
 
-var heightmapPlans = [pass.QualityCount]heightmapPlan{{}, {256, 4}, {512, 1}, {1024, 1}}
+var heightmapPlans = [pass.QualityCount]heightmapPlan{{}, {256, 4}, {512, 1}, {768, 1}}
 
 // heightmapData is the twin of Job in heightmap.comp.
 type heightmapData struct {
@@ -55,10 +55,17 @@ type Heightmap struct {
 // width doubles as the terrain's levels do, so that a texel is about a cell, and the last leaps
 // to the horizon. With no cascades, a finer first level gives trees their shadows.
 func (r *Heightmap) width(level int) float64 {
+	widths := [pass.HeightmapLevels]float64{2 << 10, 4 << 10, 8 << 10, 16 << 10, 32 << 10, 64 << 10, 128 << 10, 512 << 10}
 	if r.baked {
-		return [pass.HeightmapLevels]float64{512, 2 << 10, 4 << 10, 8 << 10, 16 << 10, 32 << 10, 128 << 10, 512 << 10}[level]
+		widths = [pass.HeightmapLevels]float64{512, 2 << 10, 4 << 10, 8 << 10, 16 << 10, 32 << 10, 128 << 10, 512 << 10}
 	}
-	return [pass.HeightmapLevels]float64{2 << 10, 4 << 10, 8 << 10, 16 << 10, 32 << 10, 64 << 10, 128 << 10, 512 << 10}[level]
+	// A texel's width must be a power of two, and the last level must not fall short.
+	if r.plan.side%3 == 0 && level < len(widths)-1 {
+		return widths[level] * 3 / 4
+	} else if r.plan.side%3 == 0 {
+		return widths[level] * 3 / 2
+	}
+	return widths[level]
 }
 
 // Configure sets the quality. What it does not change is kept.

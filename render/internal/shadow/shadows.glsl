@@ -59,15 +59,14 @@ vec2 cascadeShadow(Surface s, float noise) {
     return vec2(lit / TAPS * saturate(dot(s.facing, frame.key) * 30.0 + float(s.foliage) * 99.0), 1.0 - smoothstep(0.7, 1.0, edge));
 }
 
-// The finest level that holds a position, or -1. Noise blends each into the next, for
+// The finest level, from the one given, that holds a position, or -1. Noise blends each into the next, for
 // temporal anti-aliasing to smooth. Height counts too, since the terrain's own levels follow distance.
-int heightmapLevel(vec3 p, float noise) {
-    int level = -1;
-    for (int i = HEIGHTMAP_LEVELS - 1; i >= 0; i--) {
-        vec3 away = abs(p - frame.heightmap[i].centre);
-        if (max(away.x, max(away.y, away.z)) < frame.heightmap[i].widthBlocks * (0.49 - 0.1 * noise)) level = i;
+int heightmapLevel(int level, vec3 p, float noise) {
+    for (; level < HEIGHTMAP_LEVELS; level++) {
+        vec3 away = abs(p - frame.heightmap[level].centre);
+        if (max(away.x, max(away.y, away.z)) < frame.heightmap[level].widthBlocks * (0.49 - 0.1 * noise)) break;
     }
-    return level;
+    return level < HEIGHTMAP_LEVELS ? level : -1;
 }
 
 // The heightmap at a position, with its heights made relative to that position.
@@ -88,7 +87,7 @@ struct Land {
 const Land NO_LAND = Land(1.0, 1.0, 0.0, 1.0, 1.0, vec3(0.0));
 
 Land landAt(vec3 p, vec3 facing, float noise) {
-    int level = heightmapLevel(p, noise);
+    int level = heightmapLevel(0, p, noise);
     if (level < 0) return NO_LAND;
     float texelBlocks = frame.heightmap[level].widthBlocks / float(textureSize(heightmap, 0).x);
     vec3 normal = vec3(0.0, 4.0 * texelBlocks, 0.0);
@@ -139,10 +138,11 @@ vec3 shadedHaze(vec3 p, vec3 glow, float noise) {
     // A ray that meets no terrain still ends at the sea.
     p *= min(min(1.0, REACH / length(p)), max(frame.place.y - SEA_LEVEL, 8.0) / max(-p.y, 1e-3));
     float shaded = 0.0;
+    int level = enabled(FAR_SHADOWS) ? 0 : -1;
     for (int i = 0; i < STEPS; i++) {
         float along = (float(i) + noise) / STEPS;
         vec3 at = p * along * (0.4 + 0.6 * along);
-        int level = enabled(FAR_SHADOWS) ? heightmapLevel(at, noise) : -1;
+        if (level >= 0) level = heightmapLevel(level, at, noise);
         float lit = level < 0 ? 1.0 : saturate(0.5 - heightmapAt(at, level).x / 60.0);
         shaded += 1.0 - lit * (enabled(FLAT_CLOUDS | VOLUME_CLOUDS) ? cloudShadow(at) : 1.0);
     }

@@ -35,10 +35,10 @@ func (c *Clouds) Configure(ctx *pass.Context, q pass.Quality) {
 // Steps returns how many steps a ray takes.
 func (c *Clouds) Steps() uint32 { return uint32(c.plan.steps) }
 
-// Draw returns the clouds over a picture of the given size.
-func (c *Clouds) Draw(on pass.Switches, width, height int) gpu.Binding {
+// Draw returns the clouds over a scene that is yet to be drawn. If each pixel has a ray they are left in the scene, and inScene is 1.
+func (c *Clouds) Draw(on pass.Switches, scene *gpu.Texture) (clouds gpu.Binding, inScene uint32) {
 	if !on.Has(pass.VolumeClouds) {
-		return c.Blank2D
+		return c.Blank2D, 0
 	}
 	c.Frame().Pass("clouds")
 	const side = cloudShapesSide
@@ -47,8 +47,13 @@ func (c *Clouds) Draw(on pass.Switches, width, height int) gpu.Binding {
 	}) {
 		c.Run(c.Scope.Compute("sky/cloud_shapes.comp"), pass.Over(side, side, side), nil, c.shapes.Storage(0))
 	}
-	width, height = (width+c.plan.pixels-1)/c.plan.pixels, (height+c.plan.pixels-1)/c.plan.pixels
+	if c.plan.pixels == 1 {
+		pass.Retire(&c.target)
+		c.Run(c.march, pass.OverTexture(scene, 0), nil, c.shapes.Sampled(c.Tiled), scene.Storage(0))
+		return c.Blank2D, 1
+	}
+	width, height := (scene.Desc().Width+c.plan.pixels-1)/c.plan.pixels, (scene.Desc().Height+c.plan.pixels-1)/c.plan.pixels
 	c.Scope.FitTexture(&c.target, pass.HDRTarget("clouds", width, height))
 	c.Run(c.march, pass.Over(width, height, 1), nil, c.shapes.Sampled(c.Tiled), c.target.Storage(0))
-	return c.target.Sampled(c.Smooth)
+	return c.target.Sampled(c.Smooth), 0
 }

@@ -32,6 +32,7 @@ const (
 	flagContinues = 1 << 14
 
 	firstTableRows = 1024
+	smallMeshBytes = 6 << 10
 )
 
 func (r *record) group(g int) (start, end uint32) {
@@ -94,7 +95,7 @@ func (t *table) capacity() int { return int(t.buffer.SizeBytes() / recordBytes) 
 // flush brings the GPU's table up to date.
 func (t *table) flush(f *gpu.Frame) {
 	if old := t.buffer; old == nil || len(t.rows) > t.capacity() {
-		t.buffer = f.Scope().Buffer("chunk table", int64(max(firstTableRows, len(t.rows)*3/2))*recordBytes)
+		t.buffer = f.Scope().Buffer("chunk table", int64(max(firstTableRows, len(t.rows)*5/4))*recordBytes)
 		if old != nil {
 			f.Copy(t.buffer, 0, old, 0, old.SizeBytes())
 			old.Retire()

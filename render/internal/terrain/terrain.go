@@ -62,6 +62,8 @@ type Counts struct {
 // It needs SetCutouts before it draws.
 func New(scope *gpu.Scope, budgetBytes int64, lanes Lanes) *Terrain {
 	t := &Terrain{scope: scope, pool: newPool(scope, budgetBytes), chunks: map[world.ChunkKey]chunk{}}
+	// Growing the table in play would stall a frame. Rows that are never used take no real memory.
+	t.table.rows = make([]record, 0, budgetBytes/smallMeshBytes)
 	t.lists.open(scope)
 	t.SetLanes(lanes)
 	return t

@@ -85,7 +85,7 @@ func (s Settings) NoSIMD() bool { return s.SIMD == "off" }
 // Defaults returns the settings of one of Presets.
 func Defaults(preset string) Settings {
 	s := Settings{
-		UploadBudgetBytes: 8 * miB, CacheSizeBytes: 512 * miB, MemoryBytes: actors.DefaultMemoryBudgetBytes,
+		UploadBudgetBytes: 4 * miB, CacheSizeBytes: 512 * miB, MemoryBytes: actors.DefaultMemoryBudgetBytes,
 		SIMD: Auto, Mesher: "cpu",
 		Sky: "auto", FieldOfViewDegrees: 70, MouseSensitivity: 1, VSync: true, RawMouse: true,
 		InterfaceScale: 1, DayMinutes: 40, ShowCoordinates: true, ShowHint: true, Keys: input.DefaultBindings(),
