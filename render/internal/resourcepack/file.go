@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"io"
 	"io/fs"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -165,10 +166,12 @@ func animate(strip image.Image, meta File) (*Animation, error) {
 	if len(file.Animation.Frames) > 0 {
 		a.Frames = file.Animation.Frames
 	}
+	// Real packs list frames that their image lacks, and the game plays the rest.
+	first := a.Frames[0].Index
+	if a.Frames = slices.DeleteFunc(a.Frames, func(f Frame) bool { return f.Index < 0 || f.Index >= squares }); len(a.Frames) == 0 {
+		return nil, fmt.Errorf("it shows frame %d of an image that has %d", first, squares)
+	}
 	for i, f := range a.Frames {
-		if f.Index < 0 || f.Index >= squares {
-			return nil, fmt.Errorf("it shows frame %d of an image that has %d", f.Index, squares)
-		}
 		if a.Frames[i].Ticks = min(f.Ticks, maxFrameTicks); f.Ticks < 1 {
 			a.Frames[i].Ticks = ticks
 		}

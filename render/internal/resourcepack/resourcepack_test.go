@@ -169,6 +169,7 @@ func TestAnimationsFollowTheirFiles(t *testing.T) {
 		`{"animation":{"frames":[3]}}`:  "[{0 1}] 1",
 		`{"texture":{"blur":true}}`:     "[{0 1}] 0",
 		`{"animation":{"frametime":"x"`: "[{0 1}] 1",
+		`{"animation":{"frametime":5,"frames":[1,2,3,-1]}}`:               "[{1 5} {2 5}] 0",
 		`{"animation":{"frametime":4,"frames":[2,{"index":0,"time":8}]}}`: "[{2 4} {0 8}] 0",
 	} {
 		files := []at.File{strip("minecraft/textures/block/a.png", 1, 2, 3)}

@@ -51,7 +51,7 @@ func DescribeImport(w io.Writer, report actors.ImportReport, took time.Duration)
 	}
 	fmt.Fprintln(w)
 	if len(report.UnknownBlocks) > 0 {
-		fmt.Fprintf(w, "drawn with a stand-in: %s\n", strings.Join(report.UnknownBlocks, ", "))
+		fmt.Fprintf(w, "not built in, so drawn from a pack, by name or as a stand-in: %s\n", strings.Join(report.UnknownBlocks, ", "))
 	}
 }
 
