@@ -53,6 +53,9 @@ struct Surface {
     bool foliage;
 };
 
+// A lamp is far brighter than what it lights. Near by that would burn out its texture, so it shows only once the lamp is small.
+float lampDazzle(Surface s) { return 1.0 + 4.0 * frame.night * s.smallness; }
+
 uint layerOf(uint block, uint face) {
     face = face >= DIAGONAL ? EAST : face;
     return materials[block].layers[face >> 1] >> 16u * (face & 1u) & 0xffffu;
@@ -107,8 +110,11 @@ Hit exactHit(Hit hit) {
 // Cells wider than a tree lose its flanks, which are most of what a forest shows from the side, and narrower
 // ones lose the snow on its boughs. So specks of each stand in the other's place. Returns the side to show.
 uint snowOrLeaves(Hit hit, ivec3 block, vec3 p) {
-    float lostFlanks = hit.level < 2u ? 0.0 : hit.level == 2u ? 0.15 : 1.25, slant = length(p.xz) / max(abs(p.y), 1e-3);
-    float snow = hit.face == UP ? 1.0 / (1.0 + lostFlanks * min(slant, 6.0)) : hit.level == 1u ? 0.18 : 0.0;
+    float slant = min(length(p.xz) / max(abs(p.y), 1e-3), 1.6);
+    // Against the light a cell's own shaded sides make up for some of that.
+    float withLight = saturate(-dot(p.xz, frame.key.xz) / max(length(p.xz) * length(frame.key.xz), 1e-6));
+    float lostFlanks = hit.level > 2u ? slant * (0.85 + 0.6 * slant) : min(slant, 1.1) * (hit.level == 2u ? 0.3 + 0.2 * withLight : 0.02 + 0.1 * withLight);
+    float snow = hit.face == UP ? exp(-lostFlanks) : hit.level == 1u ? 0.22 : 0.0;
     return float(hash(uvec3(block >> max(hit.level, 2u) - 2u) & 255u) & 255u) < snow * 256.0 ? UP : EAST;
 }
 
@@ -168,7 +174,9 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
     }
 
     s.albedo = colour + detail.r * tints[tintClass * 256u + hit.tint].rgb;
-    if ((bits & SNOWY_TREES) != 0u && shown != UP && hit.face == UP) s.albedo *= 0.45; // A flank gets less light than a top.
+    if ((bits & SNOWY_TREES) != 0u && shown != UP && hit.face == UP) s.albedo *= hit.level < 3u ? 0.45 : 0.25; // A flank gets less light than a top.
+    // At level 1 crowns swell over the brighter ground and trunks between them.
+    if ((bits & FOLIAGE) != 0u && hit.level == 1u && hit.face < DIAGONAL) s.albedo *= vec3(1.14, 1.07, 1.06);
     s.emission = detail.g > 0.0 ? s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW : vec3(0.0);
     s.albedo *= 1.0 - 0.97 * saturate(detail.g * 2.0);
     if (enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) {
@@ -179,6 +187,7 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
         s.emission *= max(vec3(0.27, 0.15, 0.1) + patches * vec3(0.6, 0.5, 0.4), vec3(0.04, 0.008, 0.005));
     }
     s.smallness = smoothstep(0.02, 0.22, length(p) * view.pixelSize);
+    if ((bits & (LOOSE | FOLIAGE)) == 0u) s.emission *= lampDazzle(s);
     vec2 bump = (detail.ba * 2.0 - 1.0) * saturate(1.0 - size * 8.0);
     s.normal = normalize(s.facing + uAxis * bump.x + vAxis * bump.y);
     // Steps in a far slope would show as stripes, so their risers lean back.

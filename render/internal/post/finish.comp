@@ -40,6 +40,6 @@ void main() {
     vec4 centre = texelFetch(scene, xy, 0);
     vec3 light = enabled(TAA) ? sharpened(centre.rgb, xy) : centre.rgb;
     if (enabled(MOTION_BLUR)) light = smeared(light, pixel, uv, exp2(centre.a));
-    if (enabled(BLOOM)) light = mix(light, textureLod(bloom, uv, 0.0).rgb, 0.06);
+    if (enabled(BLOOM)) light = mix(light, textureLod(bloom, uv, 0.0).rgb, mix(0.06, 0.11, frame.night));
     imageStore(picture, xy, displayed(light, pixel));
 }

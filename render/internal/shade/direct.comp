@@ -62,7 +62,7 @@ vec3 shadeGround(Surface s, uint level, out float sky, out float sunlit) {
     }
     FarLight far = farLight(s.position, s.facing, level);
     vec4 local = localLight(s.position, s.facing, far, skyBeyond);
-    s.emission = max(s.emission, far.glow * GLOW);
+    s.emission = max(s.emission, far.glow * GLOW * lampDazzle(s));
     sky = local.a;
     sunlit = sunlitUnder(sky) * ground.sunlit * (1.0 - ground.covered * (s.foliage ? 0.45 : 0.95)) * modelShadow(s.position, s.facing);
     return shadeSurface(s, vec4(local.rgb, enabled(OCCLUSION) ? sky * valleyLight(ground.openness) : sky), sunlit);

@@ -54,6 +54,11 @@ func hillside(scale float64) func(x, y, z, width int) world.Cell {
 	}
 }
 
+// colourShift returns the largest share by which a channel of a coarse level's colour differs from the finest's.
+func colourShift(coarse, finest mgl64.Vec3) float64 {
+	return largestChannel(mgl64.Vec3{coarse[0]/finest[0] - 1, coarse[1]/finest[1] - 1, coarse[2]/finest[2] - 1})
+}
+
 // A larger hill is seen from farther off, so that each level is compared where it would be drawn.
 func TestBrightnessAndColourCarryAcrossLevels(t *testing.T) {
 	s := drawingStage(t)
@@ -70,11 +75,8 @@ func TestBrightnessAndColourCarryAcrossLevels(t *testing.T) {
 				if coarser == 0 {
 					finest = mean
 				}
-				for i := range mean {
-					if math.Abs(mean[i]-finest[i]) > 0.03*finest[i] {
-						t.Errorf("%s: a hillside is %.1f at level %d and %.1f at level %d", name, finest, first, mean, first+coarser)
-						break
-					}
+				if colourShift(mean, finest) > 0.03 {
+					t.Errorf("%s: a hillside is %.1f at level %d and %.1f at level %d", name, finest, first, mean, first+coarser)
 				}
 			}
 		}

@@ -73,7 +73,7 @@ func TestAnImportedSnowyForestKeepsItsColourAtEveryLevel(t *testing.T) {
 	s, chunkAt := drawingStage(t), importedLand(t, snowyTaiga)
 	for name, effects := range bothPaths {
 		effects.Clouds, effects.AutoExposure = render.Off, false
-		for _, eye := range []mgl64.Vec3{{-100, 220, -100}, {64, 330, 150}} {
+		for _, eye := range []mgl64.Vec3{{-100, 220, -100}, {64, 330, 150}, {240, 280, 0}, {-60, 240, 230}} {
 			view := s.view(shot{eye, mgl64.Vec3{64, 70, 64}, 10})
 			view.FieldOfViewDegrees, view.HorizonBlocks = 16, 8192
 			var finest mgl64.Vec3
@@ -88,8 +88,8 @@ func TestAnImportedSnowyForestKeepsItsColourAtEveryLevel(t *testing.T) {
 				if level == 0 {
 					finest = mean
 				}
-				// At level 3 a cell is wider than these trees, and some of them are lost altogether.
-				if tolerance := [...]float64{0, 0.04, 0.04, 0.15}[level]; math.Abs(luminance(mean)/luminance(finest)-1) > tolerance {
+				// The aim is the hillside's 3%, but cells that are as wide as these trees miss it from some sides.
+				if colourShift(mean, finest) > 0.065 {
 					t.Errorf("%s from %v: it is %.0f at level 0 and %.0f at level %d", name, eye, finest, mean, level)
 				}
 			}

@@ -115,7 +115,7 @@ vec3 shadeInShadows(Surface s, uint level, float noise, out vec4 local, out floa
     }
     FarLight far = farLight(s.position, s.facing, level);
     local = localLight(s.position, s.facing, far, skyBeyond);
-    s.emission = max(s.emission, far.glow * GLOW);
+    s.emission = max(s.emission, far.glow * GLOW * lampDazzle(s));
 
     // Faces a few pixels wide show no form, only moire. They are lit, and cast shadows, more as the slope that they make.
     float smoothed = s.smallness * length(land.normal) * saturate(1.0 - land.buried / 6.0);
