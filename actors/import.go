@@ -35,6 +35,7 @@ type ImportConfig struct {
 	// Observer, if it is set, records the import.
 	Observer *Observer
 	// Pool, if it is set, shares the tiles that are new to the world with remote workers.
+	// GOMAXPROCS is then raised to two more than Threads, if it is lower.
 	Pool *Pool
 }
 

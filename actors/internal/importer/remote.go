@@ -2,6 +2,7 @@ package importer
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -84,6 +85,8 @@ func (job *Import) spawnSenders() []system.Credit {
 	if workers == nil {
 		return nil
 	}
+	// With processors of their own, the kernel runs the links and the writer at once however busy the workers are.
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), job.config.Threads+reservedThreads))
 	job.lease = workers.NewLease(job.group.System)
 	job.config.Observer.WatchPool(job.group, workers)
 	for i := range workers.Size() {

@@ -12,6 +12,8 @@ const (
 	driftRatio = 10_000
 	// smoothing is the weight of the past in each measurement.
 	smoothing = 8
+	// starvedTime is longer than a hitch of either machine, which looks like a slow link.
+	starvedTime = 300 * time.Millisecond
 	// narrowTime is how long a link is taken to be narrow before that is tried again.
 	narrowTime = 3 * time.Second
 	// The rate covers about this long.
@@ -26,8 +28,9 @@ type meter struct {
 	// busyUntil is when each thread finished its last job, on our clock.
 	busyUntil [system.MaxThreads]time.Duration
 	resultAt  time.Duration
-	// A job's time goes on these.
-	transit, queued, work time.Duration
+	// queued and work are a job's time at the worker. The link has held slowJobs back, which is all since fedAt.
+	queued, work, fedAt time.Duration
+	slowJobs            int
 	// Until then the link counts as narrow, and meshes are worth compressing.
 	narrowUntil time.Duration
 
@@ -70,17 +73,22 @@ func (m *meter) place(r *wire.Result, sentAt, now time.Duration) (t jobTimes) {
 	return t
 }
 
-// starved takes in a job, and reports whether the network holds the worker back:
-// jobs find a thread waiting for them, and spend longer on the way than in its hands.
+// starved takes in a job, and reports whether the network holds the worker back: for a while,
+// every job has found a thread waiting for it, and spent longer on the way than in its hands.
 func (m *meter) starved(t jobTimes, sentAt, now time.Duration) bool {
-	m.transit += (t.arrived - sentAt + now - t.finished - m.transit) / smoothing
+	transit := t.arrived - sentAt + now - t.finished
 	m.queued += (t.begun - t.arrived - m.queued) / smoothing
 	m.work += (t.finished - t.begun - m.work) / smoothing
-	starved := m.transit > 2*(m.work+m.queued) && m.queued < m.work
-	if starved && m.transit > 2*m.emptyTrip { // A link that is only long has no queue.
+	if transit <= m.work+m.queued || 2*m.queued >= m.work || m.fedAt == 0 {
+		m.fedAt, m.slowJobs = now, 0
+	}
+	if m.slowJobs++; m.slowJobs <= smoothing || now-m.fedAt < starvedTime {
+		return false
+	}
+	if transit > 2*m.emptyTrip { // A link that is only long has no queue.
 		m.narrowUntil = now + narrowTime
 	}
-	return starved
+	return true
 }
 
 // rate takes in the count of the worker's chunks, and returns how many it has lately made in a second.
