@@ -29,7 +29,7 @@ func (a Address) IsLoopback() bool { return a.Host == "localhost" || a.ip().IsLo
 // IsElsewhere reports whether the address is surely not a loopback one. A name may be anything.
 func (a Address) IsElsewhere() bool { return a.ip().IsValid() && !a.IsLoopback() }
 
-var hostName = regexp.MustCompile(`^[a-z0-9_.-]{1,253}$`)
+var hostName = regexp.MustCompile(`^[a-z0-9_.-]+$`)
 
 // ParseListen reads where to listen. With no host it is loopback, and with no text at all any free port of that.
 func ParseListen(text string) (Address, error) {
