@@ -19,7 +19,7 @@ import (
 	"github.com/yonder/yonder/world/anvil/testdata/anviltest"
 )
 
-// rig lays processes out on sixteen cores: six workers of two, the command on two, and the relays, which are this process, on two.
+// rig lays processes out on sixteen cores: six workers of two, the command on two or three, and the relays, which are this process, on the last.
 // On fewer cores they overlap, and there is less work.
 type rig struct {
 	binary, dir string
@@ -37,7 +37,7 @@ func cores(first, count int) string {
 	return strings.Join(list, ",")
 }
 
-var commandCores = cores(2*rigWorkers, 2)
+var twoCores, threeCores = cores(2*rigWorkers, 2), cores(2*rigWorkers, 3)
 
 func newRig(b *testing.B) *rig {
 	r := &rig{binary: os.Getenv("YONDER_BINARY"), dir: b.TempDir(), scale: 1}
@@ -51,7 +51,7 @@ func newRig(b *testing.B) *rig {
 	pin := func(list string) error {
 		return exec.Command("taskset", "--all-tasks", "--cpu-list", "--pid", list, strconv.Itoa(os.Getpid())).Run()
 	}
-	if err = cmp.Or(err, pin(cores(2*rigWorkers+2, 2))); err != nil {
+	if err = cmp.Or(err, pin(cores(rigCores-1, 1))); err != nil {
 		b.Fatal(err)
 	}
 	b.Cleanup(func() { _ = pin(cores(0, runtime.NumCPU())) }) // It has worked once.
@@ -108,32 +108,40 @@ var rigLinks = []struct {
 
 func BenchmarkRemoteFlood(b *testing.B) {
 	r := newRig(b)
-	requests := 100_000 / r.scale
+	requests := 200_000 / r.scale
 	line := fmt.Sprint("stress --requests ", requests)
 	var alone float64
 	b.Run("twelve-threads", func(b *testing.B) {
 		for b.Loop() {
-			alone = decode[flood.Report](b, r.run(b, cores(0, 2*rigWorkers+2), requests, strings.Fields(line+" --set threads=12"))).PerSecond
+			alone = decode[flood.Report](b, r.run(b, cores(0, rigCores-1), requests, strings.Fields(line+" --set threads=12"))).PerSecond
 		}
 		b.ReportMetric(alone, "chunks/s")
 	})
+	shared := func(b *testing.B, on, line string, s shape) {
+		args, _, _ := shaped(b, line+" --set threads=1", s, r.workers...)
+		got := decode[flood.Report](b, r.run(b, on, requests, args))
+		var remote int64
+		for _, w := range got.Workers {
+			remote += w.Chunks
+		}
+		b.ReportMetric(got.PerSecond, "chunks/s")
+		b.ReportMetric(got.PerSecond/alone, "of-twelve")
+		b.ReportMetric(float64(remote)/got.ElapsedMS*1000/alone, "workers-alone-of-twelve")
+	}
 	for _, link := range rigLinks {
 		b.Run(link.name, func(b *testing.B) {
 			for b.Loop() {
-				trace := filepath.Join(b.TempDir(), "trace.json")
-				args, _, _ := shaped(b, line+" --set threads=1 --trace "+trace, link.shape, r.workers...)
-				got := decode[flood.Report](b, r.run(b, commandCores, requests, args))
-				var remote int64
-				for _, w := range got.Workers {
-					remote += w.Chunks
-				}
-				b.ReportMetric(got.PerSecond, "chunks/s")
-				b.ReportMetric(got.PerSecond/alone, "of-twelve")
-				b.ReportMetric(float64(remote)/got.ElapsedMS*1000/alone, "workers-alone-of-twelve")
-				reportBusy(b, r, trace, "coordinator", requests)
+				shared(b, threeCores, line, link.shape)
 			}
 		})
 	}
+	b.Run("from-two-cores", func(b *testing.B) {
+		for b.Loop() {
+			trace := filepath.Join(b.TempDir(), "trace.json")
+			shared(b, twoCores, line+" --trace "+trace, shape{})
+			reportBusy(b, r, trace, "coordinator", requests)
+		}
+	})
 }
 
 func BenchmarkRemoteFailures(b *testing.B) {
@@ -146,7 +154,7 @@ func BenchmarkRemoteFailures(b *testing.B) {
 					r.workers[i] = r.startWorker(b, i, ":0")
 				}
 				args, _, _ := shaped(b, fmt.Sprint("stress --json --set threads=1 --requests ", requests), shape{}, r.workers...)
-				cmd := r.command(b, commandCores, args...)
+				cmd := r.command(b, threeCores, args...)
 				got := floodAmidFailures(b, cmd, r.workers, time.Second, func(i int, address string) *lent { return r.startWorker(b, i, address) })
 				if got.Completed != requests {
 					b.Fatalf("got %+v", got)
@@ -165,7 +173,7 @@ func BenchmarkRemoteImport(b *testing.B) {
 	anviltest.WriteRegions(b, filepath.Join(r.dir, "mc"), anviltest.Samples(b, realWorlds), regions)
 	timed := func(b *testing.B, args []string) (seconds float64, rows map[string]string) {
 		world, started := b.TempDir(), time.Now()
-		r.run(b, commandCores, regions*1024, append(args, "--world", world))
+		r.run(b, twoCores, regions*1024, append(args, "--world", world))
 		seconds = time.Since(started).Seconds()
 		b.ReportMetric(float64(regions*1024)/seconds, "chunks/s")
 		return seconds, rowsOf(b, world)

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +12,9 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 )
+
+// A worker keeps little and throws away every chunk, so Go's usual 100 would spend a twentieth of its time on collecting.
+const workerGarbagePercent = 300
 
 func newWorkerCommand(app *cli.App) *cobra.Command {
 	config := actors.WorkerConfig{Build: cli.Version()}
@@ -32,6 +37,9 @@ func newWorkerCommand(app *cli.App) *cobra.Command {
 		config.Threads, config.NoSIMD, config.Faults, config.Log = chosen.Workers(), chosen.NoSIMD(), app.Faults.OfActors(), app.Logger()
 		if config.Observer, err = app.Observe(); err != nil {
 			return err
+		}
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(workerGarbagePercent)
 		}
 		worker, err := actors.StartWorker(config)
 		if err != nil {

@@ -13,8 +13,8 @@ import (
 // is back. One that is recalled is queued again under the same revision, so the first result counts.
 
 const (
-	// A remote batch keeps a thread busy for about this long, as its messages cost far more than local ones.
-	remoteBatchTime = 8 * time.Millisecond
+	// A remote batch keeps a thread busy for about this long, as its messages cost either side a third of a millisecond.
+	remoteBatchTime = 16 * time.Millisecond
 	// firstRemoteBatch is small, as a terrain may take any time.
 	firstRemoteBatch = 4
 	remotePatience   = 250 * time.Millisecond

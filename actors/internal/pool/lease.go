@@ -36,7 +36,7 @@ type Lease struct {
 // NewLease returns a lease for an actor of a system.
 func (p *Pool) NewLease(s *system.System) *Lease {
 	names := s.NewGroup(1)
-	return &Lease{pool: p, names: names, outside: names.Outside("workers"), offers: make([]messages.Offer, len(p.workers))}
+	return &Lease{pool: p, names: names, outside: names.Outside("pool"), offers: make([]messages.Offer, len(p.workers))}
 }
 
 // Credits bounds what a lease, which may be nil, sends to its owner.

@@ -1,8 +1,8 @@
 package wire
 
 import (
-	"encoding/binary"
 	"slices"
+	"unsafe"
 
 	"google.golang.org/protobuf/proto"
 
@@ -19,6 +19,7 @@ const (
 	MaxJobChunks = 256
 )
 
+// A mesh and its form share the memory of their quads, which the GPU too takes with the lowest byte first.
 const quadBytes = 8
 
 func appendWholeKey(numbers []int32, key world.ChunkKey) []int32 {
@@ -66,11 +67,9 @@ func (m *MadeChunks) Add(survey lod.Survey, mesh *world.Mesh) {
 		return
 	}
 	made.Mesh = &Mesh{
-		Quads: make([]byte, quadBytes*len(mesh.Quads)), GroupSizes: make([]uint32, world.GroupCount), Open: uint32(mesh.Open),
+		Quads:      unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(mesh.Quads))), quadBytes*len(mesh.Quads)),
+		GroupSizes: make([]uint32, world.GroupCount), Open: uint32(mesh.Open),
 		Bounds: slices.Concat(mesh.Min[:], mesh.Max[:]), Lamps: world.AppendLamps(nil, mesh.Lamps),
-	}
-	for i, quad := range mesh.Quads {
-		binary.LittleEndian.PutUint64(made.Mesh.Quads[quadBytes*i:], uint64(quad))
 	}
 	for g := range world.Group(world.GroupCount) {
 		made.Mesh.GroupSizes[g] = uint32(len(mesh.Group(g)))
@@ -140,14 +139,13 @@ func (m *Mesh) plain() (*world.Mesh, error) {
 		return nil, malformed("%v", err)
 	}
 	if count > 0 {
-		mesh.Quads = make([]world.Quad, count)
+		mesh.Quads = unsafe.Slice((*world.Quad)(unsafe.Pointer(unsafe.SliceData(m.Quads))), count)
 	}
 	rows, boxes := world.Block(world.BlockCount()), world.BoxID(len(world.Boxes()))
-	for i := range mesh.Quads {
-		q := world.Quad(binary.LittleEndian.Uint64(m.Quads[quadBytes*i:]))
+	for _, q := range mesh.Quads {
 		x, y, z := q.At()
 		box, isPart := q.Part()
-		if mesh.Quads[i] = q; max(x, y, z) > world.ChunkSize || q.Cell().Block() >= rows || isPart && (box >= boxes || !hasItsFace(q)) {
+		if max(x, y, z) > world.ChunkSize || q.Cell().Block() >= rows || isPart && (box >= boxes || !hasItsFace(q)) {
 			return nil, malformed("the quad %#x lies outside its chunk, or names what the block table lacks", uint64(q))
 		}
 	}

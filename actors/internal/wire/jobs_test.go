@@ -78,7 +78,7 @@ func TestUnsoundMeshesAreRefused(t *testing.T) {
 		"an unknown box":     withQuad(world.NewPart(0, 0, 0, world.BoxID(len(world.Boxes())), world.Up, stone)),
 		"an unknown surface": withQuad(world.NewPart(0, 0, 0, 0, world.Up, stone).WithModelFace(200)),
 	} {
-		r := resultOf(sound, false)
+		r := proto.CloneOf(resultOf(sound, false))
 		spoil(r.GetChunks().Chunks[0])
 		if _, err := r.Made(oneJob); !errors.Is(err, ErrMalformed) {
 			t.Errorf("%s gives %v", name, err)

@@ -84,7 +84,7 @@ func (d *dispatcher) Receive(ctx actor.Context) {
 		t, thread := d.waiting[0], d.idle[len(d.idle)-1]
 		d.waiting, d.waitingBytes, d.idle = slices.Delete(d.waiting, 0, 1), d.waitingBytes-t.sizeBytes, d.idle[:len(d.idle)-1]
 		d.running[thread] = t
-		d.outside.Post(d.worker.threads[thread], &doJob{thread, t.job})
+		d.outside.Post(d.worker.threads[thread], &doJob{thread, t.job, d.worker.node.Now()})
 	}
 }
 

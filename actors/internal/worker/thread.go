@@ -3,6 +3,7 @@ package worker
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -23,6 +24,7 @@ const keptTerrains = 4
 type doJob struct {
 	thread int
 	job    *wire.Job
+	at     time.Duration
 }
 
 // Keys yields the chunks to make, or the one that stands for the tile.
@@ -63,12 +65,12 @@ type knownTerrain struct {
 func (w *Worker) newThread(self *system.Address) system.Receiver {
 	t := &thread{config: &w.config, mesher: mesh.New(mesh.Options{NoSIMD: w.config.NoSIMD}), tiles: new(land.DetachedBuilder)}
 	return func(message messages.Message) {
-		m, begun := message.(*doJob), w.node.Now()
+		m := message.(*doJob)
 		result := t.do(m.job)
 		if size := proto.Size(result); size > wire.MaxJobBytes {
 			result = failed(wire.JobFailure_JOB, fmt.Sprintf("its result has %d bytes, and the limit is %d", size, wire.MaxJobBytes))
 		}
-		result.BegunAt, result.FinishedAt = int64(begun), int64(w.node.Now())
+		result.BegunAt, result.FinishedAt = int64(m.at), int64(w.node.Now())
 		self.Send(self.Sender(), &jobDone{m.thread, result})
 	}
 }

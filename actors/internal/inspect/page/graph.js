@@ -74,8 +74,9 @@ function box(name, members, { report, mailboxes }) {
   const histories = members.map((actor) => mailboxes[actor.name].depths);
   const depths = histories[0].map((_, i) => Math.max(...histories.map((history) => history[i])));
   const restarts = members.reduce((sum, actor) => sum + actor.restarts, 0), waiting = Math.max(...members.map((actor) => actor.depth));
+  const title = name.replace(/^worker /, "");
   const node = button(`button.node.${report.bottleneck.stage === name ? "held" : ""}`, "stage", name,
-    element("span.line", element("strong", members.length > 1 ? `${name} ×${members.length}` : name),
+    element("span.line", element("strong", members.length > 1 ? `${title} ×${members.length}` : title),
       restarts ? element("span.bad", `↻${restarts}`) : element("span.dim", `${count(stage.messages_per_s)}/s`)),
     element("span.line", element("span.dim", "busy"), bar([{ share: stage.busy, colour: heat(stage.busy) }]), element("span", percent(stage.busy))),
     depthChart(depths),
@@ -103,7 +104,8 @@ function ofChosenViewer(names) {
 export function drawGraph(state) {
   const { messages, seconds } = state.report;
   const stages = Map.groupBy((state.actors ?? []).filter((actor) => kindOf(actor.name) !== "questions"), (actor) => stageOf(actor.name));
-  for (const { from } of messages) senders.add(from);
+  // The pool's are only reminders of the time, and news that the table of workers shows.
+  for (const { from } of messages) if (from !== "pool") senders.add(from);
   const all = ofChosenViewer([...new Set([...stages.keys(), ...[...senders].filter((name) => stages.size && (name === "main" && state.eye || messages.some((m) => m.from === name)))])]);
   const deepest = (/** @type {string} */ name) => Math.max(0, ...(stages.get(name) ?? []).map((actor) => actor.max_depth));
   const names = all.filter((name) => deepest(name) || senders.has(name)), unused = all.filter((name) => !names.includes(name));
