@@ -70,6 +70,9 @@ func newImportCommand(app *cli.App) *cobra.Command {
 
 // importToServer sends a save to the server of an owner's invite.
 func importToServer(ctx context.Context, app *cli.App, config actors.ImportConfig) error {
+	if app.Workers.Pool() != nil {
+		return problem.BadFlag("--join", "with --worker", "no workers, as the server does the import", "leave out --worker, or import with --world on the server's machine")
+	}
 	if config.Surround != "" || config.OverwriteEdits {
 		return problem.BadFlag("--join", "with --surround or --overwrite-edits", "neither, as they cannot change a world that is being played",
 			"stop the server, and import on its machine with --world")

@@ -41,5 +41,6 @@ func newStressCommand(app *cli.App) *cobra.Command {
 	cli.ChoiceVar(flags, &f.Pattern, "pattern", "what the clients ask for", flood.Patterns...)
 	flags.BoolVar(&f.NoWait, "no-wait", false, "reject a request when its client's window is full, instead of slowing the client")
 	flags.BoolVar(&f.CompareDirect, "compare-direct", false, "also make the same chunks in a plain loop, on as many threads")
+	cmd.MarkFlagsMutuallyExclusive("players", "worker")
 	return cmd
 }

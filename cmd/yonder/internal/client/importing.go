@@ -100,6 +100,7 @@ func (c *client) startImport(r ui.StartImport) error {
 		r.Surround = surround.Natural
 	}
 	config := actors.ImportConfig{
+		Pool:   c.app.Workers.Pool(),
 		Source: source, WorldDir: dir, Dimension: r.Dimension, Surround: string(r.Surround), Threads: c.model.Settings.Workers(),
 		Observer: observer, Log: c.app.Logger(),
 	}
