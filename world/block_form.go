@@ -63,6 +63,7 @@ type look struct {
 	slots   [SideCount]slot
 	dark    bool // Switched off: it gives no light.
 	running bool // A liquid that is not its own source.
+	snowy   bool // Turf under snow, which looks the same whatever its kind.
 }
 
 // formSpec describes a family of shapes, such as stairs.
@@ -170,7 +171,8 @@ func (f *form) shareRows(plainer []int) {
 }
 
 func (s *formState) resembles(o *formState) bool {
-	return s.shape == o.shape && s.fill == o.fill && s.slots == o.slots && s.dark == o.dark && s.running == o.running && slices.Equal(s.boxIDs, o.boxIDs)
+	return s.shape == o.shape && s.fill == o.fill && s.slots == o.slots && s.dark == o.dark && s.running == o.running && s.snowy == o.snowy &&
+		slices.Equal(s.boxIDs, o.boxIDs)
 }
 
 func (f *form) valuesOf(state int) properties {
@@ -228,6 +230,9 @@ func (s *formState) describe(info BlockInfo) BlockInfo {
 		for side, slot := range s.slots {
 			info.Textures[side] = slot.texture(info.Pictures)
 		}
+	}
+	if side := "grass_block_snow"; s.snowy {
+		info.Textures = [SideCount]string{East: side, West: side, South: side, North: side, Up: "snow", Down: info.Textures[Down]}
 	}
 	return info
 }

@@ -23,6 +23,7 @@ var codedForms = map[string]formSpec{
 	"fluid":         {bulky: true, states: "level=0|1|2|3|4|5|6|7|8", look: fluidLook},
 	"trodden":       {bulky: true, look: func(properties) look { return filled(7) }},
 	"switch":        {states: "lit=false|true", look: switchLook},
+	"turf":          {states: "snowy=false|true", look: turfLook},
 	"slab":          {bulky: true, states: "type=bottom|top|double", look: slabLook},
 	"stairs":        {bulky: true, states: facings + " half=bottom|top", finer: corners, look: stairsLook},
 	"cornered":      {bulky: true, states: facings + " half=bottom|top " + corners, look: stairsLook},
@@ -93,6 +94,10 @@ func berriedLook(p properties) look {
 
 func switchLook(p properties) look {
 	return look{shape: ShapeCube, slots: everySide(p.pick("lit", "true", 1)), dark: p["lit"] != "true"}
+}
+
+func turfLook(p properties) look {
+	return look{shape: ShapeCube, slots: upright, snowy: p["snowy"] == "true"}
 }
 
 // fluidLook is a source at level 0, ever shallower up to 7, and falling at 8.

@@ -35,8 +35,9 @@ type pillar struct {
 
 // roof is what lies above the cell being made.
 type roof struct {
-	pillars    [4]bool // Each column's next cell is solid.
-	solid, wet bool    // The coarse cell above.
+	pillars    [4]bool     // Each column's next cell is solid.
+	solid, wet bool        // The coarse cell above.
+	cover      world.Block // Its block, if that fills only a part of it.
 }
 
 // halveInto fills one quarter of parent, which must be empty.
@@ -103,6 +104,9 @@ func (h *halver) halveColumns(to *[half]id, from *[4]*[size]id, bottomY int32, a
 			to[y] = h.cellFrom(&pillars, cellY, above)
 			t := h.trait(to[y])
 			above.solid, above.wet = t.far != world.Air, t.wet && t.far == world.Air
+			if above.cover = world.Air; t.fill != world.Full {
+				above.cover = t.far
+			}
 		}
 		made |= to[y]
 	}
@@ -186,7 +190,11 @@ func (h *halver) cellFrom(p *[4]pillar, bottomY int32, above *roof) id {
 	case surface == 0:
 		return 0
 	case solid > 0 && above.solid: // Only the top of a column has a fill.
-		return h.coarseID(visibleBlock(p, solid), uint64(world.Full))
+		block := visibleBlock(p, solid)
+		if block == dirt && above.cover != world.Air { // A step on a gentle slope reaches this cell, and would show a band of soil.
+			block = above.cover
+		}
+		return h.coarseID(block, uint64(world.Full))
 	case solid == surface:
 		fill, _ := h.nearestFill(solid, bottomY, math.MaxInt32)
 		return h.coarseID(visibleBlock(p, solid), uint64(fill))

@@ -18,7 +18,7 @@ const (
 	mostStates = tableRows / 4 * 3
 )
 
-var water, farSnow = world.MustBlock("water"), world.MustBlock("snow").Info().Far
+var water, dirt, farSnow = world.MustBlock("water"), world.MustBlock("dirt"), world.MustBlock("snow").Info().Far
 
 // trait is what an entry adds to the view from afar.
 type trait struct {

@@ -28,9 +28,11 @@ func UnderSnow(far world.Block) world.Block {
 		return snowyConifer
 	case strings.HasSuffix(name, "_leaves") || far == snowyLeaves:
 		return snowyLeaves
+	case far.Info().Textures[world.Up] == "snow": // Such as snowy turf, whose slopes are white from afar.
+		return farSnow
 	case name == "grass_block" || far == snowyGrass:
 		return snowyGrass
-	case far == world.Air || far == farSnow || far.Info().Liquid || strings.HasSuffix(name, "ice") || name == "powder_snow":
+	case far == world.Air || far.Info().Liquid || strings.HasSuffix(name, "ice") || name == "powder_snow":
 		return farSnow
 	case strings.Contains(name, "dirt") || name == "podzol" || strings.HasSuffix(name, "_log") || strings.HasSuffix(name, "_planks"):
 		return snowyDirt

@@ -28,6 +28,10 @@ func (e *edit) joined(pos world.Pos, b *block) *block {
 		return b.withFlag("in_wall", e.at(beside(pos, right)).join == "wall" || e.at(beside(pos, right.Opposite())).join == "wall")
 	case "stairs":
 		return b.with("shape", e.stairShape(pos, b))
+	case "turf":
+		if snowy := slices.Contains([]string{"snow", "snow_block", "powder_snow"}, e.at(beside(pos, world.Up)).name()); snowy != b.is("snowy") {
+			return b.withFlag("snowy", snowy)
+		}
 	case "wire":
 		for _, side := range compass {
 			arm := "none"

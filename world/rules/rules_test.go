@@ -145,6 +145,8 @@ func TestClicks(t *testing.T) {
 			place 0,2,0 south north ladder; place 0,2,0 north south oak_sign; place 0,2,0 west east stone_button
 			want 1,2,0 wall_torch[facing=east]; want 0,3,0 torch; want 0,1,0 lantern[hanging=true]; want 0,2,1 ladder[facing=south]
 			want 0,2,-1 oak_wall_sign[facing=north]; want -1,2,0 stone_button[face=wall,facing=west]; break 0,2,0; count 0`,
+		"turf is snowy under snow": `set 0,0,0 grass_block; place 0,0,0 up north snow; want 0,0,0 grass_block[snowy=true]
+			break 0,1,0; want 0,0,0 grass_block; place 0,0,0 up north stone; want 0,0,0 grass_block`,
 		"a torch does not hang":        `set 0,5,0 stone; place 0,5,0 down north torch; count 1`,
 		"a sign faces the player":      `place 0,-1,0 up east oak_sign; want 0,0,0 oak_sign[rotation=4]`,
 		"logs lie and furnaces face":   `set 0,0,0 stone; place 0,0,0 east west oak_log; want 1,0,0 oak_log[axis=x]; place 0,0,0 up west furnace; want 0,1,0 furnace[facing=east]`,

@@ -45,19 +45,17 @@ func built(blocks map[world.Pos]string) *patch.Editor {
 
 // putEdited shows the plain and its edits from 0 to 128 along x and z, at one level.
 func (s *stage) putEdited(editor *patch.Editor, level int32) {
-	s.clear()
-	across := max(int32(4)>>level, 1)
-	for i := range across * across * across {
-		p := patch.Patch{Key: world.ChunkKey{X: i % across, Y: i / across % across, Z: i / across / across, Level: level}}
-		refs, _ := editor.Around(p.Key)
+	s.putLand(func(key world.ChunkKey) *world.Chunk {
+		p := patch.Patch{Key: key}
+		refs, _ := editor.Around(key)
 		for _, ref := range refs {
-			p.Grids.Put(p.Key, ref.Key, ref.Unsaved)
+			p.Grids.Put(key, ref.Key, ref.Unsaved)
 		}
 		var b world.Builder
-		b.Load(buildChunk(p.Key, func(x, y, z int) world.Cell { return flatStone(x, y<<level, z) }))
+		b.Load(buildChunk(key, func(x, y, z int) world.Cell { return flatStone(x, y<<level, z) }))
 		p.Apply(&b)
-		s.put(p.Key, b.Build())
-	}
+		return b.Build()
+	}, level)
 }
 
 // closeUp takes a picture of a place from above and from some way off, through a lens that shows 28 blocks.

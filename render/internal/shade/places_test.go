@@ -70,6 +70,27 @@ func TestAStepShowsFromAbove(t *testing.T) {
 	}
 }
 
+func TestTheCornerOfAShadedStepIsNoDarkSpeck(t *testing.T) {
+	s, at := drawingStage(t), shot{mgl64.Vec3{16, 67, 10}, mgl64.Vec3{16, 64, 17}, 12}
+	s.layOut(0, image.Rect(0, 0, 1, 1), 96, func(_, y, z, _ int) world.Cell {
+		if y < 63 || y == 63 && z != 16 {
+			return grass
+		}
+		return 0
+	})
+	for name, effects := range bothPaths {
+		effects.Textures, effects.Clouds = false, render.Off
+		picture, darkest := s.still(effects, s.view(at)), 255.0
+		row := func(y int) float64 { return luminance(meanColour(picture, image.Rect(60, y, 84, y+1))) }
+		for y := pictureHeight/2 - 3; y < pictureHeight/2+6; y++ {
+			darkest = min(darkest, row(y))
+		}
+		if open := row(pictureHeight/2 + 15); darkest < 0.8*open {
+			t.Errorf("%s: the far side of a ditch is %.0f, and the turf round it %.0f", name, darkest, open)
+		}
+	}
+}
+
 func TestFromInsideRockNothingElseShows(t *testing.T) {
 	s, at := drawingStage(t).withIsland(), shot{mgl64.Vec3{5.5, 52.5, 0.5}, mgl64.Vec3{13, 53, -3}, 12}
 	for name, effects := range bothPaths {

@@ -69,6 +69,16 @@ func importedLand(t *testing.T, terrain mc.Terrain) func(world.ChunkKey) *world.
 	}
 }
 
+// putLand shows the land from 0 to 128 along each axis, at one level.
+func (s *stage) putLand(chunkAt func(world.ChunkKey) *world.Chunk, level int32) {
+	s.clear()
+	across := max(int32(4)>>level, 1)
+	for i := range across * across * across {
+		key := world.ChunkKey{X: i % across, Y: i / across % across, Z: i / across / across, Level: level}
+		s.put(key, chunkAt(key))
+	}
+}
+
 func TestAnImportedSnowyForestKeepsItsColourAtEveryLevel(t *testing.T) {
 	s, chunkAt := drawingStage(t), importedLand(t, snowyTaiga)
 	for name, effects := range bothPaths {
@@ -78,12 +88,7 @@ func TestAnImportedSnowyForestKeepsItsColourAtEveryLevel(t *testing.T) {
 			view.FieldOfViewDegrees, view.HorizonBlocks = 16, 8192
 			var finest mgl64.Vec3
 			for level := range int32(4) {
-				s.clear()
-				across := max(int32(4)>>level, 1)
-				for i := range across * across * across {
-					key := world.ChunkKey{X: i % across, Y: i / across % across, Z: i / across / across, Level: level}
-					s.put(key, chunkAt(key))
-				}
+				s.putLand(chunkAt, level)
 				mean := meanColour(s.still(effects, view), image.Rect(36, 22, 108, 62))
 				if level == 0 {
 					finest = mean
@@ -93,6 +98,26 @@ func TestAnImportedSnowyForestKeepsItsColourAtEveryLevel(t *testing.T) {
 					t.Errorf("%s from %v: it is %.0f at level 0 and %.0f at level %d", name, eye, finest, mean, level)
 				}
 			}
+		}
+	}
+}
+
+func TestSnowyTurfIsWhiteFromAfarAtEveryLevel(t *testing.T) {
+	s := drawingStage(t)
+	chunkAt := importedLand(t, func(_, y, z int) string {
+		if above := y - 80 + z/2; above <= 1 && y > 0 {
+			return [...]string{"dirt", "grass_block[snowy=true]", "snow[layers=1]"}[max(above, -1)+1]
+		}
+		return "air"
+	})
+	view := s.view(shot{mgl64.Vec3{64, 120, 400}, mgl64.Vec3{64, 48, 64}, 10})
+	view.FieldOfViewDegrees, view.HorizonBlocks = 8, 8192
+	var finest mgl64.Vec3
+	for level := range int32(4) {
+		s.putLand(chunkAt, level)
+		mean := meanColour(s.still(render.LowEffects(), view), image.Rect(36, 22, 108, 62))
+		if finest = cmp.Or(finest, mean); mean[0] < 0.95*mean[1] || colourShift(mean, finest) > 0.03 {
+			t.Errorf("the slope is %.0f at level 0 and %.0f at level %d", finest, mean, level)
 		}
 	}
 }
