@@ -117,7 +117,7 @@ func (r *replica) apply(m *messages.Apply) {
 	case r.guest.Role() < link.Builder:
 		b.answer = &messages.Applied{Err: &host.Refusal{Reason: host.Forbidden, Cause: "a visitor cannot change the world"}}
 	case size > link.MaxMessageBytes-envelopeBytes:
-		b.answer = &messages.Applied{Err: host.BadInput("the batch takes %d bytes, and a server takes %d at once", size, link.MaxMessageBytes)}
+		b.answer = &messages.Applied{Err: host.BadInput("it is too detailed to send at once: %d MiB, where a server takes %d", size>>20+1, link.MaxMessageBytes>>20)}
 	default:
 		r.show(slices.Collect(maps.Keys(m.Layers)))
 	}

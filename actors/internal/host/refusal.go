@@ -28,7 +28,7 @@ func (r *Refusal) Problem() (code, expected, hint string, badInput bool) {
 	case Forbidden:
 		return string(r.Reason), "a role that allows it", "ask the world's owner for another invite", true
 	}
-	return string(r.Reason), fmt.Sprintf("known blocks inside the world, in at most %d chunks", MaxBatchChunks), "mend the edit, or split it", true
+	return string(r.Reason), fmt.Sprintf("known blocks inside the world, in at most %d chunks, and for a server at most 8 MiB", MaxBatchChunks), "mend the edit, or split it", true
 }
 
 // Overloaded returns the refusal of a batch that may be tried again.
