@@ -86,8 +86,8 @@ has_logged_or_ended() { new_line "$1" || has_ended; }
 # logged waits for the client to log the text.
 logged() { await has_logged_or_ended "$1" && awaited=$(new_line "$1"); }
 
-# is_drawn saves the screen, and succeeds if it shows more colours than an empty desktop or window could.
-is_drawn() { import -window root "$1" && [ "$(identify -format %k "$1")" -gt 2000 ]; }
+# is_drawn saves the active window, and succeeds if it shows the world. The interface alone has as many colours, but is darker.
+is_drawn() { import -window "$(xdotool getactivewindow)" "$1" && [ "$(identify -format '%[fx:mean > 0.2]' "$1")" = 1 ] && [ "$(identify -format %k "$1")" -gt 2000 ]; }
 
 # try_window plays in a window, and presses a key. Its arguments are a command that asks the window to close.
 try_window() {

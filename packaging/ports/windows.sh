@@ -1,4 +1,5 @@
-# Windows, under Debian 13's Wine. Wine 8 can run neither Go's runtime nor its UDP sockets.
+# Windows, under Debian 13's Wine 10. Wine 8 cannot run Go's runtime.
+# No server is joined: Go opens every UDP socket with SIO_UDP_NETRESET, which Windows has and Wine 10 refuses.
 
 wine() { in_debian13 env WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' wine "$@"; }
 
@@ -17,7 +18,6 @@ try_windows() {
   GOOS=windows try_terrain_hashes wine
   try_worlds
   try_shot
-  try_joining try_joined_shot
   try_terminal
   try_window try_full_screen
   try_double_click
