@@ -120,7 +120,7 @@ uint snowOrLeaves(Hit hit, ivec3 block, vec3 p) {
 
 Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
     hit = exactHit(hit);
-    bool modelled = hit.modelFace != 0u;
+    bool modelled = compiled(MODEL_FACES) && hit.modelFace != 0u;
     ModelFace model;
     if (modelled) model = modelFaces[materials[hit.block].firstFace + hit.modelFace - 1u];
     Surface s;
@@ -138,10 +138,10 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
         uAxis = vec3((random & 1u) == 0u ? vec2(1.0, 0.0) : vec2(0.0, 1.0), 0.0).xzy * ((random & 2u) == 0u ? 1.0 : -1.0);
         vAxis = vec3(-uAxis.z, 0.0, uAxis.x);
     }
-    uint motion = materials[hit.block].motion;
+    uint motion = compiled(MOVING_TEXTURES) ? materials[hit.block].motion : 0u;
     vec3 flowed = local + drift(motion, local + vec3(view.eyeBlock & 15), view.seconds);
     vec2 uv = vec2(dot(flowed, uAxis), dot(flowed, vAxis));
-    uv.x += bend(motion, windPhase(block), view.seconds, fract(uv.y));
+    if (compiled(SWAYING)) uv.x += bend(motion, windPhase(block), view.seconds, fract(uv.y));
 
     // From afar a slope of turf or snow shows its cover, not stripes of the soil beneath.
     bool covered = (bits & LOOSE) != 0u && (hit.level > 0u || length(p) > 36.0 + float(random >> 8 & 255u) * 0.3);
@@ -157,7 +157,7 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
         vAxis = model.toV.xyz / max(length(model.toV.xyz), 1e-6);
         layer = float(model.layer);
     }
-    layer = float(frameOf(uint(layer), view.seconds));
+    if (compiled(MOVING_TEXTURES)) layer = float(frameOf(uint(layer), view.seconds));
     // The mips reach the mean colour by the time a block is three pixels wide, which is before level 1 starts.
     float lod = log2(size * float(textureSize(colourLayers, 0).x) * (0.8 + size * 4.0));
     vec3 colour;
@@ -169,6 +169,10 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
         // One texel costs software less than a blend of two mips. Each block changes mip at its own distance, which hides the step.
         int side = textureSize(colourLayers, 0).x, mip = clamp(int(lod + float(random >> 2 & 63u) / 64.0), 0, findMSB(side));
         ivec3 texel = ivec3((ivec2(floor(uv * float(side))) & side - 1) >> mip, layer);
+        if (!compiled(TEXELS)) {
+            mip = findMSB(side);
+            texel.xy = ivec2(0);
+        }
         colour = texelFetch(colourLayers, texel, mip).rgb;
         detail = texelFetch(surfaceLayers, texel, mip);
     }
@@ -189,7 +193,7 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
     s.smallness = smoothstep(0.02, 0.22, length(p) * view.pixelSize);
     if ((bits & (LOOSE | FOLIAGE)) == 0u) s.emission *= lampDazzle(s);
     vec2 bump = (detail.ba * 2.0 - 1.0) * saturate(1.0 - size * 8.0);
-    s.normal = normalize(s.facing + uAxis * bump.x + vAxis * bump.y);
+    s.normal = compiled(TEXELS) ? normalize(s.facing + uAxis * bump.x + vAxis * bump.y) : s.facing;
     // Steps in a far slope would show as stripes, so their risers lean back.
     if ((bits & LOOSE) != 0u && hit.face != DOWN) s.normal = normalize(s.normal + vec3(0.0, 0.25 + 0.75 * s.smallness, 0.0));
     s.roughness = float(bits >> 8 & 255u) / 255.0;

@@ -91,7 +91,8 @@ const uint TEXTURES = 1u, OCCLUSION = 2u, HAZE = 4u, FLAT_CLOUDS = 8u, VOLUME_CL
            WAVES = 0x40u, SHADOWS = 0x80u, FAR_SHADOWS = 0x100u, CLUSTERED = 0x200u, REFRACTION = 0x400u,
            REFLECTIONS = 0x800u, PROBE = 0x1000u, BLOOM = 0x2000u, AUTO_EXPOSURE = 0x4000u, MOTION_BLUR = 0x8000u,
            HAND_LAMP = 0x10000u, OUTLINE = 0x20000u, UNDERWATER = 0x40000u, NIGHT_SKY = 0x80000u, TAA = 0x100000u,
-           SKYLIGHT = 0x200000u, LIGHT_SHAFTS = 0x400000u, MODELS = 0x1000000u, FAR_LAMPS = 0x2000000u, GLASS = 0x4000000u;
+           SKYLIGHT = 0x200000u, LIGHT_SHAFTS = 0x400000u, MODELS = 0x1000000u, FAR_LAMPS = 0x2000000u, GLASS = 0x4000000u,
+           MODEL_FACES = 0x8000000u, MOVING_TEXTURES = 0x10000000u, SWAYING = 0x20000000u, TEXELS = 0x40000000u;
 
 const uint SUNLESS = 0x80000000u;
 
@@ -102,7 +103,8 @@ int nonConstant(int value) { return int(nonConstant(uint(value))); }
 
 // It also runs both sides of every branch, so a pipeline can leave switches out altogether.
 layout(constant_id = 0) const uint COMPILED = ~0u;
-bool enabled(uint switches) { return (COMPILED & switches) != 0u && (nonConstant(frame.switches) & switches) != 0u; }
+bool compiled(uint switches) { return (COMPILED & switches) != 0u; }
+bool enabled(uint switches) { return compiled(switches) && (nonConstant(frame.switches) & switches) != 0u; }
 
 // The twin of environmentData. Light is in units where 1 makes a white face show as 1.
 struct Environment {

@@ -32,6 +32,11 @@ const (
 	Models
 	FarLamps
 	Glass
+	ModelFaces
+	// These three are never off, but a pipeline for what is far can leave them out.
+	MovingTextures
+	Sway
+	Texels
 )
 
 // Sunless is set in a dimension that has no sun.

@@ -115,7 +115,7 @@ vec3 lightAt(uvec2 xy, Backdrop air) {
     float skyShare = 1.0, sunlit = 1.0;
     if (HAS_SOLID) {
         Surface s = modelSurface(surfaceAt(frame.view, p, solid, false), xy, solidBits);
-        if (KIND != TILE_FAR_WATER) s = withSteps(s, solid, vec2(xy) + 0.5, false, 0.0);
+        if (KIND != TILE_FAR_WATER && KIND != TILE_DISTANT) s = withSteps(s, solid, vec2(xy) + 0.5, false, 0.0);
         light = outlined(shadeGround(s, levelOf(solid), skyShare, sunlit), p);
     }
     if (HAS_SKY && solid.depth == 0.0) light = air.sky + celestialLight(dir);

@@ -12,7 +12,8 @@ import (
 type tileKind uint32
 
 const (
-	tileSky tileKind = iota
+	tileSky     tileKind = iota
+	tileDistant          // So far off that a texture shows only its mean.
 	tileFar
 	tileNear
 	tileFarWater
@@ -28,7 +29,7 @@ const (
 	// nearSwitches have no effect beyond a short distance.
 	nearSwitches = pass.LightVolume | pass.HandLamp | pass.Outline
 	// fullSwitches touch few tiles, if any.
-	fullSwitches = pass.Models | pass.FarLamps | pass.Glass
+	fullSwitches = pass.Models | pass.FarLamps | pass.Glass | pass.ModelFaces
 	// rareSwitches cost enough to be compiled in only while they are on.
 	rareSwitches        = pass.Sunless | pass.HandLamp | pass.Underwater | pass.NightSky
 	handLampReachBlocks = 64
@@ -38,9 +39,10 @@ const (
 // unusedSwitches holds the switches that each kind of tile has no use for.
 var unusedSwitches = [tileKinds]pass.Switches{
 	tileSky:      nearSwitches | pass.Underwater | pass.FarShadows,
-	tileFar:      nearSwitches | pass.Underwater | pass.NightSky | pass.FlatClouds,
+	tileDistant:  nearSwitches | pass.Underwater | pass.NightSky | pass.FlatClouds | pass.MovingTextures | pass.Texels | pass.Sway,
+	tileFar:      nearSwitches | pass.Underwater | pass.NightSky | pass.FlatClouds | pass.Sway,
 	tileNear:     pass.Underwater | pass.NightSky | pass.FlatClouds,
-	tileFarWater: nearSwitches | pass.Underwater | pass.NightSky | pass.FlatClouds,
+	tileFarWater: nearSwitches | pass.Underwater | pass.NightSky | pass.FlatClouds | pass.MovingTextures | pass.Sway,
 }
 
 // tileList is the twin of TileList in tiles.glsl.
@@ -62,7 +64,7 @@ type directPath struct {
 }
 
 func (p *directPath) configure(ctx *pass.Context, on pass.Switches) {
-	p.Context, p.on = ctx, on|pass.Outline
+	p.Context, p.on = ctx, on|pass.Outline|pass.Texels|pass.MovingTextures|pass.Sway
 	if on.Has(pass.HDR) {
 		p.tiles.Retire()
 		p.tiles = nil

@@ -236,7 +236,7 @@ func (s *Shader) dropStaleHistory(camera *terrain.Camera, picture rhi.TextureDes
 
 func (s *Shader) describeFrame(scene *Scene, camera *terrain.Camera, day *sky.Daylight) {
 	s.data = pass.FrameData{
-		Switches: s.options.allSwitches(), Age: s.age, CloudSteps: s.clouds.Steps(),
+		Switches: s.options.allSwitches() | pass.ModelFaces.When(s.terrain.HoldsModelFaces()), Age: s.age, CloudSteps: s.clouds.Steps(),
 		Brightness: float32(math.Exp2(s.options.BrightnessStops + scene.ExposureStops)),
 	}
 	describeCameras(&s.data, camera, &s.previous)

@@ -17,10 +17,10 @@ layout(push_constant) uniform Sorting {
 } sorting;
 
 // Whether a tile may show a model, its shadow or the light of far lamps. One pixel of each row is tried, and the tile's size allowed for.
-bool needsEverything(uvec2 tile, uvec2 last) {
+bool needsEverything(uvec2 tile, uvec2 last, bool solid) {
     ivec2 first = ivec2(tile * TILE_SIDE) - frame.modelArea.xy;
     bool needed = enabled(MODELS) && all(greaterThan(first, ivec2(-TILE_SIDE))) && all(lessThan(first, frame.modelArea.zw));
-    for (uint row = 0u; enabled(MODELS | FAR_LAMPS) && row < TILE_SIDE; row++) {
+    for (uint row = 0u; enabled(MODELS | FAR_LAMPS) && solid && row < TILE_SIDE; row++) {
         uvec2 xy = min(tile * TILE_SIDE + uvec2(row * 3u % TILE_SIDE, row), last);
         Hit hit = unpackHit(visibility[xy.y * frame.view.width + xy.x]);
         vec3 p = seenAt(frame.view, vec2(xy) + 0.5, max(hit.depth, 1e-8));
@@ -34,9 +34,12 @@ bool needsEverything(uvec2 tile, uvec2 last) {
     return needed;
 }
 
-bool showsAnyGlass(uvec2 tile, uvec2 last) {
+bool showsGlassOrModelFace(uvec2 tile, uvec2 last) {
     bool shown = false;
-    for (uint i = 0u; enabled(GLASS) && !shown && i < TILE_SIDE * TILE_SIDE; i++) shown = showsGlass(min(tile * TILE_SIDE + uvec2(i % TILE_SIDE, i / TILE_SIDE), last));
+    for (uint i = 0u; enabled(GLASS | MODEL_FACES) && !shown && i < TILE_SIDE * TILE_SIDE; i++) {
+        uvec2 xy = min(tile * TILE_SIDE + uvec2(i % TILE_SIDE, i / TILE_SIDE), last);
+        shown = isModelHit(visibility[xy.y * frame.view.width + xy.x].x) || enabled(GLASS) && showsGlass(xy);
+    }
     return shown;
 }
 
@@ -55,9 +58,11 @@ void main() {
     }
     bool near = uintBitsToFloat(nearest) * sorting.nearBlocks > NEAR;
     uint kind = near ? (wet ? TILE_MIXED : TILE_NEAR) : wet ? TILE_FAR_WATER : TILE_FAR;
+    const float MEAN_BLOCKS_PER_PIXEL = 0.42; // From here on surfaceAt takes the last mip.
+    if (kind == TILE_FAR && NEAR * frame.view.pixelSize > MEAN_BLOCKS_PER_PIXEL * uintBitsToFloat(nearest)) kind = TILE_DISTANT;
     if (farthest == 0u) kind = nearest == 0u && !wet ? TILE_SKY : TILE_MIXED;
     kind = max(kind, sorting.allMixed * TILE_MIXED);
-    if (needsEverything(tile, last) || showsAnyGlass(tile, last)) kind = TILE_FULL;
+    if (needsEverything(tile, last, nearest != 0u) || showsGlassOrModelFace(tile, last)) kind = TILE_FULL;
 
     uint at = atomicAdd(lists[kind].count, 1u);
     if (at % (TILES_PER_GROUP * GROUPS_ACROSS) == 0u) atomicAdd(lists[kind].groupRows, 1u);

@@ -18,7 +18,8 @@ type chunk struct {
 	// pending is the mesh that is being uploaded, which nothing draws yet.
 	pending   *world.Mesh
 	pendingAt []place
-	glass     bool // What is published has some.
+	// These say what the published mesh has.
+	glass, modelFaces bool
 }
 
 func (t *Terrain) chunk(key world.ChunkKey) chunk {
@@ -96,17 +97,23 @@ func (t *Terrain) Publish(key world.ChunkKey) {
 		t.levelBytes[row.level] += row.quads() * quadBytes
 		t.touch(row)
 	}
-	glass := holdsGlass(c.pending)
-	if t.chunks[key] = (chunk{slots: slots, lamps: c.pending.Lamps, glass: glass}); glass {
-		t.glassChunks++
+	c = chunk{slots: slots, lamps: c.pending.Lamps, glass: holdsGlass(c.pending), modelFaces: holdsModelFaces(c.pending)}
+	t.chunks[key] = c
+	t.countContents(c, +1)
+}
+
+func (t *Terrain) countContents(c chunk, sign int) {
+	if c.glass {
+		t.glassChunks += sign
+	}
+	if c.modelFaces {
+		t.modelledChunks += sign
 	}
 }
 
 // unpublish frees a chunk's published quads, and all its rows but the first.
 func (t *Terrain) unpublish(c chunk) {
-	if c.glass {
-		t.glassChunks--
-	}
+	t.countContents(c, -1)
 	for part, slot := range c.slots {
 		row := &t.table.rows[slot]
 		t.pool.count(row, -1)

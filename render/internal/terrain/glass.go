@@ -28,3 +28,13 @@ func holdsGlass(m *world.Mesh) bool {
 	cutouts := m.Quads[m.Ends[world.FaceGroup(world.Cutout, 0)-1]:m.Ends[world.FaceGroup(world.Cutout, world.Diagonal)]]
 	return slices.ContainsFunc(cutouts, func(q world.Quad) bool { return q.Exact().Info().Translucent })
 }
+
+// HoldsModelFaces reports whether any resident mesh may have a face of a block's model. Generated land has none.
+func (t *Terrain) HoldsModelFaces() bool { return t.modelledChunks > 0 }
+
+func holdsModelFaces(m *world.Mesh) bool {
+	return m.Source != nil || slices.ContainsFunc(m.Quads, func(q world.Quad) bool {
+		_, is := q.ModelFace()
+		return is
+	})
+}

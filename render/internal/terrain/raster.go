@@ -25,7 +25,7 @@ type raster struct {
 	twoPasses bool
 
 	form                     string // Ends the names of the shaders.
-	compute                  [2][2]*gpu.Pipeline
+	compute                  [2][2][2]*gpu.Pipeline
 	spanThreads, tileThreads uint32
 	tiles                    tileList
 	// smallPixels is the most that one thread draws of a quad.
@@ -46,8 +46,10 @@ func (r *raster) choose(scope *gpu.Scope, hardware bool) {
 		r.smallPixels = 48
 		if scope.Device().Adapter().Kind == rhi.AdapterSoftware {
 			r.spanThreads, r.tileThreads = 8, 8
+		} else {
+			r.pipelines(scope, 0, 1) // So that the first torch stalls no frame.
 		}
-		r.pipelines(scope, 0)
+		r.pipelines(scope, 0, 0)
 		return
 	}
 	if r.quads == nil {
@@ -60,14 +62,17 @@ func (r *raster) choose(scope *gpu.Scope, hardware bool) {
 	}
 }
 
-// pipelines returns the compute rasteriser. Software Vulkan pays for code that it does not run, so glass is left out of views that have none.
-func (r *raster) pipelines(scope *gpu.Scope, hasGlass uint32) (small, large *gpu.Pipeline) {
-	if both := &r.compute[hasGlass]; both[0] == nil {
-		both[0], both[1] = scope.Compute("terrain/small"+r.form+".comp", r.spanThreads, hasGlass), scope.Compute("terrain/large"+r.form+".comp", r.tileThreads, hasGlass)
+// pipelines returns the compute rasteriser. Software Vulkan pays for code that it
+// does not run, so glass and models' faces are left out of views that have none.
+func (r *raster) pipelines(scope *gpu.Scope, hasGlass, hasModelFaces uint32) (small, large *gpu.Pipeline) {
+	both := &r.compute[hasGlass][hasModelFaces]
+	if both[0] == nil {
+		both[0] = scope.Compute("terrain/small"+r.form+".comp", r.spanThreads, hasGlass, hasModelFaces)
+		both[1] = scope.Compute("terrain/large"+r.form+".comp", r.tileThreads, hasGlass, hasModelFaces)
 		both[0].Holds(1, recordBytes).Holds(5, quadBytes).Holds(6, spanBytes).Holds(7, counterBytes).Holds(8, tileBytes)
 		both[1].Holds(5, tileBytes)
 	}
-	return r.compute[hasGlass][0], r.compute[hasGlass][1]
+	return both[0], both[1]
 }
 
 func (t *Terrain) rasterise(f *gpu.Frame, d *drawing) {
@@ -84,7 +89,7 @@ func (t *Terrain) rasteriseInCompute(f *gpu.Frame, d drawing, hitPass uint32) {
 	r, l := &t.raster, &t.lists
 	// Emptying the list also parts the two passes by a barrier.
 	r.tiles.empty(f)
-	small, large := r.pipelines(t.scope, d.data.HasGlass)
+	small, large := r.pipelines(t.scope, d.data.HasGlass, uint32(min(t.modelledChunks, 1)))
 	push := rasterPush{smallPixels: r.smallPixels, hitPass: hitPass}
 	chunks, looks, masks, visibility := t.table.buffer.Whole(), r.looks.Whole(), r.masks.Whole(), d.visibility.Whole().Shared()
 	for i := range t.pool.pages {

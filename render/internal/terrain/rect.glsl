@@ -25,6 +25,9 @@ struct Rect {
 // A mask is an address in Masks, a phase and a motion for it; or else what is kept of a layer of glass.
 const uint MASK_IS_DENSE = 1u << 31, MASK_IS_GLASS = 1u << 30, MASK_ADDRESS = 0xfffffu, PHASE_SHIFT = 20u, MOTION_SHIFT = 27u;
 
+layout(constant_id = 2) const bool DRAWS_MODEL_FACES = true;
+
+bool isModelFace(Rect r) { return DRAWS_MODEL_FACES && isModelHit(r.hit); }
 uint rectFace(Rect r) { return (r.hit >> 29) ^ 5u; }
 uint rectLayer(Rect r) { return r.hit & 3u; }
 
@@ -34,12 +37,12 @@ vec3 toFaceAxes(uint face, vec3 p) {
     return axis == 0u ? p.xzy : axis == 1u ? p.yxz : vec3(axis == 2u ? p.z : slant, p.xy);
 }
 
-vec3 toRectAxes(Rect r, vec3 p) { return isModelHit(r.hit) ? p * r.axes : toFaceAxes(rectFace(r), p); }
+vec3 toRectAxes(Rect r, vec3 p) { return isModelFace(r) ? p * r.axes : toFaceAxes(rectFace(r), p); }
 
 vec3 fromRectAxes(Rect r, vec3 q) {
     uint face = rectFace(r), axis = face >> 1;
     float slant = face == DIAGONAL ? q.y - q.x : q.x - q.y;
-    if (isModelHit(r.hit)) return r.axes * (q / vec3(1.0, dot(r.axes[1], r.axes[1]), dot(r.axes[2], r.axes[2])));
+    if (isModelFace(r)) return r.axes * (q / vec3(1.0, dot(r.axes[1], r.axes[1]), dot(r.axes[2], r.axes[2])));
     return axis == 0u ? q.xzy : axis == 1u ? q.yxz : vec3(q.yz, axis == 2u ? q.x : slant);
 }
 
@@ -116,7 +119,7 @@ Rect decode(View v, uvec2 quad, Owner owner) {
     r.occlusion = quad.y >> 24;
     r.mask = 0u;
     r.axes = mat3(1.0);
-    bool modelled = quad.x >> 31 != 0u && r.occlusion != 0u;
+    bool modelled = DRAWS_MODEL_FACES && quad.x >> 31 != 0u && r.occlusion != 0u;
     if (modelled || rectLayer(r) == CUTOUT) {
         uint look = lookOf(quad);
         r.mask = looks[look + min(face, DIAGONAL)];
@@ -131,7 +134,7 @@ Rect decode(View v, uvec2 quad, Owner owner) {
 bool facesAway(View v, Rect r) {
     uint face = rectFace(r);
     float toward = isOrthographic(v) ? toRectAxes(r, v.forward).x : r.plane;
-    bool twoSided = face >= DIAGONAL && !isModelHit(r.hit) || rectLayer(r) == WATER;
+    bool twoSided = face >= DIAGONAL && !isModelFace(r) || rectLayer(r) == WATER;
     return toward == 0.0 || (v.hasGlass == 0u && (r.mask & MASK_IS_GLASS) != 0u) || (!twoSided && (toward > 0.0) == ((face & 1u) == 0u));
 }
 #endif
@@ -227,7 +230,7 @@ void drawPixel(View v, Rect r, Rays rays, uint mask, uvec2 pixel) {
     precise vec2 rows = corners.xz + (corners.yw - corners.xz) * inCell.x;
     precise float occlusion = rows.x + (rows.y - rows.x) * inCell.y + 0.5;
     uint index = (pixel.y + (rectLayer(r) == WATER ? v.height : 0u)) * v.width + pixel.x;
-    keepNearest(index, r.hit & ~31u | (isModelHit(r.hit) ? r.occlusion : uint(occlusion)), floatBitsToUint(depth));
+    keepNearest(index, r.hit & ~31u | (isModelFace(r) ? r.occlusion : uint(occlusion)), floatBitsToUint(depth));
 }
 #endif
 

@@ -37,10 +37,10 @@ type Terrain struct {
 	mesher gpumesh.Mesher
 	chunks map[world.ChunkKey]chunk
 
-	levelBytes  [LevelCount]int64
-	revision    uint64
-	glassChunks int
-	compactedTo int // The row that compact last looked at.
+	levelBytes                  [LevelCount]int64
+	revision                    uint64
+	glassChunks, modelledChunks int
+	compactedTo                 int // The row that compact last looked at.
 
 	lanes     Lanes
 	lists     lists
