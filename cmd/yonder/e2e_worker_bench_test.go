@@ -124,9 +124,10 @@ func BenchmarkRemoteFlood(b *testing.B) {
 		for _, w := range got.Workers {
 			remote += w.Chunks
 		}
-		b.ReportMetric(got.PerSecond, "chunks/s")
-		b.ReportMetric(got.PerSecond/alone, "of-twelve")
-		b.ReportMetric(float64(remote)/got.ElapsedMS*1000/alone, "workers-alone-of-twelve")
+		if b.ReportMetric(got.PerSecond, "chunks/s"); alone > 0 {
+			b.ReportMetric(got.PerSecond/alone, "of-twelve")
+			b.ReportMetric(float64(remote)/got.ElapsedMS*1000/alone, "workers-alone-of-twelve")
+		}
 	}
 	for _, link := range rigLinks {
 		b.Run(link.name, func(b *testing.B) {
