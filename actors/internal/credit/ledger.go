@@ -94,7 +94,7 @@ type Room struct {
 	Worker int
 	// Idle says that it has a thread with no job.
 	Idle bool
-	// UnitWork is how long each part of a job takes it, or zero if that is not yet known.
+	// UnitWork is how long each part of a job takes it, with the link if that is narrow, or zero if that is not yet known.
 	UnitWork time.Duration
 }
 
@@ -143,8 +143,12 @@ func (l *Ledger[T]) Settle(r messages.Receipt, now time.Duration) *Loan[T] {
 		return loan
 	}
 	latency := max(now-loan.sentAt, time.Microsecond)
-	a.RoundTrip, a.work, a.unitWork = r.RoundTrip, smooth(a.work, r.Work), smooth(a.unitWork, r.Work/time.Duration(loan.units))
-	a.latency = smooth(a.latency, latency)
+	a.RoundTrip, a.work, a.latency = r.RoundTrip, smooth(a.work, r.Work), smooth(a.latency, latency)
+	took := r.Work
+	if loan.behind <= a.Threads && latency > 2*a.target() { // The credits can fall no further, so the jobs must shrink.
+		took = latency - r.RoundTrip
+	}
+	a.unitWork = smooth(a.unitWork, took/time.Duration(loan.units))
 	// By Little's law, this many would have been answered within the target. A job that had few beside it shows no limit.
 	fitting := float64(loan.behind) * float64(a.target()) / float64(latency)
 	if latency < r.RoundTrip+r.Work+slack/4 { // It met no queue, and a long link would take many round trips to fill by that alone.

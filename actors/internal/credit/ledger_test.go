@@ -78,3 +78,14 @@ func TestAnOverdueJobIsRecalledOnceAndStopsItsWorker(t *testing.T) {
 		t.Error("the worker gets nothing once it has answered")
 	}
 }
+
+func TestANarrowLinkCountsInWhatAJobsPartsTake(t *testing.T) {
+	for latency, want := range map[time.Duration]time.Duration{30 * time.Millisecond: time.Millisecond, time.Second: 100 * time.Millisecond} {
+		var l Ledger[string]
+		l.Offer([]messages.Offer{{Threads: 2}})
+		l.Settle(messages.Receipt{RemoteJob: l.Lend(0, "job", 10, 0).RemoteJob, Work: 10 * time.Millisecond}, latency)
+		if room, _ := l.Pick(func(Room) bool { return true }); room.UnitWork != want {
+			t.Errorf("after %v each part is thought to take %v; want %v", latency, room.UnitWork, want)
+		}
+	}
+}

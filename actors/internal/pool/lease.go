@@ -25,7 +25,7 @@ type Lease struct {
 	names   *system.Group
 	outside *system.Address
 
-	// Offers has one credit, and the mutex guards no more than that and the end of the lease.
+	// The mutex guards the one credit for Offers, which links and a timer spend, and the end of the lease.
 	mu                    sync.Mutex
 	owner                 *system.Address // Nil before Start and after Close.
 	offers                []messages.Offer
