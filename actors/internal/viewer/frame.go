@@ -14,7 +14,7 @@ import (
 const (
 	// A drawn frame spends this long on the render actor's mail, or this share of
 	// the last frame's time if frames are slow anyway.
-	drainBudget     = 1500 * time.Microsecond
+	drainBudget     = time.Millisecond
 	slowFrameShare  = 8
 	mostDrainBudget = 50 * time.Millisecond
 	// pumpInterval lets mail gather between frames that draw nothing.
