@@ -19,7 +19,7 @@ func TestVerdictsOfRealRuns(t *testing.T) {
 		want     string
 		config   Config
 		frameCap int
-		sleep    time.Duration // Between frames. With an hour there is never another.
+		period   time.Duration // Of the frames. With an hour there is never another.
 	}{
 		"a frame cap":        {"frame_cap", Config{UploadBudgetBytes: 256 << 20}, 4, 250 * time.Millisecond},
 		"a sleeping loop":    {"frame_loop", Config{}, 0, 300 * time.Millisecond},
@@ -47,7 +47,7 @@ func TestVerdictsOfRealRuns(t *testing.T) {
 			ctx, found := context.WithCancel(patience(t))
 			verdict := make(chan string)
 			go func() { verdict <- awaitVerdict(ctx, path, c.want, found) }()
-			for ctx.Err() == nil {
+			for ticks := time.Tick(c.period); ctx.Err() == nil; {
 				if err := e.Frame(view); err != nil {
 					t.Error(err)
 					found()
@@ -56,7 +56,7 @@ func TestVerdictsOfRealRuns(t *testing.T) {
 					view.Eye.Block.X += 4096
 				}
 				select {
-				case <-time.After(c.sleep):
+				case <-ticks:
 				case <-ctx.Done():
 				}
 			}
