@@ -137,7 +137,7 @@ func TestSamePhysicalKeysWorkInEveryLayout(t *testing.T) {
 		input.Palette: 26, input.Map: 58, input.Lamp: 46, input.Zoom: 54, input.HideInterface: 67, input.Screenshot: 68,
 		input.Timings: 69, input.Record: 74, input.LoseDevice: 75, input.FullScreen: 95, input.Photo: 33,
 		input.Tools: 56, input.Hand: 24, input.Select: 53, input.Copy: 45, input.PasteTool: 55, input.TurnPaste: 27, input.MirrorPaste: 42,
-		input.Smaller: 34, input.Larger: 35,
+		input.Smaller: 34, input.Larger: 35, input.Viewpoint: 71, input.Chat: 28, input.Players: 23,
 	}
 	for _, layout := range []string{"us", "fr", "fr -variant bepo", "ru"} {
 		t.Run(layout, func(t *testing.T) {
