@@ -107,7 +107,8 @@ func (l *link) result(r *wire.Result, now time.Duration) {
 	case err != nil:
 		l.refuse(j, "sent a result that is not sound, and gets no more jobs: "+err.Error())
 	default:
-		l.starved = l.meter.starved(times, j.sentAt, now)
+		l.meter.addJob(times, j.sentAt, now, l.offer.Threads)
+		l.starved = l.meter.starved
 		j.lease.deliver(l.record(j, r, answer, times), answer)
 		return
 	}

@@ -9,11 +9,8 @@ import (
 
 const (
 	// Two clocks drift apart by up to a ten-thousandth, so an old reading counts as that much less exact.
-	driftRatio = 10_000
-	// smoothing is the weight of the past in each measurement.
-	smoothing = 8
-	// starvedTime is longer than a hitch of either machine, which looks like a slow link.
-	starvedTime = 300 * time.Millisecond
+	driftRatio                 = 10_000
+	leastSpell, leastSpellJobs = 500 * time.Millisecond, 4
 	// narrowTime is how long a link is taken to be narrow before that is tried again.
 	narrowTime = 3 * time.Second
 	// The rate covers about this long.
@@ -28,9 +25,8 @@ type meter struct {
 	// busyUntil is when each thread finished its last job, on our clock.
 	busyUntil [system.MaxThreads]time.Duration
 	resultAt  time.Duration
-	// queued and work are a job's time at the worker. The link has held slowJobs back, which is all since fedAt.
-	queued, work, fedAt time.Duration
-	slowJobs            int
+	spell     spell
+	starved   bool
 	// Until then the link counts as narrow, and meshes are worth compressing.
 	narrowUntil time.Duration
 
@@ -73,22 +69,34 @@ func (m *meter) place(r *wire.Result, sentAt, now time.Duration) (t jobTimes) {
 	return t
 }
 
-// starved takes in a job, and reports whether the network holds the worker back: for a while,
-// every job has found a thread waiting for it, and spent longer on the way than in its hands.
-func (m *meter) starved(t jobTimes, sentAt, now time.Duration) bool {
-	transit := t.arrived - sentAt + now - t.finished
-	m.queued += (t.begun - t.arrived - m.queued) / smoothing
-	m.work += (t.finished - t.begun - m.work) / smoothing
-	if transit <= m.work+m.queued || 2*m.queued >= m.work || m.fedAt == 0 {
-		m.fedAt, m.slowJobs = now, 0
+// spell adds up the jobs of a short while.
+type spell struct {
+	since, work time.Duration
+	// Of the jobs, these spent longer on the way than at the worker, and these also queued on the way.
+	jobs, delayed, congested int
+}
+
+// addJob decides, after each spell, whether the network holds the worker back: its threads have had
+// time to spare, and most jobs were delayed. A hitch of either machine delays only a few.
+func (m *meter) addJob(t jobTimes, sentAt, now time.Duration, threads int) {
+	s := &m.spell
+	if s.jobs++; s.jobs == 1 {
+		s.since = sentAt
 	}
-	if m.slowJobs++; m.slowJobs <= smoothing || now-m.fedAt < starvedTime {
-		return false
+	s.work += t.finished - t.begun
+	if transit := t.arrived - sentAt + now - t.finished; transit > t.finished-t.arrived {
+		if s.delayed++; transit > 2*m.emptyTrip {
+			s.congested++
+		}
 	}
-	if transit > 2*m.emptyTrip { // A link that is only long has no queue.
+	if s.jobs < leastSpellJobs || now-s.since < leastSpell {
+		return
+	}
+	m.starved = 10*s.work < 7*time.Duration(threads)*(now-s.since) && 4*s.delayed >= 3*s.jobs
+	if m.starved && 2*s.congested >= s.jobs {
 		m.narrowUntil = now + narrowTime
 	}
-	return true
+	*s = spell{}
 }
 
 // rate takes in the count of the worker's chunks, and returns how many it has lately made in a second.

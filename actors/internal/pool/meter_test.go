@@ -25,3 +25,26 @@ func TestAWorkersTimesAreAlignedByTheQuickestRoundTrip(t *testing.T) {
 		t.Errorf("nonsense gives %v; want %v", got, want)
 	}
 }
+
+func TestOnlyALinkThatLeavesThreadsIdleIsBlamed(t *testing.T) {
+	const ms, work = time.Millisecond, 16 * time.Millisecond
+	for name, c := range map[string]struct {
+		every, transit, emptyTrip time.Duration
+		starved, narrow           bool
+	}{
+		"a long link with enough jobs on it": {work, 100 * ms, 100 * ms, false, false},
+		"a long link with too few":           {3 * work, 100 * ms, 100 * ms, true, false},
+		"a narrow link":                      {3 * work, 100 * ms, ms, true, true},
+		"a quick link with little to do":     {3 * work, ms, ms, false, false},
+	} {
+		m, now := meter{emptyTrip: c.emptyTrip}, time.Duration(0)
+		for job := range time.Duration(200) {
+			sentAt := job * c.every
+			now = sentAt + c.transit + work
+			m.addJob(jobTimes{sentAt, sentAt, sentAt + work}, sentAt, now, 1)
+		}
+		if narrow := m.narrowUntil > now; m.starved != c.starved || narrow != c.narrow {
+			t.Errorf("%s: starved %v, narrow %v", name, m.starved, narrow)
+		}
+	}
+}
