@@ -123,7 +123,7 @@ func TestVulkanReportsAMissingBarrier(t *testing.T) {
 	r.Push(make([]byte, 4))
 	r.Dispatch(1, 1, 1)
 	r.run()
-	r.expectReport("READ-AFTER-WRITE")
+	r.expectReport("READ_AFTER_WRITE")
 	if r.instance.Stats().ValidationErrors == 0 {
 		t.Error("the error was not counted")
 	}

@@ -69,6 +69,7 @@ typedef struct {
     VkPhysicalDeviceVulkan11Features features11;
     VkPhysicalDeviceVulkan12Features features12;
     VkPhysicalDeviceVulkan13Features features13;
+    VkDeviceSize largest_buffer;
     uint32_t queue_family, timestamp_bits;
     bool core, push_descriptors, portability_subset, presents;
 } yv_adapter;

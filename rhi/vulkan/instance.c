@@ -23,19 +23,36 @@ static bool lists(const VkExtensionProperties *extensions, uint32_t count, const
     return false;
 }
 
-static bool has_instance_extension(const char *name) {
+// With no layer, it asks the loader and the drivers.
+static bool has_instance_extension(const char *layer, const char *name) {
     PFN_vkEnumerateInstanceExtensionProperties enumerate =
         (PFN_vkEnumerateInstanceExtensionProperties)yv_get_function(NULL, "vkEnumerateInstanceExtensionProperties");
     uint32_t count = 0;
-    enumerate(NULL, &count, NULL);
+    enumerate(layer, &count, NULL);
     VkExtensionProperties *extensions = calloc(count, sizeof *extensions);
-    bool found = extensions && enumerate(NULL, &count, extensions) >= 0 && lists(extensions, count, name);
+    bool found = extensions && enumerate(layer, &count, extensions) >= 0 && lists(extensions, count, name);
     free(extensions);
     return found;
 }
 
+#ifndef VK_EXT_layer_settings  // It is newer than Debian 12's headers, and the layer that is run may be newer too.
+#define VK_EXT_LAYER_SETTINGS_EXTENSION_NAME "VK_EXT_layer_settings"
+enum { VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT = 1000496000, VK_LAYER_SETTING_TYPE_BOOL32_EXT = 0 };
+typedef struct {
+    const char *pLayerName, *pSettingName;
+    uint32_t type, valueCount;
+    const void *pValues;
+} VkLayerSettingEXT;
+typedef struct {
+    uint32_t sType;
+    const void *pNext;
+    uint32_t settingCount;
+    const VkLayerSettingEXT *pSettings;
+} VkLayerSettingsCreateInfoEXT;
+#endif
+
 static VkResult create_instance(yv_instance *in, bool validate) {
-    const char *extensions[9];
+    const char *extensions[10];
     uint32_t count = 0;
     if (in->window) {
         const char **needed = yv_glfw.extensions ? yv_glfw.extensions(&count) : NULL;
@@ -43,7 +60,7 @@ static VkResult create_instance(yv_instance *in, bool validate) {
         memcpy(extensions, needed, count * sizeof *needed);
     }
     // The loader hides a driver that is not fully conformant, such as MoltenVK, unless it is asked for.
-    bool portable = has_instance_extension(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    bool portable = has_instance_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     if (portable) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     if (validate) {
         extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
@@ -60,6 +77,14 @@ static VkResult create_instance(yv_instance *in, bool validate) {
         .disabledValidationFeatureCount = 1,
         .pDisabledValidationFeatures = &shader_cache,
     };
+    // Later layers leave what shaders read and write out of the synchronisation checks, unless they are asked.
+    VkBool32 on = VK_TRUE;
+    VkLayerSettingEXT shader_accesses = {layer, "syncval_shader_accesses_heuristic", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &on};
+    VkLayerSettingsCreateInfoEXT settings = {VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, NULL, 1, &shader_accesses};
+    if (validate && has_instance_extension(layer, VK_EXT_LAYER_SETTINGS_EXTENSION_NAME)) {
+        extensions[count++] = VK_EXT_LAYER_SETTINGS_EXTENSION_NAME;
+        checks.pNext = &settings;
+    }
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .pApplicationName = "Yonder",
@@ -139,8 +164,10 @@ static void describe(yv_instance *in, yv_adapter *a) {
     if (a->properties.apiVersion < VK_API_VERSION_1_3) return;
 
     a->driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES;
-    VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &a->driver};
+    VkPhysicalDeviceMaintenance4Properties limits = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES, &a->driver};
+    VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits};
     in->GetPhysicalDeviceProperties2(a->handle, &properties);
+    a->largest_buffer = limits.maxBufferSize;
 
     a->features = (VkPhysicalDeviceFeatures2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &a->features11};
     a->features11 = (VkPhysicalDeviceVulkan11Features){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &a->features12};

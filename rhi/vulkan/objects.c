@@ -41,6 +41,7 @@ yv_made yv_finish_object(yv_device *d, yv_object *o, VkResult result) {
 
 static VkResult build_buffer(yv_device *d, yv_object *o, VkDeviceSize size, VkMemoryPropertyFlags needed,
                              VkMemoryPropertyFlags wanted) {
+    if (size > d->adapter.largest_buffer) return VK_ERROR_OUT_OF_DEVICE_MEMORY;  // Even to ask is an error.
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = size,
