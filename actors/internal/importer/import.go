@@ -226,6 +226,10 @@ func (job *Import) supervise() {
 	job.err = cmp.Or(job.err, job.closeWorld())
 	job.report.UnknownBlocks = slices.AppendSeq([]string{}, maps.Keys(job.unknown))
 	slices.Sort(job.report.UnknownBlocks)
+	// Tiles finish in any order.
+	slices.SortStableFunc(job.report.DamagedChunks, func(a, b anvil.Damage) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.ChunkZ, b.ChunkZ), cmp.Compare(a.ChunkX, b.ChunkX))
+	})
 	close(job.finished)
 }
 
