@@ -149,7 +149,7 @@ func TestSamePhysicalKeysWorkInEveryLayout(t *testing.T) {
 				if key < input.MouseLeft {
 					presses, want = append(presses, fmt.Sprint(keycodes[input.Action(action)])), append(want, input.Action(action).String())
 				}
-				if input.Action(action) == input.Palette { // It would take the next keys as text.
+				if a := input.Action(action); a == input.Palette || a == input.Chat { // A field of the open screen would take the next keys.
 					presses = append(presses, "Escape")
 				}
 			}
@@ -187,7 +187,7 @@ func TestHiDPIKeepsNativePixelsAndExactClicks(t *testing.T) {
 			right, top := int(math.Round(456.8*float64(percent)/100)), 397*percent/100+percent/50%2
 			g.click(right, top)
 			g.click(right-1, top-1)
-			g.click(right/2, top)
+			g.click(right/3, top)
 			g.await("screen: new-world")
 			g.xdo("key Escape")
 			g.await("screen: start")

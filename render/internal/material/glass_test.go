@@ -80,6 +80,9 @@ func TestGlass(t *testing.T) {
 		if c := seen(paths()["direct"], 9, "water[level=7]"); c[2] < 1.15*c[0] {
 			t.Errorf("the shallowest stream is %v on a white floor, want it plainly blue", c)
 		}
+		if c := seen(paths()["direct"], 9, "water"); c[2] < 1.15*c[0] {
+			t.Errorf("a source is %v on a white floor, want it as blue as its stream", c)
+		}
 	})
 	t.Run("coarse", func(t *testing.T) {
 		s.Release(high)

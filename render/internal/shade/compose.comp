@@ -65,6 +65,7 @@ vec3 waterFromAbove(vec2 pixel, vec3 p, vec3 facing, Hit water, float noise) {
     if (bedDepth == 0.0 && facing.y < 0.5) light = clearSky(dir);
     light = throughWater(light, depth, bentLength(dir, depth), waterGlow(water.tint, local.a, sunlit) + local.rgb * vec3(0.004, 0.02, 0.03));
     if (isRunning(water)) light = withFoam(light, p, facing, water.tint, local.a, sunlit, true);
+    else light = asPool(light, p, water, depth, local.a, sunlit);
 
     normal = leanToEye(normal, p);
     vec3 mirrored = skyward(reflect(dir, normal));

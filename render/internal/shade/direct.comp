@@ -91,6 +91,7 @@ vec3 waterFromAbove(vec3 light, vec3 bed, vec3 p, vec3 normal, Hit water, float 
     float depth = likelyDepth(min(max(p.y - bed.y, distance(bed, p) * 0.05), 100.0), facing, running);
     light = throughWater(light, depth, bentLength(dir, depth), waterGlow(water.tint, sky, sunlit));
     if (running) light = withFoam(light, p, facing, water.tint, sky, sunlit, KIND >= TILE_MIXED);
+    else light = asPool(light, p, water, depth, sky, sunlit);
     vec3 calm = skyward(dir + vec3(0.0, dot(normal.xz, dir.xz) * 0.6, 0.0));
     normal = leanToEye(normal, p);
     light = mix(light, mirroredLight(p, calm, air) * sky, waterFresnel(dir, normal));

@@ -49,6 +49,16 @@ bool isRunning(Hit water) { return materials[water.block].motion == FLOW; }
 // Only the nearest surface of water is known. Behind a side the water seldom reaches as far as the next solid thing.
 float likelyDepth(float depthBlocks, vec3 facing, bool running) { return facing.y > 0.5 ? depthBlocks : min(depthBlocks, running ? 1.0 : 5.0); }
 
+vec3 lightOnWater(float sky, float sunlit) {
+    return environment.above * sky + environment.direct * frame.key.y * sunlit * 0.6 + adapted.lamps * (1.0 - sky) + DARKEST;
+}
+
+// A shallow pool would be as clear as the sea's edge, and look like a hole in its own stream. So it takes the stream's colour.
+vec3 asPool(vec3 light, vec3 p, Hit water, float depthBlocks, float sky, float sunlit) {
+    if (water.level > 1u || abs(frame.place.y + p.y - SEA_LEVEL) < 0.6) return light;
+    return mix(light, tints[TINT_WATER * 256u + water.tint].rgb * 0.7 * lightOnWater(sky, sunlit), 0.5 * (1.0 - smoothstep(1.0, 5.0, depthBlocks)));
+}
+
 // Running water is too shallow to have a colour of its own, and shows by the air that is stirred into it.
 vec3 withFoam(vec3 light, vec3 p, vec3 facing, uint tint, float sky, float sunlit, bool fine) {
     vec2 at = rippledPlace(p);
@@ -56,7 +66,7 @@ vec3 withFoam(vec3 light, vec3 p, vec3 facing, uint tint, float sky, float sunli
     at = level ? at : vec2((at.x + at.y) * 2.0, (frame.place.y + p.y) * 0.25);
     float size = footprint(frame.view, p, facing) * 2.0;
     float foam = fine && enabled(WAVES) ? saturate(waveTile(at, 8.0, level ? vec2(5.0, 3.0) : vec2(0.0, 7.0), size).z * 3.0) : 0.15;
-    vec3 lit = environment.above * sky + environment.direct * frame.key.y * sunlit * 0.6 + adapted.lamps * (1.0 - sky) + DARKEST;
+    vec3 lit = lightOnWater(sky, sunlit);
     return mix(light, mix(tints[TINT_WATER * 256u + tint].rgb * 0.7, vec3(0.8), foam * (level ? 0.35 : 0.7)) * lit, 0.55 + 0.2 * foam);
 }
 
