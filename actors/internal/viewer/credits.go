@@ -52,8 +52,9 @@ func coordinatorCredits(threads int) []system.Credit {
 // Every credit should then be back with its owner. It returns how many of each
 // kind are not, which is negative if more have come back than went out.
 func (v *Viewer) LeakedCredits(ctx context.Context) (map[string]int, error) {
-	for err := error(nil); !v.group.Quiet(); {
-		if err = v.pump(&render.View{}, false); err == nil {
+	for !v.group.Quiet() {
+		err := v.pump(&render.View{}, false)
+		if err == nil {
 			err = ctx.Err()
 		}
 		if err != nil {

@@ -9,9 +9,9 @@ import (
 
 // tileHeader opens the list: TileHeader in terrain/tile.glsl.
 type tileHeader struct {
-	fine        counter
-	coarseCount uint32
-	overflowed  uint32
+	fine       counter
+	_          uint32 // The count of coarse tiles.
+	overflowed uint32
 }
 
 const (
