@@ -56,7 +56,7 @@ vec3 lightOnWater(float sky, float sunlit) {
 // A shallow pool would be as clear as the sea's edge, and look like a hole in its own stream. So it takes the stream's colour.
 vec3 asPool(vec3 light, vec3 p, Hit water, float depthBlocks, float sky, float sunlit) {
     if (water.level > 1u || abs(frame.place.y + p.y - SEA_LEVEL) < 0.6) return light;
-    return mix(light, tints[TINT_WATER * 256u + water.tint].rgb * 0.7 * lightOnWater(sky, sunlit), 0.5 * (1.0 - smoothstep(1.0, 5.0, depthBlocks)));
+    return mix(light, tints[TINT_WATER * 256u + water.tint].rgb * 0.7 * lightOnWater(sky, sunlit), 0.58 * (1.0 - smoothstep(1.0, 5.0, depthBlocks)));
 }
 
 // Running water is too shallow to have a colour of its own, and shows by the air that is stirred into it.
@@ -67,7 +67,7 @@ vec3 withFoam(vec3 light, vec3 p, vec3 facing, uint tint, float sky, float sunli
     float size = footprint(frame.view, p, facing) * 2.0;
     float foam = fine && enabled(WAVES) ? saturate(waveTile(at, 8.0, level ? vec2(5.0, 3.0) : vec2(0.0, 7.0), size).z * 3.0) : 0.15;
     vec3 lit = lightOnWater(sky, sunlit);
-    return mix(light, mix(tints[TINT_WATER * 256u + tint].rgb * 0.7, vec3(0.8), foam * (level ? 0.35 : 0.7)) * lit, 0.55 + 0.2 * foam);
+    return mix(light, mix(tints[TINT_WATER * 256u + tint].rgb * 0.7, vec3(0.8), foam * (level ? 0.35 : 0.7)) * lit, 0.65 + 0.1 * foam);
 }
 
 // The length of a ray's path down to a depth, once the surface has bent it.
