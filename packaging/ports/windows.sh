@@ -49,7 +49,7 @@ try_double_click() {
   client=$!
   await xdotool search --onlyvisible --name '^Yonder$'
   await is_drawn start-screen.png
-  [ -z "$(xdotool search --onlyvisible --class conhost)" ]
+  [ -z "$(xdotool search --onlyvisible --class conhost || true)" ]
   close_window
   wait "$client"
 
