@@ -20,7 +20,9 @@ vec3 fallbackReflection(vec3 p, vec3 dir, float sky) {
     if (enabled(SKYLIGHT)) {
         vec3 glow = airGlow(dir);
         light = glow * skyOpacity(dir);
-        if (enabled(FLAT_CLOUDS | VOLUME_CLOUDS)) light = under(flatClouds(dir, 1e9, glow), light);
+        // The ray starts at the eye, so the layer would vanish from the water all at once as the eye rose through it.
+        float below = smoothstep(0.0, 2000.0, CLOUD_BASE + 300.0 - frame.place.y);
+        if (enabled(FLAT_CLOUDS | VOLUME_CLOUDS)) light = under(flatClouds(dir, 1e9, glow) * below, light);
     }
     light = light * sky + DARKEST;
     if (!enabled(PROBE)) return light;
