@@ -53,7 +53,7 @@ func TestThroughTheMenusWithTheMouse(t *testing.T) {
 
 	g.click(342, 426) // Three quarters of the way through the day.
 	g.awaitPlayer(dir, "it is evening", func(p save.Player) bool { return math.Abs(p.DayFraction-0.75) < 0.01 })
-	press(345, 230, "palette")
+	press(232, 230, "palette")
 	g.click(160, 154)
 	press(780, 50, "playing")
 	g.awaitPlayer(dir, "the palette's first block is in hand", func(p save.Player) bool { return p.Hotbar[0] == world.Palette()[0].Name() })
