@@ -103,7 +103,7 @@ func TestStressReachesEveryLevelTheDiskAndSeveralViewers(t *testing.T) {
 	if r := stress(u, 32*(world.MaxLevel+1), "--pattern", "levels", "--clients", "1"); slices.Contains(r.Levels, 0) || r.Quads == 0 {
 		t.Errorf("levels: %+v", r)
 	}
-	r := stress(u, 300, "--pattern", "durable", "--terrain", "flat", "--fault", "disk-full@2", "--fault", "slow-writer@20", "--fault", "panic-editor@9")
+	r := stress(u, 300, "--pattern", "durable", "--terrain", "flat", "--fault", "disk-full@1", "--fault", "slow-writer@20", "--fault", "panic-editor@9")
 	if left, _ := os.ReadDir(strings.TrimPrefix(u.env[0], "TMPDIR=")); r.Edits != 300 || r.EditLatency.P50 < 20 || r.Restarts != 1 || len(r.UnfiredFaults)+len(left) > 0 {
 		t.Errorf("durable left %v: %+v", left, r)
 	}
