@@ -43,7 +43,7 @@ type Apply struct {
 	// Session and Serial, unless they are zero, say which batch of which connection
 	// this is. One that has been sent before has FirstSent. If it was applied then, it is only answered.
 	Session, Serial uint64
-	FirstSent time.Time
+	FirstSent       time.Time
 }
 
 // Keys yields the chunks to change.

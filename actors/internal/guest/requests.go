@@ -117,7 +117,7 @@ func (g *Guest) GroundBlocks(ctx context.Context, key world.ChunkKey) (*save.Gri
 // SavedTops implements host.Remote.
 func (g *Guest) SavedTops(ctx context.Context, column save.ColumnKey) (*cache.Tops, error) {
 	key := world.ChunkKey{X: column.X, Z: column.Z, Level: column.Level}
-	if system.CheckKey(key) != nil {
+	if inside := system.CheckKey(key) == nil; !inside {
 		return nil, nil
 	}
 	request := &wire.Request{What: &wire.Request_Tops{Tops: keysOf(key)}}

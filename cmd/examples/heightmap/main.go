@@ -104,7 +104,7 @@ func run(in, out string) error {
 	if err != nil {
 		return err
 	}
-	defer engine.Shutdown()
+	defer func() { _ = engine.Shutdown() }() // It has no save to lose.
 
 	// The eye is over the southern edge, and looks north.
 	south := int32(float64(heights.Bounds().Dy()) * *spacing / 2)
