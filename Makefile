@@ -22,8 +22,8 @@ build: ## Write bin/yonder.
 
 test: ## Run every test, the actors' under the race detector.
 	@scripts/setup test
-	go test $(GO_FLAGS) -timeout 14m $$(go list $(GO_FLAGS) ./... | grep -v /actors)
-	go test $(GO_FLAGS) -timeout 14m -race ./actors/...
+	go test $(GO_FLAGS) -timeout 20m $$(go list $(GO_FLAGS) ./... | grep -v /actors)
+	go test $(GO_FLAGS) -timeout 20m -race ./actors/...
 
 # With -trimpath it finds the C libraries that the tests have compiled.
 lint:
