@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -107,8 +108,12 @@ func TestInspectorSaysWhyABlockIsNotOnScreen(t *testing.T) {
 	page.do(chromedp.Navigate(address))
 	page.await(`text("#phase") === "settled"`)
 
-	page.press("#map", strings.Repeat(kb.ArrowRight, 6)+kb.Enter)
-	page.await(`/^L[1-9]:\S+ is on screen/.test(text("#why"))`)
+	eventually(t, "the keyboard picks a coarse chunk", func() bool { // The map arrives apart from the phase, and may be later.
+		page.press("#fit", kb.Enter)
+		page.press("#map", strings.Repeat(kb.ArrowRight, 6)+kb.Enter)
+		time.Sleep(time.Second)
+		return page.holds(`/^L[1-9]:\S+ is on screen/.test(text("#why"))`)
+	})
 
 	page.fill("pick", "(900.5, 63, -96.2)")
 	page.await(`/^The block at 900, 63, -97 is not drawn in full detail: it is too far off, .* 16-block cells that starts at 512, 0, -512 is drawn/.test(text("#why"))`)
