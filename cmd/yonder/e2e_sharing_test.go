@@ -128,6 +128,9 @@ func TestTheOwnerImportsIntoAServedWorld(t *testing.T) {
 	if refusal := u.fail(2, "import", "grown", "--join", s.invite); !strings.Contains(refusal.Message, "only the owner") {
 		t.Errorf("a builder's import gives %+v", refusal)
 	}
+	if refusal := u.fail(2, "import", "grown", "--join", owner, "--follow"); !strings.Contains(refusal.Message, "--follow") {
+		t.Errorf("following through a server gives %+v", refusal)
+	}
 	if got := report[actors.ImportReport](u, "import", "grown", "--join", owner); got.Chunks+got.Unchanged != 25 || got.Chunks < 21 {
 		t.Errorf("the import reports %+v", got)
 	}

@@ -77,6 +77,9 @@ func importToServer(ctx context.Context, app *cli.App, config actors.ImportConfi
 		return problem.BadFlag("--join", "with --surround or --overwrite-edits", "neither, as they cannot change a world that is being played",
 			"stop the server, and import on its machine with --world")
 	}
+	if config.Follow {
+		return problem.BadFlag("--join", "with --follow", "no --follow, as the save is sent once", "leave out --follow, or use `yonder serve --follow` on the server's machine")
+	}
 	return asOwner(ctx, app, func(link *actors.Link) error {
 		app.Logf("sending %s to the server", config.Source)
 		started := time.Now()
