@@ -81,7 +81,7 @@ func openWorld(app *cli.App, dir string, options save.Options, s settings.Settin
 		w.Name, config.Storage = w.Save.Info().Name, actors.StorageConfig{Save: w.Save, CacheDir: settings.CacheDir(), CacheBytes: s.CacheSizeBytes, NoRetry: noRetry}
 	}
 	if config.Observer, err = app.Observe(); err == nil {
-		config.Name, config.MemoryBudgetBytes = w.Name, s.MemoryBytes
+		config.Name = w.Name
 		w.World, err = actors.OpenWorld(config)
 	}
 	if err == nil && app.Follow.Source != "" && dir == app.WorldDir {
@@ -95,7 +95,7 @@ func openWorld(app *cli.App, dir string, options save.Options, s settings.Settin
 }
 
 func worldConfig(app *cli.App, s settings.Settings) actors.WorldConfig {
-	return actors.WorldConfig{Threads: s.Workers(), NoSIMD: s.NoSIMD(), Faults: app.Faults.OfActors(), Log: app.Logger()}
+	return actors.WorldConfig{Threads: s.Workers(), NoSIMD: s.NoSIMD(), MemoryBudgetBytes: s.MemoryBytes, Faults: app.Faults.OfActors(), Log: app.Logger()}
 }
 
 // OpenToView is OpenWorld, for a world that may be played. It searches for the spawn while the device opens.
