@@ -24,6 +24,8 @@ type halver struct {
 	// Neither of the middle two is fair, so the levels take turns, and neither
 	// forests nor coasts swell from level to level.
 	rank int
+	// roofed is that of each pillar of the next cell down.
+	roofed [4]bool
 }
 
 // pillar is the two cells of one column beneath a coarse cell.
@@ -31,6 +33,7 @@ type pillar struct {
 	block          world.Block
 	solid, surface int32 // Heights without and with water.
 	exposed        bool  // Nothing solid lies on it.
+	roofed         bool  // Something solid, other than leaves, is anywhere above it.
 }
 
 // roof is what lies above the cell being made.
@@ -49,6 +52,7 @@ func (t *table) halveInto(parent *stack, quarter int, child *stack, level int32)
 		for x := range half {
 			var made id
 			var above roof
+			h.roofed = [4]bool{}
 			for y := high; y >= low; y-- {
 				from := child.at(y)
 				if from == nil {
@@ -62,6 +66,9 @@ func (t *table) halveInto(parent *stack, quarter int, child *stack, level int32)
 			// Tints are stored only with cells, and a stack must be the same whether just made or read back.
 			if t := child.tints[2*z*size+2*x:]; made != 0 {
 				parent.tints[(z0+z)*size+x0+x] = cmp.Or(t[0], t[1], t[size], t[size+1])
+				if level > 1 { // At level 1 that would only fray the edges of paths and roofs.
+					h.shareColour(parent, x0+x, z0+z, child)
+				}
 			}
 		}
 	}
@@ -98,6 +105,9 @@ func (h *halver) halveColumns(to *[half]id, from *[4]*[size]id, bottomY int32, a
 				pillars[i] = h.pillarOf(lower, h.trait(id(pair>>16)), cellY, above.pillars[i])
 				if pillars[i].block == farSnow {
 					pillars[i].block = h.snowOver(from[i], 2*y)
+				}
+				if pillars[i].roofed = h.roofed[i]; pillars[i].solid > 0 && !h.roofed[i] {
+					h.roofed[i] = !patch.IsLeaves(pillars[i].block)
 				}
 				above.pillars[i] = lower.far != world.Air
 			}
@@ -182,14 +192,34 @@ func (h *halver) ranked(a, b, c, d int32) int32 {
 	return min(low, high)
 }
 
+// isWall reports whether two of the pillars carry something. A wall is one cell
+// thick at level 1, and by rank alone the next level would leave a roof on its corners.
+func isWall(p *[4]pillar) bool {
+	carrying := 0
+	for _, one := range p {
+		if one.solid > 0 && !one.exposed && !patch.IsLeaves(one.block) {
+			carrying++
+		}
+	}
+	return carrying == 2
+}
+
 func (h *halver) cellFrom(p *[4]pillar, bottomY int32, above *roof) id {
 	solid := h.ranked(p[0].solid, p[1].solid, p[2].solid, p[3].solid)
 	surface := h.ranked(p[0].surface, p[1].surface, p[2].surface, p[3].surface)
+	if h.level == 2 && surface == 0 && isWall(p) {
+		solid, surface = eighths<<h.level, eighths<<h.level
+	}
 	flood := floodHeight(h.level, bottomY)
 	switch {
 	case surface == 0:
 		return 0
 	case solid > 0 && above.solid: // Only the top of a column has a fill.
+		for i := range p { // Its sides are what shows, and so a wall rather than the floor behind it.
+			if p[i].exposed && p[i].roofed {
+				p[i].exposed, solid = false, eighths<<h.level
+			}
+		}
 		block := visibleBlock(p, solid)
 		if block == dirt && above.cover != world.Air { // A step on a gentle slope reaches this cell, and would show a band of soil.
 			block = above.cover

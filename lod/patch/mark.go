@@ -47,6 +47,12 @@ func (m mark) clearedSlice(i int) uint32 { return m.cleared >> (4 * i) & allClea
 // does not swell into a hill.
 func (m mark) shows(level int32) bool { return m.block != nil && int(m.count) >= 1<<level/4 }
 
+func (m mark) isLeaves() bool { return m.block != nil && IsLeaves(m.block.Cell.Info().Far) }
+
+func (m mark) isThinSnow() bool {
+	return m.block != nil && ThinSnow(m.block.Cell.Info().Far, m.block.Cell.Fill())
+}
+
 // merge sums up the eight cells of one level that make a cell of the next. The
 // first four are the lower half.
 func merge(children *[8]mark, level int32) (parent mark) {
@@ -84,72 +90,4 @@ func merge(children *[8]mark, level int32) (parent mark) {
 		parent.cleared |= (sum + 4) / 8 << (4 * slice)
 	}
 	return parent
-}
-
-// coarsener makes a chunk of edits from its eight children.
-type coarsener struct {
-	writer  save.GridWriter
-	columns [4][world.ChunkSize]mark
-	hints   [8]int
-	lamps   LampFinder
-}
-
-// coarsen takes children of the given level, in the order of ChunkKey.Child.
-func (c *coarsener) coarsen(children [8]*save.Grid, level int32) *save.Grid {
-	const half = world.ChunkSize / 2
-	c.hints = [8]int{}
-	for z := range world.ChunkSize {
-		for x := range world.ChunkSize {
-			for upper := range 2 {
-				octant := x/half | upper<<1 | z/half<<2
-				if child := children[octant]; child != save.EmptyGrid() {
-					c.writer.SkipTo(save.CellIndex(x, upper*half, z))
-					c.halveColumns(child, &c.hints[octant], x%half*2, z%half*2, level)
-				}
-			}
-		}
-	}
-	return c.withLamps(c.writer.Finish(), children, level)
-}
-
-// halveColumns writes the 16 cells made from the four columns at x, z.
-func (c *coarsener) halveColumns(g *save.Grid, hint *int, x, z int, level int32) {
-	const size = world.ChunkSize
-	var cells [8]mark
-	*hint = g.RunAt(save.CellIndex(x, 0, z), *hint)
-	first := g.Indices[*hint]
-	if behind := g.RunAt(save.CellIndex(x, 0, z+1), *hint); g.Indices[behind] == first &&
-		int(g.Ends[*hint]) >= save.CellIndex(x+2, 0, z) && int(g.Ends[behind]) >= save.CellIndex(x+2, 0, z+1) {
-		if m := markOf(g.Palette[first], level); m != (mark{}) {
-			cells = [8]mark{m, m, m, m, m, m, m, m}
-			c.writer.Append(merge(&cells, level).entry(), size/2)
-		}
-		return
-	}
-	for i := range c.columns {
-		readMarks(g, save.CellIndex(x+i%2, 0, z+i/2), *hint, level, &c.columns[i])
-		if level == 0 {
-			foldSnow(&c.columns[i])
-		}
-	}
-	var previous [8]mark
-	var entry save.Entry
-	for y := 0; y < size; y += 2 {
-		for i := range cells {
-			cells[i] = c.columns[i%4][y+i/4]
-		}
-		if cells != previous {
-			previous, entry = cells, merge(&cells, level).entry()
-		}
-		c.writer.Append(entry, 1)
-	}
-}
-
-func readMarks(g *save.Grid, base, hint int, level int32, column *[world.ChunkSize]mark) {
-	for y, run := 0, g.RunAt(base, hint); y < world.ChunkSize; run++ {
-		m := markOf(g.Palette[g.Indices[run]], level)
-		for end := min(int(g.Ends[run])-base, world.ChunkSize); y < end; y++ {
-			column[y] = m
-		}
-	}
 }

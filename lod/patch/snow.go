@@ -20,6 +20,11 @@ func ThinSnow(far world.Block, fill world.Fill) bool {
 	return far == farSnow && fill != world.Full && fill <= 2
 }
 
+// IsLeaves reports whether a far block is of leaves, with or without snow.
+func IsLeaves(far world.Block) bool {
+	return far.Info().Motion == world.Rustle || far == snowyConifer || far == snowyLeaves
+}
+
 // UnderSnow returns the far block for another that lies under a layer of snow. Snow alone
 // would whiten the sides too, and with them every forest and cliff seen from afar.
 func UnderSnow(far world.Block) world.Block {
@@ -41,9 +46,9 @@ func UnderSnow(far world.Block) world.Block {
 }
 
 // foldSnow makes each layer of snow in a column of level 0 one with the placed block beneath it.
-func foldSnow(column *[world.ChunkSize]mark) {
+func foldSnow(column *marks) {
 	for y := 1; y < len(column); y++ {
-		if top, under := column[y].block, &column[y-1]; top != nil && under.block != nil && ThinSnow(top.Cell.Info().Far, top.Cell.Fill()) {
+		if under := &column[y-1]; under.block != nil && column[y].isThinSnow() {
 			under.block, column[y] = save.StateOf(UnderSnow(under.block.Cell.Info().Far).State()), mark{}
 		}
 	}
