@@ -147,6 +147,23 @@ func TestSeaIsOneQuadAtSeaLevel(t *testing.T) {
 	}
 }
 
+func TestAHouseLaysNoStreakOnCoarseGround(t *testing.T) {
+	var b world.Builder
+	stone := world.MustBlock("stone").Cell()
+	for i := range 34 * 34 {
+		x, z, height := i%34-1, i/34-1, 4
+		if x >= 10 && x < 14 && z >= 2 && z < 6+x%2 { // Its uneven wall cuts the ground into long strips.
+			height = 8
+		}
+		b.Run(x, z, -1, height, stone)
+	}
+	for _, quad := range New(Options{}).Mesh(world.ChunkKey{Level: 1}, b.Build()).Quads {
+		if width, depth := quad.Size(); quad.Face() == world.Up && max(width, depth) > 16 && quad.Occlusion() != 0 {
+			t.Errorf("a top of %d by %d cells is shaded", width, depth)
+		}
+	}
+}
+
 func TestMeshAllocatesOnlyItsResult(t *testing.T) {
 	m := New(Options{})
 	for seed := range uint64(12) {

@@ -83,8 +83,10 @@ func (s *source) shadeTerraces(quads []uint64) {
 			return min((max(heights[forms[offset]], raised[forms[offset+1]], top)-top)>>(wholeBits-5), 32)
 		}
 		perWidth, perDepth := reciprocals[width], reciprocals[depth]
-		west, east := rise(offset-x)*perWidth>>16, rise(offset+width*x)*perWidth>>16
-		north, south := rise(offset-z)*perDepth>>16, rise(offset+depth*z)*perDepth>>16
+		// Each edge goes by its middle. A quad often starts at a wall, which would darken all its length.
+		row, line := offset+depth>>1*z, offset+width>>1*x
+		west, east := rise(row-x)*perWidth>>16, rise(row+width*x)*perWidth>>16
+		north, south := rise(line-z)*perDepth>>16, rise(line+depth*z)*perDepth>>16
 		// The corners are summed a byte each. Each rounds at its own threshold, which
 		// keeps the mean of gentle slopes. A sum of four becomes three.
 		corners := uint32(west*0x00010001+east*0x01000100+north*0x00000101+south*0x01010000+0x060e0a02) >> 4 & 0x07070707

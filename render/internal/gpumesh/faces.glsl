@@ -90,8 +90,9 @@ uint rise(ivec3 p, int top) {
 
 uint terraceOcclusion(ivec3 p, ivec2 size) {
     int top = heightOf(kindAt(p));
-    uvec2 alongX = uvec2(rise(p - alongU, top), rise(p + alongU * size.x, top)) / size.x;
-    uvec2 alongZ = uvec2(rise(p - alongV, top), rise(p + alongV * size.y, top)) / size.y;
+    ivec3 row = p + alongV * (size.y / 2), line = p + alongU * (size.x / 2);
+    uvec2 alongX = uvec2(rise(row - alongU, top), rise(row + alongU * size.x, top)) / size.x;
+    uvec2 alongZ = uvec2(rise(line - alongV, top), rise(line + alongV * size.y, top)) / size.y;
     uvec4 corners = min((alongX.xyxy + alongZ.xxyy + uvec4(2, 10, 14, 6)) >> 4, 3u);
     return corners.x | corners.y << 2 | corners.z << 4 | corners.w << 6;
 }

@@ -107,15 +107,25 @@ Hit exactHit(Hit hit) {
     return hit;
 }
 
+// Picks the value for level 1, 2, 3 or any coarser.
+float byLevel(vec4 values, uint level) { return level < 3u ? (level < 2u ? values.x : values.y) : (level < 4u ? values.z : values.w); }
+
+// Above 0 where the eye sees the lit flanks of trees, and below where it sees the shaded ones.
+float litFlanks(vec3 p) { return -dot(normalize(p).xz, frame.key.xz); }
+
 // Cells wider than a tree lose its flanks, which are most of what a forest shows from the side, and narrower
 // ones lose the snow on its boughs. So specks of each stand in the other's place. Returns the side to show.
 uint snowOrLeaves(Hit hit, ivec3 block, vec3 p) {
-    float slant = min(length(p.xz) / max(abs(p.y), 1e-3), 1.6);
-    // Against the light a cell's own shaded sides make up for some of that.
-    float withLight = saturate(-dot(p.xz, frame.key.xz) / max(length(p.xz) * length(frame.key.xz), 1e-6));
-    float lostFlanks = hit.level > 2u ? slant * (0.85 + 0.6 * slant) : min(slant, 1.1) * (hit.level == 2u ? 0.3 + 0.2 * withLight : 0.02 + 0.1 * withLight);
-    float snow = hit.face == UP ? exp(-lostFlanks) : hit.level == 1u ? 0.22 : 0.0;
+    // A narrow cell has sides of its own, which make up for some of that at a slant and against the light.
+    float slant = length(p.xz) / max(abs(p.y) + length(p.xz) * byLevel(vec4(1.3, 1.3, 0.6, 0.4), hit.level), 1e-3);
+    float lostFlanks = slant * byLevel(vec4(0.24, 1.05, 1.5, 1.8), hit.level) * max(1.0 + byLevel(vec4(1.0, 0.4, 0.2, 0.0), hit.level) * litFlanks(p), 0.0);
+    float snow = hit.face == UP ? exp(-lostFlanks) : hit.level == 1u ? 0.21 : 0.0;
     return float(hash(uvec3(block >> max(hit.level, 2u) - 2u) & 255u) & 255u) < snow * 256.0 ? UP : EAST;
+}
+
+// Coarse crowns hide the browner trunks and ground between them. Wider ones lose their own shade too.
+vec3 crownShade(uint level, vec3 p) {
+    return vec3(1.11, 1.0, 1.09) * byLevel(vec4(1.09, 1.035, 0.99, 0.92), level) * (1.0 + byLevel(vec4(0.0, 0.06, 0.2, 0.36), level) * litFlanks(p));
 }
 
 Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
@@ -178,9 +188,9 @@ Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
     }
 
     s.albedo = colour + detail.r * tints[tintClass * 256u + hit.tint].rgb;
-    if ((bits & SNOWY_TREES) != 0u && shown != UP && hit.face == UP) s.albedo *= hit.level < 3u ? 0.45 : 0.25; // A flank gets less light than a top.
-    // At level 1 crowns swell over the brighter ground and trunks between them.
-    if ((bits & FOLIAGE) != 0u && hit.level == 1u && hit.face < DIAGONAL) s.albedo *= vec3(1.14, 1.07, 1.06);
+    // A flank gets less light than a top.
+    if ((bits & SNOWY_TREES) != 0u && shown != UP && hit.face == UP) s.albedo *= 0.45 + 0.25 * litFlanks(p);
+    if ((bits & FOLIAGE) != 0u && hit.level > 0u && hit.face < DIAGONAL) s.albedo = min(s.albedo * crownShade(hit.level, p), 0.95);
     s.emission = detail.g > 0.0 ? s.albedo * detail.g * brightest(materials[hit.block].emission) * GLOW : vec3(0.0);
     s.albedo *= 1.0 - 0.97 * saturate(detail.g * 2.0);
     if (enabled(TEXTURES) && (bits & (LOOSE | FOLIAGE)) != 0u) {

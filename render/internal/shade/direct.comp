@@ -54,7 +54,7 @@ vec3 shadeGround(Surface s, uint level, out float sky, out float sunlit) {
     Ground ground = Ground(vec2(0.0), 1.0, 1.0, 0.0, -1);
     float skyBeyond = guessedSky(s.position);
     if (enabled(FAR_SHADOWS)) {
-        ground = groundAt(s.position + s.facing * 1.5);
+        ground = groundAt(s.position + s.facing * (level == 1u && !s.foliage ? vec3(3.5, 1.5, 3.5) : vec3(1.5))); // At level 1 eaves stick out farther.
         skyBeyond = mix(1.0, skyBeyond, ground.covered);
         if (KIND != TILE_FAR_WATER && ground.level >= 0) skyBeyond = min(skyBeyond, roughSkyUnderRoofs(s.position, s.facing, ground.level));
         vec3 normal = vec3(ground.slope.x, sqrt(max(1.0 - dot(ground.slope, ground.slope), 0.01)), ground.slope.y);

@@ -49,9 +49,9 @@ func snowyTaiga(x, y, z int) string {
 	return "snow[layers=1]"
 }
 
-// importedLand returns the chunks of a Minecraft world that reaches from 0 to 128 along x and z.
-func importedLand(t *testing.T, terrain mc.Terrain) func(world.ChunkKey) *world.Chunk {
-	source := must(anvil.Open(mc.Square(0, 7, terrain).Write(t, t.TempDir()), ""))
+// importedLand returns the chunks of a Minecraft world that reaches from 0 to at most 256 along x and z.
+func importedLand(t *testing.T, terrain mc.Terrain, sideBlocks int) func(world.ChunkKey) *world.Chunk {
+	source := must(anvil.Open(mc.Square(0, sideBlocks/16-1, terrain).Write(t, t.TempDir()), ""))
 	saved := must(save.Open(t.TempDir(), save.Options{Create: true, Dimension: anvil.Overworld}))
 	t.Cleanup(func() { _ = saved.Close() })
 	tile := must(land.NewTileBuilder(source, saved, false).Build(source.Tiles[0]))
@@ -71,32 +71,44 @@ func importedLand(t *testing.T, terrain mc.Terrain) func(world.ChunkKey) *world.
 
 // putLand shows the land from 0 to 128 along each axis, at one level.
 func (s *stage) putLand(chunkAt func(world.ChunkKey) *world.Chunk, level int32) {
+	s.putSquare(chunkAt, level, 128)
+}
+
+func (s *stage) putSquare(chunkAt func(world.ChunkKey) *world.Chunk, level, sideBlocks int32) {
 	s.clear()
-	across := max(int32(4)>>level, 1)
-	for i := range across * across * across {
-		key := world.ChunkKey{X: i % across, Y: i / across % across, Z: i / across / across, Level: level}
+	across, high := max(sideBlocks/world.ChunkSize>>level, 1), max(int32(4)>>level, 1)
+	for i := range across * across * high {
+		key := world.ChunkKey{X: i % across, Y: i / across / across, Z: i / across % across, Level: level}
 		s.put(key, chunkAt(key))
 	}
 }
 
+// The forest is wide, as chance would move the colour of a few coarse cells more than any fault.
 func TestAnImportedSnowyForestKeepsItsColourAtEveryLevel(t *testing.T) {
-	s, chunkAt := drawingStage(t), importedLand(t, snowyTaiga)
-	for name, effects := range bothPaths {
-		effects.Clouds, effects.AutoExposure = render.Off, false
-		for _, eye := range []mgl64.Vec3{{-100, 220, -100}, {64, 330, 150}, {240, 280, 0}, {-60, 240, 230}} {
-			view := s.view(shot{eye, mgl64.Vec3{64, 70, 64}, 10})
-			view.FieldOfViewDegrees, view.HorizonBlocks = 16, 8192
-			var finest mgl64.Vec3
-			for level := range int32(4) {
-				s.putLand(chunkAt, level)
-				mean := meanColour(s.still(effects, view), image.Rect(36, 22, 108, 62))
+	const sideBlocks = 256
+	s, chunkAt := drawingStage(t), importedLand(t, snowyTaiga, sideBlocks)
+	middle, eyes := mgl64.Vec3{128, 70, 128}, []mgl64.Vec3{{-260, 240, -260}, {0, 420, 140}, {280, 340, -100}, {-200, 270, 260}}
+	finest := map[string][]mgl64.Vec3{}
+	for level := range int32(4) {
+		s.putSquare(chunkAt, level, sideBlocks)
+		for name, effects := range bothPaths {
+			effects.Clouds, effects.AutoExposure = render.Off, false
+			var sum, finestSum mgl64.Vec3
+			for i, eye := range eyes {
+				view := s.view(shot{middle.Add(eye), middle, 10})
+				view.FieldOfViewDegrees, view.HorizonBlocks = 16, 8192
+				mean := meanColour(s.still(effects, view), image.Rect(22, 16, 122, 68))
 				if level == 0 {
-					finest = mean
+					finest[name] = append(finest[name], mean)
 				}
-				// The aim is the hillside's 3%, but cells that are as wide as these trees miss it from some sides.
-				if colourShift(mean, finest) > 0.065 {
-					t.Errorf("%s from %v: it is %.0f at level 0 and %.0f at level %d", name, eye, finest, mean, level)
+				// The aim is 3%, which cells that are wider than these trees miss from one side.
+				if colourShift(mean, finest[name][i]) > [...]float64{0, 0.03, 0.03, 0.045}[level] {
+					t.Errorf("%s from %v: it is %.0f at level 0 and %.0f at level %d", name, eye, finest[name][i], mean, level)
 				}
+				sum, finestSum = sum.Add(mean), finestSum.Add(finest[name][i])
+			}
+			if colourShift(sum, finestSum) > 0.02 {
+				t.Errorf("%s: the views add up to %.0f at level 0 and %.0f at level %d", name, finestSum, sum, level)
 			}
 		}
 	}
@@ -109,7 +121,7 @@ func TestSnowyTurfIsWhiteFromAfarAtEveryLevel(t *testing.T) {
 			return [...]string{"dirt", "grass_block[snowy=true]", "snow[layers=1]"}[max(above, -1)+1]
 		}
 		return "air"
-	})
+	}, 128)
 	view := s.view(shot{mgl64.Vec3{64, 120, 400}, mgl64.Vec3{64, 48, 64}, 10})
 	view.FieldOfViewDegrees, view.HorizonBlocks = 8, 8192
 	var finest mgl64.Vec3

@@ -28,9 +28,9 @@ float skyUnderRoofs(vec3 p, vec3 facing, int level) {
     return sky;
 }
 
-// The same from one look, which takes a thick roof for a deep cave.
+// The same from one look, which takes a thick roof for a deep cave. It looks from beyond any eaves.
 float roughSkyUnderRoofs(vec3 p, vec3 facing, int level) {
-    float below = belowRoof(p + facing * 0.6 - normalize(p), level);
+    float below = belowRoof(p + facing * 0.6 - normalize(p) * 3.0, level);
     return mix(1.0, mix(0.2, 0.04, saturate(below / 24.0)), saturate(below));
 }
 
