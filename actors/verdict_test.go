@@ -47,7 +47,11 @@ func TestVerdictsOfRealRuns(t *testing.T) {
 			ctx, found := context.WithCancel(patience(t))
 			verdict := make(chan string)
 			go func() { verdict <- awaitVerdict(ctx, path, c.want, found) }()
-			for ticks := time.Tick(c.period); ctx.Err() == nil; {
+			for ticks := time.NewTicker(c.period); ctx.Err() == nil; {
+				if c.want == "frame_loop" && c.frameCap == 0 { // It sleeps ever longer, until it is slower than the workers of any machine.
+					c.period += c.period / 8
+					ticks.Reset(c.period)
+				}
 				if err := e.Frame(view); err != nil {
 					t.Error(err)
 					found()
@@ -56,7 +60,7 @@ func TestVerdictsOfRealRuns(t *testing.T) {
 					view.Eye.Block.X += 4096
 				}
 				select {
-				case <-ticks:
+				case <-ticks.C:
 				case <-ctx.Done():
 				}
 			}
