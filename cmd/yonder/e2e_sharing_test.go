@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/ed25519"
+	"encoding/json"
 	"fmt"
 	"image"
 	"math/rand/v2"
@@ -17,6 +19,7 @@ import (
 	"time"
 
 	"github.com/yonder/yonder/actors"
+	"github.com/yonder/yonder/cmd/yonder/internal/places"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/anvil/testdata/anviltest"
@@ -114,6 +117,33 @@ func TestAJoinedShotEqualsALocalOne(t *testing.T) {
 		if s.stop(t); !bytes.Equal(pictures[0].Pix, pictures[1].Pix) {
 			t.Errorf("the %s world looks otherwise when it is joined", name)
 		}
+	}
+}
+
+func TestAShotFindsItsInviteInTheEnvironmentAndItsWaypointAtHome(t *testing.T) {
+	u := newUser(t)
+	s := u.serve("--world", "w", "--terrain", "flat", "--listen", "127.0.0.1:0")
+	defer s.stop(t)
+	_, key, _ := ed25519.GenerateKey(nil)
+	link, err := actors.Join(t.Context(), actors.JoinConfig{Invite: s.invite, Key: key, Name: "Ann"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	known, _ := json.Marshal(places.Places{Waypoints: []places.Waypoint{{Name: "Camp", Place: places.Place{Feet: world.Point{Block: world.Pos{X: 70, Y: 300}}}}}})
+	anviltest.WriteFile(t, known, u.path("data/yonder", "places-"+link.Welcome().WorldID+".json"))
+	if err := link.World().Close(); err != nil {
+		t.Fatal(err)
+	}
+
+	args := append([]string{"shot", "--join=env", "--waypoint=Camp", "--out=a.png", "--backend=null"}, tinyWorld...)
+	if refusal := u.fail(2, args...); !strings.Contains(refusal.Expected, "YONDER_INVITE") {
+		t.Errorf("with no invite it fails with %+v", refusal)
+	}
+	shot := u.command(append(args, "--json")...)
+	shot.Env = append(shot.Env, "YONDER_INVITE="+s.invite)
+	out, err := shot.Output()
+	if got := decode[drawn](t, string(out)).Pos; err != nil || got[0] != 70 || int(got[1]) != 301 {
+		t.Errorf("the eye is at %v, with %v", got, err)
 	}
 }
 

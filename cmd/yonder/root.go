@@ -18,8 +18,8 @@ func newRootCommand(app *cli.App) *cobra.Command {
 	app.AddFlags(root.PersistentFlags())
 	openClient(app, root)
 
-	root.AddCommand(newFilmCommand(app), newPictureCommand(app))
 	root.AddCommand(
+		newFilmCommand(app), newPictureCommand(app),
 		newPlayCommand(app), newShotCommand(app), newBenchCommand(app), newStressCommand(app), newTraceCommand(app),
 		newBlockCommand(app), newWorldCommand(app), newImportCommand(app), newExportCommand(app), newDoctorCommand(app),
 		newServeCommand(app), newAdminCommand(app), newWorkerCommand(app),

@@ -60,18 +60,18 @@ func (g *Grid) Start(simd bool, v Volume, box Box) {
 	moved.Origin[1] = box.Origin[1]
 	sameColumn := v == g.volume && box == moved
 	g.simd, g.volume, g.box = simd, v, box
-	g.placeStations(1)
+	g.placeSamples(1)
 	if sameColumn {
 		return
 	}
-	g.placeStations(0)
-	g.placeStations(2)
+	g.placeSamples(0)
+	g.placeSamples(2)
 	for i := range g.sheets {
 		g.sheets[i].known = false
 	}
 }
 
-func (g *Grid) placeStations(axis int) {
+func (g *Grid) placeSamples(axis int) {
 	wavelength, start := g.volume.WavelengthBlocks[axis], g.volume.position(axis, g.box.Origin[axis])
 	g.first[axis] = int32(start / int64(wavelength))
 	within, cell := int32(start%int64(wavelength)), 0

@@ -62,7 +62,7 @@ func (a *App) AddFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&a.JSON, "json", false, "print one JSON object on standard output")
 	flags.StringVar(&a.WorldDir, "world", "", "the world's folder, `DIR`")
 	flags.StringVar(&a.world.saved, "saved", "", "in place of --world, the `NAME` of a world on the start screen")
-	flags.StringVar(&a.Join, "join", "", "in place of --world, the `INVITE` of a server")
+	flags.StringVar(&a.Join, "join", "", "in place of --world, the `INVITE` of a server, or env for the one in "+InviteVariable)
 	Var(flags, &a.Seed, "seed", parseSeed, "the seed `N` of a new world (12345 for a throwaway one)")
 	a.Seed = DefaultSeed
 	ChoiceVar(flags, &a.Terrain, "terrain", "the terrain of a new or throwaway world; natural by default", "natural", "flat", "void")

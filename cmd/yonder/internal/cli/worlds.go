@@ -50,11 +50,19 @@ func expandHome(path string) string {
 	return path
 }
 
+// InviteVariable holds the invite of `--join env`. Other users of a machine can read a command line, but not this.
+const InviteVariable = "YONDER_INVITE"
+
 // chooseWorld makes WorldDir the folder that --world or --saved means.
 func (a *App) chooseWorld() (err error) {
 	for _, other := range []string{"world", "saved", "seed", "terrain", "follow"} {
 		if a.flags.Changed("join") && (a.flags.Changed(other) || other == "follow" && a.Follow.Source != "") {
 			return problem.BadFlag("--join", "with --"+other, "no other choice of world, as the server has its own", "leave out --"+other)
+		}
+	}
+	if a.Join == "env" {
+		if a.Join = os.Getenv(InviteVariable); a.Join == "" {
+			return problem.BadFlag("--join", "env", "an invite in "+InviteVariable, "set that variable, or give the invite itself")
 		}
 	}
 	if a.flags.Changed("join") && a.Join == "" {

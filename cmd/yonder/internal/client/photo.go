@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yonder/yonder/cmd/yonder/internal/cli"
 	"github.com/yonder/yonder/cmd/yonder/internal/film"
 	"github.com/yonder/yonder/cmd/yonder/internal/input"
 	"github.com/yonder/yonder/cmd/yonder/internal/photo"
@@ -131,10 +132,11 @@ func (c *client) render(what, out string, command []string) {
 	}
 	world := c.session.World.Flags()
 	c.app.Logf("Running %s", photo.Join(slices.Concat([]string{"yonder"}, command, world)))
+	var env []string
 	if c.session.World.Link != nil { // The flags that are shown leave the invite out.
-		world = []string{"--join=" + c.invite, "--set=name=" + chosen.PlayerName()}
+		world, env = []string{"--join=env", "--set=name=" + chosen.PlayerName()}, []string{cli.InviteVariable + "=" + c.invite}
 	}
-	job := photomode.NewJob(slices.Concat(command, world, []string{"--set=gpu=" + chosen.GPU})...)
+	job := photomode.NewJob(slices.Concat(command, world, []string{"--set=gpu=" + chosen.GPU}), env)
 	m.Job = job
 	c.inBackground(func() func() {
 		err := job.Run()

@@ -12,24 +12,12 @@ import (
 )
 
 func (c *client) loadPlaces() {
-	c.model.Places, c.model.View = places.Places{}, &c.view
-	switch w := c.session.World; {
-	case w.Save != nil:
-		_, err := w.Save.Note(places.NoteName, &c.model.Places)
-		c.complain(err)
-	case w.Link != nil:
-		c.complain(readJoinedPlaces(w.Link, &c.model.Places))
-	}
+	known, err := c.session.World.Places()
+	c.model.Places, c.model.View = known, &c.view
+	c.complain(err)
 }
 
-func (c *client) savePlaces() {
-	switch w := c.session.World; {
-	case w.Save != nil:
-		c.complain(w.SaveNote(places.NoteName, &c.model.Places))
-	case w.Link != nil:
-		c.complain(writeJoinedPlaces(w.Link, &c.model.Places))
-	}
-}
+func (c *client) savePlaces() { c.complain(c.session.World.SavePlaces(&c.model.Places)) }
 
 func (c *client) here() places.Place {
 	p := c.model.Player

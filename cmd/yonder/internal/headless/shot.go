@@ -98,11 +98,9 @@ func (s *Shot) camera(w *session.World, view render.View) (photo.Camera, error) 
 }
 
 func findWaypoint(w *session.World, name string) (places.Place, error) {
-	var known places.Places
-	if w.Save != nil {
-		if _, err := w.Save.Note(places.NoteName, &known); err != nil {
-			return places.Place{}, err
-		}
+	known, err := w.Places()
+	if err != nil {
+		return places.Place{}, err
 	}
 	if at := known.Find(name); at >= 0 {
 		return known.Waypoints[at].Place, nil
@@ -112,7 +110,7 @@ func findWaypoint(w *session.World, name string) (places.Place, error) {
 		names = append(names, waypoint.Name)
 	}
 	expected := "one of the world's waypoints: " + cmp.Or(strings.Join(names, ", "), "it has none")
-	return places.Place{}, problem.BadFlag("--waypoint", name, expected, "add one on the map, and name the world with --saved or --world")
+	return places.Place{}, problem.BadFlag("--waypoint", name, expected, "add one on the map, and name the world with --saved, --world or --join")
 }
 
 // Take streams until the view is settled, draws it and writes the picture.

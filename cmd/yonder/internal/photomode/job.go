@@ -20,13 +20,14 @@ type Job struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	args    []string
+	env     []string
 	percent atomic.Int32
 }
 
-// NewJob returns a job that runs this program with the arguments.
-func NewJob(args ...string) *Job {
+// NewJob returns a job that runs this program with the arguments, and with more variables in its environment.
+func NewJob(args, env []string) *Job {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Job{ctx: ctx, cancel: cancel, args: args}
+	return &Job{ctx: ctx, cancel: cancel, args: args, env: env}
 }
 
 // Share returns how much is done, from 0 to 1. Any goroutine may call it.
@@ -44,7 +45,7 @@ func (j *Job) Run() error {
 	}
 	var report bytes.Buffer
 	cmd := exec.CommandContext(j.ctx, program, append(j.args, "--json")...)
-	cmd.Stdout = &report
+	cmd.Stdout, cmd.Env = &report, append(cmd.Environ(), j.env...)
 	prepare(cmd)
 	log, err := cmd.StderrPipe()
 	if err == nil {
