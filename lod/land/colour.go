@@ -10,17 +10,17 @@ import (
 
 // summit returns the highest cell of a column that shows from afar, and its height in eighths of a block.
 // It returns nil if that is water, or if there is none.
-func (t *table) summit(s *stack, x, z int, level int32) (cell *id, height int32) {
-	low, high := s.span()
-	for chunkY := high; chunkY >= low; chunkY-- {
+func (t *table) summit(s *stack, x, z int, level, topChunk int32) (cell *id, height int32) {
+	for chunkY := topChunk; chunkY >= lowestChunk; chunkY-- {
 		c := s.at(chunkY)
 		if c == nil || *c.column(x, z) == noCells {
 			continue
 		}
 		for column, y := c.column(x, z), int32(size-1); y >= 0; y-- {
-			if tr, bottomY := t.trait(column[y]), (chunkY*size+y)<<level; tr.wet {
+			switch tr, bottomY := t.trait(column[y]), (chunkY*size+y)<<level; {
+			case tr.wet:
 				return nil, 0
-			} else if tr.far != world.Air {
+			case tr.far != world.Air:
 				return &column[y], bottomY*eighths + fillHeight(tr.fill, level, bottomY)
 			}
 		}
@@ -30,8 +30,8 @@ func (t *table) summit(s *stack, x, z int, level int32) (cell *id, height int32)
 
 // shareColour gives the top of a coarse column the block of one of the four beneath it, each for its share of such columns.
 // The commonest block would win at every level, until a wood with clearings had become all one or the other.
-func (h *halver) shareColour(parent *stack, x, z int, child *stack) {
-	top, height := h.summit(parent, x, z, h.level)
+func (h *halver) shareColour(parent *stack, x, z int, child *stack, topChunk int32) {
+	top, height := h.summit(parent, x, z, h.level, topChunk>>1)
 	if top == nil {
 		return
 	}
@@ -43,7 +43,7 @@ func (h *halver) shareColour(parent *stack, x, z int, child *stack) {
 	var total int32
 	own, width := h.trait(*top), int32(eighths)<<h.level
 	for i := range shares {
-		cell, childHeight := h.summit(child, x%half*2+i%2, z%half*2+i/2, h.level-1)
+		cell, childHeight := h.summit(child, x%half*2+i%2, z%half*2+i/2, h.level-1, topChunk)
 		// While cells are narrower than a house, its roof and its lawn keep their own colours.
 		rise := childHeight - height
 		if cell == nil || max(rise, -rise)>>h.level > width/4 {

@@ -24,7 +24,7 @@ type halver struct {
 	// Neither of the middle two is fair, so the levels take turns, and neither
 	// forests nor coasts swell from level to level.
 	rank int
-	// roofed is that of each pillar of the next cell down.
+	// roofed says of each of the four columns that something solid, other than leaves, is anywhere above the cell.
 	roofed [4]bool
 }
 
@@ -33,7 +33,6 @@ type pillar struct {
 	block          world.Block
 	solid, surface int32 // Heights without and with water.
 	exposed        bool  // Nothing solid lies on it.
-	roofed         bool  // Something solid, other than leaves, is anywhere above it.
 }
 
 // roof is what lies above the cell being made.
@@ -67,7 +66,7 @@ func (t *table) halveInto(parent *stack, quarter int, child *stack, level int32)
 			if t := child.tints[2*z*size+2*x:]; made != 0 {
 				parent.tints[(z0+z)*size+x0+x] = cmp.Or(t[0], t[1], t[size], t[size+1])
 				if level > 1 { // At level 1 that would only fray the edges of paths and roofs.
-					h.shareColour(parent, x0+x, z0+z, child)
+					h.shareColour(parent, x0+x, z0+z, child, high)
 				}
 			}
 		}
@@ -106,12 +105,12 @@ func (h *halver) halveColumns(to *[half]id, from *[4]*[size]id, bottomY int32, a
 				if pillars[i].block == farSnow {
 					pillars[i].block = h.snowOver(from[i], 2*y)
 				}
-				if pillars[i].roofed = h.roofed[i]; pillars[i].solid > 0 && !h.roofed[i] {
-					h.roofed[i] = !patch.IsLeaves(pillars[i].block)
-				}
 				above.pillars[i] = lower.far != world.Air
 			}
 			to[y] = h.cellFrom(&pillars, cellY, above)
+			for i := 0; i < 4 && h.roofed != [4]bool{true, true, true, true}; i++ {
+				h.roofed[i] = h.roofed[i] || pillars[i].solid > 0 && !patch.IsLeaves(pillars[i].block)
+			}
 			t := h.trait(to[y])
 			above.solid, above.wet = t.far != world.Air, t.wet && t.far == world.Air
 			if above.cover = world.Air; t.fill != world.Full {
@@ -216,7 +215,7 @@ func (h *halver) cellFrom(p *[4]pillar, bottomY int32, above *roof) id {
 		return 0
 	case solid > 0 && above.solid: // Only the top of a column has a fill.
 		for i := range p { // Its sides are what shows, and so a wall rather than the floor behind it.
-			if p[i].exposed && p[i].roofed {
+			if p[i].exposed && h.roofed[i] {
 				p[i].exposed, solid = false, eighths<<h.level
 			}
 		}

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"cmp"
+	"math/bits"
 
 	"github.com/yonder/yonder/world"
 	"github.com/yonder/yonder/world/save"
@@ -25,13 +26,10 @@ type coarsener struct {
 func (c *coarsener) coarsen(children [8]*save.Grid, level int32) *save.Grid {
 	c.children, c.hints = children, [8]int{}
 	c.measure(&c.children, level)
-	for z := range world.ChunkSize {
-		for x := range world.ChunkSize {
-			at := column{x, z}
-			if octant, _ := locate(at.child(0), 0); children[octant] == emptyGrid && children[octant|2] == emptyGrid {
-				continue
-			}
-			if c.writer.SkipTo(save.CellIndex(x, 0, z)); !c.halveUniform(at) {
+	for z, edited := range c.edited {
+		for ; edited != 0; edited &= edited - 1 {
+			at := column{bits.TrailingZeros32(edited), z}
+			if c.writer.SkipTo(save.CellIndex(at.x, 0, z)); !c.halveUniform(at) {
 				c.halve(at)
 			}
 		}

@@ -27,7 +27,9 @@ type skyline struct {
 	// tops holds how far each column's placed blocks reach above the chunk's bottom, in blocks.
 	tops  [childColumns][childColumns]int32
 	trees [childColumns][childColumns]bool // The top is of leaves.
-	level int32                            // Of the children.
+	// edited has a bit for each coarse column that has any edit beneath it, by z and then x.
+	edited [world.ChunkSize]uint32
+	level  int32 // Of the children.
 }
 
 func (s *skyline) measure(children *[8]*save.Grid, level int32) {
@@ -36,11 +38,11 @@ func (s *skyline) measure(children *[8]*save.Grid, level int32) {
 	for octant, g := range children {
 		x0, y0, z0, start := octant&1*size, octant>>1&1*size, octant>>2*size, 0
 		for run, end := range g.Ends {
-			if m := markOf(g.Palette[g.Indices[run]], level); m.shows(level) && !m.isThinSnow() {
-				leaves := m.isLeaves()
-				for i := start / size; i*size < int(end); i++ {
-					y := y0 + min(int(end)-i*size, size) - 1
-					x, z := x0+i%size, z0+i/size
+			m := markOf(g.Palette[g.Indices[run]], level)
+			stands, leaves := m.shows(level) && !m.isThinSnow(), m.isLeaves()
+			for i := start / size; m != (mark{}) && i*size < int(end); i++ {
+				x, y, z := x0+i%size, y0+min(int(end)-i*size, size)-1, z0+i/size
+				if s.edited[z/2] |= 1 << (x / 2); stands {
 					s.tops[z][x], s.trees[z][x] = int32(y)<<level+int32(m.top), leaves
 				}
 			}
