@@ -8,9 +8,6 @@ import (
 	"github.com/yonder/yonder/world/save"
 )
 
-// marks is one column of a chunk's children, from the bottom up.
-type marks [2 * world.ChunkSize]mark
-
 // coarsener makes a chunk of edits from its eight children.
 type coarsener struct {
 	skyline
@@ -18,6 +15,7 @@ type coarsener struct {
 	hints    [8]int
 	columns  [4]marks
 	beside   marks
+	made     marks
 	writer   save.GridWriter
 	lamps    LampFinder
 }
@@ -74,15 +72,10 @@ func (c *coarsener) halveUniform(at column) bool {
 }
 
 func (c *coarsener) read(at column, to *marks) {
+	to.clear()
 	for upper := range 2 {
 		octant, cell := locate(at, upper)
-		g, half := c.children[octant], to[upper*world.ChunkSize:][:world.ChunkSize]
-		for y, run := 0, g.RunAt(cell, c.hints[octant]); y < len(half); run++ {
-			m := markOf(g.Palette[g.Indices[run]], c.level)
-			for end := min(int(g.Ends[run])-cell, len(half)); y < end; y++ {
-				half[y] = m
-			}
-		}
+		to.read(c.children[octant], cell, c.hints[octant], upper*world.ChunkSize, c.level)
 	}
 	if c.level == 0 {
 		foldSnow(to)
@@ -96,27 +89,26 @@ func (c *coarsener) halve(at column) {
 	}
 	index := c.sampleIndex(at)
 	sample := &c.columns[index]
-	seenY := len(sample) - 1
-	for seenY > 0 && !sample[seenY].shows(c.level) {
-		seenY--
-	}
-	seen := sample[seenY]
+	seen, seenY := sample.highest(c.level)
 	c.giveAway(at, sample)
 	c.takeIn(at, sample)
 
-	var made [world.ChunkSize]mark
+	made, used := &c.made, c.columns[0].used|c.columns[1].used|c.columns[2].used|c.columns[3].used
+	made.clear()
 	var cells, previous [8]mark
 	var merged mark
 	var highest int32
-	for y := len(made) - 1; y >= 0; y-- {
+	for y := 0; used != 0; used &^= 3 << (2 * y) {
+		y = (bits.Len64(used) - 1) / 2
 		for i := range cells {
-			cells[i] = c.columns[i%4][2*y+i/4]
+			cells[i] = c.columns[i%4].cells[2*y+i/4]
 		}
 		if cells != previous {
 			previous, merged = cells, merge(&cells, c.level)
 		}
-		m := &made[y]
-		if *m = merged; m.block == nil {
+		made.set(y, merged)
+		m := &made.cells[y]
+		if m.block == nil {
 			continue
 		}
 		// The highest block would win at every level, until a town was all roofs and a wall all one of its bands.
@@ -126,16 +118,17 @@ func (c *coarsener) halve(at column) {
 			*m = mark{cleared: m.cleared}
 		case sampled && y == seenY/2:
 			m.block, m.top = seen.block, uint16(seenY%2<<c.level)+seen.top
-		case y+2 < len(made) && made[y+1].block != nil: // Only its sides show. Just under a roof, its lower half may be the ceiling.
+		case y+2 < world.ChunkSize && made.cells[y+1].block != nil: // Only its sides show. Just under a roof, its lower half may be the ceiling.
 			half := cells[4:]
-			if index%3 == 0 && (c.level > 0 || made[y+2].block != nil) {
+			if index%3 == 0 && (c.level > 0 || made.cells[y+2].block != nil) {
 				half = cells[:4]
 			}
 			m.block = cmp.Or(commonest(half), m.block)
 		}
 	}
-	for _, m := range made {
-		c.writer.Append(m.entry(), 1)
+	for y := range upwards(made.used, 0) {
+		c.writer.SkipTo(save.CellIndex(at.x, y, at.z))
+		c.writer.Append(made.cells[y].entry(), 1)
 	}
 }
 
@@ -143,7 +136,9 @@ func (c *coarsener) halve(at column) {
 func (c *coarsener) giveAway(at column, sample *marks) {
 	for i := range c.columns {
 		if child := at.child(i); c.taker(child) != at {
-			copy(c.columns[i][c.firstMoved(child):], sample[c.firstMoved(child):])
+			for y := range upwards(c.columns[i].used|sample.used, c.firstMoved(child)) {
+				c.columns[i].set(y, sample.cells[y])
+			}
 		}
 	}
 }
@@ -156,9 +151,9 @@ func (c *coarsener) takeIn(at column, sample *marks) {
 			continue
 		}
 		c.read(beside, &c.beside)
-		for y := c.firstMoved(beside); y < len(sample); y++ {
-			if m, to := c.beside[y], &sample[y]; m.block != nil && !m.isLeaves() {
-				to.block, to.top, to.count = m.block, max(m.top, to.top), uint16(min(int(m.count)+int(to.count), maxCount))
+		for y := range upwards(c.beside.used, c.firstMoved(beside)) {
+			if m, to := c.beside.cells[y], sample.cells[y]; m.block != nil && !m.isLeaves() {
+				sample.set(y, mark{m.block, max(m.top, to.top), uint16(min(int(m.count)+int(to.count), maxCount)), to.cleared})
 			}
 		}
 	}

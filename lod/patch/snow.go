@@ -47,9 +47,9 @@ func UnderSnow(far world.Block) world.Block {
 
 // foldSnow makes each layer of snow in a column of level 0 one with the placed block beneath it.
 func foldSnow(column *marks) {
-	for y := 1; y < len(column); y++ {
-		if under := &column[y-1]; under.block != nil && column[y].isThinSnow() {
-			under.block, column[y] = save.StateOf(UnderSnow(under.block.Cell.Info().Far).State()), mark{}
+	for y := range upwards(column.used, 1) {
+		if under := &column.cells[y-1]; under.block != nil && column.cells[y].isThinSnow() {
+			under.block, column.cells[y] = save.StateOf(UnderSnow(under.block.Cell.Info().Far).State()), mark{}
 		}
 	}
 }

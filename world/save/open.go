@@ -175,7 +175,7 @@ func (s *Save) create(opts Options) error {
 // the last to close may fold the log into it.
 func (s *Save) openReaders(readOnly bool) error {
 	const connections = 8
-	s.readers = connect(s.path(databaseName), "mode=rw&_query_only=true&_synchronous=FULL", connections)
+	s.readers = connect(s.path(databaseName), "mode=rw&_query_only=true&_synchronous=FULL&_stmt_cache_size=8", connections)
 	if _, err := s.readers.Exec(`PRAGMA schema_version`); err != nil && readOnly && !s.hasLog() {
 		// Even a reader makes files beside the database, which a read-only or full
 		// disk forbids. With no log there is no writer, and the file is all there is.
