@@ -24,7 +24,7 @@ const (
 	flushAttempts = 4
 	// Under a stream of small batches the editor rests between autosaves for this many
 	// times what the last one took, so that they share the coarse levels' work.
-	restFactor, mostRest = 4, 100 * time.Millisecond
+	restFactor, mostRest = 10, 100 * time.Millisecond
 )
 
 // editorActor owns the edits until the writer has acknowledged them. An edit

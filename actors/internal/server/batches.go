@@ -78,7 +78,7 @@ func (h *hub) answer(m *answered) {
 	switch {
 	case m.applied == nil:
 		p.batches.open, p.batches.durable = p.batches.open-1, m.serial
-		if p.queue(link.Frame(&wire.ToClient{Durable: m.serial})); len(h.peers) <= crowdPlayers {
+		if p.queueUnhurried(link.Frame(&wire.ToClient{Durable: m.serial})); len(h.peers) <= crowdPlayers {
 			p.outbox.Flush()
 		}
 		return

@@ -39,7 +39,9 @@ func newPose(sent *wire.Pose) *pose {
 type sight struct {
 	nearest   []*peer
 	nearestAt time.Time
-	nextPose  time.Time
+	toldAt    time.Time
+	heard     *pose // Its own, at the last tick.
+	inCrowd   bool
 	turn      int // Its place in the round of the rest.
 }
 
@@ -55,16 +57,23 @@ func (c *crowd) remove(p *peer) {
 }
 
 func (c *crowd) sendPoses(now time.Time) {
-	interval := poseInterval
-	if len(c.avatars) > crowdPlayers {
+	interval, crowded := poseInterval, len(c.avatars) > crowdPlayers
+	if crowded {
 		interval *= 2
 	}
 	chosen := 0
 	for _, p := range c.avatars {
-		if now.Before(p.nextPose) {
+		// In a crowd they follow the player's own pose, and so carry the acknowledgement that would need a packet of its own.
+		wait, own := interval-shortTick/2, p.pose.Load()
+		if crowded && own != p.heard {
+			wait = interval - longTick - shortTick/2
+		} else if crowded {
+			wait = interval + longTick
+		}
+		if p.heard = own; now.Sub(p.toldAt) < wait {
 			continue
 		}
-		p.nextPose = now.Add(interval - shortTick/2)
+		p.toldAt, p.flush, p.inCrowd = now, p.flush || p.inCrowd, crowded
 		if now.Sub(p.nearestAt) >= nearestInterval && chosen < nearestPerTick {
 			p.nearest, p.nearestAt, chosen = c.nearestTo(p), now, chosen+1
 		}

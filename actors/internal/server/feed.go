@@ -150,6 +150,9 @@ func visible(edits patch.Layers) patch.Layers {
 
 // sendRegions sends a peer the regions that it waits for, as far as they are loaded and it keeps up.
 func (f *feed) sendRegions(p *peer) {
+	if len(p.unsent) == 0 {
+		return
+	}
 	var empty []save.RegionKey
 	sent, backlogBytes := false, p.outbox.Add()
 	p.unsent = slices.DeleteFunc(p.unsent, func(r *region) bool {
@@ -240,8 +243,10 @@ func (f *feed) sendChanges() {
 	for r, changes := range layers {
 		frames := framesOf(changes, func(part *wire.Grids, _ bool) *wire.ToClient { return &wire.ToClient{Changes: part} })
 		for p, has := range r.watchers {
-			if has {
+			if has && r.key.Level == 0 {
 				p.queue(frames...)
+			} else if has {
+				p.queueUnhurried(frames...)
 			}
 		}
 	}

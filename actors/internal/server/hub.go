@@ -163,7 +163,7 @@ func (h *hub) tick() {
 	}
 	for _, p := range h.peers {
 		if synced, moved := p.batches.sync(h.finished); moved {
-			p.queue(link.Frame(&wire.ToClient{Synced: synced, Durable: p.batches.durable}))
+			p.queueUnhurried(link.Frame(&wire.ToClient{Synced: synced, Durable: p.batches.durable}))
 		}
 		if h.feed.sendRegions(p); p.flush {
 			p.flush = false
@@ -177,13 +177,21 @@ func (p *peer) queue(frames ...[]byte) {
 	if p.dropped {
 		return
 	}
-	if p.outbox.Add() > mostWaitingBytes {
+	addedBytes := 0
+	for _, frame := range frames {
+		addedBytes += len(frame)
+	}
+	if p.flush = true; p.outbox.Add(frames...)-addedBytes > mostWaitingBytes {
 		p.dropped = true
 		p.drop(&link.Error{Code: link.Busy, Cause: "the connection fell too far behind"})
-		return
 	}
-	p.outbox.Add(frames...)
-	p.flush = true
+}
+
+// queueUnhurried is queue, except that in a crowd the frames wait for the next poses. Most of a crowd's cost is by the packet.
+func (p *peer) queueUnhurried(frames ...[]byte) {
+	flush := p.flush || !p.inCrowd
+	p.queue(frames...)
+	p.flush = flush
 }
 
 // tell sends something at once, for a player who waits for it.
