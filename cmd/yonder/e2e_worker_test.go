@@ -230,9 +230,15 @@ func TestSoakEachRequestIsAnsweredOnceWhileWorkersFail(t *testing.T) {
 	u := newUser(t)
 	start := func(_ int, address string) *lent { return u.lend("--listen", address) }
 	workers := []*lent{start(0, ":0"), start(1, ":0")}
-	cmd := u.command(using(fmt.Sprint("stress --json --set threads=1 --requests ", requests), workers[0].address, workers[1].address)...)
-	if r := floodAmidFailures(t, cmd, workers, interval, start); r.Completed != requests || r.Meshed != int64(requests) {
-		t.Errorf("got %+v", r)
+	args := fmt.Sprint("stress --json --requests ", requests)
+	r := floodAmidFailures(t, u.command(using(args+" --set threads=1", workers[0].address, workers[1].address)...), workers, interval, start)
+	out, err := u.command(strings.Fields(args)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A few chunks in a million miss the surface and have no mesh, so the right counts are those of the same flood made alone.
+	if alone := decode[flood.Report](t, string(out)); r.Completed != requests || r.Meshed != alone.Meshed || r.Quads != alone.Quads {
+		t.Errorf("got %+v, and alone %+v", r, alone)
 	}
 }
 

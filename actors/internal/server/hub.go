@@ -143,7 +143,9 @@ func (h *hub) scheduleTick() {
 	h.timer = time.AfterFunc(time.Until(h.lastTick.Add(period)), func() { self.Post(self, &tick{}) })
 }
 
-func (p *peer) hasNews() bool { return p.flush || len(p.unsent) > 0 || len(p.batches.unsynced) > 0 }
+func (p *peer) hasNews() bool {
+	return p.flush || p.inCrowd || len(p.unsent) > 0 || len(p.batches.unsynced) > 0
+}
 
 func (h *hub) stopTicking() {
 	if h.timer != nil {
