@@ -125,7 +125,8 @@ uint snowOrLeaves(Hit hit, ivec3 block, vec3 p) {
 
 // Coarse crowns hide the browner trunks and ground between them. Wider ones lose their own shade too.
 vec3 crownShade(uint level, vec3 p) {
-    return vec3(1.11, 1.0, 1.09) * byLevel(vec4(1.09, 1.035, 0.99, 0.92), level) * (1.0 + byLevel(vec4(0.0, 0.06, 0.2, 0.36), level) * litFlanks(p));
+    vec3 brown = vec3(byLevel(vec4(1.03, 1.07, 1.15, 1.15), level), 1.0, level < 3u ? 1.05 : 1.09);
+    return brown * byLevel(vec4(1.04, 1.025, 1.0, 0.94), level) * (1.0 + byLevel(vec4(0.0, 0.06, 0.2, 0.36), level) * litFlanks(p));
 }
 
 Surface surfaceAt(View view, vec3 p, Hit hit, bool fine) {
