@@ -118,6 +118,9 @@ func (c *coarsener) halve(at column) {
 			*m = mark{cleared: m.cleared}
 		case sampled && y == seenY/2:
 			m.block, m.top = seen.block, uint16(seenY%2<<c.level)+seen.top
+		case c.level < 2 && y+1 == seenY/2 && made.cells[y+1].block != nil && c.stepsDownInto(at, y):
+			// A pitched roof would show its ceiling. In wider cells such a step is the whole wall.
+			m.block = made.cells[y+1].block
 		case y+2 < world.ChunkSize && made.cells[y+1].block != nil: // Only its sides show. Just under a roof, its lower half may be the ceiling.
 			half := cells[4:]
 			if index%3 == 0 && (c.level > 0 || made.cells[y+2].block != nil) {

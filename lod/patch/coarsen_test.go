@@ -98,6 +98,28 @@ func TestAHouseKeepsItsFourWallsWhereverItStands(t *testing.T) {
 	}
 }
 
+func TestAPitchedRoofHidesItsCeiling(t *testing.T) {
+	const run = 16
+	for offset := range int32(4) {
+		f, chunks := newFixture(t), map[world.ChunkKey]*world.Chunk{}
+		for z := range int32(run) {
+			for dy, state := range []*save.State{gold, gold, bricks} {
+				at := world.Pos{Y: groundY + 8 + offset + z + int32(dy), Z: z}
+				f.must(f.Fill(state, Box{at, at.Add(world.Pos{X: 31})}))
+			}
+		}
+		f.commit()
+		for z := int32(2); z < run; z += 2 {
+			// Each step shows down to the top of the one before it.
+			for y := groundY + 8 + offset + z + 2; y > groundY+8+offset+z; y-- {
+				if at := (world.Pos{X: 4 + z, Y: y, Z: z}); f.firstAlong(chunks, at, world.Pos{Y: -1}, 2, 1) != bricks.Cell.Block() {
+					t.Errorf("the ceiling shows at %v", at)
+				}
+			}
+		}
+	}
+}
+
 func TestAWallOrATowerOnPavingIsSeenFromAfar(t *testing.T) {
 	for offset := range int32(16) {
 		f := newFixture(t)

@@ -83,6 +83,16 @@ func (s *skyline) reaches(coarse column, height int32) bool {
 	return top > 0 && top+1<<s.level/2 >= height
 }
 
+// stepsDownInto reports whether a coarse column beside this one ends part of the way up one of its cells.
+func (s *skyline) stepsDownInto(coarse column, y int) bool {
+	for i := 1; i < 9; i += 2 {
+		if rise := s.top(s.sample(coarse.near(i))) - int32(y)<<(s.level+1); rise > 0 && rise < 2<<s.level {
+			return true
+		}
+	}
+	return false
+}
+
 // firstMoved returns the lowest cell of a column that is above its own coarse column's sample.
 func (s *skyline) firstMoved(child column) int {
 	return int(s.top(s.sample(child.parent())) >> s.level)

@@ -87,6 +87,8 @@ FarLight farLight(vec3 p, vec3 facing, uint level) {
         if (list.numbers.x == 0u) break;
     }
     light.spread = square(light.spread) * LAMP_LIGHT;
+    // By day the screen clips a lamp to little more than the ground beside it, but would not clip its light spread over a spot.
+    light.glow *= enabled(SUNLESS) ? 1.0 : mix(0.15, 1.0, frame.night);
     return light;
 }
 

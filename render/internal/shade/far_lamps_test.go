@@ -104,6 +104,16 @@ func TestATownGlowsInItsColourFromTenKilometres(t *testing.T) {
 	}
 }
 
+func TestFarLampsDoNotSpotTheGroundAtNoon(t *testing.T) {
+	s, editor := drawingStage(t), built(map[world.Pos]string{{X: 64, Y: 67, Z: 64}: "lantern"})
+	s.putEdited(editor, 0)
+	fine := s.closeUp(render.LowEffects(), mgl64.Vec3{64.5, 64, 64.5}, 300, 12)
+	s.putEdited(editor, 1)
+	if coarse := s.closeUp(render.LowEffects(), mgl64.Vec3{64.5, 64, 64.5}, 300, 12); colourShift(coarse, fine) > 0.03 {
+		t.Errorf("beneath a lantern it is %.0f at level 0 and %.0f at level 1", fine, coarse)
+	}
+}
+
 // hut has walls from 36 to 44 along x and z, a roof at y = 68, and a window to the south.
 func hut(lamp string) map[world.Pos]string {
 	blocks := map[world.Pos]string{{X: 40, Y: 64, Z: 42}: lamp}
