@@ -74,15 +74,19 @@ vec3 mirroredLight(vec3 p, vec3 calm, Backdrop air) {
     vec3 sky = air.mirroredSky, from = onScreen(p), to = onScreen(calm);
     float nearDepth = NEAR / from.z, depth = nearDepth * 0.4;
     uint index;
+    vec2 at;
     for (int i = 0; i < 2; i++) {
-        uvec2 xy = uvec2(clamp(mix(to.xy, from.xy, depth / nearDepth), vec2(0.0), screenSize() - 1.0));
+        at = mix(to.xy, from.xy, depth / nearDepth);
+        uvec2 xy = uvec2(clamp(at, vec2(0.0), screenSize() - 1.0));
         index = xy.y * frame.view.width + xy.x;
         depth = min(uintBitsToFloat(visibility[index].y), nearDepth);
     }
     if (depth == 0.0 || depth == nearDepth || to.z < 0.1) return sky;
     vec3 albedo = square(unpackUnorm4x8(materials[unpackHit(visibility[index]).block].mean).rgb);
     vec3 shore = calm * (NEAR / depth), land = albedo * (environment.above + environment.direct * frame.key.y * 0.5);
-    return mix(sky, mix(air.glow, land, airTransmittance(shore)), 0.8 * edgeFade(shore));
+    // The top row says little of what is far above it, and would be drawn down the water in streaks.
+    float seen = saturate(1.0 + 12.0 * at.y / screenSize().y);
+    return mix(sky, mix(air.glow, land, airTransmittance(shore)), 0.8 * seen * edgeFade(shore));
 }
 
 vec3 waterFromAbove(vec3 light, vec3 bed, vec3 p, vec3 normal, Hit water, float sky, float sunlit, Backdrop air) {

@@ -93,6 +93,24 @@ func largestPixelDifference(a, b *image.RGBA, area image.Rectangle) (largest flo
 	return largest
 }
 
+func TestLandAtTheTopOfASteepViewLeavesNoStreakInTheSea(t *testing.T) {
+	s := drawingStage(t)
+	view := s.view(shot{mgl64.Vec3{256, 200, 560}, mgl64.Vec3{256, 63, 200}, 10})
+	view.FieldOfViewDegrees = 12
+	seaBefore := func(shore world.Cell) mgl64.Vec3 {
+		s.layOut(3, image.Rect(0, -1, 2, 2), 128, func(x, y, z, width int) world.Cell {
+			if z < 96 && y < 72 {
+				return shore
+			}
+			return sea(x, y, z, width)
+		})
+		return meanColour(s.still(render.LowEffects(), view), image.Rect(0, pictureHeight*2/3, pictureWidth, pictureHeight))
+	}
+	if pale, dark := seaBefore(block("snow_block")), seaBefore(block("obsidian")); largestChannel(pale.Sub(dark)) > 1 {
+		t.Errorf("the sea is %.1f before a pale shore, and %.1f before a dark one", pale, dark)
+	}
+}
+
 func TestTheSeaShowsNoLineWhereLevelsMeet(t *testing.T) {
 	s := drawingStage(t)
 	for name, effects := range bothPaths {
