@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,10 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 	"github.com/yonder/yonder/world/save"
 )
+
+// Go collects garbage when the heap has doubled, and under a crowd each collection delays edits. A ballast that is never
+// touched makes collections rarer at a fixed cost, where a higher GOGC would multiply the caches of a large world too.
+const ballastBytes = 256 << 20
 
 func newServeCommand(app *cli.App) *cobra.Command {
 	var listen, advertise string
@@ -46,6 +51,7 @@ func newServeCommand(app *cli.App) *cobra.Command {
 }
 
 func serve(ctx context.Context, app *cli.App, w *session.World, config actors.ServerConfig) error {
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	server, err := w.Serve(config)
 	if err != nil {
 		return err

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -15,6 +17,9 @@ import (
 	"github.com/yonder/yonder/cmd/yonder/internal/problem"
 	"github.com/yonder/yonder/cmd/yonder/internal/session"
 )
+
+// The bots share one heap, as real players do not, so each of its collections would count as the server's delay.
+const botGarbagePercent = 300
 
 // botFlood is `stress --players`: many players against a server.
 type botFlood struct {
@@ -43,6 +48,9 @@ func (b *botFlood) run(ctx context.Context, app *cli.App) error {
 		return cli.MissingFlag("--players", "how many bots are to play for that long", "add --players N")
 	} else if app.Join == "" {
 		return cli.MissingFlag("--join", "a builder's invite to the server that the bots are to join", "start one with `yonder serve`, and add --join INVITE")
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(botGarbagePercent)
 	}
 	found, err := actors.RunBots(ctx, app.Join, b.players, b.duration)
 	if err != nil {
