@@ -98,8 +98,9 @@ func (c *coarsener) halve(at column) {
 	var cells, previous [8]mark
 	var merged mark
 	var highest int32
-	for y := 0; used != 0; used &^= 3 << (2 * y) {
-		y = (bits.Len64(used) - 1) / 2
+	for used != 0 {
+		y := (bits.Len64(used) - 1) / 2
+		used &^= 3 << (2 * y)
 		for i := range cells {
 			cells[i] = c.columns[i%4].cells[2*y+i/4]
 		}
