@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -49,9 +47,7 @@ func (b *botFlood) run(ctx context.Context, app *cli.App) error {
 	} else if app.Join == "" {
 		return cli.MissingFlag("--join", "a builder's invite to the server that the bots are to join", "start one with `yonder serve`, and add --join INVITE")
 	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(botGarbagePercent)
-	}
+	defer cli.SetDefaultGCPercent(botGarbagePercent)()
 	found, err := actors.RunBots(ctx, app.Join, b.players, b.duration)
 	if err != nil {
 		return err

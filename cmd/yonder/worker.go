@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -38,9 +36,7 @@ func newWorkerCommand(app *cli.App) *cobra.Command {
 		if config.Observer, err = app.Observe(); err != nil {
 			return err
 		}
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(workerGarbagePercent)
-		}
+		defer cli.SetDefaultGCPercent(workerGarbagePercent)()
 		worker, err := actors.StartWorker(config)
 		if err != nil {
 			return err

@@ -7,8 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"sync"
@@ -108,9 +106,7 @@ func (f *Flood) Run(ctx context.Context, app *cli.App) (*Report, error) {
 
 // flood runs the viewers' main threads, and the clients beside them.
 func (f *Flood) flood(ctx context.Context, app *cli.App, s *session.Session) (report *Report, err error) {
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
-	}
+	defer cli.SetDefaultGCPercent(garbagePercent)()
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	viewers, others := []*actors.Viewer{s.Viewer}, sync.WaitGroup{}
